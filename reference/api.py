@@ -1,0 +1,69 @@
+"""The calls that other programs may rely on: text in, text or judgements out."""
+
+from typing import NamedTuple
+
+from reference.errors import InvalidIR
+from reference.optimizer import optimize
+from reference.refinement import Judgement, refine
+from reference.syntax.dialect import LATEST, SPELLINGS, Dialect
+from reference.syntax.parser import Module, ModuleParser, parse_module
+from reference.syntax.printer import Printer
+
+
+class Verified(NamedTuple):
+    function: str
+    judgement: Judgement
+
+
+def parse(text: str) -> Module:
+    """Raises `InvalidIR` for IR that is malformed or ill typed."""
+    return parse_module(text)
+
+
+def fold(text: str) -> str:
+    """The module after the reference optimizer. What it does not change stays as it was written."""
+    parser = ModuleParser(text)
+    printer = Printer(_spellings(parser))
+    pieces, copied = [], 0
+    for name, function in parser.module.functions.items():
+        if (folded := optimize(function)) != function:
+            start, end = map(parser.tokens.offset, parser.spans[name])
+            pieces += [text[copied:start], printer.function(folded, parser.linkage[name]).rstrip()]
+            copied = end + 1
+    known = parser.surroundings.declarations
+    missing = [line for name, line in printer.declarations.items() if name not in known]
+    return "".join([*pieces, text[copied:].rstrip(), "\n", *missing])
+
+
+def _spellings(parser: ModuleParser) -> Dialect:
+    """The input's own way to spell things, so that the LLVM which read it can read the output."""
+    tokens = set(parser.tokens.items)
+    dialect = LATEST - SPELLINGS - {"poison"}
+    dialect |= {feature for word, feature in (("ptr", "opaque pointers"), ("splat", "splat"), ("poison", "poison")) if word in tokens}
+    if not any(token.startswith("@llvm.experimental.vector.reduce") for token in tokens):
+        dialect |= {"vector.reduce"}
+    return dialect
+
+
+def verify(source: Module, target: Module | None = None) -> list[Verified]:
+    """Does each function of `target` refine its namesake in `source`?
+
+    With one module: does `@tgt` refine `@src`, and likewise `@tgt_x` and `@src_x`?
+    """
+    if target is None:
+        pairs = {name: "tgt" + name[3:] for name in source.names if name.startswith("src")}
+        if not any(partner in source.names for partner in pairs.values()):
+            raise InvalidIR("no @src and @tgt to compare; name them so, or give a second file")
+    else:
+        pairs = {name: name for name in source.names}
+        if not set(pairs).intersection(target.names):
+            raise InvalidIR("the two files define no function of the same name")
+    return [Verified(name, _judge(source, name, target or source, other)) for name, other in pairs.items()]
+
+
+def _judge(source: Module, name: str, target: Module, partner: str) -> Judgement:
+    if reason := source.unsupported.get(name) or target.unsupported.get(partner):
+        return Judgement("unsupported", reason)
+    if partner not in target.functions:
+        return Judgement("unknown", f"there is no target @{partner}")
+    return refine(source.functions[name], target.functions[partner])

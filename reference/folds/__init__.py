@@ -1,0 +1,1 @@
+"""The five folds, a file each."""

@@ -1,0 +1,188 @@
+"""Does a target refine its source? Concrete inputs go first, then Z3."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reference.counterexample import Counterexample, explain
+from reference.edit import at_vscale
+from reference.errors import Unsupported
+from reference.inputs import Input, Layout, Samples, layout_of, sample
+from reference.ir import ALIAS_METADATA, POISON, Function
+from reference.proof import Proof, prove
+from reference.semantics.arrays import Array
+from reference.semantics.memory import extents
+from reference.semantics.mismatch import excused, mismatches
+from reference.semantics.solver import GaveUp
+from reference.semantics.values import Reading
+from reference.simplest import simplest, weight
+
+VSCALES = (1, 2, 4)
+_CALLEE_PROMISES = {"nounwind", "willreturn", "nofree", "nosync", "norecurse", "nocallback"}
+
+
+class Effort(NamedTuple):
+    """How hard to look: concrete inputs, Z3's resource units a question, and polish of a failure."""
+
+    samples: int = 128
+    units: int = 20_000_000
+    polish: bool = True
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`verdict` is `correct`, `tested`, `miscompile`, `unknown` or `unsupported`."""
+
+    verdict: str
+    detail: str = ""
+    counterexample: Counterexample | None = None
+
+
+def refine(
+    source: Function,
+    target: Function,
+    effort: Effort = Effort(),  # noqa: B008 (immutable)
+    readings: Sequence[Reading] = (Reading(),),
+    first: Input | None = None,
+) -> Judgement:
+    """A miscompile is one under every reading. `first` is tried before any other input."""
+    if (source.result, [p.type for p in source.params]) != (target.result, [p.type for p in target.params]):
+        return Judgement("unsupported", "the two functions have different signatures")
+    failures = []
+    for reading in readings:
+        try:
+            judgement = _refine_under(source, target, effort, reading, first)
+        except Unsupported as error:
+            return Judgement("unsupported", str(error))
+        if not judgement.counterexample:
+            return judgement
+        failures.append(judgement)
+        effort, first = effort._replace(polish=False), judgement.counterexample.input
+    if ALIAS_METADATA in source.attributes:
+        return Judgement("unknown", f"alias metadata may make this input undefined: {failures[0].detail}")
+    return failures[0]
+
+
+def _refine_under(source: Function, target: Function, effort: Effort, reading: Reading, first: Input | None) -> Judgement:
+    pairs = list(_scenarios(source, target, effort, reading))
+    for pair in pairs:
+        if first and first[1:] == pair.layout[1:] and pair.failures(Samples.of([first]))[0]:
+            return pair.report(first)
+    for pair in pairs:
+        if failing := pair.search():
+            return pair.report(pair.polish(failing))
+    proofs = []
+    for pair in pairs:
+        try:
+            answer = pair.prove()
+        except GaveUp as error:
+            return Judgement("unknown", f"no fault on {effort.samples} inputs, but Z3 gave up ({error})")
+        if isinstance(answer, Input):
+            return pair.report(pair.polish(answer))
+        proofs.append(answer)
+    return _proved(source, target, proofs, pairs)
+
+
+def _proved(source: Function, target: Function, proofs: list[Proof], pairs: list["_Pair"]) -> Judgement:
+    touches_memory = any(p.type.kind == "ptr" for p in source.params)
+    calls = any(each.op == "call" for each in source.instructions())
+    promises = (set(target.attributes) - set(source.attributes)) & _CALLEE_PROMISES
+    bounds = [
+        text
+        for text, applies in (
+            ("vscale 1, 2 and 4", pairs[0].layout.vscale),
+            ("the loop bound", any(proof.loops_cut for proof in proofs)),
+            ("memory in blocks that are disjoint or the same", touches_memory),
+            ("calls that return", any(p.undefined_before_call for p in proofs) or (calls and promises)),
+        )
+        if applies
+    ]
+    if all(proof.always_undefined for proof in proofs):
+        if bounds:
+            return Judgement("unknown", f"the source is always undefined within {' and '.join(bounds)}")
+        return Judgement("correct", "the source is always undefined, so any target refines it")
+    if all(proof.never_finishes for proof in proofs):
+        return Judgement("unknown", "no input finishes within the loop bound")
+    return Judgement("tested", f"proved within {' and '.join(bounds)}") if bounds else Judgement("correct")
+
+
+def _scenarios(source: Function, target: Function, effort: Effort, reading: Reading) -> Iterator["_Pair"]:
+    may_alias = tuple(
+        position
+        for position, param in enumerate(source.params)
+        if param.type.kind == "ptr" and "noalias" not in param.attributes.words
+    )
+    aliasings = [(), may_alias] if len(may_alias) > 1 and ALIAS_METADATA not in source.attributes else [()]
+    vscales = VSCALES if source.scalable or target.scalable else (0,)
+    for vscale, aliased in product(vscales, aliasings):
+        before, after = (at_vscale(each, vscale) if vscale else each for each in (source, target))
+        extents(after)  # refuses pointers that the model cannot follow
+        yield _Pair(before, after, layout_of(before, vscale, aliased), effort, reading)
+
+
+@dataclass(frozen=True)
+class _Pair:
+    """A source and a target at one `vscale` and one way for their pointers to alias."""
+
+    source: Function
+    target: Function
+    layout: Layout
+    effort: Effort
+    reading: Reading
+
+    def _aspects(self, samples: Samples, *, certain: bool) -> Iterator[tuple[str, Array]]:
+        """For each aspect, the inputs that are wrong in it: for certain, or for some choice of undef."""
+        before = samples.run(self.source, self.reading)
+        after = samples.run(self.target, self.reading, mark_choices=not certain, source=self.source)
+        counts = ~excused(before, after)
+        for aspect, lanes in mismatches(before, after):
+            if lanes.fixed != 0:
+                wrong: Any = counts & lanes
+                yield aspect, (wrong.certain() if certain else wrong.possible()).any(axis=0)
+
+    def failures(self, samples: Samples) -> Array:
+        failed = np.zeros(samples.count, bool)
+        for _, columns in self._aspects(samples, certain=True):
+            failed |= columns
+        return failed
+
+    def search(self) -> Input | None:
+        samples = sample(self.source, self.layout, self.effort.samples, with_poison=True)
+        columns = np.flatnonzero(self.failures(samples))[:4]
+        return min(map(samples.input, columns), key=weight, default=None)
+
+    def prove(self, *, with_poison: bool = True) -> Proof | Input:
+        units = self.effort.units if with_poison else self.effort.units // 20
+        return prove(self.source, self.target, self.layout, self.reading, units, with_poison=with_poison)
+
+    def polish(self, failing: Input) -> Input:
+        if not self.effort.polish:
+            return failing
+        failing = self._simplest(failing)
+        if any(POISON in value.lanes for value in failing.values):
+            with suppress(GaveUp):
+                if isinstance(cleaner := self.prove(with_poison=False), Input):
+                    return self._simplest(cleaner)
+        return failing
+
+    def _simplest(self, failing: Input) -> Input:
+        return simplest(failing, lambda inputs: self.failures(Samples.of(inputs)).tolist())
+
+    def report(self, failing: Input) -> Judgement:
+        """Replays the input, so that no report rests on Z3 alone."""
+        samples = Samples.of([failing])
+        aspects = (
+            aspect
+            for certain in (True, False)
+            for aspect, columns in self._aspects(samples, certain=certain)
+            if columns[0]
+        )
+        aspect = next(aspects, None)
+        if aspect is None:
+            return Judgement("unknown", "Z3 found a counterexample that the evaluator does not confirm")
+        counterexample = explain(self.source, self.target, failing, aspect, self.reading)
+        return Judgement("miscompile", counterexample.summary(), counterexample)

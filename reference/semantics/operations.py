@@ -1,0 +1,130 @@
+"""The meaning of instructions that touch neither memory nor control flow."""
+
+from collections.abc import Callable, Sequence
+
+from reference.ir import UNUSED_LANE, Instruction
+from reference.opcodes import OPCODES, Form, Opcode
+from reference.semantics.algebra import Bits
+from reference.semantics.values import Reading, Value, choose, join, recut
+
+
+def evaluate(instruction: Instruction, operands: Sequence[Value], reading: Reading) -> Value:
+    opcode = OPCODES.get(instruction.op)
+    if opcode is None:
+        return _STRUCTURAL[instruction.op](instruction, operands, reading)
+    if opcode.form is Form.REDUCE:
+        return _reduce(opcode, operands[0], instruction.operands[0].type.count)
+    return _lanewise(opcode, instruction, operands, reading)
+
+
+def division_is_undefined(opcode: Opcode, dividend: Value, divisor: Value) -> Bits:
+    undefined = divisor.poison | divisor.bits.eq(0)
+    if opcode.divides == "signed":
+        lowest = dividend.poison | dividend.bits.eq(dividend.bits.sign_bit)
+        undefined |= lowest & divisor.bits.eq(-1)
+    return undefined.any()
+
+
+def _lanewise(opcode: Opcode, instruction: Instruction, operands: Sequence[Value], reading: Reading) -> Value:
+    arguments: list[object] = [operand.bits for operand in operands]
+    if opcode.form is Form.CAST:
+        arguments.append(instruction.type.bits)
+    elif opcode.form is Form.COMPARE:
+        arguments.append(instruction.predicate)
+    bits, poison = opcode.rule(*arguments), operands[0].poison
+    for operand in operands[1:]:
+        poison |= operand.poison
+    if opcode.poison:
+        poison |= opcode.poison(*arguments)
+    for flag in instruction.flags:
+        violated = opcode.flags[flag](*arguments)
+        if flag == "zero_poison" and reading.zero_count_is_undef:
+            bits = violated.choose(bits.algebra.undef(bits.width, instruction.type.count), bits)
+        else:
+            poison |= violated
+    return Value(bits, poison)
+
+
+def _reduce(opcode: Opcode, vector: Value, count: int) -> Value:
+    total = vector.bits.take([0])
+    for lane in range(1, count):
+        total = opcode.rule(total, vector.bits.take([lane]))
+    return Value(total, vector.poison.any())
+
+
+def _select(instruction: Instruction, operands: Sequence[Value], reading: Reading) -> Value:
+    condition, if_true, if_false = operands
+    chosen = choose(condition.bits, if_true, if_false)
+    poison = condition.poison | chosen.poison
+    if reading.boolean_select_is_logic and instruction.type.bits == 1:
+        poison |= if_true.poison | if_false.poison
+    return chosen._replace(poison=poison)
+
+
+def _freeze(instruction: Instruction, operands: Sequence[Value], _: Reading) -> Value:
+    value = operands[0]
+    algebra, bits = value.bits.algebra, value.bits
+    if value.poison.fixed != 0:
+        bits = value.poison.choose(algebra.undef(bits.width, instruction.type.count), bits)
+    return Value(algebra.settle(bits), algebra.truth(False), value.block)
+
+
+def _bitcast(instruction: Instruction, operands: Sequence[Value], _: Reading) -> Value:
+    return recut(operands[0], instruction.operands[0].type.count, instruction.type.bits)
+
+
+def _lanes_indexed(index: Value, count: int) -> tuple[Bits, Bits]:
+    """Which lane an index names, and whether it is poison or names none."""
+    wide = index.bits.resize(max(index.bits.width, count.bit_length()))
+    named = wide.eq(wide.algebra.constant(wide.width, range(count)))
+    return named, index.poison | ~wide.ult(count)
+
+
+def _extractelement(instruction: Instruction, operands: Sequence[Value], _: Reading) -> Value:
+    vector, index = operands
+    count = instruction.operands[0].type.count
+    named, invalid = _lanes_indexed(index, count)
+    lane = vector.take([min(index.bits.fixed or 0, count - 1)])
+    if index.bits.fixed is None:
+        for position in range(1, count):
+            lane = choose(named.take([position]), vector.take([position]), lane)
+    return Value(lane.bits, lane.poison | invalid)
+
+
+def _insertelement(instruction: Instruction, operands: Sequence[Value], _: Reading) -> Value:
+    vector, lane, index = operands
+    named, invalid = _lanes_indexed(index, instruction.type.count)
+    result = choose(named, lane, vector)
+    return Value(result.bits, result.poison | invalid)
+
+
+def _shufflevector(instruction: Instruction, operands: Sequence[Value], reading: Reading) -> Value:
+    count, mask = instruction.operands[0].type.count, instruction.indices
+    both = operands[0] if max(mask) < count else join([(each, count) for each in operands])
+    algebra, width = both.bits.algebra, both.bits.width
+    # Copies of one undef lane need not be equal.
+    result = Value(*algebra.reuse(both.take([max(index, 0) for index in mask])[:2], by_lane=True))
+    if UNUSED_LANE not in mask:
+        return result
+    if reading.unused_lane_is_undef:
+        filler = Value(algebra.undef(width, len(mask)), algebra.truth(False))
+    else:
+        filler = Value(algebra.constant(width, (0,)), algebra.truth(True))
+    return choose(algebra.constant(1, [int(i == UNUSED_LANE) for i in mask]), filler, result)
+
+
+def _extractvalue(instruction: Instruction, operands: Sequence[Value], _: Reading) -> Value:
+    pair = operands[0]
+    bits = pair.bits.negative() if instruction.indices[0] else pair.bits.resize(instruction.type.bits)
+    return Value(bits, pair.poison)
+
+
+_STRUCTURAL: dict[str, Callable[[Instruction, Sequence[Value], Reading], Value]] = {
+    "select": _select,
+    "freeze": _freeze,
+    "bitcast": _bitcast,
+    "extractelement": _extractelement,
+    "insertelement": _insertelement,
+    "shufflevector": _shufflevector,
+    "extractvalue": _extractvalue,
+}

@@ -1,0 +1,1 @@
+"""IR as text: reading what any release prints, and printing what a given one accepts."""

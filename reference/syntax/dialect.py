@@ -1,0 +1,73 @@
+"""Syntax that only some releases accept. A dialect is the set of features that a toolchain has."""
+
+from reference.ir import POISON, Attributes, Function
+from reference.opcodes import OPCODES
+
+Dialect = frozenset[str]
+
+
+def _body(text: str) -> str:
+    return f"(i8 %a, <2 x i8> %v, i8* %p) {{ {text} ret void }}"
+
+
+# Each is the text after a function's name, on one line, and parses only with the feature.
+SYNTAX_PROBES = {
+    "opaque pointers": "(ptr %p) { ret void }",
+    "noundef": "(i8 noundef %a) { ret void }",
+    "poison": _body("%x = add i8 %a, poison"),
+    "splat": _body("%x = add <2 x i8> %v, splat (i8 1)"),
+    "or disjoint": _body("%x = or disjoint i8 %a, 1"),
+    "zext nneg": _body("%x = zext nneg i8 %a to i16"),
+    "trunc nuw": _body("%x = trunc nuw i8 %a to i4"),
+    "trunc nsw": _body("%x = trunc nsw i8 %a to i4"),
+    "icmp samesign": _body("%x = icmp samesign ult i8 %a, 1"),
+    "getelementptr nuw": _body("%x = getelementptr nuw i8, i8* %p, i64 1"),
+    "getelementptr nusw": _body("%x = getelementptr nusw i8, i8* %p, i64 1"),
+    "range": "(i8 range(i8 0, 4) %a) { ret void }",
+    "initializes": "(i8* initializes((0, 1)) %p) { ret void }",
+    "mustprogress": "() mustprogress { ret void }",
+}
+# Each is a declaration. A release that knows an intrinsic gives it attributes.
+INTRINSIC_PROBES = {
+    **{op: f"i8 @llvm.{op}.i8(i8, i8)" for op in ("smin", "smax", "umin", "umax", "ushl.sat", "sshl.sat")},
+    **{op: f"i8 @llvm.{op}.i8.i8(i8, i8)" for op in ("scmp", "ucmp")},
+    "abs": "i8 @llvm.abs.i8(i8, i1)",
+    "vscale": "i64 @llvm.vscale.i64()",
+    "vector.reduce": "i8 @llvm.vector.reduce.add.v2i8(<2 x i8>)",
+}
+VECTOR_RANGE = "!range on vectors"
+POISON_MASKS = "poison in masks"
+
+LATEST: Dialect = frozenset({*SYNTAX_PROBES, *INTRINSIC_PROBES, VECTOR_RANGE, POISON_MASKS})
+# These only choose between two spellings of the same thing.
+SPELLINGS: Dialect = frozenset({"opaque pointers", "splat", "vector.reduce", POISON_MASKS})
+
+
+def features_of(function: Function) -> set[str]:
+    """What a toolchain needs to express the function."""
+    used = {*function.attributes, *_attribute_features(function.result_attributes)}
+    for param in function.params:
+        used.update(_attribute_features(param.attributes))
+    for each in function.instructions():
+        used.add(each.op)
+        used.update(f"{each.op} {flag}" for flag in each.flags)
+        for attributes in (each.attributes, *each.operand_attributes):
+            used.update(_attribute_features(attributes))
+        if each.attributes.range_metadata and each.type.lanes:
+            used.add(VECTOR_RANGE)
+    if any(POISON in constant.lanes for constant in function.constants()):
+        used.add("poison")
+    return used & (LATEST - SPELLINGS)
+
+
+def _attribute_features(attributes: Attributes) -> list[str]:
+    return [*attributes.words, *["range"] * bool(attributes.range), *["initializes"] * bool(attributes.initializes)]
+
+
+def has_opcode(dialect: Dialect, op: str) -> bool:
+    return op in dialect or op not in LATEST
+
+
+def flags_of(dialect: Dialect, op: str) -> list[str]:
+    flags = OPCODES[op].flags if op in OPCODES else ()
+    return [flag for flag in flags if has_opcode(dialect, f"{op} {flag}")]

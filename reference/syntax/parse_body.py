@@ -1,0 +1,304 @@
+"""Parse a function's blocks. Constant expressions become instructions ahead of their use."""
+
+from dataclasses import dataclass, field
+
+from reference.errors import Unsupported
+from reference.ir import I1, PLAIN, PTR, UNUSED_LANE, VOID, Attributes, Block, Const, Instruction, Operand, Ref, Type, filled, integer
+from reference.opcodes import GEP_FLAGS, OPCODES, TERMINATORS, Form
+from reference.syntax import parse_attributes as attributes
+from reference.syntax.parse_calls import CALL_PREFIXES, Declarations, parse_call
+from reference.syntax.parse_values import parse_constant, parse_type
+from reference.syntax.tokens import Tokens, name_of
+
+_FAST_MATH = ("fast", *OPCODES["fcmp"].flags)
+_PLAIN_OPCODES = {name: opcode for name, opcode in OPCODES.items() if not opcode.intrinsic}
+_OPERAND_COUNTS = {"select": 3, "freeze": 1, "extractelement": 2, "insertelement": 3, "shufflevector": 3}
+_OTHER_OPCODES = frozenset(
+    "fadd fsub fmul fdiv frem fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint ptrtoaddr inttoptr"
+    " addrspacecast alloca fence cmpxchg atomicrmw insertvalue invoke callbr resume indirectbr va_arg"
+    " landingpad catchpad cleanuppad catchswitch catchret cleanupret blockaddress".split()
+)
+_EXPRESSIONS = frozenset({*_PLAIN_OPCODES, *_OPERAND_COUNTS, *_OTHER_OPCODES, "bitcast", "getelementptr"})
+
+
+@dataclass
+class Surroundings:
+    """Where in the tokens a module's attribute groups and metadata nodes start."""
+
+    groups: dict[str, int] = field(default_factory=dict)
+    metadata: dict[str, int] = field(default_factory=dict)
+    declarations: Declarations = field(default_factory=dict)
+
+
+class BodyParser:
+    """`places` gives each instruction's token by `id`, for the messages of the validator."""
+
+    def __init__(self, tokens: Tokens, surroundings: Surroundings, next_number: int) -> None:
+        self.tokens, self.surroundings = tokens, surroundings
+        self.places: dict[int, int] = {}
+        self.alias_tags: set[str] = set()
+        self._next_number = next_number
+        self._current: list[Instruction] = []
+        self._before_edge: list[tuple[str, list[Instruction]]] = []
+        self._start = 0
+
+    def blocks(self) -> tuple[Block, ...]:
+        tokens = self.tokens
+        tokens.expect("{")
+        blocks: list[tuple[str, list[Instruction]]] = []
+        while not blocks or not tokens.accept("}"):
+            labelled = tokens.peek(1) == ":"
+            label = self._define(name_of(tokens.next()) if labelled else "")
+            tokens.accept(":")
+            self._current = []
+            while not self._current or self._current[-1].op not in TERMINATORS:
+                self._statement()
+            blocks.append((label, self._current))
+        by_label = dict(blocks)
+        for label, needed in self._before_edge:
+            by_label.get(label, [])[-1:-1] = needed
+        return tuple(Block(label, tuple(instructions)) for label, instructions in blocks)
+
+    def _define(self, name: str) -> str:
+        name = name or str(self._next_number)
+        if name.isdigit():
+            self._next_number = int(name[:18]) + 1
+        return name
+
+    def _statement(self) -> None:
+        tokens = self.tokens
+        self._start = tokens.position
+        if tokens.peek().startswith("#dbg_"):
+            tokens.next()
+            tokens.skip_group()
+            return
+        name = ""
+        if tokens.peek()[:1] == "%":
+            name = name_of(tokens.next())
+            tokens.expect("=")
+        instruction = self._instruction()
+        instruction = self._metadata(instruction or Instruction("", "", VOID))
+        if instruction.type != VOID:
+            self._add(instruction._replace(name=self._define(name)))
+        elif name:
+            raise tokens.error("an instruction without a result cannot have a name", self._start)
+        elif instruction.op:
+            self._add(instruction)
+
+    def _add(self, instruction: Instruction) -> None:
+        self.places[id(instruction)] = self._start
+        self._current.append(instruction)
+
+    def _hoist(self, instruction: Instruction) -> Ref:
+        named = instruction._replace(name=f"expr.{self.tokens.position}.{len(self._current)}")
+        self._add(named)
+        return named.ref
+
+    def _instruction(self) -> Instruction | None:
+        tokens, op = self.tokens, self.tokens.peek()
+        if op in CALL_PREFIXES:
+            return parse_call(tokens, self.surroundings.groups, self.surroundings.declarations, self.value)
+        if op in _EXPRESSIONS:
+            return self._computation(nested=False)
+        if op in ("load", "store"):
+            return self._access()
+        if op in TERMINATORS:
+            return self._terminator()
+        if op == "phi":
+            return self._phi()
+        if not tokens.accept("extractvalue"):
+            raise tokens.unexpected("an instruction" if op != "}" else "a terminator such as 'ret'")
+        pair = self._typed()
+        tokens.expect(",")
+        index = tokens.number()
+        return Instruction("", op, pair.type.with_bits(1 if index else pair.type.bits), (pair,), indices=(index,))
+
+    def value(self, type_: Type) -> Operand:
+        tokens, token = self.tokens, self.tokens.peek()
+        if token[:1] == "%":
+            return Ref(type_, name_of(tokens.next()))
+        if token[:1] == "@":
+            raise Unsupported("global variables")
+        if token not in _EXPRESSIONS:
+            return parse_constant(tokens, type_)
+        start, depth = tokens.position, len(self._current)
+        expression = self._computation(nested=True)
+        if expression.type != type_:
+            raise tokens.error("this constant expression has another type than stated", start)
+        if splat := self._as_splat(expression, self._current[depth:]):
+            del self._current[depth:]
+            return splat
+        return self._hoist(expression)
+
+    @staticmethod
+    def _as_splat(shuffle: Instruction, inner: list[Instruction]) -> Const | None:
+        """Up to LLVM 19, a shuffle of an insert is how a scalable constant is spelled."""
+        if shuffle.op != "shufflevector" or any(shuffle.indices) or [x.op for x in inner] != ["insertelement"]:
+            return None
+        _, lane, index = inner[0].operands
+        fits = shuffle.operands[0] == inner[0].ref and lane.type == shuffle.type.scalar
+        if fits and isinstance(lane, Const) and isinstance(index, Const) and index.splat == 0:
+            return filled(shuffle.type, lane.lanes[0])
+        return None
+
+    def _typed(self) -> Operand:
+        return self.value(parse_type(self.tokens))
+
+    def _flags(self, allowed: tuple[str, ...]) -> tuple[str, ...]:
+        seen = set()
+        while self.tokens.peek() in allowed:
+            seen.add(self.tokens.next())
+        return tuple(flag for flag in allowed if flag != "fast" and (flag in seen or "fast" in seen))
+
+    def _refuse_fast_math(self, op: str) -> None:
+        if self._flags(_FAST_MATH):
+            raise Unsupported(f"fast-math flags on {op}")
+
+    def _computation(self, *, nested: bool) -> Instruction:
+        tokens = self.tokens
+        op = tokens.next()
+        if op in _OTHER_OPCODES:
+            raise Unsupported(f"the instruction {op}")
+        opcode = _PLAIN_OPCODES.get(op)
+        allowed = GEP_FLAGS if op == "getelementptr" else tuple(opcode.flags) if opcode else ()
+        flags = self._flags(_FAST_MATH if op == "fcmp" else allowed)
+        self._refuse_fast_math(op)
+        predicate = tokens.next() if opcode and opcode.form is Form.COMPARE else ""
+        if nested:
+            tokens.expect("(")
+        if op == "getelementptr":
+            made = self._address(flags)
+        else:
+            operands = [self._typed()]
+            for _ in range(1, opcode.arity if opcode else _OPERAND_COUNTS.get(op, 1)):
+                tokens.expect(",")
+                operands.append(self.value(operands[0].type) if opcode and not nested else self._typed())
+            made = self._typed_result(Instruction("", op, operands[0].type, tuple(operands), flags, predicate))
+        if nested:
+            tokens.expect(")")
+        return made
+
+    def _typed_result(self, made: Instruction) -> Instruction:
+        op, first = made.op, made.type
+        if op == "bitcast" or (op in OPCODES and OPCODES[op].form is Form.CAST):
+            self.tokens.expect("to")
+            return made._replace(type=parse_type(self.tokens))
+        if op == "shufflevector":
+            mask = made.operands[2]
+            if not isinstance(mask, Const) or not mask.type.lanes or mask.type != first.with_bits(32).with_lanes(mask.type.lanes):
+                raise self.tokens.error("a shuffle's mask must be a constant vector of i32", self._start)
+            lanes = mask.lanes * (mask.type.lanes // len(mask.lanes))
+            indices = tuple(max(lane, UNUSED_LANE) for lane in lanes)
+            return made._replace(type=first.with_lanes(len(indices)), operands=made.operands[:2], indices=indices)
+        if made.predicate:
+            return made._replace(type=first.with_bits(1))
+        if op == "select":
+            return made._replace(type=made.operands[1].type)
+        return made._replace(type=first.scalar) if op == "extractelement" else made
+
+    def _address(self, flags: tuple[str, ...]) -> Instruction:
+        """Several indices become a chain of single steps."""
+        tokens = self.tokens
+        levels = self._element_types()
+        tokens.expect(",")
+        made = Instruction("", "bitcast", PTR, (self._typed(),))
+        while tokens.peek() == "," and tokens.peek(1)[:1] != "!":
+            tokens.next()
+            if not levels:
+                raise tokens.error("too many indices for this type")
+            base = made.operands[0] if made.op == "bitcast" else self._hoist(made)
+            made = Instruction("", "getelementptr", PTR, (base, self._typed()), flags, element=levels.pop(0))
+        return made
+
+    def _element_types(self) -> list[Type]:
+        """What each index steps over."""
+        tokens = self.tokens
+        if tokens.accept("["):
+            length = tokens.number()
+            tokens.expect("x")
+            inner = self._element_types()
+            tokens.expect("]")
+            return [Type("bytes", max(length, 0) * inner[0].total_bits), *inner]
+        type_ = parse_type(tokens)
+        size = type_.total_bits
+        if type_.kind not in ("int", "float") or type_.bits % 8 or size & (size - 1):
+            raise Unsupported("getelementptr over pointers, or over a type with padding")
+        return [type_, type_.scalar] if type_.lanes else [type_]
+
+    def _access(self) -> Instruction:
+        tokens = self.tokens
+        op = tokens.next()
+        if tokens.peek() in ("volatile", "atomic"):
+            raise Unsupported(f"{tokens.peek()} {op}")
+        type_ = parse_type(tokens)
+        stored = (self.value(type_),) if op == "store" else ()
+        tokens.expect(",")
+        operands = (*stored, self._typed())
+        align = 1 << (max(type_.total_bits // 8, 1) - 1).bit_length()
+        if tokens.peek(1) == "align":
+            tokens.expect(",", "align")
+            align = attributes.parse_alignment(tokens)
+        return Instruction("", op, VOID if stored else type_, operands, attributes=Attributes(align=align))
+
+    def _label(self) -> str:
+        if self.tokens.peek()[:1] != "%":
+            raise self.tokens.unexpected("a block's name")
+        return name_of(self.tokens.next())
+
+    def _target(self) -> str:
+        self.tokens.expect(",", "label")
+        return self._label()
+
+    def _terminator(self) -> Instruction:
+        tokens = self.tokens
+        op = tokens.next()
+        if op == "unreachable" or (op == "ret" and tokens.accept("void")):
+            return Instruction("", op, VOID)
+        if op == "br" and tokens.accept("label"):
+            return Instruction("", op, VOID, labels=(self._label(),))
+        operands, labels = [self._typed()], []
+        if op == "br":
+            labels = [self._target(), self._target()]
+        elif op == "switch":
+            labels = [self._target()]
+            tokens.expect("[")
+            while not tokens.accept("]"):
+                operands.append(self._typed())
+                labels.append(self._target())
+        return Instruction("", op, VOID, tuple(operands), labels=tuple(labels))
+
+    def _phi(self) -> Instruction:
+        tokens = self.tokens
+        self._refuse_fast_math(tokens.next())
+        type_ = parse_type(tokens)
+        operands: list[Operand] = []
+        labels: list[str] = []
+        while not labels or (tokens.peek(1) == "[" and tokens.accept(",")):
+            tokens.expect("[")
+            depth = len(self._current)
+            operands.append(self.value(type_))
+            tokens.expect(",")
+            labels.append(self._label())
+            tokens.expect("]")
+            self._before_edge.append((labels[-1], self._current[depth:]))
+            del self._current[depth:]
+        return Instruction("", "phi", type_, tuple(operands), labels=tuple(labels))
+
+    def _metadata(self, instruction: Instruction) -> Instruction:
+        tokens, promised = self.tokens, instruction.attributes
+        while tokens.peek(1)[:1] == "!" and tokens.accept(","):
+            kind, start = tokens.next(), tokens.position
+            node = tokens.next()
+            if tokens.peek() in ("{", "(") and not node[1:].isdigit():
+                tokens.skip_group()
+            if kind == "!range":
+                resume, tokens.position = tokens.position, self.surroundings.metadata.get(node, start)
+                promised = promised._replace(range_metadata=attributes.parse_range_metadata(tokens))
+                tokens.position = resume
+            elif kind == "!noundef":
+                promised = promised._replace(words=("noundef",))
+            elif kind in attributes.ALIASING_METADATA:
+                self.alias_tags.add(node)
+            elif kind not in attributes.HARMLESS_METADATA:
+                raise Unsupported(f"the metadata {kind}")
+        return instruction if promised is instruction.attributes else instruction._replace(attributes=promised)

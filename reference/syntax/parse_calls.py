@@ -1,0 +1,112 @@
+"""Parse calls: of intrinsics, and of declared `void` functions."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from reference.errors import Unsupported
+from reference.ir import I1, PLAIN, VOID, Attributes, Const, Instruction, Operand, Type
+from reference.opcodes import OPCODES
+from reference.syntax.parse_attributes import at_function_attribute, parse_function_attribute, parse_value_attributes
+from reference.syntax.parse_values import parse_type
+from reference.syntax.tokens import Tokens, name_of
+
+CALL_PREFIXES = ("call", "tail", "musttail", "notail")
+_TYPE_SUFFIXES = re.compile(r"(\.((nx)?v\d+)?[if]\d+)*$")
+_CONVENTION = re.compile(r"\w*cc|cc\d+")
+# A callee with one of these may be dropped, moved or never come back.
+_UNMODELLED_ON_CALLEES = {"readnone", "readonly", "writeonly", "noreturn"}
+
+
+class Declaration(NamedTuple):
+    """`refusal` says why calls to it are unsupported, if they are."""
+
+    params: tuple[Attributes, ...] = ()
+    words: tuple[str, ...] = ()
+    refusal: str = ""
+
+
+Declarations = dict[str, Declaration]
+
+
+def parse_call(
+    tokens: Tokens, groups: Mapping[str, int], declarations: Declarations, value: Callable[[Type], Operand]
+) -> Instruction | None:
+    """None for a debug intrinsic."""
+    start = tokens.position
+    if tokens.next() != "call":
+        tokens.expect("call")
+    if tokens.peek() in ("fast", *OPCODES["fcmp"].flags):
+        raise Unsupported("fast-math flags on a call")
+    if _CONVENTION.fullmatch(tokens.peek()):
+        tokens.next()
+    promised = parse_value_attributes(tokens)
+    result = parse_type(tokens)
+    if tokens.peek() == "(" and "..." in tokens.skip_group():
+        raise Unsupported("calls with variable arguments")
+    if tokens.peek()[:1] != "@":
+        if tokens.peek()[:1] == "%" or tokens.peek() in ("asm", "bitcast", "undef", "poison", "null"):
+            raise Unsupported("indirect calls and inline assembly")
+        raise tokens.unexpected("a function's name")
+    callee = name_of(tokens.next())
+    debug = callee.startswith("llvm.dbg.")
+    op = "" if debug else _opcode(callee, result)
+    operands: list[Operand] = []
+    given: list[Attributes] = []
+    if debug:
+        tokens.skip_group()
+    else:
+        tokens.expect("(")
+        while not tokens.accept(")"):
+            if operands:
+                tokens.expect(",")
+            type_ = parse_type(tokens)
+            given.append(parse_value_attributes(tokens))
+            operands.append(value(type_))
+    words: list[str] = []
+    while at_function_attribute(tokens):
+        words += parse_function_attribute(tokens, groups)
+    if tokens.peek() == "[":
+        raise Unsupported("operand bundles")
+    if debug:
+        return None
+    made = Instruction("", op, result, tuple(operands), attributes=promised)
+    if op == "call":
+        if callee not in declarations:
+            raise tokens.error(f"@{callee} is not declared", start)
+        given = _external(callee, declarations[callee], given, words)
+        made = made._replace(callee=callee)
+    elif "noreturn" in words:
+        raise Unsupported("the attribute noreturn on an intrinsic")
+    elif op in OPCODES and (flag := OPCODES[op].immediate_flag):
+        last = operands.pop() if operands else None
+        if not isinstance(last, Const) or last.type != I1 or not last.defined:
+            raise tokens.error(f"the last argument of llvm.{op} must be true or false", start)
+        made = made._replace(operands=tuple(operands), flags=(flag,) * last.lanes[0])
+    given = given[: len(operands)]
+    return made._replace(operand_attributes=tuple(given)) if any(x != PLAIN for x in given) else made
+
+
+def _opcode(callee: str, result: Type) -> str:
+    if not callee.startswith("llvm."):
+        if result != VOID:
+            raise Unsupported(f"a call to @{callee}, which returns a value")
+        return "call"
+    op = _TYPE_SUFFIXES.sub("", callee).removeprefix("llvm.").removeprefix("experimental.")
+    if op not in ("assume", "vscale") and not (op in OPCODES and OPCODES[op].intrinsic):
+        raise Unsupported(f"the intrinsic @{callee}")
+    return op
+
+
+def _external(callee: str, declared: Declaration, given: list[Attributes], words: list[str]) -> list[Attributes]:
+    """What the declaration promises of an argument holds at each call."""
+    if declared.refusal:
+        raise Unsupported(f"a call to @{callee}, {declared.refusal}")
+    if refused := _UNMODELLED_ON_CALLEES.intersection((*declared.words, *words)):
+        raise Unsupported(f"a call to @{callee}, which is {min(refused)}")
+    if len(declared.params) != len(given) or any(a.range and b.range for a, b in zip(declared.params, given, strict=True)):
+        raise Unsupported(f"a call to @{callee} that differs from its declaration")
+    return [
+        here._replace(words=tuple(sorted({*here.words, *there.words})), range=here.range or there.range)
+        for here, there in zip(given, declared.params, strict=True)
+    ]

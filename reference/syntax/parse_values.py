@@ -1,0 +1,151 @@
+"""Parse types and constants."""
+
+import re
+import struct
+
+from reference.errors import Unsupported
+from reference.ir import POISON, PTR, UNDEF, VOID, Const, Type, filled, integer
+from reference.syntax.constants import format_type, narrowed
+from reference.syntax.tokens import Tokens
+
+MAX_LANES = 1024
+MAX_BITS = 4096
+
+_SCALARS = {"void": VOID, "ptr": PTR, "float": Type("float", 32), "double": Type("float", 64)}
+_OTHER_TYPES = frozenset("half bfloat fp128 x86_fp80 ppc_fp128 x86_mmx x86_amx metadata token target".split())
+_SIZED = re.compile(r"[ib][1-9]\d{0,6}", re.ASCII)
+_DECIMAL = re.compile(r"-?\d+\.\d*(?:[eE][-+]?\d+)?", re.ASCII)
+_HEX = re.compile(r"0x[0-9a-fA-F]{1,16}")
+_HEX_INTEGER = re.compile(r"[us]0x[0-9a-fA-F]{1,1024}")
+_FILLERS = {"zeroinitializer": 0, "undef": UNDEF, "poison": POISON}
+
+
+def starts_type(token: str) -> bool:
+    if token in _SCALARS or token in _OTHER_TYPES or token in ("<", "[", "{"):
+        return True
+    return token[:1] == "%" or bool(_SIZED.fullmatch(token))
+
+
+def parse_type(tokens: Tokens) -> Type:
+    token = tokens.peek()
+    if not starts_type(token):
+        raise tokens.unexpected("a type")
+    if _ends_in_star(tokens):
+        return PTR
+    if token == "<" and tokens.peek(1) != "{":
+        return _vector(tokens)
+    if token == "{":
+        return _pair(tokens)
+    if token in _SCALARS:
+        tokens.next()
+        if tokens.peek() == "addrspace":
+            raise Unsupported("address spaces")
+        return _SCALARS[token]
+    if token[0] != "i":
+        raise Unsupported({"[": "array types", "<": "struct types"}.get(token, f"the type {token}"))
+    if int(token[1:]) > MAX_BITS:
+        raise Unsupported(f"integers of more than {MAX_BITS} bits")
+    return integer(int(tokens.next()[1:]))
+
+
+def _ends_in_star(tokens: Tokens) -> bool:
+    """Passes a typed pointer, whatever it points to."""
+    if not tokens.has_stars:
+        return False
+    start = tokens.position
+    tokens.skip_group()
+    if tokens.peek() == "(":
+        tokens.skip_group()
+    if tokens.peek() != "*":
+        tokens.position = start
+        return False
+    while tokens.accept("*"):
+        pass
+    return True
+
+
+def _vector(tokens: Tokens) -> Type:
+    tokens.expect("<")
+    scalable = tokens.accept("vscale")
+    if scalable:
+        tokens.expect("x")
+    lanes = tokens.number()
+    tokens.expect("x")
+    if lanes < 1 or tokens.peek() in ("<", "[", "{", "void"):
+        raise tokens.error("a vector needs at least one lane, of a scalar type")
+    lane = parse_type(tokens)
+    tokens.expect(">")
+    if lane.kind == "ptr":
+        raise Unsupported("vectors of pointers")
+    if lanes > MAX_LANES:
+        raise Unsupported(f"vectors of more than {MAX_LANES} lanes")
+    return Type(lane.kind, lane.bits, lanes, scalable)
+
+
+def _pair(tokens: Tokens) -> Type:
+    tokens.expect("{")
+    result = VOID if tokens.peek() == "}" else parse_type(tokens)
+    if result.kind == "int" and tokens.accept(",") and parse_type(tokens) == result.with_bits(1) and tokens.accept("}"):
+        return result._replace(kind="pair")
+    raise Unsupported("struct types")
+
+
+def parse_constant(tokens: Tokens, type_: Type) -> Const:
+    token = tokens.peek()
+    if type_.kind not in ("int", "float"):
+        if type_.kind == "void":
+            raise tokens.error("there is no value of type void")
+        raise Unsupported("a constant or global pointer" if type_.kind == "ptr" else "constant structs")
+    if token in _FILLERS:
+        return filled(type_, _FILLERS[tokens.next()])
+    if not type_.lanes:
+        return Const(type_, (_float(tokens, type_) if type_.kind == "float" else _integer(tokens, type_),))
+    start = tokens.position
+    if tokens.accept("splat"):
+        tokens.expect("(")
+        lane = _lane(tokens, type_.scalar)
+        tokens.expect(")")
+        return filled(type_, lane)
+    if not tokens.accept("<"):
+        raise tokens.unexpected(f"a value of type {format_type(type_)}")
+    lanes = [_lane(tokens, type_.scalar)]
+    while tokens.accept(","):
+        lanes.append(_lane(tokens, type_.scalar))
+    tokens.expect(">")
+    if len(lanes) != type_.lanes or type_.scalable:
+        raise tokens.error(f"a constant of {len(lanes)} lanes is no {format_type(type_)}", start)
+    return Const(type_, tuple(lanes))
+
+
+def _lane(tokens: Tokens, type_: Type) -> int:
+    if not tokens.accept(format_type(type_)):
+        raise tokens.unexpected(f"a lane of type {format_type(type_)}")
+    if tokens.peek(1) == "(" or tokens.peek(2) == "(":
+        raise Unsupported("a constant expression in one lane of a vector")
+    return parse_constant(tokens, type_).lanes[0]
+
+
+def _integer(tokens: Tokens, type_: Type) -> int:
+    token = tokens.peek()
+    if token in ("true", "false") and type_.bits == 1:
+        return int(tokens.next() == "true")
+    if token[:1] in "us" and _HEX_INTEGER.fullmatch(token):
+        number = int(tokens.next()[1:], 16)
+        # LLVM takes the highest set bit of an `s0x` constant for its sign.
+        return (number - (1 << number.bit_length()) if token[0] == "s" and number else number) & type_.ones
+    return tokens.number() & type_.ones
+
+
+def _float(tokens: Tokens, type_: Type) -> int:
+    token = tokens.peek()
+    if _HEX.fullmatch(token):
+        double = int(token, 16)
+    elif _DECIMAL.fullmatch(token):
+        double = int.from_bytes(struct.pack("<d", float(token)), "little")
+    else:
+        raise tokens.unexpected("a floating-point constant")
+    bits = double if type_.bits == 64 else narrowed(double)
+    if bits is None:
+        raise tokens.error(f"{token} is not exactly a float")
+    tokens.next()
+    return bits

@@ -1,0 +1,247 @@
+"""Parse a module, as any release from 10 on prints it or as people write it."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from reference.edit import at_vscale
+from reference.errors import InvalidIR, Unsupported
+from reference.inputs import Input
+from reference.ir import ALIAS_METADATA, UNDEF, VOID, Const, Function, Param
+from reference.semantics.memory import extents
+from reference.syntax.constants import format_type
+from reference.syntax.parse_attributes import (
+    FLOAT_MODE,
+    VSCALE_RANGE,
+    at_function_attribute,
+    parse_function_attribute,
+    parse_value_attributes,
+)
+from reference.syntax.parse_body import BodyParser, Surroundings
+from reference.syntax.parse_calls import Declaration
+from reference.syntax.parse_values import parse_constant, parse_type
+from reference.syntax.tokens import END, Tokens, name_of
+from reference.validate import first_problem
+
+_LINKAGE = re.compile(
+    r"private|internal|available_externally|linkonce(_odr)?|weak(_odr)?|external|extern_weak|dso_local"
+    r"|dso_preemptable|default|hidden|protected|dllimport|dllexport|\w*cc|cc\d+|\w+_kernel|spir_func"
+)
+_BIG_ENDIAN = re.compile(r"(powerpc(64)?|ppc(32|64)?|mips(64)?|sparc(v9|64)?|s390x|systemz|m68k|lanai|\w+(_be|eb))(-|$)")
+_NARROW_POINTERS = re.compile(r"(^|-)p0?:(16|32):")
+_TOP_LEVEL = ("define", "declare", "attributes", "target", "source_filename", "module", "uselistorder", "uselistorder_bb")
+
+
+@dataclass
+class Module:
+    """`names` lists every definition in order. Each is in `functions` or in `unsupported`."""
+
+    names: list[str] = field(default_factory=list)
+    functions: dict[str, Function] = field(default_factory=dict)
+    unsupported: dict[str, str] = field(default_factory=dict)
+    triple: str = ""
+
+
+def parse_module(text: str) -> Module:
+    """Raises `InvalidIR`, with a line and a column, for IR that is malformed or ill typed."""
+    return ModuleParser(text).module
+
+
+class ModuleParser:
+    """Beside the module it keeps what is needed to put a changed function back into the text."""
+
+    def __init__(self, text: str) -> None:
+        self.tokens = Tokens(text)
+        self.module = Module()
+        self.surroundings = Surroundings()
+        self.spans: dict[str, tuple[int, int]] = {}
+        self.linkage: dict[str, str] = {}
+        self._layout = ""
+        self._declared: list[tuple[str, int]] = []
+        while self.tokens.peek() != END:
+            self._skim()
+        for name, start in self._declared:
+            self._declaration(name, start)
+        for name, (start, _) in self.spans.items():
+            self.tokens.position = start + 1
+            self.module.names.append(name)
+            try:
+                self.module.functions[name] = self._definition(name)
+            except Unsupported as error:
+                self.module.unsupported[name] = str(error)
+
+    def _skim(self) -> None:
+        """Notes where one top-level item is. Attribute groups and metadata follow their uses."""
+        tokens = self.tokens
+        start, token = tokens.position, tokens.peek()
+        if token in ("define", "declare"):
+            self._skim_function()
+        elif tokens.accept("attributes"):
+            group = tokens.next()
+            tokens.expect("=")
+            self.surroundings.groups[group] = tokens.position
+            tokens.skip_group()
+        elif tokens.accept("target"):
+            key = tokens.next()
+            tokens.expect("=")
+            if key == "triple":
+                self.module.triple = tokens.next().strip('"')
+            else:
+                self._layout = tokens.next().strip('"')
+        elif token in _TOP_LEVEL or (token[0] in "@%$!^" and tokens.peek(1) == "="):
+            self.surroundings.metadata[token] = start + 2
+            tokens.next()
+            self._skip_to_next_item()
+        else:
+            raise tokens.unexpected("'define', 'declare' or another top-level item")
+
+    def _skip_to_next_item(self) -> None:
+        tokens = self.tokens
+        while (token := tokens.peek()) and token not in _TOP_LEVEL and not (token[0] in "@%$!^" and tokens.peek(1) == "="):
+            tokens.skip_group()
+
+    def _skim_function(self) -> None:
+        tokens = self.tokens
+        start, keyword = tokens.position, tokens.next()
+        while tokens.peek()[:1] != "@":
+            if tokens.peek() in ("define", "declare"):
+                raise tokens.unexpected("a function's name")
+            tokens.skip_group()
+        name = name_of(tokens.next())
+        if tokens.peek() != "(":
+            raise tokens.unexpected("'('")
+        tokens.skip_group()
+        if keyword == "declare":
+            self._declared.append((name, start))
+            self._skip_to_next_item()
+            return
+        while tokens.peek() != "{":
+            if tokens.peek() in ("define", "declare"):
+                raise tokens.unexpected("'{'")
+            if tokens.skip_group() == ["!"]:  # the braces of inline metadata are no body
+                tokens.skip_group()
+        tokens.skip_group()
+        if name in self.spans:
+            raise tokens.error(f"@{name} is defined twice", start)
+        self.spans[name] = (start, tokens.position - 1)
+        self.surroundings.declarations[name] = Declaration(refusal="which the module defines")
+
+    def _header(self, name: str) -> Function:
+        tokens = self.tokens
+        self.linkage[name] = ""
+        while _LINKAGE.fullmatch(tokens.peek()) or tokens.peek()[:1] == "!":
+            word = tokens.next()
+            self.linkage[name] += f" {word} {tokens.next()}" if word == "cc" else f" {word}"
+        result_attributes = parse_value_attributes(tokens)
+        result = parse_type(tokens)
+        if name_of(tokens.peek() or "?") != name:
+            raise tokens.unexpected("the function's name")
+        tokens.next()
+        tokens.expect("(")
+        params: list[Param] = []
+        while not tokens.accept(")"):
+            if params:
+                tokens.expect(",")
+            if tokens.peek() == "...":
+                raise Unsupported("variable arguments")
+            type_ = parse_type(tokens)
+            if type_ == VOID:
+                raise tokens.error("an argument cannot be void", tokens.position - 1)
+            attributes = parse_value_attributes(tokens)
+            named = tokens.peek()[:1] == "%"
+            params.append(Param(type_, name_of(tokens.next()) if named else str(_next_number(params)), attributes))
+        return Function(name, tuple(params), result, (), result_attributes)
+
+    def _declaration(self, name: str, start: int) -> None:
+        tokens, declaration = self.tokens, Declaration()
+        tokens.position = start + 1
+        if not name.startswith("llvm."):
+            try:
+                params = tuple(param.attributes for param in self._header(name).params)
+                words: list[str] = []
+                while at_function_attribute(tokens):
+                    words += parse_function_attribute(tokens, self.surroundings.groups)
+                declaration = Declaration(params, tuple(words))
+            except Unsupported as error:
+                declaration = Declaration(refusal=f"whose declaration uses {error}")
+        self.surroundings.declarations.setdefault(name, declaration)
+
+    def _definition(self, name: str) -> Function:
+        tokens = self.tokens
+        header = self._header(name)
+        words: list[str] = []
+        while tokens.peek() != "{":
+            if tokens.peek()[:1] != "!":
+                words += parse_function_attribute(tokens, self.surroundings.groups)
+            elif tokens.next() == "!":
+                tokens.skip_group()
+        body = BodyParser(tokens, self.surroundings, _next_number(list(header.params)))
+        function = header._replace(blocks=body.blocks())
+        if problem := first_problem(function):
+            raise tokens.error(problem[1], body.places[id(problem[0])])
+        self._refuse_unmodelled(function, words)
+        if len(body.alias_tags) > 1 and any(each.op == "store" for each in function.instructions()):
+            words.append(ALIAS_METADATA)
+        kept = dict.fromkeys(word for word in words if word not in (FLOAT_MODE, VSCALE_RANGE))
+        return function._replace(attributes=tuple(kept))
+
+    def _refuse_unmodelled(self, function: Function, words: list[str]) -> None:
+        if FLOAT_MODE in words and any(type_.kind == "float" for type_ in function.types()):
+            raise Unsupported(FLOAT_MODE)
+        if VSCALE_RANGE in words and function.scalable:
+            raise Unsupported(VSCALE_RANGE)
+        big_endian = "E" in self._layout.split("-") or _BIG_ENDIAN.match(self.module.triple)
+        for each in function.instructions():
+            recuts = each.op == "bitcast" and each.type.bits != each.operands[0].type.bits
+            if big_endian and (recuts or each.op in ("load", "store")):
+                raise Unsupported(f"{each.op} in a big-endian layout")
+            if each.op == "getelementptr" and each.operands[1].type.bits > 32 and _NARROW_POINTERS.search(self._layout):
+                raise Unsupported("a 64-bit index in a layout with narrower pointers")
+            if each.op == "call" and {"readnone", "readonly", "writeonly"}.intersection(words):
+                raise Unsupported("a call in a function with restricted memory effects")
+        extents(function)
+
+
+def _next_number(params: list[Param]) -> int:
+    return max((int(param.name[:18]) + 1 for param in params if param.name.isdigit()), default=0)
+
+
+def parse_input(text: str, function: Function) -> Input:
+    """Arguments as in `i8 3, ptr to i32 7`, after `vscale 2, ` for scalable vectors."""
+    tokens = Tokens(text)
+    vscale = int(function.scalable)
+    if vscale and tokens.accept("vscale"):
+        vscale = tokens.number()
+        if vscale not in (1, 2, 4):
+            raise tokens.error("vscale must be 1, 2 or 4")
+        tokens.accept(",")
+    values: list[Const] = []
+    aliased: list[int] = []
+    for position, param in enumerate((at_vscale(function, vscale) if vscale else function).params):
+        if position:
+            tokens.expect(",")
+        pointer = param.type.kind == "ptr"
+        if pointer and tokens.peek(1) == "as":
+            tokens.expect("ptr", "as", "argument")
+            other = tokens.number()
+            if not 0 <= other < position or function.params[other].type != param.type:
+                raise tokens.error(f"argument {other} is no earlier pointer")
+            aliased += [other] * (not aliased) + [position]
+            values.append(values[other])
+            continue
+        if pointer:
+            tokens.expect("ptr", "to")
+        start = tokens.position
+        try:
+            type_ = parse_type(tokens)
+            values.append(parse_constant(tokens, type_))
+        except Unsupported as error:
+            raise tokens.error(f"unsupported: {error}", start) from None
+        if type_.bits % 8 or type_.scalable if pointer else type_ != param.type:
+            wanted = "whole bytes" if pointer else format_type(param.type)
+            raise tokens.error(f"%{param.name} takes {wanted}, not {format_type(type_)}", start)
+        if UNDEF in values[-1].lanes:
+            raise tokens.error("an argument may be poison, but not undef", start)
+    if tokens.peek() != END:
+        raise tokens.error(f"@{function.name} takes {len(function.params)} arguments, and more are given")
+    return Input(tuple(values), vscale, tuple(aliased))
