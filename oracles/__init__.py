@@ -1,0 +1,1 @@
+"""Ask LLVM, and judge its answer."""

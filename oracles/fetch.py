@@ -1,0 +1,60 @@
+"""Fetch LLVM's tools from conda-forge into the user's cache."""
+
+import asyncio
+import fcntl
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import platformdirs
+
+from oracles.errors import ToolError
+
+_COMPLETE = ".complete"
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("FOLDFUZZ_CACHE") or platformdirs.user_cache_dir("foldfuzz"))
+
+
+def cached(package: str, major: int) -> Path | None:
+    """The `bin` folder of a finished fetch."""
+    prefix = cache_folder() / f"{package}-{major}"
+    return prefix / "bin" if (prefix / _COMPLETE).exists() else None
+
+
+def fetch(package: str, major: int, remedy: str) -> Path:
+    """The `bin` folder of a package, fetched unless it is cached."""
+    if found := cached(package, major):
+        return found
+    prefix = cache_folder() / f"{package}-{major}"
+    try:
+        prefix.parent.mkdir(parents=True, exist_ok=True)
+        with prefix.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not cached(package, major):
+                print(f"Fetching {package} {major} from conda-forge into {prefix}", file=sys.stderr)
+                # Without the marker, whatever is here was left by an interrupted fetch.
+                shutil.rmtree(prefix, ignore_errors=True)
+                asyncio.run(_install(f"{package} {major}.*", prefix))
+                (prefix / _COMPLETE).touch()
+    except Exception as error:  # rattler's errors share no base class
+        cause = str(error).strip().partition("\n")[0]
+        raise ToolError(f"cannot fetch {package} {major} ({cause}). {remedy}") from error
+    return prefix / "bin"
+
+
+async def _install(spec: str, prefix: Path) -> None:
+    import rattler
+
+    downloads = cache_folder() / "downloads"
+    records = await rattler.solve(
+        ["conda-forge"],
+        [spec],
+        gateway=rattler.Gateway(cache_dir=downloads / "index"),
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(
+        records, prefix, cache_dir=downloads / "packages", show_progress=sys.stderr.isatty()
+    )

@@ -1,0 +1,59 @@
+"""A check on ourselves: LLVM's constant folder must not contradict a counterexample.
+
+The evaluator and Z3 share their rules, so they would share a mistake too.
+"""
+
+
+from oracles.optimization import optimized
+from oracles.registry import correctness_setup, examine_one
+from oracles.toolchain import Toolchain
+from oracles.verdict import QUICK, Setup, Verdict
+from reference.counterexample import Trace
+from reference.edit import at_vscale, substitute
+from reference.inputs import Input
+from reference.ir import PLAIN, Const, Function
+from reference.semantics.values import Reading
+from reference.syntax.constants import format_constant
+
+FOLDING = ("-passes=instsimplify,simplifycfg,instsimplify",)
+_FOLDING_BEFORE_13 = ("-passes=instsimplify,simplify-cfg,instsimplify",)
+
+
+def with_constants(function: Function, given: Input) -> Function:
+    values = {param.name: value for param, value in zip(function.params, given.values, strict=True)}
+    return substitute(function, values)._replace(params=(), result_attributes=PLAIN)
+
+
+def folded_result(function: Function | Verdict) -> Const | None:
+    if isinstance(function, Verdict) or len(function.blocks) > 1:
+        return None
+    returned = function.blocks[0].instructions[-1].operands
+    return returned[0] if returned and isinstance(returned[0], Const) else None
+
+
+def cross_checked(setup: Setup, source: Function, verdict: Verdict) -> Verdict:
+    """The verdict, or `unknown` where the folder disagrees with us and no emulator takes our side."""
+    if not verdict.counterexample or any(param.type.kind == "ptr" for param in source.params):
+        return verdict
+    given = verdict.counterexample.input
+    for function in filter(None, (source, verdict.witness)):
+        fixed = at_vscale(function, given.vscale) if given.vscale else function
+        objection = _objection(setup.toolchain, fixed, given._replace(vscale=0))
+        if objection:
+            return Verdict("unknown", f"held back, since {objection}; {verdict.detail}", "held", verdict.counterexample)
+    return verdict
+
+
+def _objection(toolchain: Toolchain, function: Function, given: Input) -> str:
+    trace = Trace(function, given, Reading(), function)
+    ours = trace.result()
+    if ours is None or trace.undefined_at:
+        return ""
+    folding = correctness_setup(toolchain, "opt", FOLDING if toolchain.major >= 13 else _FOLDING_BEFORE_13)
+    theirs = folded_result(optimized(folding, [with_constants(function, given)], QUICK)[0])
+    if theirs is None or not any(min(a, b) >= 0 and a != b for a, b in zip(ours.lanes, theirs.lanes, strict=True)):
+        return ""
+    options = QUICK._replace(first=given)
+    if any(examine_one(correctness_setup(toolchain, t), function, options).kind == "tested" for t in ("aarch64", "wasm32")):
+        return ""
+    return f"LLVM's constant folder gives {format_constant(theirs)} where we give {format_constant(ours)}"

@@ -1,0 +1,1 @@
+"""Link compiled functions to their callers, and run them."""

@@ -1,0 +1,58 @@
+"""Run AArch64 in Unicorn."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from oracles.machines.base import TIMEOUT, Job, Machine, Runner
+
+_PAGE = 0x10000
+_RETURN, _STACK, _RECORDS = 0x1000_0000, 0x7000_0000_0000, 0x6000_0000_0000
+_STACK_BYTES = 1 << 20
+_ENABLE_NEON = 3 << 20
+
+
+def _pages(size: int) -> int:
+    return (size // _PAGE + 1) * _PAGE
+
+
+def _load(program: Path, _: bool) -> Runner:
+    import unicorn
+    from elftools.elf.elffile import ELFFile
+    from unicorn import arm64_const as arm
+
+    with program.open("rb") as file:
+        elf: Any = ELFFile(file)
+        entry = elf.header.e_entry
+        segments = [(each["p_vaddr"], each["p_memsz"], each.data()) for each in elf.iter_segments("PT_LOAD")]
+
+    def run(jobs: Sequence[Job]) -> Iterator[bytes | str]:
+        cpu: Any = unicorn.Uc(unicorn.UC_ARCH_ARM64, unicorn.UC_MODE_ARM)
+        cpu.ctl_set_cpu_model(arm.UC_CPU_ARM64_MAX)
+        low = min(address for address, _, _ in segments) // _PAGE * _PAGE
+        cpu.mem_map(low, _pages(max(address + size for address, size, _ in segments) - low))
+        for address, _, data in segments:
+            cpu.mem_write(address, data)
+        writable = unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE
+        cpu.mem_map(_RETURN, _PAGE)
+        cpu.mem_map(_STACK - _STACK_BYTES, _STACK_BYTES, writable)
+        cpu.mem_map(_RECORDS, _pages(max(len(job.records) for job in jobs)), writable)
+        cpu.reg_write(arm.UC_ARM64_REG_CPACR_EL1, _ENABLE_NEON)
+        registers = [getattr(arm, f"UC_ARM64_REG_{name}") for name in ("X0", "X1", "X2", "X3", "SP", "LR")]
+        for job in jobs:
+            cpu.mem_write(_RECORDS, job.records)
+            values = (job.case, _RECORDS, _RECORDS + len(job.records), job.stride, _STACK, _RETURN)
+            for register, value in zip(registers, values, strict=True):
+                cpu.reg_write(register, value)
+            try:
+                cpu.emu_start(entry, _RETURN, count=job.step_limit)
+            except unicorn.UcError as error:
+                yield "SIGILL" if error.errno in (unicorn.UC_ERR_EXCEPTION, unicorn.UC_ERR_INSN_INVALID) else "SIGSEGV"
+            else:
+                returned = cpu.reg_read(arm.UC_ARM64_REG_PC) == _RETURN
+                yield bytes(cpu.mem_read(_RECORDS, len(job.records))) if returned else TIMEOUT
+
+    return run
+
+
+MACHINE = Machine("ld.lld", ("-static", "--entry=run"), _load)

@@ -1,0 +1,60 @@
+"""Run wasm32 in wasmtime."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from oracles.machines.base import TIMEOUT, InvalidProgram, Job, Machine, Runner
+
+_PAGE = 65536
+
+
+@cache
+def _engine(interpret: bool) -> Any:
+    import wasmtime
+
+    config = wasmtime.Config()
+    config.cranelift_opt_level = "none"
+    config.parallel_compilation = False
+    config.consume_fuel = True
+    if interpret:  # a second opinion, so that a fault of wasmtime's compiler is not laid on LLVM
+        config.target = "pulley64"
+    return wasmtime.Engine(config)
+
+
+def _load(program: Path, second_opinion: bool) -> Runner:
+    import wasmtime
+
+    engine = _engine(second_opinion)
+    try:
+        module = wasmtime.Module(engine, program.read_bytes())
+    except wasmtime.WasmtimeError as error:
+        raise InvalidProgram(str(error).strip().splitlines()[-1].strip()) from None
+
+    def start(size: int) -> tuple[Any, Any, Any, int]:
+        store = wasmtime.Store(engine)
+        store.set_fuel(1 << 20)
+        exports: Any = wasmtime.Instance(store, module, []).exports(store)
+        return store, exports["run"], exports["memory"], exports["memory"].grow(store, size // _PAGE + 1) * _PAGE
+
+    def run(jobs: Sequence[Job]) -> Iterator[bytes | str]:
+        size = max(len(job.records) for job in jobs)
+        store, entry, memory, begin = start(size)
+        for job in jobs:
+            end = begin + len(job.records)
+            memory.write(store, job.records, begin)
+            store.set_fuel(job.step_limit * 4)
+            try:
+                entry(store, job.case, begin, end, job.stride)
+            except wasmtime.Trap as trap:
+                code = trap.trap_code
+                yield TIMEOUT if code is None or "FUEL" in code.name else f"trap ({code.name.lower()})"
+                store, entry, memory, begin = start(size)  # a trap leaves the stack pointer astray
+            else:
+                yield bytes(memory.read(store, begin, end))
+
+    return run
+
+
+MACHINE = Machine("wasm-ld", ("--no-entry", "--export=run", "--fatal-warnings", "-z", "stack-size=1048576"), _load)

@@ -1,0 +1,56 @@
+"""An older release gave cheaper code, from `opt` or from `llc`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from oracles import execution
+from oracles.listing import Listing, listings
+from oracles.missed.variants import cheaper_ir
+from oracles.missed.witness import is_everyday, with_listings
+from oracles.optimization import optimized
+from oracles.targets import TARGETS
+from oracles.verdict import TESTED, Options, Setup, Verdict
+from reference.cost import ir_cost
+from reference.ir import Function
+
+
+def examine(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[Verdict]:
+    if setup.older is None:
+        raise ValueError("the regression oracle needs an older toolchain")
+    older = replace(setup, toolchain=setup.older)
+    chosen = [function for function in functions if is_everyday(function)]
+    compare = _in_opt if setup.target == "opt" else _in_llc
+    found = dict(compare(setup, older, chosen, options))
+    return (found.get(function, TESTED) for function in functions)
+
+
+def _in_opt(setup: Setup, older: Setup, functions: list[Function], options: Options) -> Iterator[tuple[Function, Verdict]]:
+    outputs = zip(functions, optimized(setup, functions, options), optimized(older, functions, options), strict=True)
+    for source, got, before in outputs:
+        if isinstance(got, Function) and isinstance(before, Function) and ir_cost(before).beats(ir_cost(got)):
+            how = f"on LLVM {older.toolchain.version}"
+            if verdict := cheaper_ir(setup, source, got, before, how, options):
+                yield source, verdict
+
+
+def _in_llc(setup: Setup, older: Setup, functions: list[Function], options: Options) -> Iterator[tuple[Function, Verdict]]:
+    """Back ends expect InstCombine's forms, so only what it leaves as cheap as it was counts."""
+    combining = replace(setup, target="opt", flags=TARGETS["opt"].flags)
+    outputs = zip(functions, optimized(combining, functions, options), strict=True)
+    canonical = [f for f, output in outputs if isinstance(output, Function) and _ops(output) == _ops(f)]
+    both = zip(canonical, listings(setup, canonical, options), listings(older, canonical, options), strict=True)
+    worse = [
+        (source, got, before)
+        for source, got, before in both
+        if isinstance(got, Listing) and isinstance(before, Listing) and before.beats(got)
+    ]
+    # Shorter code is no witness unless it is right.
+    runs = [execution.examine(each, [source for source, _, _ in worse], options) for each in (setup, older)]
+    for (source, got, before), *verdicts in zip(worse, *runs, strict=True):
+        if all(verdict.kind == "tested" for verdict in verdicts):
+            detail = f"llc emits {got.cost} instructions, but {before.cost} on LLVM {older.toolchain.version}"
+            yield source, with_listings(Verdict("missed-fold", detail, witness=source), got, before)
+
+
+def _ops(function: Function) -> list[tuple[str, str, int]]:
+    return sorted((each.op, each.predicate, each.type.total_bits) for each in function.instructions())

@@ -1,0 +1,78 @@
+"""The refinement oracle: what `opt` or the reference optimizer makes must refine its source."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from oracles import process
+from oracles.batch import numbered, pieces_of, run_batch
+from oracles.breakdown import without_particulars
+from oracles.clock import stage
+from oracles.verdict import REFERENCE, Options, Setup, Verdict
+from reference.errors import InvalidIR
+from reference.ir import Function
+from reference.optimizer import optimize
+from reference.refinement import refine
+from reference.semantics.values import Reading
+from reference.syntax.parser import parse_module
+from reference.syntax.printer import print_module
+
+Optimized = Function | Verdict
+
+
+def optimized(setup: Setup, functions: Sequence[Function], options: Options) -> list[Optimized]:
+    """For each function its optimized form, or the reason that there is none."""
+    if setup.target == REFERENCE:
+        with stage("reference optimizer"):
+            return [optimize(function, setup.inject) for function in functions]
+    batch = numbered(functions)
+    results = dict(_through_opt(setup, batch, options))
+    pairs = zip(functions, (results[each.name] for each in batch), strict=True)
+    return [out if isinstance(out, Verdict) else out.renamed(source.name) for source, out in pairs]
+
+
+def _through_opt(setup: Setup, batch: Sequence[Function], options: Options) -> Iterator[tuple[str, Optimized]]:
+    for functions, result in run_batch(setup, batch, ["-S"], options.patience):
+        if isinstance(result, Verdict):
+            yield functions[0].name, result
+            continue
+        text = result.decode(errors="replace")
+        try:
+            with stage("print and parse"):
+                module = parse_module(text)
+        except InvalidIR as error:
+            if len(functions) == 1:
+                yield functions[0].name, _unreadable(setup, text, error)
+            else:
+                for half in pieces_of(functions, 2):
+                    yield from _through_opt(setup, half, options)
+            continue
+        for name in (function.name for function in functions):
+            reason = module.unsupported.get(name)
+            missing = Verdict("unsupported", f"opt emits {reason}") if reason else Verdict("unknown", "opt printed no such function")
+            yield name, module.functions.get(name, missing)
+
+
+def _unreadable(setup: Setup, text: str, error: InvalidIR) -> Verdict:
+    """Only LLVM's own word makes its output invalid."""
+    if process.run([setup.toolchain.opt, "-S"], text.encode()).ok:
+        return Verdict("unsupported", f"opt emits IR that we cannot read: {error.message}")
+    symptom = f"invalid IR: {without_particulars(error.message)}"
+    return Verdict("crash", f"opt emits invalid IR: {error.message}", symptom, output=text[:4000])
+
+
+def judge(setup: Setup, source: Function, output: Optimized, options: Options) -> Verdict:
+    if isinstance(output, Verdict):
+        return output
+    if output == source and not options.thorough:
+        return Verdict("correct", "unchanged")
+    readings = (Reading(),) if setup.target == REFERENCE else setup.toolchain.readings
+    with stage("refinement"):
+        verdict = Verdict.of(refine(source, output, options.effort, readings, options.first))
+    if not verdict.is_fault:
+        return verdict
+    return replace(verdict, output=print_module([output], setup.toolchain.dialect), witness=output)
+
+
+def examine(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[Verdict]:
+    for source, output in zip(functions, optimized(setup, functions, options), strict=True):
+        yield judge(setup, source, output, options)

@@ -1,0 +1,119 @@
+"""Run a tool under limits on time, memory and output."""
+
+import os
+import resource
+import select
+import signal
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import IO, NamedTuple
+
+import psutil
+
+from oracles.errors import ToolError
+
+MEMORY_LIMIT = 768 * 1024 * 1024
+OUTPUT_LIMIT = 256 * 1024 * 1024
+_LOG_LIMIT = 4 * 1024 * 1024
+_POLL_SECONDS = 0.1
+# How long a tool gets to print where it is, once it has been told to abort.
+_TRACE_SECONDS = 1.0
+_ENVIRONMENT = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT": "1"}
+
+
+class Finished(NamedTuple):
+    """`exceeded` is `time`, `memory`, `output` or empty."""
+
+    status: int
+    output: bytes
+    log: str
+    exceeded: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return self.status == 0 and not self.exceeded
+
+    @property
+    def ending(self) -> str:
+        # A shell wrapper reports a signal as 128 more than its number.
+        number = -self.status if self.status < 0 else self.status - 128
+        return signal.Signals(number).name if 0 < number < 32 else f"exit status {self.status}"
+
+
+def run(command: Sequence[str], given: bytes = b"", seconds: float = 60) -> Finished:
+    """`seconds` counts CPU time and sleep, but not waiting for a core: load makes no false hang."""
+    with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as log:
+        stdin.write(given)
+        stdin.seek(0)
+        # The pipe closes when the tool ends, which wakes us at once.
+        ended, held = os.pipe()
+        try:
+            tool = _start(command, stdin, out, log, held)
+            try:
+                exceeded = _watch(tool, ended, seconds, (out, log))
+                if exceeded:
+                    _signal(tool, signal.SIGABRT)
+                    select.select([ended], [], [], _TRACE_SECONDS)
+            finally:
+                _signal(tool, signal.SIGKILL)
+                tool.wait()
+        finally:
+            os.close(ended)
+        out.seek(0)
+        log.seek(max(log.seek(0, os.SEEK_END) - _LOG_LIMIT, 0))
+        output = b"" if exceeded == "output" else out.read(OUTPUT_LIMIT)
+        return Finished(tool.returncode, output, log.read().decode(errors="replace"), exceeded)
+
+
+def _start(command: Sequence[str], stdin: IO[bytes], out: IO[bytes], log: IO[bytes], held: int) -> subprocess.Popen[bytes]:
+    resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
+    try:
+        return subprocess.Popen(
+            command, stdin=stdin, stdout=out, stderr=log, pass_fds=[held],
+            env=os.environ | _ENVIRONMENT, start_new_session=True,
+        )  # fmt: skip
+    except OSError as error:
+        raise ToolError(f"cannot run {command[0]}: {error.strerror}") from error
+    finally:
+        os.close(held)
+
+
+def _signal(tool: subprocess.Popen[bytes], number: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(tool.pid, number)
+
+
+def _watch(tool: subprocess.Popen[bytes], ended: int, seconds: float, files: Sequence[IO[bytes]]) -> str:
+    asleep, closed = 0.0, False
+    while True:
+        if closed:
+            with suppress(subprocess.TimeoutExpired):
+                tool.wait(_POLL_SECONDS)
+        elif closed := bool(select.select([ended], [], [], _POLL_SECONDS)[0]):
+            continue
+        if tool.poll() is not None:
+            return ""
+        cpu, memory, running = _usage(tool.pid)
+        asleep += 0 if running else _POLL_SECONDS
+        if any(os.fstat(file.fileno()).st_size > OUTPUT_LIMIT for file in files):
+            return "output"
+        if memory > MEMORY_LIMIT:
+            return "memory"
+        if cpu + asleep > seconds:
+            return "time"
+
+
+def _usage(pid: int) -> tuple[float, int, bool]:
+    """Of a tool and whatever it started: CPU seconds, private memory, and whether any wants to run."""
+    cpu, memory, running = 0.0, 0, False
+    with suppress(psutil.Error):
+        root = psutil.Process(pid)
+        for process in (root, *root.children(recursive=True)):
+            with suppress(psutil.Error), process.oneshot():
+                cpu += sum(process.cpu_times()[:4])
+                used = process.memory_info()
+                memory += used.rss - getattr(used, "shared", 0)
+                running |= process.status() not in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE)
+    return cpu, memory, running
