@@ -73,7 +73,9 @@ def _culprit(setup: Setup, function: Function, options: Options) -> tuple[str, F
             return name, before
         after = before and _function_in(after_text, function.name)
         if before and after and after != before:
-            judgement = refine(before, after, options.effort._replace(polish=False), setup.toolchain.readings, options.first)
+            judgement = refine(
+                before, after, options.effort._replace(polish=False), setup.toolchain.readings, options.first
+            )
             if judgement.counterexample:
                 return name, before
     return None

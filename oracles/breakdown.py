@@ -46,7 +46,9 @@ def breakdown(tool: str, finished: Finished, flags: tuple[str, ...]) -> Verdict:
     else:
         said, symptom = _message(finished)
     detail = f"{said} (in {blamed})" if blamed else said
-    excerpt = "\n".join(line[:300] for line in log.splitlines() if "Program arguments" not in line and "PLEASE" not in line)
+    excerpt = "\n".join(
+        line[:300] for line in log.splitlines() if "Program arguments" not in line and "PLEASE" not in line
+    )
     return Verdict(kind, detail, symptom, blamed=blamed, output="\n".join(excerpt.splitlines()[:_LOG_LINES]))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _seconds: defaultdict[str, float] = defaultdict(float)
-_open: list[str] = []
+_open: list[tuple[str, bool]] = []
 
 
 def cpu_seconds() -> float:
@@ -16,17 +16,20 @@ def cpu_seconds() -> float:
 
 
 @contextmanager
-def stage(name: str) -> Iterator[None]:
-    """Time in a stage within another counts for the inner one alone."""
-    _open.append(name)
+def stage(name: str, *, whole: bool = False) -> Iterator[None]:
+    """Time in a stage within another counts for the inner one alone, unless the outer one is `whole`."""
+    if _open and _open[-1][1]:
+        yield
+        return
+    _open.append((name, whole))
     start = cpu_seconds()
     try:
         yield
     finally:
         spent = cpu_seconds() - start
-        _seconds[_open.pop()] += spent
+        _seconds[_open.pop()[0]] += spent
         if _open:
-            _seconds[_open[-1]] -= spent
+            _seconds[_open[-1][0]] -= spent
 
 
 def collect() -> dict[str, float]:

@@ -40,6 +40,19 @@ def examine(setup: Setup, functions: Sequence[Function], options: Options) -> It
         yield verdict
 
 
+def examine_as(setup: Setup, compiled: Function, expected: Function, options: Options) -> Verdict:
+    """Run one function's code against what another computes. This is how a fault is planted."""
+    ((_, result),) = run_batch(setup, [compiled], OBJECT_FILE, options.patience)
+    if isinstance(result, Verdict):
+        return result
+    case = _Case(compiled, trial_for(expected, options))
+    try:
+        with program(setup, [result], [(compiled, case.trial.signature)]) as runner:
+            return next(_judge(runner, [case]))
+    except (CannotBuild, InvalidProgram) as error:
+        return _unrunnable(setup, error)
+
+
 def _compile_and_run(setup: Setup, batch: Sequence[Function], options: Options) -> Iterator[tuple[str, Verdict]]:
     objects, cases = [], []
     for functions, result in run_batch(setup, batch, OBJECT_FILE, options.patience):
@@ -78,7 +91,12 @@ def _unrunnable(setup: Setup, error: Exception) -> Verdict:
     if setup.toolchain.major < _FINAL_WASM_SIMD:
         return Verdict("unknown", "it compiles, but to a draft wasm SIMD opcode that no engine runs")
     said = str(error).rpartition("offset")[2].partition(": ")[2] or str(error)
-    return Verdict("crash", f"llc emits an invalid module: {said}", f"invalid module: {without_particulars(said)}", output=str(error))
+    return Verdict(
+        "crash",
+        f"llc emits an invalid module: {said}",
+        f"invalid module: {without_particulars(said)}",
+        output=str(error),
+    )
 
 
 def _judge(runner: Runner, cases: Sequence[_Case]) -> Iterator[Verdict]:

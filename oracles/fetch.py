@@ -55,6 +55,4 @@ async def _install(spec: str, prefix: Path) -> None:
         gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
-    await rattler.install(
-        records, prefix, cache_dir=downloads / "packages", show_progress=sys.stderr.isatty()
-    )
+    await rattler.install(records, prefix, cache_dir=downloads / "packages", show_progress=sys.stderr.isatty())

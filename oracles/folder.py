@@ -3,7 +3,6 @@
 The evaluator and Z3 share their rules, so they would share a mistake too.
 """
 
-
 from oracles.optimization import optimized
 from oracles.registry import correctness_setup, examine_one
 from oracles.toolchain import Toolchain
@@ -54,6 +53,8 @@ def _objection(toolchain: Toolchain, function: Function, given: Input) -> str:
     if theirs is None or not any(min(a, b) >= 0 and a != b for a, b in zip(ours.lanes, theirs.lanes, strict=True)):
         return ""
     options = QUICK._replace(first=given)
-    if any(examine_one(correctness_setup(toolchain, t), function, options).kind == "tested" for t in ("aarch64", "wasm32")):
+    if any(
+        examine_one(correctness_setup(toolchain, t), function, options).kind == "tested" for t in ("aarch64", "wasm32")
+    ):
         return ""
     return f"LLVM's constant folder gives {format_constant(theirs)} where we give {format_constant(ours)}"

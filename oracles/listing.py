@@ -43,7 +43,9 @@ def listings(setup: Setup, functions: Sequence[Function], options: Options) -> l
         if isinstance(result, Verdict):
             found[group[0].name] = result
         else:
-            found.update((name, read_listing(body)) for name, body in _FUNCTION.findall(result.decode(errors="replace")))
+            found.update(
+                (name, read_listing(body)) for name, body in _FUNCTION.findall(result.decode(errors="replace"))
+            )
     return [found.get(function.name, Verdict("unknown", "llc printed no such function")) for function in batch]
 
 

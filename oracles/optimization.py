@@ -48,7 +48,11 @@ def _through_opt(setup: Setup, batch: Sequence[Function], options: Options) -> I
             continue
         for name in (function.name for function in functions):
             reason = module.unsupported.get(name)
-            missing = Verdict("unsupported", f"opt emits {reason}") if reason else Verdict("unknown", "opt printed no such function")
+            missing = (
+                Verdict("unsupported", f"opt emits {reason}")
+                if reason
+                else Verdict("unknown", "opt printed no such function")
+            )
             yield name, module.functions.get(name, missing)
 
 
@@ -67,7 +71,7 @@ def judge(setup: Setup, source: Function, output: Optimized, options: Options) -
         return Verdict("correct", "unchanged")
     readings = (Reading(),) if setup.target == REFERENCE else setup.toolchain.readings
     with stage("refinement"):
-        verdict = Verdict.of(refine(source, output, options.effort, readings, options.first))
+        verdict = Verdict.of(refine(source, output, options.effort, readings, options.first_for(source)))
     if not verdict.is_fault:
         return verdict
     return replace(verdict, output=print_module([output], setup.toolchain.dialect), witness=output)

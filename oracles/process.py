@@ -67,7 +67,9 @@ def run(command: Sequence[str], given: bytes = b"", seconds: float = 60) -> Fini
         return Finished(tool.returncode, output, log.read().decode(errors="replace"), exceeded)
 
 
-def _start(command: Sequence[str], stdin: IO[bytes], out: IO[bytes], log: IO[bytes], held: int) -> subprocess.Popen[bytes]:
+def _start(
+    command: Sequence[str], stdin: IO[bytes], out: IO[bytes], log: IO[bytes], held: int
+) -> subprocess.Popen[bytes]:
     resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
     try:
         return subprocess.Popen(

@@ -1,10 +1,12 @@
 """Take functions through both optimizers and every target."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from oracles import optimization
+from oracles.clock import cpu_seconds
 from oracles.registry import correctness_setup, examine
 from oracles.verdict import REFERENCE, VERDICTS, Options, Setup, Verdict
 from reference.ir import Function
@@ -27,6 +29,13 @@ class Survey:
     verdicts: dict[str, dict[int, Verdict]] = field(default_factory=dict)
     failures: list[Failure] = field(default_factory=list)
     outputs: dict[int, Function] = field(default_factory=dict)
+    seconds: dict[str, float] = field(default_factory=dict)
+
+    @contextmanager
+    def timing(self, target: str) -> Iterator[None]:
+        start = cpu_seconds()
+        yield
+        self.seconds[target] = self.seconds.get(target, 0) + cpu_seconds() - start
 
     def note(self, setup: Setup, function: Function, verdict: Verdict, case: int, origin: str = "") -> None:
         """An output's verdict counts only where it is a fault."""
@@ -43,24 +52,39 @@ class Survey:
 
 def survey_reference(setup: Setup, functions: Sequence[Function], options: Options, into: Survey) -> None:
     asked = replace(correctness_setup(setup.toolchain, REFERENCE), inject=setup.inject)
-    for case, verdict in enumerate(examine(asked, functions, options)):
-        into.note(asked, functions[case], verdict, case)
+    with into.timing(REFERENCE):
+        for case, verdict in enumerate(examine(asked, functions, options)):
+            into.note(asked, functions[case], verdict, case)
+
+
+_Entry = tuple[int, Function, str]  # the case, a function for it, and whose output that is
 
 
 def survey(setups: Sequence[Setup], functions: Sequence[Function], options: Options, into: Survey) -> None:
     """`setups` are for one toolchain. `opt` goes first, so that the back ends get its output."""
     cases = [(case, function, "") for case, function in enumerate(functions)]
     outputs = [(case, out, "the reference optimizer's output") for case, f, _ in cases if (out := optimize(f)) != f]
+    into.outputs.clear()
     for setup in sorted(setups, key=lambda each: ("refinement", "execution", each.oracle).index(each.oracle)):
-        if setup.oracle == "refinement":
-            for case, output in enumerate(optimization.optimized(setup, functions, options)):
-                into.note(setup, functions[case], optimization.judge(setup, functions[case], output, options), case)
-                if isinstance(output, Function) and output.blocks != functions[case].blocks and output.size:
-                    outputs.append((case, output, "opt's output"))
-                    into.outputs[case] = output
-            continue
-        chosen = cases + outputs if setup.oracle == "execution" else cases
-        verdicts = examine(setup, [function for _, function, _ in chosen], options)
-        for (case, function, origin), verdict in zip(chosen, verdicts, strict=True):
-            if setup.oracle == "execution" or verdict.is_fault:
-                into.note(setup, function, verdict, case, origin)
+        with into.timing(setup.target):
+            if setup.oracle == "refinement":
+                outputs += _through_opt(setup, functions, options, into)
+            else:
+                _through(setup, cases + outputs if setup.oracle == "execution" else cases, options, into)
+
+
+def _through_opt(setup: Setup, functions: Sequence[Function], options: Options, into: Survey) -> Iterator[_Entry]:
+    """Gives one new form of a case at most, whichever pipeline made it."""
+    for case, output in enumerate(optimization.optimized(setup, functions, options)):
+        source = functions[case]
+        into.note(setup, source, optimization.judge(setup, source, output, options), case)
+        if isinstance(output, Function) and output.blocks != source.blocks and output.size and case not in into.outputs:
+            into.outputs[case] = output
+            yield case, output, "opt's output"
+
+
+def _through(setup: Setup, entries: Sequence[_Entry], options: Options, into: Survey) -> None:
+    verdicts = examine(setup, [function for _, function, _ in entries], options)
+    for (case, function, origin), verdict in zip(entries, verdicts, strict=True):
+        if setup.oracle == "execution" or verdict.is_fault:
+            into.note(setup, function, verdict, case, origin)

@@ -77,7 +77,13 @@ def implied_target(flags: Flags) -> str | None:
     text = " ".join(flags)
     if "passes" in text:
         return "opt"
-    for word, name in (("global-isel", "aarch64-gisel"), ("wasm32", "wasm32"), ("aarch64", "aarch64"), ("x86", "x86-64"), ("riscv64", "riscv64")):
+    for word, name in (
+        ("global-isel", "aarch64-gisel"),
+        ("wasm32", "wasm32"),
+        ("aarch64", "aarch64"),
+        ("x86", "x86-64"),
+        ("riscv64", "riscv64"),
+    ):
         if word in text:
             return name
     return None

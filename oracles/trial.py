@@ -48,10 +48,10 @@ class Trial:
         columns = np.flatnonzero(~skipped.possible()[0] & np.ones(samples.count, bool))
         return Trial(fixed, signature, samples, columns, records[columns], wanted[columns], matters[columns])
 
-    def job(self, case: int, rows: slice = slice(None)) -> Job:  # noqa: B008 (immutable)
+    def job(self, case: int, rows: slice = slice(None)) -> Job:
         return Job(case, self.signature.stride, self.records[rows].tobytes())
 
-    def wrong_rows(self, after: bytes, rows: slice = slice(None)) -> Array:  # noqa: B008 (immutable)
+    def wrong_rows(self, after: bytes, rows: slice = slice(None)) -> Array:
         got = np.frombuffer(after, np.uint8).reshape(-1, self.signature.stride)
         return np.flatnonzero(((got ^ self.wanted[rows]) & self.matters[rows]).any(axis=1))
 
@@ -88,9 +88,9 @@ def trial_for(function: Function, options: Options) -> Trial:
         vscale = RISCV_VSCALE if function.scalable else 0
         fixed = at_vscale(function, vscale) if vscale else function
         layout, first = layout_of(fixed, vscale), []
-        if options.first and options.first[1:] == layout[1:]:
-            first = [options.first]
-            layout = layout._replace(types=tuple(value.type for value in options.first.values))
+        if (given := options.first_for(function)) and given[1:] == layout[1:]:
+            first = [given]
+            layout = layout._replace(types=tuple(value.type for value in given.values))
         drawn = sample(fixed, layout, options.effort.samples, with_poison=False)
         trial = Trial.of(function, _preceded(first, drawn))
         if options.thorough or len(trial.columns) < _FEW_INPUTS:

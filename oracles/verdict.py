@@ -1,5 +1,6 @@
 """The question that an oracle is asked, and the answer that it gives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -39,6 +40,11 @@ class Options(NamedTuple):
     patience: float
     thorough: bool = False
     first: Input | None = None
+    hint: Callable[[Function], Input | None] | None = None
+
+    def first_for(self, function: Function) -> Input | None:
+        """The input to try before any other."""
+        return self.hint(function) if self.hint else self.first
 
 
 QUICK = Options(Effort(samples=64, units=300_000, polish=False), patience=1.0)

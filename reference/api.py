@@ -20,13 +20,13 @@ def parse(text: str) -> Module:
     return parse_module(text)
 
 
-def fold(text: str) -> str:
+def fold(text: str, *, inject: str = "") -> str:
     """The module after the reference optimizer. What it does not change stays as it was written."""
     parser = ModuleParser(text)
     printer = Printer(_spellings(parser))
     pieces, copied = [], 0
     for name, function in parser.module.functions.items():
-        if (folded := optimize(function)) != function:
+        if (folded := optimize(function, inject)) != function:
             start, end = map(parser.tokens.offset, parser.spans[name])
             pieces += [text[copied:start], printer.function(folded, parser.linkage[name]).rstrip()]
             copied = end + 1
@@ -39,7 +39,11 @@ def _spellings(parser: ModuleParser) -> Dialect:
     """The input's own way to spell things, so that the LLVM which read it can read the output."""
     tokens = set(parser.tokens.items)
     dialect = LATEST - SPELLINGS - {"poison"}
-    dialect |= {feature for word, feature in (("ptr", "opaque pointers"), ("splat", "splat"), ("poison", "poison")) if word in tokens}
+    dialect |= {
+        feature
+        for word, feature in (("ptr", "opaque pointers"), ("splat", "splat"), ("poison", "poison"))
+        if word in tokens
+    }
     if not any(token.startswith("@llvm.experimental.vector.reduce") for token in tokens):
         dialect |= {"vector.reduce"}
     return dialect

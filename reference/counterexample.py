@@ -91,9 +91,7 @@ class Trace:
             names = [getattr(operand, "name", "") for operand in blamed.operands]
             carriers = [latest[name] for name in names if name in latest and name not in seen]
             carriers = [
-                (step, value)
-                for step, value in carriers
-                if POISON in value.lanes and (step.name, value) not in known
+                (step, value) for step, value in carriers if POISON in value.lanes and (step.name, value) not in known
             ]
             if not carriers:
                 return f"poison began at {_name(blamed)}"

@@ -4,7 +4,20 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from reference.flow import graph_of, reachable
-from reference.ir import PLAIN, Block, Const, Function, Instruction, Operand, Ref, Type, filled, splat
+from reference.ir import (
+    PLAIN,
+    Attributes,
+    Block,
+    Const,
+    Function,
+    Instruction,
+    Operand,
+    Ref,
+    Type,
+    filled,
+    signed,
+    splat,
+)
 from reference.opcodes import EFFECTS
 
 
@@ -205,3 +218,36 @@ def tidy_names(function: Function) -> Function:
         params=tuple(param._replace(name=names[param.name]) for param in function.params),
         blocks=tuple(Block(labels[b.label], tuple(map(rename, b.instructions))) for b in function.blocks),
     )
+
+
+def rescaled(lane: int, old: int, new: int) -> int:
+    """The number that plays the same part at another width: the sign bit stays the sign bit."""
+    if lane < 0 or old == new:
+        return lane
+    old_sign, new_sign = 1 << (old - 1), 1 << (new - 1)
+    parts = {old // 2: new // 2, old - 1: new - 1, old: new, old + 1: new + 1}
+    parts |= {old_sign + step: new_sign + step for step in (-1, 0, 1)} | {0: 0, 1: 1, 2 * old_sign - 1: -1}
+    return parts.get(lane, signed(lane, old)) % (2 * new_sign)
+
+
+def without_ranges(function: Function) -> Function:
+    def bare(attributes: Attributes) -> Attributes:
+        return attributes._replace(range=None, range_metadata=())
+
+    def rewrite(old: Instruction) -> tuple[Instruction]:
+        return (
+            old._replace(attributes=bare(old.attributes), operand_attributes=tuple(map(bare, old.operand_attributes))),
+        )
+
+    return expand(function, rewrite)._replace(
+        params=tuple(param._replace(attributes=bare(param.attributes)) for param in function.params),
+        result_attributes=bare(function.result_attributes),
+    )
+
+
+def refitted(constant: Const, type_: Type, start: int = 0) -> Const:
+    """As much of a constant as another type holds. A shorter vector keeps lane `start`."""
+    lanes, count = constant.lanes, 1 if type_.scalable else type_.count
+    first = start // count * count if count < len(lanes) else 0
+    kept = (lanes[(first + lane) % len(lanes)] for lane in range(count))
+    return Const(type_, tuple(rescaled(lane, constant.type.bits, type_.bits) for lane in kept))

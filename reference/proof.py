@@ -101,7 +101,9 @@ def prove(
 class _Questions:
     """Splits one refinement question into small ones, most of them a single lane."""
 
-    def __init__(self, terms: Terms, excuse: int, source_choices: list[int], target_choices: list[int], units: int) -> None:
+    def __init__(
+        self, terms: Terms, excuse: int, source_choices: list[int], target_choices: list[int], units: int
+    ) -> None:
         self.terms, self.excuse, self.units = terms, excuse, units
         self.source_choices, self.target_choices = set(source_choices), target_choices
         self.excuses = [(each, terms.variables(each)) for each in self._disjuncts(excuse)]

@@ -67,7 +67,9 @@ def refine(
     return failures[0]
 
 
-def _refine_under(source: Function, target: Function, effort: Effort, reading: Reading, first: Input | None) -> Judgement:
+def _refine_under(
+    source: Function, target: Function, effort: Effort, reading: Reading, first: Input | None
+) -> Judgement:
     pairs = list(_scenarios(source, target, effort, reading))
     for pair in pairs:
         if first and first[1:] == pair.layout[1:] and pair.failures(Samples.of([first]))[0]:

@@ -46,7 +46,9 @@ def _names(function: Function) -> Iterator[Problem]:
         for operand in each.operands:
             if isinstance(operand, Ref) and types.get(operand.name) != operand.type:
                 actual = types.get(operand.name)
-                said = f"has type {format_type(actual)}, not {format_type(operand.type)}" if actual else "is not defined"
+                said = (
+                    f"has type {format_type(actual)}, not {format_type(operand.type)}" if actual else "is not defined"
+                )
                 yield each, f"%{operand.name} {said}"
 
 
@@ -75,7 +77,11 @@ def _fits_opcode(each: Instruction, types: list[Type]) -> bool:
     if given.kind != opcode.domain and (each.op, given) != ("icmp", PTR):
         return False
     if opcode.form is Form.CAST:
-        sized = result.bits > 1 if opcode.intrinsic else (result.bits < given.bits) == (each.op == "trunc") and result != given
+        sized = (
+            result.bits > 1
+            if opcode.intrinsic
+            else (result.bits < given.bits) == (each.op == "trunc") and result != given
+        )
         return sized and result == given.with_bits(result.bits)
     if opcode.form is Form.COMPARE:
         if given == PTR and (each.predicate[:1] == "s" or each.flags):
@@ -117,7 +123,10 @@ def _fits_other(each: Instruction, types: list[Type]) -> bool:
             return (result.total_bits, result.scalable) == (types[0].total_bits, types[0].scalable)
         case "extractvalue":
             whole = types[0]
-            return whole.kind == "pair" and (each.indices, result) in (((0,), whole.with_bits(whole.bits)), ((1,), whole.with_bits(1)))
+            return whole.kind == "pair" and (each.indices, result) in (
+                ((0,), whole.with_bits(whole.bits)),
+                ((1,), whole.with_bits(1)),
+            )
         case "load" | "store":
             if each.access_type.kind in ("ptr", "pair") or each.access_type.bits % 8:
                 raise Unsupported(f"{each.op} of {format_type(each.access_type)}")

@@ -17,7 +17,15 @@ _SECONDS, _SECONDS_A_JOB = 3, 0.02
 # What the host must have, as /proc/cpuinfo names it, for each feature and CPU that may be asked for.
 _HASWELL = {"avx2", "bmi1", "bmi2", "fma", "abm", "movbe", "popcnt"}
 _SKYLAKE = _HASWELL | {"avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512cd"}
-_ICELAKE = _SKYLAKE | {"avx512vbmi", "avx512_vbmi2", "avx512_vnni", "avx512_bitalg", "avx512_vpopcntdq", "gfni", "avx512ifma"}
+_ICELAKE = _SKYLAKE | {
+    "avx512vbmi",
+    "avx512_vbmi2",
+    "avx512_vnni",
+    "avx512_bitalg",
+    "avx512_vpopcntdq",
+    "gfni",
+    "avx512ifma",
+}
 _X86_CPUS = {
     **{name: set[str]() for name in ("x86-64", "generic", "native")},
     **dict.fromkeys(("x86-64-v2", "nehalem", "corei7"), frozenset({"sse4_2", "popcnt"})),

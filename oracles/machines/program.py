@@ -42,7 +42,9 @@ def obstacle(setup: Setup) -> str:
         return linux.riscv_obstacle()
     if machine == "wasm32" and setup.toolchain.major <= 10:
         return "LLVM 10 emits a draft of wasm SIMD that no engine runs"
-    if machine == "aarch64" and any(word in flag for flag in setup.flags for word in ("+sve", "+sme", "+cssc", "-mcpu")):
+    if machine == "aarch64" and any(
+        word in flag for flag in setup.flags for word in ("+sve", "+sme", "+cssc", "-mcpu")
+    ):
         return "Unicorn runs NEON, but not SVE, SME, CSSC or all that -mcpu may enable"
     return ""
 

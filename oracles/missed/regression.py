@@ -24,7 +24,9 @@ def examine(setup: Setup, functions: Sequence[Function], options: Options) -> It
     return (found.get(function, TESTED) for function in functions)
 
 
-def _in_opt(setup: Setup, older: Setup, functions: list[Function], options: Options) -> Iterator[tuple[Function, Verdict]]:
+def _in_opt(
+    setup: Setup, older: Setup, functions: list[Function], options: Options
+) -> Iterator[tuple[Function, Verdict]]:
     outputs = zip(functions, optimized(setup, functions, options), optimized(older, functions, options), strict=True)
     for source, got, before in outputs:
         if isinstance(got, Function) and isinstance(before, Function) and ir_cost(before).beats(ir_cost(got)):
@@ -33,7 +35,9 @@ def _in_opt(setup: Setup, older: Setup, functions: list[Function], options: Opti
                 yield source, verdict
 
 
-def _in_llc(setup: Setup, older: Setup, functions: list[Function], options: Options) -> Iterator[tuple[Function, Verdict]]:
+def _in_llc(
+    setup: Setup, older: Setup, functions: list[Function], options: Options
+) -> Iterator[tuple[Function, Verdict]]:
     """Back ends expect InstCombine's forms, so only what it leaves as cheap as it was counts."""
     combining = replace(setup, target="opt", flags=TARGETS["opt"].flags)
     outputs = zip(functions, optimized(combining, functions, options), strict=True)

@@ -26,13 +26,17 @@ def commuted(function: Function) -> Iterator[Variant]:
     for each in function.instructions():
         commutes = each.op in OPCODES and (OPCODES[each.op].commutative or each.predicate in ("eq", "ne"))
         if commutes and len(set(each.operands)) == 2 and all(isinstance(x, Ref) for x in each.operands):
-            yield Variant(replace(function, each, swapped(each)), f"with the operands of %{each.name} = {each.op} swapped")
+            yield Variant(
+                replace(function, each, swapped(each)), f"with the operands of %{each.name} = {each.op} swapped"
+            )
 
 
 def unflagged(function: Function) -> Iterator[Variant]:
     for each in function.instructions():
         for flag in each.flags:
-            yield Variant(replace(function, each, without_flag(each, flag)), f"without {flag} on %{each.name} = {each.op}")
+            yield Variant(
+                replace(function, each, without_flag(each, flag)), f"without {flag} on %{each.name} = {each.op}"
+            )
 
 
 def _with_lanes(function: Function, lanes: int) -> Function:
@@ -71,20 +75,26 @@ def examine(setup: Setup, functions: Sequence[Function], options: Options) -> It
         yield next(filter(None, found), TESTED)
 
 
-def _lost(setup: Setup, source: Function, got: Function, variant: Variant, output: Function, options: Options) -> Verdict | None:
+def _lost(
+    setup: Setup, source: Function, got: Function, variant: Variant, output: Function, options: Options
+) -> Verdict | None:
     if not ir_cost(output).beats(ir_cost(got)):
         return None
     witness = variant.back(output)
     return cheaper_ir(setup, source, got, witness, variant.change, options) if is_valid(witness) else None
 
 
-def cheaper_ir(setup: Setup, source: Function, got: Function, witness: Function, how: str, options: Options) -> Verdict | None:
+def cheaper_ir(
+    setup: Setup, source: Function, got: Function, witness: Function, how: str, options: Options
+) -> Verdict | None:
     """A second run must not close the gap, from either side: the witness has to be a form that `opt` keeps."""
     again, kept = optimized(setup, [got, witness], options)
     if not (isinstance(again, Function) and isinstance(kept, Function) and is_everyday(witness)):
         return None
     cost, better = min(ir_cost(got), ir_cost(again)), max(ir_cost(witness), ir_cost(kept))
-    if not (better.beats(cost) and is_witness(witness, source, setup, options) and is_witness(got, source, setup, options)):
+    if not (
+        better.beats(cost) and is_witness(witness, source, setup, options) and is_witness(got, source, setup, options)
+    ):
         return None
     return Verdict(
         "missed-fold",

@@ -26,9 +26,17 @@ def is_everyday(function: Function) -> bool:
         if type_.kind in ("ptr", "float") or type_.scalable or type_.lanes == 1:
             return False
     for each in function.instructions():
-        used = each.operands[:1] if each.op == "shufflevector" and max(each.indices) < each.operands[0].type.lanes else each.operands
+        used = (
+            each.operands[:1]
+            if each.op == "shufflevector" and max(each.indices) < each.operands[0].type.lanes
+            else each.operands
+        )
         holes = UNUSED_LANE in each.indices or any(min(getattr(x, "lanes", (0,))) < 0 for x in used)
-        if holes or each.op in ("call", "freeze", "assume") or (each.name and all(hasattr(x, "lanes") for x in each.operands)):
+        if (
+            holes
+            or each.op in ("call", "freeze", "assume")
+            or (each.name and all(hasattr(x, "lanes") for x in each.operands))
+        ):
             return False
     return len(function.blocks) == 1
 

@@ -54,10 +54,7 @@ def _expression(terms: Terms, node: Node, names: dict[int, str]) -> str:
     parts = [terms.nodes[arg] for arg in node.args]
     args = [names.get(arg) or _literal(part) for arg, part in zip(node.args, parts, strict=True)]
     if node.op in ("concat", "sext"):
-        args = [
-            f"(ite {arg} #b1 #b0)" if part.width == 1 else arg
-            for arg, part in zip(args, parts, strict=True)
-        ]
+        args = [f"(ite {arg} #b1 #b0)" if part.width == 1 else arg for arg, part in zip(args, parts, strict=True)]
     if node.op == "concat":
         return f"(concat {' '.join(reversed(args))})"
     if node.op == "sext":

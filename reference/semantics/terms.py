@@ -207,11 +207,7 @@ class Terms(Algebra):
             width = low.width + high.width
             if low.op == high.op == "const":
                 merged[-1] = self.number(width, low.number | high.number << low.width)
-            elif (
-                low.op == high.op == "extract"
-                and low.args == high.args
-                and high.number == low.number + low.width
-            ):
+            elif low.op == high.op == "extract" and low.args == high.args and high.number == low.number + low.width:
                 merged[-1] = self.extract(low.args[0], low.number, width)
             else:
                 merged.append(part)

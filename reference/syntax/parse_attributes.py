@@ -122,7 +122,9 @@ def parse_range_metadata(tokens: Tokens) -> tuple[Range, ...]:
 def at_function_attribute(tokens: Tokens) -> bool:
     """After a call, where the next instruction may follow instead."""
     word = tokens.peek()
-    known = word in _KEPT_ON_FUNCTIONS or word in _HARMLESS_ON_FUNCTIONS or word in ("memory", "strictfp", "speculatable")
+    known = (
+        word in _KEPT_ON_FUNCTIONS or word in _HARMLESS_ON_FUNCTIONS or word in ("memory", "strictfp", "speculatable")
+    )
     if word[:1] == "#":
         return word[1:].isdigit()
     return (known or word[:1] == '"') and tokens.peek(1) != ":"

@@ -3,7 +3,19 @@
 from dataclasses import dataclass, field
 
 from reference.errors import Unsupported
-from reference.ir import I1, PLAIN, PTR, UNUSED_LANE, VOID, Attributes, Block, Const, Instruction, Operand, Ref, Type, filled, integer
+from reference.ir import (
+    PTR,
+    UNUSED_LANE,
+    VOID,
+    Attributes,
+    Block,
+    Const,
+    Instruction,
+    Operand,
+    Ref,
+    Type,
+    filled,
+)
 from reference.opcodes import GEP_FLAGS, OPCODES, TERMINATORS, Form
 from reference.syntax import parse_attributes as attributes
 from reference.syntax.parse_calls import CALL_PREFIXES, Declarations, parse_call
@@ -14,9 +26,7 @@ _FAST_MATH = ("fast", *OPCODES["fcmp"].flags)
 _PLAIN_OPCODES = {name: opcode for name, opcode in OPCODES.items() if not opcode.intrinsic}
 _OPERAND_COUNTS = {"select": 3, "freeze": 1, "extractelement": 2, "insertelement": 3, "shufflevector": 3}
 _OTHER_OPCODES = frozenset(
-    "fadd fsub fmul fdiv frem fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint ptrtoaddr inttoptr"
-    " addrspacecast alloca fence cmpxchg atomicrmw insertvalue invoke callbr resume indirectbr va_arg"
-    " landingpad catchpad cleanuppad catchswitch catchret cleanupret blockaddress".split()
+    ["fadd", "fsub", "fmul", "fdiv", "frem", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp", "ptrtoint", "ptrtoaddr", "inttoptr", "addrspacecast", "alloca", "fence", "cmpxchg", "atomicrmw", "insertvalue", "invoke", "callbr", "resume", "indirectbr", "va_arg", "landingpad", "catchpad", "cleanuppad", "catchswitch", "catchret", "cleanupret", "blockaddress"]
 )
 _EXPRESSIONS = frozenset({*_PLAIN_OPCODES, *_OPERAND_COUNTS, *_OTHER_OPCODES, "bitcast", "getelementptr"})
 
@@ -185,7 +195,11 @@ class BodyParser:
             return made._replace(type=parse_type(self.tokens))
         if op == "shufflevector":
             mask = made.operands[2]
-            if not isinstance(mask, Const) or not mask.type.lanes or mask.type != first.with_bits(32).with_lanes(mask.type.lanes):
+            if (
+                not isinstance(mask, Const)
+                or not mask.type.lanes
+                or mask.type != first.with_bits(32).with_lanes(mask.type.lanes)
+            ):
                 raise self.tokens.error("a shuffle's mask must be a constant vector of i32", self._start)
             lanes = mask.lanes * (mask.type.lanes // len(mask.lanes))
             indices = tuple(max(lane, UNUSED_LANE) for lane in lanes)

@@ -104,7 +104,9 @@ def _external(callee: str, declared: Declaration, given: list[Attributes], words
         raise Unsupported(f"a call to @{callee}, {declared.refusal}")
     if refused := _UNMODELLED_ON_CALLEES.intersection((*declared.words, *words)):
         raise Unsupported(f"a call to @{callee}, which is {min(refused)}")
-    if len(declared.params) != len(given) or any(a.range and b.range for a, b in zip(declared.params, given, strict=True)):
+    if len(declared.params) != len(given) or any(
+        a.range and b.range for a, b in zip(declared.params, given, strict=True)
+    ):
         raise Unsupported(f"a call to @{callee} that differs from its declaration")
     return [
         here._replace(words=tuple(sorted({*here.words, *there.words})), range=here.range or there.range)

@@ -1,11 +1,10 @@
 """Parse a module, as any release from 10 on prints it or as people write it."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from reference.edit import at_vscale
-from reference.errors import InvalidIR, Unsupported
+from reference.errors import Unsupported
 from reference.inputs import Input
 from reference.ir import ALIAS_METADATA, UNDEF, VOID, Const, Function, Param
 from reference.semantics.memory import extents
@@ -27,9 +26,20 @@ _LINKAGE = re.compile(
     r"private|internal|available_externally|linkonce(_odr)?|weak(_odr)?|external|extern_weak|dso_local"
     r"|dso_preemptable|default|hidden|protected|dllimport|dllexport|\w*cc|cc\d+|\w+_kernel|spir_func"
 )
-_BIG_ENDIAN = re.compile(r"(powerpc(64)?|ppc(32|64)?|mips(64)?|sparc(v9|64)?|s390x|systemz|m68k|lanai|\w+(_be|eb))(-|$)")
+_BIG_ENDIAN = re.compile(
+    r"(powerpc(64)?|ppc(32|64)?|mips(64)?|sparc(v9|64)?|s390x|systemz|m68k|lanai|\w+(_be|eb))(-|$)"
+)
 _NARROW_POINTERS = re.compile(r"(^|-)p0?:(16|32):")
-_TOP_LEVEL = ("define", "declare", "attributes", "target", "source_filename", "module", "uselistorder", "uselistorder_bb")
+_TOP_LEVEL = (
+    "define",
+    "declare",
+    "attributes",
+    "target",
+    "source_filename",
+    "module",
+    "uselistorder",
+    "uselistorder_bb",
+)
 
 
 @dataclass
@@ -97,7 +107,9 @@ class ModuleParser:
 
     def _skip_to_next_item(self) -> None:
         tokens = self.tokens
-        while (token := tokens.peek()) and token not in _TOP_LEVEL and not (token[0] in "@%$!^" and tokens.peek(1) == "="):
+        while (
+            (token := tokens.peek()) and token not in _TOP_LEVEL and not (token[0] in "@%$!^" and tokens.peek(1) == "=")
+        ):
             tokens.skip_group()
 
     def _skim_function(self) -> None:

@@ -55,8 +55,7 @@ class Printer:
         self._pointees = _pointees(function) if self._typed_pointers else {}
         self._casts = count()
         params = ", ".join(
-            f"{self._type(p.ref)}{_attributes(p.attributes, p.type)} {self._local(p.name)}"
-            for p in function.params
+            f"{self._type(p.ref)}{_attributes(p.attributes, p.type)} {self._local(p.name)}" for p in function.params
         )
         result = f"{_attributes(function.result_attributes, function.result)} {format_type(function.result)}"
         words = "".join(f" {word}" for word in function.attributes if word != ALIAS_METADATA)

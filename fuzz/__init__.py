@@ -1,0 +1,1 @@
+"""Make cases and keep a campaign running."""

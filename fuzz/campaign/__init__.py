@@ -1,0 +1,1 @@
+"""Keep workers busy with batches, and turn what fails into findings."""

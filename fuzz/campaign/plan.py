@@ -1,0 +1,133 @@
+"""What a campaign is asked to do, and from that what each batch does."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count, takewhile
+
+from fuzz.cases import Recipe
+from oracles.batch import refusal_of
+from oracles.errors import ToolError
+from oracles.machines.program import obstacle
+from oracles.missed.variants import VARIANTS
+from oracles.registry import correctness_setup, cost_setups
+from oracles.targets import LEVELS, TARGETS, VERIFY_MACHINE_CODE, Flags
+from oracles.toolchain import Toolchain
+from oracles.verdict import Setup
+from reference.ir import Function
+from reference.syntax.dialect import Dialect, features_of
+from triage.finding import version_key
+
+# Four processes start for each back end, and this many cases make that a twentieth of the time.
+BATCH_CASES = 200
+_SEEDS_A_BATCH = 24
+# With no --pattern. Code around the folds is where most faults are, so it gets most of the time.
+DEFAULT_SHARES = {
+    "funnel-shift": 2,
+    "splat-compare": 2,
+    "extract-bitcast-splat": 1,
+    "sink-splat-shift": 1,
+    "sink-bitselect": 1,
+    "random": 25,
+    "mutate": 8,
+}
+_VERIFIED_SHARE = 0.2
+# These oracles run `opt` several more times for a case, so they take turns.
+_TAKING_TURNS = (*VARIANTS, "regression", "", "")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """With neither `seconds` nor `cases` it runs until it is stopped."""
+
+    toolchains: tuple[Toolchain, ...]
+    targets: tuple[str, ...]
+    patterns: tuple[str, ...]
+    corpus: tuple[Function, ...]
+    seed: int
+    seconds: float | None = None
+    cases: int | None = None
+    feedback: bool = False
+    inject: str = ""
+    baseline: Toolchain | None = None
+
+    @cached_property
+    def dialect(self) -> Dialect:
+        """What every toolchain accepts."""
+        first, *others = (each.dialect for each in (*self.toolchains, self.baseline) if each)
+        return first.intersection(*others)
+
+    @cached_property
+    def shares(self) -> dict[str, int]:
+        return dict.fromkeys(self.patterns, 1) or DEFAULT_SHARES
+
+    @cached_property
+    def _seeds(self) -> list[Function]:
+        return [function for function in self.corpus if features_of(function) <= self.dialect]
+
+    def recipe(self, number: int) -> Recipe | None:
+        """The cases of a batch without feedback, or nothing past the last."""
+        first = number * BATCH_CASES
+        size = BATCH_CASES if self.cases is None else min(BATCH_CASES, self.cases - first)
+        seeds = random.Random(f"{self.seed} seeds {number}").sample(self._seeds, min(len(self._seeds), _SEEDS_A_BATCH))
+        patterns = tuple(pattern for pattern, share in self.shares.items() for _ in range(share))
+        return Recipe(self.seed, first, size, self.dialect, patterns, tuple(seeds)) if size > 0 else None
+
+    def recipes(self) -> Iterator[Recipe]:
+        return filter(None, takewhile(bool, map(self.recipe, count())))
+
+    @cached_property
+    def _usable(self) -> dict[Toolchain, list[str]]:
+        usable = {
+            toolchain: [target for target in self.targets if not _refusal(correctness_setup(toolchain, target))]
+            for toolchain in self.toolchains
+        }
+        for toolchain, targets in usable.items():
+            if not targets:
+                raise ToolError(_refusal(correctness_setup(toolchain, self.targets[0])))
+        return usable
+
+    def plain_setups(self, toolchain: Toolchain) -> list[Setup]:
+        return [correctness_setup(toolchain, target) for target in self._usable[toolchain]]
+
+    def warnings(self) -> Iterator[str]:
+        for toolchain in self.toolchains:
+            for setup in (correctness_setup(toolchain, target) for target in self.targets):
+                if setup.target not in self._usable[toolchain]:
+                    yield f"{setup.target} is left out on LLVM {toolchain.version}: {_refusal(setup)}"
+                elif reason := obstacle(setup):
+                    yield f"{setup.target} is compiled but not run on LLVM {toolchain.version}: {reason}"
+
+    def setups(self, number: int) -> tuple[tuple[Setup, ...], ...]:
+        """For each toolchain, what a batch asks of it. All toolchains get the same flags."""
+        ordered = sorted(self.toolchains, key=lambda each: version_key(each.version))
+        turn = _TAKING_TURNS[number % len(_TAKING_TURNS)]
+        groups = []
+        for older, toolchain in zip([None, *ordered], ordered, strict=False):
+            group: list[Setup] = []
+            for plain in self.plain_setups(toolchain):
+                varied = replace(plain, flags=self._flags(plain.target, number))
+                works = not _refusal(varied) and obstacle(varied) == obstacle(plain)
+                group += [plain] * (plain.target == "opt" or not works) + [varied] * works
+                costs = cost_setups(toolchain, plain.target, None, older)
+                group += [
+                    each
+                    for each in costs
+                    if (each.oracle == turn or each.oracle not in _TAKING_TURNS) and not _refusal(each)
+                ]
+            groups.append(tuple(replace(setup, inject=self.inject) for setup in dict.fromkeys(group)))
+        return tuple(groups)
+
+    def _flags(self, target: str, number: int) -> Flags:
+        source, profile = random.Random(f"{self.seed} flags {target} {number}"), TARGETS[target]
+        variation = source.choice(profile.variations)
+        if target == "opt":
+            return variation
+        level = source.choice(LEVELS)
+        verified = [VERIFY_MACHINE_CODE] * (source.random() < _VERIFIED_SHARE)
+        return (*(level if flag == "-O2" else flag for flag in profile.flags), *variation, *verified)
+
+
+def _refusal(setup: Setup) -> str:
+    return refusal_of(tuple(setup.command))

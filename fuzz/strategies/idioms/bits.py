@@ -1,0 +1,193 @@
+"""Rotating, counting, testing, masking and moving bits."""
+
+from fuzz.strategies.idioms.kit import Idiom, Kit
+from fuzz.strategies.term import Term
+
+
+def rotate(k: Kit) -> Term:
+    low, mask = k.pick(k.x, k.x, k.y), k.w - 1
+    return k.either(
+        lambda: (k.x << k.s).op(k.word("or or add xor"), low >> (k.w - k.s)),
+        lambda: (k.x << (k.n & mask)) | (low >> (-k.n & mask)),
+        lambda: (k.x >> (k.n & mask)) | (low << ((k.w - k.n) & mask)),
+        lambda: (k.x << k.n) | ((low >> 1) >> k.either(lambda: k.n ^ mask, lambda: mask - k.n, lambda: ~k.n & mask)),
+        lambda: k.when(k.n, "eq", 0, k.x, (k.x << k.n) | (low >> (k.w - k.n))),
+        lambda: (k.x << k.n).op(k.word("or add"), low >> (k.w - k.n)),
+    )
+
+
+def narrow_rotate(k: Kit) -> Term:
+    wide, n = k.x.zext(k.wide), (k.n & (k.w - 1)).zext(k.wide)
+    return ((wide << n) | (wide >> k.either(lambda: k.w - n, lambda: -n & (k.w - 1)))).trunc(k.w)
+
+
+def _amount(k: Kit) -> Term:
+    return k.either(
+        lambda: k.n,
+        lambda: k.n,
+        lambda: k.number(k.grower.numbers.amount(k.w)),
+        lambda: k.constant(),
+        lambda: k.pick(0, k.w) - k.n,
+        lambda: k.n.op(k.word("and urem add xor or"), k.pick(k.w, k.w - 1)),
+    )
+
+
+def _funnel(k: Kit, of: Term) -> Term:
+    other = k.either(lambda: of, lambda: of, lambda: k.y, lambda: k.number(0), lambda: k.number(-1))
+    high, low = k.dice.shuffled([of, other])
+    return high.op(k.word("fshl fshr"), low, _amount(k))
+
+
+def funnel_in_context(k: Kit) -> Term:
+    funnel = _funnel(k, k.x)
+    return k.either(
+        lambda: funnel,
+        lambda: _funnel(k, funnel),
+        lambda: funnel.cmp(k.word("eq ne"), k.either(lambda: k.number(k.pick(0, -1)), lambda: _funnel(k, k.y))),
+        lambda: funnel.op(k.word("or and xor"), k.either(lambda: _funnel(k, k.z), lambda: _shift(k, k.anything()))),
+        lambda: (funnel | _shift(k, k.anything())).cmp(k.word("eq ne"), 0),
+        lambda: k.when(k.n, "eq", 0, k.anything(), funnel),
+    )
+
+
+def _count(k: Kit, of: Term) -> Term:
+    return of.op(k.word("ctlz cttz ctlz cttz ctpop"))
+
+
+def _lowest_bits(k: Kit) -> Term:
+    x = k.x
+    return k.either(lambda: x & -x, lambda: x & (x + -1), lambda: x ^ (x + -1), lambda: ~x & (x + -1), lambda: x | -x)
+
+
+def count_bits(k: Kit) -> Term:
+    counted = k.either(
+        lambda: k.x,
+        lambda: k.x,
+        lambda: _lowest_bits(k),
+        lambda: _shift(k, k.anything()),
+        lambda: k.x.op(k.word("abs bitreverse bswap")),
+        lambda: k.x.op(k.word("or xor add and"), k.pick(-1, 1, k.c)),
+        k.narrow,
+    )
+    count = _count(k, counted)
+    result = k.either(
+        lambda: count,
+        lambda: count.op(k.word("xor and umin add"), k.pick(k.w - 1, k.w - 1, k.w, k.c)),
+        lambda: k.pick(k.w, k.w - 1) - count,
+        lambda: count >> max(k.w.bit_length() - k.pick(1, 1, 0), 0),
+        lambda: k.anything().op(k.word("shl lshr"), count),
+    )
+    return k.either(
+        lambda: result,
+        lambda: k.when(k.pick(k.x, counted), "eq", 0, k.pick(k.w, k.w, 0, -1, k.w - 1), result),
+        lambda: result.cmp(k.predicate(), k.pick(0, 1, 2, k.w, k.w - 1, k.s)),
+    )
+
+
+def round_to_power(k: Kit) -> Term:
+    zeros = k.either(lambda: k.x + -1, lambda: k.x, lambda: k.x + k.c, lambda: k.x >> 1, lambda: ~k.x).op("ctlz")
+    power = 1 << k.either(lambda: k.w - zeros, lambda: k.w - zeros, lambda: zeros ^ (k.w - 1))
+    return k.when(k.either(lambda: k.x, lambda: k.x + -1), k.word("ugt ugt ne ult sgt"), k.pick(1, 1, 0, 2), power, 1)
+
+
+def is_power(k: Kit) -> Term:
+    few = k.either(
+        lambda: k.x.op("ctpop").cmp(k.word("ult eq ugt ne"), k.pick(1, 2)),
+        lambda: _lowest_bits(k).cmp(k.word("eq ne ult uge"), k.pick(0, k.x)),
+    )
+    return k.logic(*k.dice.shuffled([few, k.x.cmp(k.word("eq ne"), 0)]))
+
+
+def _bit_test(k: Kit) -> Term:
+    return k.either(
+        lambda: (k.x & (1 << k.s)).cmp(k.word("eq ne"), k.pick(0, 0, 1 << k.s)),
+        lambda: (k.x & (1 << k.n)).cmp(k.word("eq ne"), 0),
+        lambda: (k.x >> k.pick(k.n, k.s)).trunc(1),
+        lambda: (k.x & k.anything()).cmp(k.word("eq ne"), k.pick(0, k.c, k.y)),
+        lambda: k.x.cmp(*k.pick(("slt", 0), ("sgt", -1), ("ult", 1 << k.s))),
+        lambda: k.x.trunc(1),
+    )
+
+
+def select_on_bit(k: Kit) -> Term:
+    base = k.pick(k.x, k.y)
+    changed = base.op(k.word("or or xor and add shl sub"), k.pick(1 << k.s, 1 << k.t, ~(1 << k.s), k.c))
+    other = k.either(lambda: base, lambda: base, k.constant, lambda: base & ~(1 << k.s))
+    return _bit_test(k).select(*k.dice.shuffled([changed, other]))
+
+
+def _shift(k: Kit, of: Term) -> Term:
+    return of.op(k.word("shl lshr ashr"), k.pick(k.n, k.n, k.s, k.t))
+
+
+def _low_mask(k: Kit) -> Term:
+    return k.either(lambda: (1 << k.n) + -1, lambda: ~(-1 << k.n), lambda: -1 >> k.n, lambda: -1 >> (k.w - k.n))
+
+
+def masked_merge(k: Kit) -> Term:
+    mask = k.either(lambda: k.z, lambda: k.b.sext(k.w), lambda: k.n.ashr(k.w - 1), lambda: _low_mask(k))
+    return k.either(
+        lambda: (k.x & mask).op(k.word("or or xor add"), k.y & ~mask),
+        lambda: ((k.x ^ k.y) & mask) ^ k.pick(k.x, k.y),
+        lambda: (k.x | mask) & (k.y | ~mask),
+        lambda: (k.x & k.c) | (_shift(k, k.y) & ~k.c),
+    )
+
+
+def boolean_algebra(k: Kit) -> Term:
+    def tree(depth: int) -> Term:
+        if depth == 0:
+            node = k.pick(k.x, k.y, k.x, k.y, k.z)
+        else:
+            node = tree(depth - 1).op(k.word("and or xor and or xor add sub"), tree(k.dice.below(depth)))
+        return ~node if k.dice.chance(0.25) else node
+
+    return tree(2)
+
+
+def swap_bytes(k: Kit) -> Term:
+    step = k.pick(8, 8, 4, 1) % k.w or 1
+    mask = sum(((1 << step) - 1) << start for start in range(0, k.w, 2 * step))
+    return k.either(
+        lambda: ((k.x & mask) << step) | ((k.x >> step) & mask),
+        lambda: ((k.x << step) & ~mask) | ((k.x & ~mask) >> step),
+        lambda: k.x.op(order := k.word("bswap bitreverse")).op(k.binary(), k.pick(k.s, step, k.y)).op(order),
+        lambda: _shift(k, k.either(lambda: k.x, k.narrow).op(k.word("bswap bitreverse"))).trunc(k.pick(k.w, k.half)),
+    )
+
+
+def shift_wide_and_narrow(k: Kit) -> Term:
+    wide = k.extend(k.x, k.wide)
+    amount = k.either(lambda: k.n.zext(k.wide), lambda: wide.like(k.grower.numbers.amount(k.wide)))
+    return wide.op(k.word("shl lshr ashr"), amount).trunc(k.pick(k.w, k.w, k.half))
+
+
+IDIOMS: dict[str, Idiom] = {
+    **{
+        idiom.__name__: idiom
+        for idiom in (
+            rotate,
+            narrow_rotate,
+            funnel_in_context,
+            count_bits,
+            round_to_power,
+            is_power,
+            select_on_bit,
+            masked_merge,
+            boolean_algebra,
+            swap_bytes,
+            shift_wide_and_narrow,
+        )
+    },
+    "two_bit_tests": lambda k: k.logic(_bit_test(k), _bit_test(k)),
+    "shift_of_shift": lambda k: _shift(k, _shift(k, k.x)),
+    "shift_through": lambda k: _shift(k, _shift(k, k.anything()).op(k.binary(), k.anything())),
+    "shifts_joined": lambda k: _shift(k, k.anything()).op(k.binary(), _shift(k, k.anything())),
+    "shift_compared": lambda k: _shift(k, k.anything()).cmp(k.predicate(), k.pick(k.c, k.x, _shift(k, k.y))),
+    "shift_by_sum": lambda k: k.anything().op(k.word("shl lshr ashr"), _amount(k)),
+    "bit_field": lambda k: _shift(k, k.x) & k.either(lambda: _low_mask(k), lambda: k.number((1 << k.t) - 1)),
+    "mask_compared": lambda k: (k.x & _low_mask(k)).cmp(k.predicate(), k.pick(k.x, 0)),
+    "shift_narrowed": lambda k: _shift(k, k.x).trunc(k.half).op(k.word("shl lshr ashr and"), k.s % k.half),
+    "guarded_shift": lambda k: k.when(k.n, "ult", k.pick(k.w, k.w, k.s), _shift(k, k.x), k.pick(0, 0, -1, k.y)),
+    "saturating_shift": lambda k: k.anything().op(k.word("ushl.sat sshl.sat"), k.pick(k.n, k.s)).op(k.binary(), k.c),
+}

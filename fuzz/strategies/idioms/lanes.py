@@ -1,0 +1,249 @@
+"""Moving, packing, gathering and reducing lanes. These idioms are given a vector type."""
+
+import functools
+
+from fuzz.strategies.grower import REDUCTIONS
+from fuzz.strategies.idioms.kit import Idiom, Kit
+from fuzz.strategies.masks import draw_mask
+from fuzz.strategies.term import Term
+from reference.ir import I32, integer
+
+
+def _lanewise(k: Kit, op: str, left: Term, right: Term) -> Term:
+    if op == "compare":
+        return left.cmp(k.predicate(), right)
+    if op == "extend":
+        return k.extend(left, k.wide)
+    if op == "select":
+        return left.cmp("slt", right).select(right, k.grower.operand(left.type, 0))
+    return left.op(op) if op in ("abs", "ctlz") else left.op(op, right)
+
+
+def _operation(k: Kit) -> str:
+    return k.pick(k.binary(), k.binary(), k.binary(), k.word("compare extend select abs ctlz"))
+
+
+def shuffle_of_operations(k: Kit) -> Term:
+    op = _operation(k)
+    first = _lanewise(k, op, k.x, k.anything())
+    second = _lanewise(k, k.pick(op, op, k.binary()) if first.type == k.type else op, k.anything(), k.anything())
+    return first.shuffle(k.pick(second, second, None), lanes=k.grower.other_lanes(k.type).lanes)
+
+
+def operation_on_shuffles(k: Kit) -> Term:
+    operands, lanes = k.pick(1, 1, 2), k.grower.other_lanes(k.type).lanes
+    masks = [draw_mask(k.dice, k.type.lanes, lanes, operands=operands, hole_rate=0.1) for _ in range(2)]
+    left = k.x.shuffle(k.y if operands == 2 else None, masks[0])
+    right = k.pick(k.x, k.y).shuffle(k.anything() if operands == 2 else None, k.dice.pick(masks))
+    right = k.pick(right, right, k.grower.constant(left.type))
+    result = _lanewise(k, _operation(k), *k.dice.shuffled([left, right]))
+    return k.either(lambda: result, lambda: result.shuffle(lanes=k.pick(lanes, k.type.lanes)))
+
+
+def shuffle_chain(k: Kit) -> Term:
+    inner = k.x.shuffle(k.pick(None, k.anything()), lanes=k.grower.other_lanes(k.type).lanes)
+    if k.dice.chance(0.4) and (cut := k.grower.recut(inner.type)).lanes:
+        inner = inner.bitcast(cut)
+    other = k.pick(None, inner.shuffle(), k.grower.operand(inner.type, 0))
+    return inner.shuffle(other, lanes=k.grower.other_lanes(inner.type).lanes)
+
+
+def _condition(k: Kit) -> Term:
+    return k.either(
+        lambda: k.x.cmp(k.predicate(), k.anything()),
+        lambda: k.x.cmp("slt", 0),
+        lambda: k.x.trunc(1),
+        lambda: k.logic(k.x.cmp(k.predicate(), k.anything()), k.b),
+        lambda: k.grower.operand(k.type.with_bits(1), 1),
+    )
+
+
+def movemask(k: Kit) -> Term:
+    condition = _condition(k)
+    mask = k.either(lambda: condition, lambda: condition, lambda: condition.shuffle(k.pick(None, k.e))).flat()
+    return k.either(
+        lambda: mask,
+        lambda: mask.cmp(k.word("eq ne"), k.pick(0, -1, k.c)),
+        lambda: mask.op(k.word("ctpop cttz ctlz")),
+        lambda: k.grower.wrap(mask.zext(k.pick(32, 64))),
+    )
+
+
+def mask_from_integer(k: Kit) -> Term:
+    mask = k.grower.operand(integer(k.type.lanes), 1).bitcast(k.type.with_bits(1))
+    return k.either(lambda: mask.select(k.x, k.anything()), lambda: k.extend(mask, k.w))
+
+
+def lane_masks(k: Kit) -> Term:
+    first, second = _condition(k).sext(k.w), k.either(lambda: _condition(k).sext(k.w), k.constant)
+    cut = k.pick(k.type, k.grower.recut(k.type))
+    first, second = first.bitcast(cut), second.bitcast(cut)
+    mixed = first.shuffle(second) if cut.lanes and k.dice.chance(0.7) else first.op(k.word("and or xor"), second)
+    data = k.grower.leaf(cut)
+    return k.either(
+        lambda: k.grower.wrap(mixed),
+        lambda: (data & mixed) | (k.grower.operand(cut, 0) & ~mixed),
+        lambda: mixed.bitcast(k.type).cmp("slt", 0).select(k.y, k.z),
+    )
+
+
+def reduction(k: Kit) -> Term:
+    reduced = k.either(
+        lambda: k.x,
+        lambda: k.extend(_condition(k), k.w),
+        lambda: _condition(k),
+        lambda: k.extend(k.x, k.wide),
+        lambda: k.extend(k.x, k.wide) * k.y.resize(k.wide, k.word("zext sext")),
+        lambda: (k.extend(k.x, k.wide) - k.extend(k.y, k.wide)).op("abs"),
+        lambda: k.x.shuffle(k.pick(None, k.y)),
+        lambda: k.x.op(k.word("lshr ashr"), k.w - 1),
+        lambda: k.value(k.type.scalar).splat(k.type),
+    )
+    result = reduced.reduce(op := k.dice.pick(REDUCTIONS))
+    return k.either(
+        lambda: result,
+        lambda: result.cmp(k.predicate(), k.pick(0, 0, -1, 1, k.type.lanes, -k.type.lanes)),
+        lambda: result.op(k.pick(op, "sub"), k.grower.leaf(reduced.type).reduce(op)),
+    )
+
+
+def reduction_by_halves(k: Kit) -> Term:
+    op, value, step = k.dice.pick(REDUCTIONS), k.x, min(k.type.lanes, 8) // 2
+    while step:
+        mask = tuple(lane + step if lane < step else -1 for lane in range(k.type.lanes))
+        value, step = value.op(op, value.shuffle(mask=mask)), step // 2
+    return value.lane(0)
+
+
+def _some_lanes(k: Kit) -> list[int]:
+    count = min(k.type.lanes, k.pick(2, 4, 4, 8))
+    return k.pick(list(range(count)), list(range(count)), list(k.dice.some(range(k.type.lanes), count)))
+
+
+def chain_over_lanes(k: Kit) -> Term:
+    """Scalar code that a vectorizer turns into a reduction."""
+    source, op, predicate = k.pick(k.x, k.x, k.x.cmp("slt", k.y)), k.dice.pick(REDUCTIONS), k.predicate()
+    parts = [source.lane(lane) for lane in _some_lanes(k)]
+    if k.dice.chance(0.5):
+        parts = [part.cmp(predicate, k.pick(k.c, k.c, k.d)) for part in parts]
+    parts = k.dice.shuffled([*parts, k.grower.leaf(parts[0].type)]) if k.dice.chance(0.3) else parts
+    if parts[0].type.bits == 1 and k.dice.chance(0.7):
+        either = k.dice.chance(0.5)
+        return functools.reduce(lambda a, b: a.select(1, b) if either else a.select(b, 0), parts)
+    return functools.reduce(lambda a, b: a.op(op, b), parts)
+
+
+def build_from_lanes(k: Kit) -> Term:
+    """Scalar code that a vectorizer turns into one or two vector operations."""
+    ops = k.pick([k.binary()], [k.binary(), k.binary()], [k.binary(), k.binary(), ""], [""])
+    source = k.pick(k.x, k.x, k.value(k.type.with_bits(k.half)))
+    result = k.pick(k.y, Term(k.grower.builder, k.x.nothing(k.type)))
+    constants = k.dice.chance(0.6)
+    for place, lane in enumerate(_some_lanes(k)[:4]):
+        value = k.extend(source.lane(lane), k.w)
+        if op := k.dice.pick(ops):
+            value = value.op(op, k.grower.constant(value.type) if constants else k.n.lane(lane))
+        result = result.insert(value, place)
+    return result
+
+
+def pack(k: Kit) -> Term:
+    count = k.pick(2, 2, 4) if k.w <= 32 else 2
+    bits = min(k.w * count, 128)
+    parts = [k.either(lambda: k.value(k.type.scalar), lambda: k.x.lane(k.grower.index(k.type))) for _ in range(count)]
+    placed = [part.zext(bits) << k.w * place % bits if place else part.zext(bits) for place, part in enumerate(parts)]
+    packed = functools.reduce(lambda a, b: a | b, placed)
+    packed = k.either(lambda: packed, lambda: packed, lambda: packed.op(k.word("shl lshr"), k.w % bits))
+    return packed.bitcast(
+        k.pick(k.grower.recut(packed.type), integer(k.w, bits // k.w) if bits % k.w == 0 else packed.type)
+    )
+
+
+def unpack(k: Kit) -> Term:
+    cut = k.x.bitcast(k.grower.recut(k.type))
+    piece = cut.lane(k.grower.index(cut.type)) if cut.type.lanes else cut
+    bits = piece.type.bits
+    return (piece >> k.pick(k.w, k.half, 8) % bits).trunc(k.pick(k.w, k.half, 8))
+
+
+def guarded_lane(k: Kit) -> Term:
+    """An index that may be poison or too large, where a select hides the result."""
+    index = k.grower.grow(I32, 1) if k.dice.chance(0.6) else k.grower.leaf(I32)
+    guard = k.pick(index.cmp("ult", k.type.lanes), k.grower.value(integer(1), 1))
+    return k.either(
+        lambda: guard.select(k.x.lane(index), k.grower.operand(k.type.scalar, 0)),
+        lambda: guard.select(k.x.insert(k.grower.operand(k.type.scalar, 0), index), k.anything()),
+        lambda: k.x.op(k.binary(), k.anything()).lane(guard.select(index, k.dice.below(k.type.lanes))),
+    )
+
+
+def one_lane_changed(k: Kit) -> Term:
+    def changed() -> Term:
+        return k.anything().insert(k.grower.operand(k.type.scalar, 1), k.grower.index(k.type))
+
+    result = _lanewise(k, _operation(k), *k.dice.shuffled([changed(), k.either(changed, k.anything)]))
+    return k.either(lambda: result, lambda: result.lane(k.grower.index(k.type)), result.shuffle)
+
+
+def two_lanes(k: Kit) -> Term:
+    left, right = (k.pick(k.x, k.x, k.y).lane(k.grower.index(k.type)) for _ in range(2))
+    return k.either(
+        lambda: left.op(k.binary(), right),
+        lambda: k.z.insert(left.op(k.binary(), right), k.grower.index(k.type)),
+        lambda: left.cmp(predicate := k.predicate(), k.c).op(k.binary(), right.cmp(predicate, k.d)),
+    )
+
+
+def pairwise(k: Kit) -> Term:
+    lanes, op = k.type.lanes, k.word("add add sub smax umin")
+    even, odd = (k.x.shuffle(k.y, tuple(range(first, 2 * lanes, 2))) for first in (0, 1))
+    return k.either(lambda: even.op(op, odd), lambda: k.extend(even, k.wide).op(op, k.extend(odd, k.wide)))
+
+
+def half_extended(k: Kit) -> Term:
+    count = max(k.type.lanes // 2, 1)
+    left, right = (k.extend(each.shuffle(lanes=count), k.wide) for each in (k.x, k.y))
+    return left.op(k.binary(), k.pick(right, right, k.grower.constant(left.type)))
+
+
+def through_memory(k: Kit) -> Term:
+    grower, pointer = k.grower, k.grower.pointer()
+    loaded = grower.load(k.type, pointer) or k.x
+    changed = k.either(
+        lambda: loaded.insert(grower.operand(k.type.scalar, 0), grower.index(k.type)),
+        lambda: grower.wrap(loaded),
+        lambda: k.b.select(k.y, loaded),
+        k.anything,
+    )
+    grower.store(changed, k.pick(pointer, grower.pointer()))
+    return k.either(lambda: loaded.lane(grower.index(k.type)), lambda: grower.wrap(grower.load(k.type) or loaded))
+
+
+IDIOMS: dict[str, Idiom] = {
+    **{
+        idiom.__name__: idiom
+        for idiom in (
+            shuffle_of_operations,
+            operation_on_shuffles,
+            shuffle_chain,
+            movemask,
+            mask_from_integer,
+            lane_masks,
+            reduction,
+            reduction_by_halves,
+            chain_over_lanes,
+            build_from_lanes,
+            pack,
+            unpack,
+            guarded_lane,
+            one_lane_changed,
+            two_lanes,
+            pairwise,
+            half_extended,
+            through_memory,
+        )
+    },
+    "with_splat": lambda k: _lanewise(k, _operation(k), k.x, k.value(k.type.scalar).splat(k.type)),
+    "fixed_blend": lambda k: k.grower.constant(k.type.with_bits(1)).select(k.x.op(k.binary(), k.y), k.anything()),
+    "narrow_and_join": lambda k: k.x.trunc(k.half).shuffle(k.y.trunc(k.half), lanes=min(2 * k.type.lanes, 64)),
+}

@@ -1,0 +1,81 @@
+"""Constants that are tied to the width and to each other, as the constants in folds are."""
+
+from fuzz.strategies.dice import Dice
+from fuzz.strategies.swarm import Swarm
+from reference.ir import Const, Range, Type, filled
+
+_REPEATED_BYTES = (0x01, 0x0F, 0x33, 0x55, 0x7F, 0x80, 0xAA, 0xF0)
+
+
+class Numbers:
+    """Remembers what it gave, so that later numbers can be related to earlier ones."""
+
+    def __init__(self, dice: Dice, swarm: Swarm) -> None:
+        self.dice, self.swarm = dice, swarm
+        self.given: list[int] = []
+
+    def any(self, bits: int) -> int:
+        related = self.given and self.dice.chance(0.4)
+        number = self.near(self.dice.pick(self.given), bits) if related else self._fresh(bits)
+        self.given.append(number)
+        return number & ((1 << bits) - 1)
+
+    def _fresh(self, bits: int) -> int:
+        dice, sign = self.dice, 1 << (bits - 1)
+        kind = dice.below(16)
+        if kind < 6:
+            return dice.one_of(0, 0, 0, 1, 1, -1, -1, 2, -2, sign, sign - 1, sign + 1)
+        if kind < 8:
+            return dice.one_of(bits, bits - 1, bits - 1, bits // 2, bits + 1, bits - 2)
+        if kind < 13:
+            power = 1 << (dice.below(bits) if kind < 11 else dice.one_of(bits // 2, max(bits // 2 - 1, 0), 7, 8))
+            return dice.one_of(power, power, power - 1, power - 1, -power, ~power, power - (1 << dice.below(bits)))
+        if kind < 15:
+            return dice.between(-8, 16)
+        return dice.one_of(dice.below(1 << bits), (1 << (bits + 7) // 8 * 8) // 255 * dice.pick(_REPEATED_BYTES))
+
+    def near(self, number: int, bits: int) -> int:
+        sign, power = 1 << (bits - 1), 1 << number % bits
+        close = (number, number, number + 1, number - 1, -number, ~number, bits - number, number ^ sign)
+        derived = (power, power - 1, -power, number.bit_length() - 1, number >> 1, number << 1, (2 * sign - 1) // power)
+        return self.dice.pick(close + derived) & (2 * sign - 1)
+
+    def amount(self, bits: int) -> int:
+        """A shift amount that is nearly always in range."""
+        if self.dice.chance(0.15):
+            number = self.any(bits)
+            return number if self.dice.chance(0.2) else number % bits
+        earlier = self.dice.pick(self.given or [1])
+        number = self.dice.one_of(1, bits - 1, bits // 2, 8, earlier, bits - earlier, *self.dice.some(range(bits), 3))
+        self.given.append(number % bits)
+        return number % bits
+
+    def spread(self, type_: Type, number: int, *, below: int = 0) -> Const:
+        """A splat, which the swarm may make uneven or leave holes in. Other lanes stay under `below`."""
+        dice, number = self.dice, number & type_.ones
+        if type_.scalable or type_.count == 1:
+            return filled(type_, number)
+        lanes = [number] * type_.lanes
+        if dice.chance(self.swarm.uneven_rate):
+            others = [dice.one_of(0, self.near(number, type_.bits), self.any(type_.bits)) for _ in range(2)]
+            choices = [number, *(other % below if below else other for other in others)]
+            if dice.chance(0.4):
+                lanes[dice.below(type_.lanes)] = choices[1]
+            else:
+                period = dice.some(choices, dice.one_of(2, 4, type_.lanes))
+                lanes = [period[lane % len(period)] for lane in range(type_.lanes)]
+        if dice.chance(self.swarm.hole_rate):
+            lanes[dice.below(type_.lanes)] = self.swarm.hole
+        return Const(type_, tuple(lanes))
+
+    def constant(self, type_: Type) -> Const:
+        if type_.bits == 1 and type_.lanes and not type_.scalable and self.dice.chance(0.5):
+            holes = [self.swarm.hole] * self.dice.chance(self.swarm.hole_rate)
+            return Const(type_, self.dice.some([0, 1, 0, 1, *holes], type_.lanes))
+        return self.spread(type_, self.any(type_.bits))
+
+    def range(self, bits: int) -> Range:
+        """Neither empty nor full, which LLVM refuses."""
+        low = self.dice.one_of(0, 0, 1, self.any(bits))
+        high = self.dice.one_of(bits, bits + 1, self.any(bits)) % (1 << bits)
+        return low, high if high != low else (low + 1) % (1 << bits)

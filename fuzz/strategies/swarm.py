@@ -1,0 +1,91 @@
+"""The random part of the language that one batch uses. Leaving most out makes the rest meet often."""
+
+from typing import NamedTuple
+
+from fuzz.strategies.dice import Dice
+from reference.ir import POISON, UNDEF, Type, integer
+from reference.syntax.dialect import Dialect, has_opcode
+
+# Members of a family take the same operands, so one may stand in for another.
+FAMILIES = (
+    ("add", "sub", "mul"),
+    ("and", "or", "xor"),
+    ("shl", "lshr", "ashr"),
+    ("udiv", "sdiv", "urem", "srem"),
+    ("smin", "smax", "umin", "umax"),
+    ("uadd.sat", "sadd.sat", "usub.sat", "ssub.sat"),
+    ("ushl.sat", "sshl.sat"),
+    ("fshl", "fshr"),
+    ("ctlz", "cttz", "ctpop"),
+    ("abs", "bswap", "bitreverse"),
+    ("zext", "sext"),
+    ("scmp", "ucmp"),
+    tuple(f"{sign}{op}.with.overflow" for sign in "us" for op in ("add", "sub", "mul")),
+    tuple(f"vector.reduce.{op}" for op in ("add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax")),
+)
+FAMILY_OF = {op: family for family in FAMILIES for op in family}
+
+_COMMON = (*FAMILIES[0], *FAMILIES[1] * 2, *FAMILIES[2] * 2, *("select", "resize", "shuffle") * 3, "sub", "add")
+_SHAPING = ("select", "resize", "bitcast", "shuffle", "insert", "extract", "reduce", "splat")
+_RARE = (
+    *(op for family in (*FAMILIES[3:10], FAMILIES[11]) for op in family),
+    *_SHAPING * 2,
+    *("fshl", "fshr", "overflow", "overflow", "freeze", "not", "not", "negate", "branch", "load", "float"),
+)
+
+_USUAL_WIDTHS = (8, 8, 16, 16, 32, 32, 64)
+_ODD_WIDTHS = (1, 1, 2, 2, 3, 4, 4, 5, 6, 7, 9, 12, 15, 17, 24, 31, 33, 48, 63, 65, 128)
+_ODD_LANES = (1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 12, 16, 32, 64)
+# Past this a back end spends its time on splitting, and finds nothing that half the size does not.
+MAX_VECTOR_BITS = 512
+
+
+class Swarm(NamedTuple):
+    """Each rate is a probability. `hole` is the lane that stands for one that is not defined."""
+
+    dialect: Dialect
+    types: tuple[Type, ...]
+    steps: tuple[str, ...]
+    idioms: tuple[str, ...]
+    idiom_rate: float
+    flag_rate: float
+    hole_rate: float
+    hole: int
+    uneven_rate: float
+    attribute_rate: float
+    use_rate: float
+    disturbance_rate: float
+    size: int
+
+
+def draw_type(dice: Dice) -> Type:
+    shape = dice.below(20)
+    usual, odd = dice.pick(_USUAL_WIDTHS), dice.pick(_ODD_WIDTHS)
+    if shape < 7:
+        return integer(usual, dice.one_of(128, 128, 128, 64, 256, 512) // usual)
+    if shape < 10:
+        return integer(usual)
+    if shape < 12:
+        return integer(odd)
+    bits = usual if shape < 17 else odd
+    return integer(bits, min(dice.pick(_ODD_LANES), MAX_VECTOR_BITS // max(bits, 8)))
+
+
+def draw_swarm(dice: Dice, dialect: Dialect, idioms: tuple[str, ...]) -> Swarm:
+    steps = (*dice.some(_COMMON, dice.between(2, 8)), *dice.some(_RARE, dice.between(1, 6)))
+    uses_undef = "poison" not in dialect or dice.chance(0.15)
+    return Swarm(
+        dialect,
+        types=tuple(draw_type(dice) for _ in range(dice.between(2, 5))),
+        steps=tuple(step for step in steps if has_opcode(dialect, step)),
+        idioms=dice.some(idioms, dice.one_of(3, 8, 20)),
+        idiom_rate=dice.one_of(0.0, 0.3, 0.7, 0.7, 0.9),
+        flag_rate=dice.one_of(0.0, 0.1, 0.25, 0.5),
+        hole_rate=dice.one_of(0.0, 0.0, 0.1, 0.3),
+        hole=UNDEF if uses_undef else POISON,
+        uneven_rate=dice.one_of(0.0, 0.1, 0.4),
+        attribute_rate=dice.one_of(0.0, 0.0, 0.1, 0.4),
+        use_rate=dice.one_of(0.0, 0.0, 0.05, 0.2),
+        disturbance_rate=dice.one_of(0.2, 0.5, 0.7),
+        size=dice.one_of(3, 4, 6, 9),
+    )

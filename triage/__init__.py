@@ -1,0 +1,1 @@
+"""Turn failures into findings that a person can act on."""

@@ -1,0 +1,64 @@
+"""Does a candidate fail as the case did? This is the reducer's oracle."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from oracles.breakdown import ENDLESS
+from oracles.registry import examine
+from oracles.toolchain import Toolchain
+from oracles.verdict import QUICK, Options, Setup, Verdict
+from reference.ir import Function
+from triage.reduction.hints import Hints
+from triage.reduction.reducer import Failing
+
+# Ten times what a tool needs for one small function. The end result must then outlast THOROUGH.
+_PATIENCE_WHILE_REDUCING = 0.3
+# The failing input is passed down, so Z3 is needed only where that input no longer fits.
+REDUCING = QUICK._replace(effort=QUICK.effort._replace(samples=128, units=20_000))
+# Running code has a fixed cost of three processes, which this many candidates about equal.
+_CANDIDATES_A_BATCH = 24
+
+
+def same_fault(first: Verdict, second: Verdict) -> bool:
+    if ENDLESS in (first.symptom, second.symptom):
+        return first.symptom == second.symptom
+    if first.kind == "miscompile" == second.kind:
+        return (
+            len({first.symptom, second.symptom} - {"value", "poison", "memory", "call"}) == 0
+            or first.symptom == second.symptom
+        )
+    return (first.kind, first.symptom, first.blamed) == (second.kind, second.symptom, second.blamed)
+
+
+def lacks(baseline: Toolchain, setup: Setup, functions: Sequence[Function], options: Options) -> list[bool]:
+    """Whether the baseline is seen to get each function right. One that it cannot try shows nothing."""
+    verdicts = examine(replace(setup, toolchain=baseline), functions, options)
+    return [verdict.kind in ("correct", "tested") for verdict in verdicts]
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """With a `baseline`, a candidate also has to be right there."""
+
+    setup: Setup
+    verdict: Verdict
+    baseline: Toolchain | None = None
+
+    def __call__(self, candidates: Sequence[Function], hints: Hints) -> Failing | None:
+        options = REDUCING._replace(hint=hints.input_for)
+        if self.verdict.kind == "missed-fold":
+            options = QUICK
+        elif self.verdict.symptom == ENDLESS:
+            options = options._replace(patience=_PATIENCE_WHILE_REDUCING)
+        # Each crash in a batch makes it start again.
+        size = 1 if self.verdict.kind in ("crash", "hang") else _CANDIDATES_A_BATCH
+        for start in range(0, len(candidates), size):
+            batch = candidates[start : start + size]
+            for function, verdict in zip(batch, examine(self.setup, batch, options), strict=True):
+                if same_fault(self.verdict, verdict) and self._is_new(function, verdict):
+                    return Failing(function, verdict)
+        return None
+
+    def _is_new(self, function: Function, verdict: Verdict) -> bool:
+        options = QUICK._replace(first=verdict.counterexample and verdict.counterexample.input)
+        return not self.baseline or lacks(self.baseline, self.setup, [function], options)[0]

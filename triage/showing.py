@@ -1,0 +1,33 @@
+"""`triage show`: one finding, highlighted on a terminal."""
+
+from rich.console import Console
+from rich.syntax import Syntax
+from rich.text import Text
+
+from triage import views
+from triage.finding import Finding
+from triage.terminal import printable
+
+
+def show(finding: Finding) -> None:
+    console = Console(soft_wrap=True)
+
+    def pairs(rows: list[tuple[str, str]]) -> None:
+        for name, value in rows:
+            console.print(Text.assemble((f"  {name:<9}", "dim"), printable(value)))
+
+    def code(heading: str, language: str, text: str) -> None:
+        console.print(Text(f"\n{heading}", "bold"))
+        indented = "\n".join(f"  {line}".rstrip() for line in printable(text).expandtabs(8).strip("\n").splitlines())
+        highlighted = Syntax("", language, theme="ansi_dark").highlight(indented)
+        highlighted.rstrip()
+        console.print(highlighted)
+
+    console.print(Text(printable(f"{finding.id}: {finding.title}"), "bold"))
+    pairs(views.facts(finding))
+    code("case.ll", "llvm", finding.ir)
+    code("Command", "bash", finding.command)
+    for listing in views.listings(finding):
+        code(*listing)
+    console.print()
+    pairs(views.result_rows(finding))

@@ -1,0 +1,1 @@
+"""The SQLite database. docs/database.md describes it."""

@@ -1,0 +1,95 @@
+"""Open a database, and turn what SQLite says into messages."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+Database = sqlite3.Connection
+
+APPLICATION_ID = int.from_bytes(b"fold", "big")
+_SECONDS_TO_WAIT_FOR_A_WRITER = 60
+
+# Step n takes a database from version n to n + 1. A released step never changes.
+MIGRATIONS = (
+    """
+    CREATE TABLE findings (
+        id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, culprit TEXT NOT NULL,
+        target TEXT NOT NULL, title TEXT NOT NULL, status TEXT NOT NULL, hits INTEGER NOT NULL, size INTEGER NOT NULL,
+        needs_undef INTEGER NOT NULL, not_in_baseline TEXT NOT NULL, upstream TEXT NOT NULL, llvm TEXT NOT NULL,
+        also_on TEXT NOT NULL, seen_on TEXT NOT NULL, bisection TEXT, first_seen TEXT NOT NULL, last_seen TEXT NOT NULL,
+        run INTEGER, duplicate_of INTEGER REFERENCES findings, link TEXT NOT NULL, note TEXT NOT NULL,
+        toolchain TEXT NOT NULL, assertions INTEGER NOT NULL, flags TEXT NOT NULL, command TEXT NOT NULL,
+        pattern TEXT NOT NULL, oracle TEXT NOT NULL, older TEXT NOT NULL, inject TEXT NOT NULL, symptom TEXT NOT NULL,
+        blamed TEXT NOT NULL, detail TEXT NOT NULL, input TEXT, expect TEXT, got TEXT, lanes TEXT NOT NULL,
+        ir TEXT NOT NULL, output TEXT NOT NULL, witness TEXT NOT NULL, evidence TEXT NOT NULL, original TEXT NOT NULL
+    );
+    CREATE INDEX duplicates ON findings (duplicate_of) WHERE duplicate_of IS NOT NULL;
+    CREATE TABLE forms (finding INTEGER NOT NULL REFERENCES findings, ir TEXT NOT NULL, UNIQUE (finding, ir));
+    CREATE TABLE pending (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT NOT NULL, suspect TEXT NOT NULL, hits INTEGER NOT NULL
+    );
+    CREATE TABLE runs (
+        id INTEGER PRIMARY KEY, started TEXT NOT NULL, ended TEXT, command TEXT NOT NULL, summary TEXT NOT NULL
+    );
+    CREATE TABLE accidents (
+        run INTEGER NOT NULL REFERENCES runs, seed TEXT NOT NULL, number INTEGER, ir TEXT NOT NULL, error TEXT NOT NULL
+    );
+    CREATE TABLE seeds (id INTEGER PRIMARY KEY AUTOINCREMENT, ir TEXT NOT NULL);
+    CREATE TABLE behaviours (hash INTEGER PRIMARY KEY)
+    """,
+)
+
+
+class StoreError(Exception):
+    """Something about the database that the user can mend."""
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@contextmanager
+def opened(path: Path, *, create: bool = False) -> Iterator[Database]:
+    if not create and not path.exists():
+        raise StoreError(f"there is no database at {path}; `fuzz run` makes one, and --db or $FUZZ_DB names another")
+    try:
+        with closing(sqlite3.connect(path, _SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None)) as database:
+            database.row_factory = sqlite3.Row
+            _prepare(database, path)
+            yield database
+    except sqlite3.DatabaseError as error:
+        raise StoreError(f"{path}: {error}") from error
+
+
+@contextmanager
+def transaction(database: Database) -> Iterator[None]:
+    """Takes the write lock first, so that what is read inside stays true."""
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield
+
+
+def _version(database: Database, path: Path) -> int:
+    owner, version, tables = database.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if owner != APPLICATION_ID and (owner or tables):
+        raise StoreError(f"{path} is a database of some other program")
+    if version > len(MIGRATIONS):
+        raise StoreError(
+            f"{path} has schema version {version}, from a newer foldfuzz; this one reads up to {len(MIGRATIONS)}"
+        )
+    return int(version)
+
+
+def _prepare(database: Database, path: Path) -> None:
+    if _version(database, path) < len(MIGRATIONS):
+        with transaction(database):
+            for step in MIGRATIONS[_version(database, path) :]:
+                for statement in step.split(";"):
+                    database.execute(statement)
+            database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

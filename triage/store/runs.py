@@ -1,0 +1,41 @@
+"""Campaigns, and the cases on which foldfuzz itself broke."""
+
+import json
+from typing import Any
+
+from triage.store.database import Database, now
+
+_MAX_ACCIDENTS_A_RUN = 100
+
+
+def begin(database: Database, command: str, summary: dict[str, Any]) -> int:
+    cursor = database.execute(
+        "INSERT INTO runs (started, command, summary) VALUES (?, ?, ?)", [now(), command, json.dumps(summary)]
+    )
+    return int(cursor.lastrowid or 0)
+
+
+def update(database: Database, run: int, summary: dict[str, Any], *, ended: bool = False) -> None:
+    database.execute(
+        "UPDATE runs SET summary = ?, ended = ? WHERE id = ?", [json.dumps(summary), now() if ended else None, run]
+    )
+
+
+def add_accident(database: Database, run: int, seed: int, number: int | None, ir: str, error: str) -> None:
+    database.execute(
+        "INSERT INTO accidents SELECT ?1, ?2, ?3, ?4, ?5 WHERE (SELECT count(*) FROM accidents WHERE run = ?1) < ?6",
+        [run, str(seed), number, ir, error, _MAX_ACCIDENTS_A_RUN],
+    )
+
+
+def listed(database: Database) -> list[dict[str, Any]]:
+    """Each run's summary, with its times, its command and its accidents."""
+    runs = {
+        row["id"]: {name: row[name] for name in ("id", "started", "ended", "command")}
+        | json.loads(row["summary"])
+        | {"accidents": []}
+        for row in database.execute("SELECT * FROM runs ORDER BY id")
+    }
+    for row in database.execute("SELECT * FROM accidents"):
+        runs[row["run"]]["accidents"].append({name: row[name] for name in ("seed", "number", "ir", "error")})
+    return list(runs.values())
