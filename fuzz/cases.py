@@ -50,12 +50,13 @@ class Recipe(NamedTuple):
     dialect: Dialect
     patterns: tuple[str, ...]
     seeds: tuple[Function, ...] = ()
+    small: bool = False
     # Forms of known faults, each with the n such that only one case in n may hold it.
     avoided: tuple[tuple[Function, int], ...] = ()
 
 
 def generate(recipe: Recipe) -> list[Case]:
-    swarms = sampler(lambda dice: draw_swarm(dice, recipe.dialect, tuple(IDIOMS)))
+    swarms = sampler(lambda dice: draw_swarm(dice, recipe.dialect, tuple(IDIOMS), small=recipe.small))
     numbers = range(recipe.first, recipe.first + recipe.count)
     swarm = {group: swarms(f"{recipe.seed} swarm {group}") for group in {number // _SWARM_CASES for number in numbers}}
     cases: list[Case] = []

@@ -72,9 +72,7 @@ def read_corpus(paths: Sequence[Path] | None, llvm: str | None) -> tuple[Functio
         skipped += len(module.names) - len(usable)
         seeds += [tidy_names(name_callees_by_type(function)) for function in usable]
     if skipped:
-        tell(
-            f"corpus: {len(seeds)} functions; {skipped} more are unsupported, empty or over {_LARGEST_SEED} instructions"
-        )
+        tell(f"corpus: {len(seeds)} functions; {skipped} more are unsupported or over {_LARGEST_SEED} instructions")
     return tuple(dict.fromkeys(seeds))
 
 

@@ -52,7 +52,7 @@ def blame(setup: Setup, function: Function, options: Options) -> Blame:
     kept = tuple(flag for flag in setup.flags if not re.match(r"--?(passes=|O[0-3sz]$)", flag))
     for name in _spellings(class_name):
         alone = replace(setup, flags=(f"-passes={name}", *kept))
-        if not refusal_of(tuple(alone.command + ["-S"])):
+        if not refusal_of((*alone.command, "-S")):
             narrowed = examine_one(alone, before, options).is_fault
             return Blame(name, alone, before) if narrowed else Blame(name, setup, function)
     return Blame(class_name, setup, function)

@@ -12,12 +12,12 @@ _FRAME = re.compile(r"^ *#?\d+ .*?0x[0-9a-f]+ +(llvm::[^(\n]+|_ZN\w+)", re.MULTI
 _HANDLERS = re.compile("PrintStackTrace|RunSignalHandlers|report_fatal_error|CleanupOnSignal")
 _PARSE_ERROR = re.compile(r"<stdin>:\d+:\d+: error: (.*)|(input module (?:cannot be verified|is broken))")
 _GISEL_GIVES_UP = re.compile(r"LLVM ERROR: (unable to (?:legalize|translate|lower|map)\b[\w ]*|cannot select)")
+_BROKEN = re.compile(r"\A(.*)\n(?s:.*)LLVM ERROR: Broken (?:module|function)")
 _MESSAGES = (
     re.compile(r"(Assertion .*? failed)"),
     re.compile(r"^(.*)\nUNREACHABLE executed", re.MULTILINE),
     re.compile(r"(UNREACHABLE executed at .*?):\d+"),
     re.compile(r"\*\*\* (Bad machine code: .*?) \*\*\*"),
-    re.compile(r"\A(.*)\n(?s:.*)LLVM ERROR: Broken (?:module|function)"),
     re.compile(r"LLVM ERROR: (.*)"),
     re.compile(r"\berror: (.*)"),
 )
@@ -54,6 +54,8 @@ def breakdown(tool: str, finished: Finished, flags: tuple[str, ...]) -> Verdict:
 
 def _message(finished: Finished) -> tuple[str, str]:
     """The message, and the same without what differs from case to case."""
+    if broken := _BROKEN.search(finished.log):  # The verifier names the user of a bad value, not its cause.
+        return f"invalid IR: {broken[1].strip()[:200]}", "invalid IR"
     for pattern in _MESSAGES:
         if (found := pattern.search(finished.log)) and found[1].strip():
             said = re.sub(r"(0x[0-9a-f]+|\bt\d+): ", "", found[1].strip())[:200]

@@ -156,10 +156,13 @@ def _confirmed(setup: Setup, function: Function, failing: Input, options: Option
     verdict = replace(verdict, output="" if isinstance(listing, Verdict) else listing.text)
     try:
         with program(setup, [compiled], case, by_lane=True) as runner:
-            if on(runner, failing):
-                return verdict
+            by_lane_fails = on(runner, failing)
     except (CannotBuild, InvalidProgram) as error:
         return Verdict("unknown", f"a second caller could not confirm it: {error}")
+    computes = any(each.op not in ("ret", "call") for each in function.instructions())
+    if by_lane_fails and computes:
+        return verdict
+    why = "the function only passes values on" if by_lane_fails else "a caller that goes lane by lane gets it right"
     caller = callers_module(case, setup.toolchain.dialect, by_lane=False)
-    detail = f"{verdict.detail}; the fault lies in the call, since a caller that goes lane by lane gets it right"
+    detail = f"{verdict.detail}; the fault lies in the call, since {why}"
     return replace(verdict, detail=detail, symptom=IN_THE_CALL, evidence={"caller": caller})

@@ -8,9 +8,9 @@ from oracles.registry import correctness_setup, examine_one
 from oracles.toolchain import Toolchain
 from oracles.verdict import QUICK, Setup, Verdict
 from reference.counterexample import Trace
-from reference.edit import at_vscale, substitute
+from reference.edit import at_vscale, expand, fresh_name, substitute
 from reference.inputs import Input
-from reference.ir import PLAIN, Const, Function
+from reference.ir import PLAIN, Const, Function, Instruction, Param
 from reference.semantics.values import Reading
 from reference.syntax.constants import format_constant
 
@@ -52,9 +52,21 @@ def _objection(toolchain: Toolchain, function: Function, given: Input) -> str:
     theirs = folded_result(optimized(folding, [with_constants(function, given)], QUICK)[0])
     if theirs is None or not any(min(a, b) >= 0 and a != b for a, b in zip(ours.lanes, theirs.lanes, strict=True)):
         return ""
-    options = QUICK._replace(first=given)
-    if any(
-        examine_one(correctness_setup(toolchain, t), function, options).kind == "tested" for t in ("aarch64", "wasm32")
-    ):
+    opaque, constants = _without_constants(function)
+    options = QUICK._replace(first=Input(given.values + constants), effort=QUICK.effort._replace(samples=1))
+    runs = (examine_one(correctness_setup(toolchain, target), opaque, options) for target in ("aarch64", "wasm32"))
+    if any(run.kind == "tested" for run in runs):
         return ""
     return f"LLVM's constant folder gives {format_constant(theirs)} where we give {format_constant(ours)}"
+
+
+def _without_constants(function: Function) -> tuple[Function, tuple[Const, ...]]:
+    """With arguments in their place, or `llc` would ask the same folder."""
+    constants = tuple(dict.fromkeys(each for each in function.constants() if each.defined))
+    params = {each: Param(each.type, fresh_name(function, f"constant{place}.")) for place, each in enumerate(constants)}
+
+    def lifted(old: Instruction) -> tuple[Instruction]:
+        operands = tuple(params[x].ref if isinstance(x, Const) and x in params else x for x in old.operands)
+        return (old if old.op in ("switch", "getelementptr") else old._replace(operands=operands),)
+
+    return expand(function, lifted)._replace(params=(*function.params, *params.values())), constants

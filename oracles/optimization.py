@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from oracles import process
 from oracles.batch import numbered, pieces_of, run_batch
-from oracles.breakdown import without_particulars
 from oracles.clock import stage
 from oracles.verdict import REFERENCE, Options, Setup, Verdict
 from reference.errors import InvalidIR
@@ -60,8 +59,7 @@ def _unreadable(setup: Setup, text: str, error: InvalidIR) -> Verdict:
     """Only LLVM's own word makes its output invalid."""
     if process.run([setup.toolchain.opt, "-S"], text.encode()).ok:
         return Verdict("unsupported", f"opt emits IR that we cannot read: {error.message}")
-    symptom = f"invalid IR: {without_particulars(error.message)}"
-    return Verdict("crash", f"opt emits invalid IR: {error.message}", symptom, output=text[:4000])
+    return Verdict("crash", f"opt emits invalid IR: {error.message}", "invalid IR", output=text[:4000])
 
 
 def judge(setup: Setup, source: Function, output: Optimized, options: Options) -> Verdict:

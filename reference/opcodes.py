@@ -51,14 +51,10 @@ def _pair(rule: Rule, overflows: Rule, *, commutative: bool = True) -> Opcode:
     return Opcode(both, form=Form.PAIR, intrinsic=True, commutative=commutative)
 
 
-def _never(*_: Bits) -> Bits:
-    return _[0].algebra.truth(False)
-
-
 _FAST_MATH: dict[str, Rule] = {
     "nnan": lambda a, b, _: f.is_nan(a) | f.is_nan(b),
     "ninf": lambda a, b, _: f.is_infinite(a) | f.is_infinite(b),
-    **dict.fromkeys(("nsz", "arcp", "contract", "afn", "reassoc"), _never),
+    **dict[str, Rule].fromkeys(("nsz", "arcp", "contract", "afn", "reassoc"), lambda a, b, _: a.algebra.truth(False)),
 }
 
 # fmt: off

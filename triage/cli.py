@@ -149,13 +149,14 @@ def bisect(
 def export(
     number: Id,
     out: Annotated[Path, option("The folder to write.", metavar="DIR")],
+    force: Annotated[bool, option("Overwrite files that differ.", "--force")] = False,
     db: DatabaseOption = DEFAULT_DATABASE,
 ) -> None:
     """Write a lit test, a script and a draft report that work without foldfuzz. Nothing is filed."""
     from triage.export import write_export
 
     with user_errors(), opened(db) as database:
-        print(*write_export(findings.get(database, number), out), sep="\n")
+        print(*write_export(findings.get(database, number), out, force=force), sep="\n")
 
 
 @app.command()

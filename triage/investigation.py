@@ -17,7 +17,7 @@ from oracles.toolchain import Toolchain
 from oracles.verdict import QUICK, REFERENCE, THOROUGH, Options, Setup, Verdict
 from reference.edit import tidy_names
 from reference.inputs import Input
-from reference.ir import UNDEF, Function
+from reference.ir import Function
 from reference.syntax.printer import print_module
 from triage import naming, upstream
 from triage.finding import Finding
@@ -169,8 +169,7 @@ def _finding(
 ) -> Finding:
     toolchain, failing, ours = setup.toolchain, verdict.counterexample, setup.target == REFERENCE
     also_on = _other_targets(setup, function, verdict)
-    undef_input = bool(failing) and any(UNDEF in value.lanes for value in failing.input.values)  # type: ignore[union-attr]
-    needs_undef = verdict.kind == "miscompile" and not ours and (has_undef(function) or undef_input)
+    needs_undef = verdict.kind == "miscompile" and not ours and has_undef(function)
     key = naming.key(setup, function, verdict, generic=bool(also_on))
     missed = verdict.kind == "missed-fold"
     finding = Finding(

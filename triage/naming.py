@@ -7,7 +7,7 @@ from reference.ir import Function, Type
 from reference.optimizer import FOLDS, apply_fold
 from reference.syntax.constants import format_type
 from triage.reduction.weight import type_weight
-from triage.shapes import body, families, family, traits
+from triage.shapes import body, families, family, traits, type_class
 
 # These only carry a value to the operation that is at fault.
 _PLUMBING = frozenset({"call", "extractvalue", "getelementptr", "freeze"})
@@ -21,13 +21,18 @@ _MISSED = {
 }
 
 
+def route(setup: Setup) -> str:
+    """The target, except that AArch64 takes GlobalISel at -O0 unasked."""
+    return "aarch64-gisel" if setup.target == "aarch64" and "-O0" in setup.flags else setup.target
+
+
 def key_of_symptom(setup: Setup, verdict: Verdict) -> str | None:
     """The key, where the failure names its own cause and so needs no reducing to be recognised."""
     if verdict.kind == "missed-fold":
         return f"{setup.oracle}|{setup.target}|{verdict.symptom}" if verdict.symptom else None
-    vague = verdict.symptom == ENDLESS or verdict.symptom.startswith(("SIG", "exit status"))
+    vague = verdict.symptom == ENDLESS or verdict.symptom.startswith(("SIG", "exit status", "invalid IR"))
     if verdict.kind == "crash" and not vague:
-        return f"crash|{setup.target}|{verdict.blamed}|{verdict.symptom}"
+        return f"crash|{route(setup)}|{verdict.blamed}|{verdict.symptom}"
     return None
 
 
@@ -43,10 +48,10 @@ def key(setup: Setup, function: Function, verdict: Verdict, *, generic: bool) ->
     if verdict.symptom == IN_THE_CALL:
         what = _traits(function)
     elif len(steps) == 1:
-        what = f"{steps[0].op} {format_type(main_type(function))}"
+        what = f"{steps[0].op} {type_class(main_type(function))}"
     else:
         what = f"{' '.join(sorted(families(function) - _PLUMBING))} {_traits(function)}"
-    where = "llc" if generic else setup.target
+    where = "llc" if generic else route(setup)
     # Whether a hang ends in time or in memory is chance, and so is poison or a wrong value.
     kind = "hang" if verdict.symptom == ENDLESS else verdict.kind
     symptom = verdict.symptom if kind == "crash" or verdict.symptom in ("trap", IN_THE_CALL) else ""

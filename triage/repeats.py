@@ -11,7 +11,7 @@ from oracles.targets import TARGETS
 from oracles.verdict import QUICK, Setup
 from reference import edit
 from reference.ir import Function, Instruction, Param
-from triage.naming import key_of_symptom
+from triage.naming import key_of_symptom, route
 from triage.shapes import occurrences
 
 NOT_IN_BASELINE = "|not in baseline"
@@ -35,7 +35,7 @@ class Known(NamedTuple):
     def could_be(self, failure: Failure) -> bool:
         setup, verdict = failure.setup, failure.verdict
         fallback = TARGETS[setup.target].fallback if setup.target in TARGETS else ""
-        if not {setup.target, fallback} & set(self.targets) or setup.oracle != self.oracle:
+        if not {setup.target, fallback, route(setup)} & set(self.targets) or setup.oracle != self.oracle:
             return False
         if ENDLESS in (self.symptom, verdict.symptom) or verdict.kind == "crash":
             return self.symptom == verdict.symptom
@@ -58,7 +58,8 @@ def recognise(failures: Sequence[Failure], known: Iterable[Known], *, introduced
         for each in by_key.values():
             if each.could_be(failure) and (sites := each.sites(failure.function)):
                 found[place] = each.id
-                doubts[failure.setup].append((place, _without(failure.function, sites)))
+                if sites[0].op != "ret":
+                    doubts[failure.setup].append((place, _without(failure.function, sites)))
                 break
     for setup, neutral in doubts.items():
         left = [(place, function) for place, function in neutral if function.size]

@@ -5,6 +5,7 @@ from functools import lru_cache
 from reference.edit import definitions
 from reference.ir import PLAIN, Const, Function, Instruction, Operand, Ref, Type
 from reference.opcodes import TERMINATORS
+from reference.syntax.constants import format_type
 from triage.reduction.weight import live_operands
 
 # LLVM handles the members of a family in one place, so they tend to share a fault.
@@ -50,10 +51,25 @@ def traits(type_: Type) -> frozenset[str]:
     return frozenset(name for name, holds in found.items() if holds)
 
 
+def type_class(type_: Type) -> str:
+    """A machine's own types each have their own code in LLVM, while the others share what legalizes them."""
+    found = traits(type_)
+    if "odd width" in found or (type_.lanes and type_.bits == 1):
+        return f"{'vector of ' * bool(type_.lanes)}{'bits' if type_.bits == 1 else 'odd width'}"
+    if type_.lanes and ("odd length" in found or type_.total_bits < 64):
+        return "irregular vector"
+    return format_type(type_)
+
+
 def occurrences(form: Function, function: Function) -> list[Instruction]:
     """The instructions of `function` that compute what `form` does. An argument of `form` is any value."""
     wanted = body(form)
-    if not wanted or not families(form) <= families(function):
+    if not wanted:  # Its fault is in returning such a value at all.
+        alike = traits(form.result) == traits(function.result) and form.result.lanes <= function.result.lanes
+        return [
+            each for each in function.instructions() if each.op == "ret" and alike and traits(form.result) - {"vector"}
+        ]
+    if not families(form) <= families(function):
         return []
     matcher = _Matcher(form, function)
     return [each for each in body(function) if matcher.instruction(wanted[-1], each, {}) is not None]
@@ -103,5 +119,5 @@ class _Matcher:
 
     def type(self, wanted: Type, given: Type) -> bool:
         if self.exact:
-            return wanted == given
+            return type_class(wanted) == type_class(given)
         return wanted.kind == given.kind and traits(wanted) <= traits(given)

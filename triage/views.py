@@ -40,7 +40,7 @@ def _short_title(row: sqlite3.Row) -> str:
     for verb in _VERBS:
         title = title.removeprefix(row["target"] + verb).replace(verb, ": ", 1)
     upstream = f"[#{row['upstream'].rpartition('#')[2]}] " if row["upstream"] else ""
-    return "* " * bool(row["not_in_baseline"]) + upstream + "[undef] " * row["needs_undef"] + title
+    return "* " * bool(row["not_in_baseline"]) + upstream + "[undef] " * bool(row["needs_undef"]) + title
 
 
 def write_csv(found: Sequence[Finding]) -> None:

@@ -12,7 +12,7 @@ from fuzz.campaign.progress import Progress
 from fuzz.campaign.selftest import SelfTest
 from fuzz.campaign.tally import Tally
 from fuzz.campaign.tasks import Answer, Broken, Investigation, Task, Workers
-from fuzz.cases import generate
+from fuzz.cases import Recipe, generate
 from oracles.errors import ToolError
 from reference.syntax.dialect import LATEST
 from reference.syntax.printer import print_module
@@ -26,6 +26,8 @@ _TRIAGE_SHARE, _TRIAGE_HEAD_START = 0.2, 30
 # After the deadline: how long reductions may still begin, and when what is left is cut off.
 _LAST_START, _GRACE = 10, 22
 _SECONDS_BETWEEN_SAVES = 5
+# Of those for `opt` alone, since its vectorizers need whole registers.
+_ONE_LARGE_BATCH_IN = 5
 
 
 class Coordinator:
@@ -90,12 +92,17 @@ class Coordinator:
             return Investigation(self._backlog.take(), self._known)
         if not recipe:
             return None
+        return self._batch(recipe)
+
+    def _batch(self, recipe: Recipe) -> Batch:
+        plan, number, only = self._plan, self._batches, ""
+        self._batches += 1
         if self._feedback:
             recipe = self._feedback.steered(recipe, self._known)
-        self._batches += 1
-        return Batch(
-            recipe, self._plan.setups(self._batches - 1), self._known, self._plan.baseline, bool(self._feedback)
-        )
+            # Back ends cost ten times as much, so `opt` gets batches of its own. With --cases each goes everywhere.
+            if "opt" in plan.targets and plan.cases is None and number % max(len(plan.targets), 2):
+                recipe, only = recipe._replace(small=number % _ONE_LARGE_BATCH_IN > 0), "opt"
+        return Batch(recipe, plan.setups(number, only), self._known, plan.baseline, bool(self._feedback))
 
     def _take(self, task: Task, answer: Answer) -> None:
         value = answer.value

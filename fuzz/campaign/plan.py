@@ -34,7 +34,7 @@ DEFAULT_SHARES = {
 }
 _VERIFIED_SHARE = 0.2
 # These oracles run `opt` several more times for a case, so they take turns.
-_TAKING_TURNS = (*VARIANTS, "regression", "", "")
+_TAKING_TURNS = (*VARIANTS, "regression", "", "", "")  # A prime number of them, so that each meets every kind of batch.
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Plan:
                 elif reason := obstacle(setup):
                     yield f"{setup.target} is compiled but not run on LLVM {toolchain.version}: {reason}"
 
-    def setups(self, number: int) -> tuple[tuple[Setup, ...], ...]:
+    def setups(self, number: int, only: str = "") -> tuple[tuple[Setup, ...], ...]:
         """For each toolchain, what a batch asks of it. All toolchains get the same flags."""
         ordered = sorted(self.toolchains, key=lambda each: version_key(each.version))
         turn = _TAKING_TURNS[number % len(_TAKING_TURNS)]
@@ -107,6 +107,8 @@ class Plan:
         for older, toolchain in zip([None, *ordered], ordered, strict=False):
             group: list[Setup] = []
             for plain in self.plain_setups(toolchain):
+                if only and plain.target != only:
+                    continue
                 varied = replace(plain, flags=self._flags(plain.target, number))
                 works = not _refusal(varied) and obstacle(varied) == obstacle(plain)
                 group += [plain] * (plain.target == "opt" or not works) + [varied] * works

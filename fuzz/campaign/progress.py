@@ -54,7 +54,8 @@ def shown() -> Iterator[Progress]:
 def summary_lines(tally: Tally) -> Iterator[str]:
     summary = tally.summary()
     stopped = "Stopped after " if tally.stopped_early else ""
-    yield f"{stopped}{tally.cases:,} cases in {summary['seconds']:,.0f} s on LLVM {', '.join(summary['llvm'])}, seed {summary['seed']}\n"
+    versions = ", ".join(summary["llvm"])
+    yield f"{stopped}{tally.cases:,} cases in {summary['seconds']:,.0f} s on LLVM {versions}, seed {summary['seed']}\n"
     verdicts = {**summary["verdicts"], "reference": summary["reference"]}
     kinds = [kind for kind in VERDICTS if any(kind in counts for counts in verdicts.values())]
     yield from table(
@@ -71,7 +72,7 @@ def summary_lines(tally: Tally) -> Iterator[str]:
         )
         yield f"\nCPU, {spent:,.0f} s: {', '.join(shares)}"
     if asked := tally.total.proofs.total():
-        yield f"Z3 proved {tally.total.proofs['proved'] / asked:.1%} of the {asked:,} changed functions that have no loop"
+        yield f"Z3 proved {tally.total.proofs['proved'] / asked:.1%} of the {asked:,} changed functions without loops"
     if counted := [f"{count:,} {what}" for what, count in tally.failures.items() if count]:
         yield f"Other failures: {'; '.join(counted)}"
     if tally.waiting:

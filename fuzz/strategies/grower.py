@@ -147,7 +147,8 @@ class Grower:
 
     def compare(self, type_: Type, depth: int) -> Term:
         shape = (type_.lanes, type_.scalable)
-        known = [ref.type for ref in (*self.builder.pool, *self.builder.params) if ref.type[2:] == shape]
+        refs = (*self.builder.pool, *(param.ref for param in self.builder.params))
+        known = [ref.type for ref in refs if ref.type[2:] == shape]
         known = [each for each in known if each.kind == "int" and each.bits > 1]
         compared = self.dice.pick(known) if known and self.dice.chance(0.8) else self.other_width(type_)
         return self.value(compared, depth).cmp(self.dice.pick(PREDICATES), self.operand(compared, depth))

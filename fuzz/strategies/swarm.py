@@ -35,7 +35,7 @@ _RARE = (
 
 _USUAL_WIDTHS = (8, 8, 16, 16, 32, 32, 64)
 _ODD_WIDTHS = (1, 1, 2, 2, 3, 4, 4, 5, 6, 7, 9, 12, 15, 17, 24, 31, 33, 48, 63, 65, 128)
-_ODD_LANES = (1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 12, 16, 32, 64)
+_ODD_LANES = (1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 4, 5, 6, 7, 8, 8, 12, 16, 16, 32, 64)
 # Past this a back end spends its time on splitting, and finds nothing that half the size does not.
 MAX_VECTOR_BITS = 512
 
@@ -58,25 +58,32 @@ class Swarm(NamedTuple):
     size: int
 
 
+def _small_type(dice: Dice) -> Type:
+    """`opt` folds most types alike, and on these a rare input is soon met and a proof is quick."""
+    bits = dice.one_of(8, 8, 8, 8, 8, 16, 32, dice.pick(_ODD_WIDTHS[:12]))
+    return integer(bits, dice.one_of(0, 0, 0, 0, 2, 2, 2, 4, 4, 3))
+
+
 def draw_type(dice: Dice) -> Type:
     shape = dice.below(20)
     usual, odd = dice.pick(_USUAL_WIDTHS), dice.pick(_ODD_WIDTHS)
     if shape < 7:
-        return integer(usual, dice.one_of(128, 128, 128, 64, 256, 512) // usual)
+        return integer(usual, dice.one_of(*[128] * 7, 64, 64, 256, 256, 512) // usual)
     if shape < 10:
         return integer(usual)
     if shape < 12:
         return integer(odd)
     bits = usual if shape < 17 else odd
-    return integer(bits, min(dice.pick(_ODD_LANES), MAX_VECTOR_BITS // max(bits, 8)))
+    # Lanes of an odd width are handled one by one, at many times the cost.
+    return integer(bits, min(dice.pick(_ODD_LANES), MAX_VECTOR_BITS // bits, 64 if bits in (1, usual) else 12))
 
 
-def draw_swarm(dice: Dice, dialect: Dialect, idioms: tuple[str, ...]) -> Swarm:
+def draw_swarm(dice: Dice, dialect: Dialect, idioms: tuple[str, ...], *, small: bool = False) -> Swarm:
     steps = (*dice.some(_COMMON, dice.between(2, 8)), *dice.some(_RARE, dice.between(1, 6)))
     uses_undef = "poison" not in dialect or dice.chance(0.15)
     return Swarm(
         dialect,
-        types=tuple(draw_type(dice) for _ in range(dice.between(2, 5))),
+        types=tuple(_small_type(dice) if small else draw_type(dice) for _ in range(dice.between(2, 5))),
         steps=tuple(step for step in steps if has_opcode(dialect, step)),
         idioms=dice.some(idioms, dice.one_of(3, 8, 20)),
         idiom_rate=dice.one_of(0.0, 0.3, 0.7, 0.7, 0.9),

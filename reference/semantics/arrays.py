@@ -138,7 +138,7 @@ class ArrayBits(Bits):
         pieces = (self.data[:, None, :] >> down) & ((1 << piece) - 1)
         pieces = pieces.astype(dtype_for(width)).reshape(-1, width // piece, columns)
         up = np.arange(0, width, piece).astype(dtype_for(width)).reshape(-1, 1)
-        vague = None
+        vague: Any = None
         if self.vague is not None:
             vague = self.vague.repeat(self.width // piece, axis=0).reshape(pieces.shape).any(axis=1)
         return ArrayBits(self.algebra, width, np.bitwise_or.reduce(pieces << up, axis=1), vague)

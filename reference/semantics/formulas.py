@@ -141,7 +141,10 @@ INTEGER_PREDICATES: dict[str, Callable[[Bits, Bits], Bits]] = {
 }
 
 # A predicate's position has a bit for each outcome it accepts: equal, greater, less, unordered.
-FLOAT_PREDICATES = ["false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true"]
+FLOAT_PREDICATES = (
+    "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une",
+    "true",
+)  # fmt: skip
 _INFINITY = {32: 0x7F80_0000, 64: 0x7FF0_0000_0000_0000}
 
 

@@ -25,9 +25,12 @@ from reference.syntax.tokens import Tokens, name_of
 _FAST_MATH = ("fast", *OPCODES["fcmp"].flags)
 _PLAIN_OPCODES = {name: opcode for name, opcode in OPCODES.items() if not opcode.intrinsic}
 _OPERAND_COUNTS = {"select": 3, "freeze": 1, "extractelement": 2, "insertelement": 3, "shufflevector": 3}
-_OTHER_OPCODES = frozenset(
-    ["fadd", "fsub", "fmul", "fdiv", "frem", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp", "ptrtoint", "ptrtoaddr", "inttoptr", "addrspacecast", "alloca", "fence", "cmpxchg", "atomicrmw", "insertvalue", "invoke", "callbr", "resume", "indirectbr", "va_arg", "landingpad", "catchpad", "cleanuppad", "catchswitch", "catchret", "cleanupret", "blockaddress"]
-)
+_OTHER_OPCODES = frozenset((
+    "fadd", "fsub", "fmul", "fdiv", "frem", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp", "ptrtoint",
+    "ptrtoaddr", "inttoptr", "addrspacecast", "alloca", "fence", "cmpxchg", "atomicrmw", "insertvalue", "invoke",
+    "callbr", "resume", "indirectbr", "va_arg", "landingpad", "catchpad", "cleanuppad", "catchswitch", "catchret",
+    "cleanupret", "blockaddress",
+))  # fmt: skip
 _EXPRESSIONS = frozenset({*_PLAIN_OPCODES, *_OPERAND_COUNTS, *_OTHER_OPCODES, "bitcast", "getelementptr"})
 
 

@@ -12,7 +12,9 @@ MAX_LANES = 1024
 MAX_BITS = 4096
 
 _SCALARS = {"void": VOID, "ptr": PTR, "float": Type("float", 32), "double": Type("float", 64)}
-_OTHER_TYPES = frozenset(["half", "bfloat", "fp128", "x86_fp80", "ppc_fp128", "x86_mmx", "x86_amx", "metadata", "token", "target"])
+_OTHER_TYPES = frozenset(
+    ["half", "bfloat", "fp128", "x86_fp80", "ppc_fp128", "x86_mmx", "x86_amx", "metadata", "token", "target"]
+)
 _SIZED = re.compile(r"[ib][1-9]\d{0,6}", re.ASCII)
 _DECIMAL = re.compile(r"-?\d+\.\d*(?:[eE][-+]?\d+)?", re.ASCII)
 _HEX = re.compile(r"0x[0-9a-fA-F]{1,16}")

@@ -4,7 +4,7 @@ from oracles.verdict import Verdict
 from reference.counterexample import Trace
 from reference.edit import refitted
 from reference.inputs import Input
-from reference.ir import Const, Function, Operand, Ref, filled
+from reference.ir import POISON, Const, Function, Operand, Ref, filled
 from reference.semantics.values import Reading
 
 
@@ -51,9 +51,6 @@ class Hints:
 
 
 def _defined(value: Const, aspect: str) -> Const:
-    """A machine cannot be given poison, and a wrong value does not need it."""
-    return (
-        value
-        if aspect in ("poison", "undefined behaviour")
-        else Const(value.type, tuple(max(x, 0) for x in value.lanes))
-    )
+    """No input holds undef. A machine cannot be given poison either, and a wrong value does not need it."""
+    kept = POISON if aspect in ("poison", "undefined behaviour") else 0
+    return Const(value.type, tuple(kept if lane == POISON else max(lane, 0) for lane in value.lanes))

@@ -62,7 +62,7 @@ def _fewer_blocks(function: Function) -> Iterator[Function]:
         last = block.instructions[-1]
         if len(last.labels) > 1:
             yield from (edit.replace(function, last, Instruction("", "br", VOID, labels=(to,))) for to in last.labels)
-        elif last.labels and last.labels[0] != block.label:
+        elif last.labels and sum(last.labels[0] in each.successors for each in function.blocks) == 1:
             yield _joined(function, block, next(each for each in function.blocks if each.label == last.labels[0]))
 
 

@@ -19,10 +19,15 @@ def plainer_types(function: Function, hints: Hints) -> Iterator[Function]:
     width_changes += [dict(zip(widths, _WIDTHS[start:4], strict=False)) for start in (0, 1, 2)]
     lane_changes = [{old: new} for old in counts for new in _LANE_COUNTS if new != old]
     lane_changes += [{old: max(old // part, 1) for old in counts} for part in (2, 4) if counts]
+    odd_lanes = [
+        min(range(len(each.lanes)), key=lambda at: each.lanes.count(each.lanes[at]))
+        for each in function.constants()
+        if each.splat is None
+    ]
     for widths_to in width_changes:
         yield _changed(function, widths_to, {}, 0)
     for lanes_to in lane_changes:
-        for start in {0, hints.wrong_lane}:
+        for start in {0, hints.wrong_lane, *odd_lanes[:2]}:
             yield _changed(function, {}, lanes_to, start)
     if len(widths) == len(counts) == 1:  # A back end's fault often needs a whole register.
         for bits in _WIDTHS[:4]:

@@ -62,8 +62,11 @@ class Query(NamedTuple):
 
 
 def _finding(row: sqlite3.Row) -> Finding:
-    values = {name: json.loads(row[name] or "null") if name in _AS_JSON else row[name] for name in _COLUMNS}
-    return Finding(**values | {name: bool(values[name]) for name in ("assertions", "needs_undef")})
+    values: dict[str, Any] = {
+        name: json.loads(row[name] or "null") if name in _AS_JSON else row[name] for name in _COLUMNS
+    }
+    values.update((name, bool(values[name])) for name in ("assertions", "needs_undef"))
+    return Finding(**values)
 
 
 def _write(database: Database, finding: Finding) -> int:
@@ -166,7 +169,8 @@ def mark(database: Database, number: int, status: str, link: str | None, note: s
             for each in _line_of(database, original):
                 database.execute("UPDATE findings SET hits = hits + ? WHERE id = ?", [sign * finding.hits, each])
         database.execute(
-            "UPDATE findings SET status = ?, duplicate_of = ?, link = coalesce(?, link), note = coalesce(?, note) WHERE id = ?",
+            "UPDATE findings SET status = ?, duplicate_of = ?, link = coalesce(?, link),"
+            " note = coalesce(?, note) WHERE id = ?",
             [status, of, link, note, number],
         )
         return get(database, number)

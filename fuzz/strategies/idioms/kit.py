@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TypeVar
+from typing import TypeVar, overload
 
 from fuzz.strategies.grower import PREDICATES, Grower
 from fuzz.strategies.term import Term
@@ -21,7 +21,15 @@ class Kit:
         self.sign = 1 << (self.w - 1)
         self._first = first
 
-    def pick(self, *options: T) -> T:
+    @overload
+    def pick(self, *options: Term) -> Term: ...
+    @overload
+    def pick(self, *options: int) -> int: ...
+    @overload
+    def pick(self, *options: Term | int) -> Term | int: ...
+    @overload
+    def pick(self, *options: T) -> T: ...
+    def pick(self, *options: object) -> object:
         return self.dice.pick(options)
 
     def word(self, words: str) -> str:
