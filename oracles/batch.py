@@ -9,6 +9,7 @@ from oracles import process
 from oracles.breakdown import breakdown, suspect
 from oracles.clock import stage
 from oracles.errors import ToolError
+from oracles.pace import pace_of
 from oracles.verdict import Setup, Verdict
 from reference.ir import Function
 from reference.syntax.dialect import features_of
@@ -67,12 +68,15 @@ def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str],
             waiting += pieces_of(group, _PIECES_AFTER_A_HANG if finished.exceeded else 2)
 
 
-def _run(setup: Setup, command: Sequence[str], group: Sequence[Function], patience: float) -> process.Finished:
+def _run(setup: Setup, command: tuple[str, ...], group: Sequence[Function], patience: float) -> process.Finished:
     lanes = sum(each.type.count * (1 + each.type.bits // 65 * 8) for f in group for each in f.instructions())
+    allowance = _SECONDS_A_FUNCTION * len(group) + _SECONDS_A_LANE * lanes
     with stage("print and parse"):
         text = print_module(group, setup.toolchain.dialect).encode()
     with stage("opt" if setup.target == "opt" else "llc"):
-        return process.run(command, text, patience + _SECONDS_A_FUNCTION * len(group) + _SECONDS_A_LANE * lanes)
+        if len(group) == 1:
+            return process.run(command, text, patience + allowance)
+        return pace_of(command).run(command, text, allowance)
 
 
 @cache

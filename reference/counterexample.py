@@ -133,5 +133,7 @@ def explain(source: Function, target: Function, given: Input, aspect: str, readi
     elif right and seen:
         expect, got, lanes = contrast(right, seen)
         origin = after.poison_origin(before) if aspect == "poison" else ""
+    if expect == got:
+        origin = "some choice of undef makes the target give what the source cannot"
     arguments = format_input(source, given)
     return Counterexample(given, arguments, aspect, expect, got, lanes, origin, before.lines(), after.lines())

@@ -176,3 +176,9 @@ def _dominance(function: Function) -> Iterator[Problem]:
                     home, defined_at = places[operand.name]
                     if home not in dominating[label] or (home == label and defined_at >= at):
                         yield each, f"%{operand.name} is used where it may not be defined yet"
+
+
+def has_narrow_index(function: Function) -> bool:
+    """Valid, but before LLVM 15 nothing said whether a lane's index is signed."""
+    indices = (each.operands[-1] for each in function.instructions() if each.op in ("extractelement", "insertelement"))
+    return any(index.type.bits < 8 for index in indices)

@@ -17,16 +17,16 @@ _PATIENCE_WHILE_REDUCING = 0.3
 REDUCING = QUICK._replace(effort=QUICK.effort._replace(samples=128, units=20_000))
 # Running code has a fixed cost of three processes, which this many candidates about equal.
 _CANDIDATES_A_BATCH = 24
+_WRONG_RESULTS = ("value", "poison", "memory", "call")
 
 
 def same_fault(first: Verdict, second: Verdict) -> bool:
     if ENDLESS in (first.symptom, second.symptom):
         return first.symptom == second.symptom
     if first.kind == "miscompile" == second.kind:
-        return (
-            len({first.symptom, second.symptom} - {"value", "poison", "memory", "call"}) == 0
-            or first.symptom == second.symptom
-        )
+        # A trap often follows from a wrong value, but undefined behaviour is a fault of its own kind.
+        wrong_result = second.symptom in _WRONG_RESULTS and first.symptom in (*_WRONG_RESULTS, "trap")
+        return wrong_result or first.symptom == second.symptom
     return (first.kind, first.symptom, first.blamed) == (second.kind, second.symptom, second.blamed)
 
 

@@ -63,12 +63,14 @@ def _traits(function: Function) -> str:
 
 
 def main_type(function: Function) -> Type:
-    return max(function.types(), key=lambda type_: (type_.kind == "int", type_weight(type_), type_))
+    return max(
+        function.types(), key=lambda type_: (type_.kind in ("int", "float"), type_.bits > 1, type_weight(type_), type_)
+    )
 
 
 def title(setup: Setup, function: Function, verdict: Verdict) -> str:
     ops = list(dict.fromkeys(each.op.removeprefix("vector.") for each in body(function) if each.op not in _PLUMBING))
-    what = f"{', '.join(ops[:5]) or 'a call'} on {format_type(main_type(function))}"
+    what = f"{', '.join(ops[:5]) + ' on' if ops else 'passing'} {format_type(main_type(function))}"
     who = {REFERENCE: "the reference optimizer", "opt": verdict.blamed or "opt"}.get(setup.target, setup.target)
     if verdict.kind == "missed-fold":
         return _MISSED[setup.oracle].format(target=setup.target, what=verdict.symptom or what)

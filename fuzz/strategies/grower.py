@@ -142,7 +142,7 @@ class Grower:
         dice = self.dice
         if dice.chance(0.8):
             return dice.below(type_.lanes) if dice.chance(0.97) else type_.lanes
-        index = self.value(dice.one_of(I32, I32, I64, type_.scalar), 1)
+        index = self.value(dice.one_of(I32, I32, I64, integer(max(type_.bits, 8))), 1)
         return index & (type_.lanes - 1) if dice.chance(0.4) else index
 
     def compare(self, type_: Type, depth: int) -> Term:

@@ -14,7 +14,7 @@ from reference import edit
 from reference.ir import VOID, Block, Const, Function, Instruction, Operand, Param, Ref, Type
 from reference.opcodes import OPCODES, TERMINATORS, Form
 from reference.syntax.dialect import features_of, flags_of
-from reference.validate import is_valid
+from reference.validate import has_narrow_index, is_valid
 
 _BINARY = [op for op, opcode in OPCODES.items() if opcode.arity == 2 and opcode.form is Form.SAME]
 # Larger cases are slower to check and to reduce, and no likelier to show a fault.
@@ -28,7 +28,7 @@ def mutated(dice: Dice, swarm: Swarm, function: Function, times: int, donors: Se
         changed = dice.pick(_CHANGES + _SEED_CHANGES if donors else _CHANGES)(site)
         if changed and changed.size <= max(_MAX_SIZE, function.size) and is_valid(changed):
             changed = edit.remove_unused_params(edit.remove_dead_code(changed))
-            if changed.size and features_of(changed) <= swarm.dialect:
+            if changed.size and features_of(changed) <= swarm.dialect and not has_narrow_index(changed):
                 function, times = changed, times - 1
         if not times:
             break

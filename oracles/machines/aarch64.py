@@ -7,7 +7,8 @@ from typing import Any
 from oracles.machines.base import TIMEOUT, Job, Machine, Runner
 
 _PAGE = 0x10000
-_RETURN, _STACK, _RECORDS = 0x1000_0000, 0x7000_0000_0000, 0x6000_0000_0000
+# The stack's addresses have few bits set, so that a wild offset leaves it even where it is `or`ed in.
+_RETURN, _STACK, _RECORDS = 0x1000_0000, 0x7000_0010_0000, 0x6000_0000_0000
 _STACK_BYTES = 1 << 20
 _ENABLE_NEON = 3 << 20
 

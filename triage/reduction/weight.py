@@ -2,6 +2,7 @@
 
 from reference.ir import POISON, UNDEF, Const, Function, Instruction, Operand, Ref, Type
 from reference.opcodes import OPCODES
+from reference.validate import has_narrow_index
 
 _OPS = {op: rank for rank, op in enumerate(("ret", "br", *OPCODES))}
 PREDICATES = ("eq", "ne", "ult", "slt", "ugt", "sgt", "ule", "sle", "uge", "sge")
@@ -52,6 +53,7 @@ def weight(function: Function) -> tuple[int, ...]:
     constants = [operand for operand in operands if isinstance(operand, Const)]
     return (
         has_undef(function),
+        has_narrow_index(function),
         function.size,
         sum(len(each.flags) + len(each.operand_attributes) for each in body)
         + sum(bool(part) for promise in promises for part in promise)

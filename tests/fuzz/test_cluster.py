@@ -1,0 +1,68 @@
+"""A real Dask scheduler and workers, on loopback."""
+
+import json
+import os
+import subprocess
+import time
+
+import pytest
+from distributed import Client
+
+from oracles.releases import toolchain
+from tests.support import start
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    started = []
+
+    def dask(*words, **environment):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        started.append(
+            start(
+                "dask",
+                *words,
+                "--host",
+                "127.0.0.1",
+                "--no-dashboard",
+                env=os.environ | environment,
+                cwd=tmp_path,
+                **quiet,
+            )
+        )
+        return started[-1]
+
+    file = tmp_path / "scheduler.json"
+    dask("scheduler", "--port", 0, "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file)
+    try:
+        with Client(scheduler_file=str(file), timeout=60) as client:
+            address = client.scheduler.address
+            options = ("--nthreads", 1, "--no-nanny", "--dashboard-address", "127.0.0.1:0")
+            yield client, address, lambda **environment: dask("worker", address, *options, **environment)
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
+
+
+def test_a_campaign_survives_a_lost_worker_and_refuses_another_llvm(cluster, tmp_path, empty):
+    client, address, worker = cluster
+    (tmp_path / "other").mkdir()
+    for tool, real in (("opt", toolchain("18").opt), ("llc", toolchain("18").llc)):
+        script = f'#!/bin/sh\n[ "$1" = --version ] && exec echo "LLVM version 22.0.9"\nexec {real} "$@"\n'
+        (tmp_path / "other" / tool).write_text(script)
+        (tmp_path / "other" / tool).chmod(0o755)
+    (tmp_path / "other" / "opt-22").symlink_to("opt")
+    doomed, *_ = worker(), worker(), worker(PATH=f"{tmp_path / 'other'}:{os.environ['PATH']}")
+    client.wait_for_workers(3, timeout=120)
+    options = ("--cases", 1200, "--llvm", 22, "--target", "opt", "--corpus", empty, "--seed", 1, "--json")
+    campaign = start("fuzz", "run", *options, "--scheduler", address, "--db", tmp_path / "f.db")
+    said = ""
+    while "new finding" not in said and campaign.poll() is None:
+        said += campaign.stderr.readline()
+    time.sleep(0.5)
+    doomed.kill()
+    output, rest = campaign.communicate(timeout=300)
+    summary = json.loads(output)
+    assert (summary["cases"], summary["errors"], summary["pending"]) == (1200, 0, 0) and summary["new_findings"]
+    assert "is refused" in said + rest and "22.0.9" in said + rest

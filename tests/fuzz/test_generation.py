@@ -1,0 +1,51 @@
+from fuzz.campaign.plan import DEFAULT_SHARES
+from fuzz.cases import Recipe, generate
+from reference.opcodes import OPCODES
+from reference.syntax.dialect import LATEST
+from reference.syntax.parser import parse_module
+from reference.validate import first_problem
+from tests.support import run, straight
+from triage.shapes import occurrences
+
+
+def test_cases_are_valid_and_reach_every_opcode_and_flag():
+    cases = generate(Recipe(1, 0, 8000, LATEST, (*DEFAULT_SHARES, *["random"] * 20)))
+    assert [case for case in cases if first_problem(case.function)] == []
+    used = {(each.op, flag) for case in cases for each in case.function.instructions() for flag in ("", *each.flags)}
+    wanted = {(op, flag) for op, opcode in OPCODES.items() for flag in ("", *opcode.flags)}
+    assert wanted - used == set()
+
+
+def test_two_processes_make_the_same_cases_and_another_seed_does_not():
+    first, again, other = (
+        run("fuzz", "generate", "--cases", 250, "--seed", seed, "--llvm", 22, PYTHONHASHSEED=hashing).stdout
+        for seed, hashing in ((5, "1"), (5, "2"), (6, "1"))
+    )
+    assert first == again != other and len(parse_module(first).functions) == 250
+
+
+def test_a_case_does_not_depend_on_its_batch():
+    recipe = Recipe(3, 0, 120, LATEST, tuple(DEFAULT_SHARES))
+    assert generate(recipe)[70:73] == generate(recipe._replace(first=70, count=3))
+
+
+def test_mutate_stays_near_the_users_corpus(tmp_path):
+    (tmp_path / "patch.ll").write_text(
+        "define i8 @t(i8 %a, i8 %b) {\n%x = call i8 @llvm.sshl.sat.i8(i8 %a, i8 %b)\n%r = xor i8 %x, 7\nret i8 %r\n}"
+    )
+    text = run(
+        "fuzz", "generate", "--cases", 100, "--seed", 1, "--pattern", "mutate", "--corpus", tmp_path, "--llvm", 22
+    ).stdout
+    functions = parse_module(text).functions.values()
+    assert sum(any("shl.sat" in each.op for each in f.instructions()) for f in functions) > 60
+    assert len({f.blocks for f in functions}) > 70
+
+
+def test_a_known_form_is_avoided():
+    form = straight("i8 %a, i8 %b, i8 %c", "%x = shl i8 %a, %b", "%r = or i8 %x, %c", "i8")
+    recipe = Recipe(1, 0, 300, LATEST, ("random", "funnel-shift"))
+    free, steered = (
+        sum(bool(occurrences(form, case.function)) for case in generate(each))
+        for each in (recipe, recipe._replace(avoided=((form, 8),)))
+    )
+    assert 0 < steered < free / 3

@@ -1,0 +1,50 @@
+"""Each file of the corpus does what its header says, on the releases that the tests fetch."""
+
+import shlex
+
+import pytest
+
+import corpus
+from fuzz.checking import check, setups_for
+from oracles.releases import toolchain
+from reference.syntax.parser import parse_module
+from tests.support import RELEASES
+
+
+def verdict_of(path, release, *, with_input=True):
+    header, module = corpus.headers(path), parse_module(path.read_text())
+    flags = tuple(shlex.split(header["flags"])) if "flags" in header else None
+    setups = setups_for(toolchain(str(release)), [header["target"]], flags, module.triple)
+    (checked,) = check(module, setups, header.get("input") if with_input else None)
+    return checked.verdict
+
+
+def newest(folders, line):
+    for path in (path for folder in folders for path in corpus.files(folder)):
+        if listed := [each for each in RELEASES if str(each) in corpus.headers(path)[line].split()]:
+            yield pytest.param(path, listed[-1], id=f"{path.stem}-{listed[-1]}")
+
+
+@pytest.mark.parametrize(("path", "release"), list(newest(["known-bugs", "found"], "bad")))
+def test_a_known_fault_is_caught(path, release):
+    verdict, kind = verdict_of(path, release), corpus.headers(path)["kind"]
+    assert verdict.kind == kind or (verdict.symptom == "does not finish" and kind in ("crash", "hang"))
+
+
+@pytest.mark.parametrize(("path", "release"), list(newest(["known-bugs", "found"], "good")))
+def test_a_good_release_is_not_accused(path, release):
+    assert verdict_of(path, release).kind not in ("miscompile", "crash", "hang")
+
+
+def boundaries():
+    for path in corpus.files("patterns"):
+        header = corpus.headers(path)
+        for line, place in (("missed", -1), ("folded", 0)):
+            if releases := header.get(line, "").split():
+                yield pytest.param(path, int(releases[place]), line, id=f"{path.stem}-{line}")
+
+
+@pytest.mark.parametrize(("path", "release", "line"), list(boundaries()))
+def test_a_fold_is_missed_until_the_release_that_has_it(path, release, line):
+    assert release in RELEASES
+    assert verdict_of(path, release).kind in (("missed-fold",) if line == "missed" else ("correct", "tested"))

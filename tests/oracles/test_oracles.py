@@ -1,0 +1,86 @@
+from dataclasses import replace
+
+import pytest
+
+import corpus
+from oracles.folder import cross_checked
+from oracles.registry import correctness_setup, cost_setups, examine_one
+from oracles.releases import toolchain
+from oracles.targets import TARGETS
+from oracles.verdict import QUICK, THOROUGH, Setup
+from reference.opcodes import OPCODES
+from tests.support import function, spoiling_input, straight, wrapper
+
+BACK_ENDS = [target for target in TARGETS if target != "opt"]
+SHIFT = straight("<4 x i32> %a", "%r = ashr <4 x i32> %a, splat (i32 3)", "<4 x i32>")
+
+
+@pytest.mark.parametrize("target", BACK_ENDS)
+def test_each_machine_runs_code_and_sees_a_wrong_lane(tmp_path, llvm, target):
+    assert examine_one(correctness_setup(llvm, target), SHIFT, THOROUGH).kind == "tested"
+    spoiled = toolchain(str(wrapper(tmp_path, llc=spoiling_input("s/ashr <4 x i32>/lshr <4 x i32>/"))))
+    verdict = examine_one(correctness_setup(spoiled, target), SHIFT, THOROUGH)
+    assert verdict.kind == "miscompile" and len(verdict.counterexample.lanes) == 1 and verdict.output
+
+
+@pytest.mark.parametrize("target", BACK_ENDS)
+@pytest.mark.parametrize("op", ["mul", "sdiv", "urem", "shl", "ashr"])
+def test_the_runtime_has_the_helpers_for_wide_integers(llvm, target, op):
+    wide = straight("i128 %a, i128 %b", f"%r = {op} i128 %a, %b", "i128")
+    assert examine_one(correctness_setup(llvm, target), wide, QUICK).kind == "tested"
+
+
+def test_a_fault_in_returning_a_type_is_not_laid_on_the_function(llvm):
+    verdict = examine_one(
+        correctness_setup(llvm, "x86-64"), function("define <10 x i12> @f() { ret <10 x i12> splat (i12 1) }"), THOROUGH
+    )
+    assert verdict.symptom == "call" and "define" in verdict.evidence["caller"]
+
+
+def test_a_mistake_in_our_semantics_is_held_back(llvm, monkeypatch):
+    monkeypatch.setitem(OPCODES, "umin", OPCODES["smin"])
+    source = straight("i8 %a", "%r = call i8 @llvm.umin.i8(i8 %a, i8 0)", "i8")
+    setup = correctness_setup(llvm, "opt")
+    verdict = examine_one(setup, source, THOROUGH)
+    assert (verdict.kind, cross_checked(setup, source, verdict).kind) == ("miscompile", "unknown")
+
+
+def test_an_emulator_overrules_a_faulty_constant_folder(llvm):
+    source = straight(
+        "", "%c = bitcast <2 x i12> splat (i12 1) to <3 x i8>", "%r = extractelement <3 x i8> %c, i32 1", "i8"
+    )
+    setup = correctness_setup(llvm, "opt")
+    assert cross_checked(setup, source, examine_one(setup, source, THOROUGH)).kind == "miscompile"
+
+
+@pytest.mark.parametrize(
+    ("oracle", "type_", "trigger"),
+    [
+        ("commute", "i32", "or i32 %a, %b"),
+        ("flag", "i32", "sub nuw"),
+        ("splat", "<4 x i32>", "<4 x i32>"),
+        ("regression", "i32", "sub"),
+    ],
+)
+def test_a_fold_that_is_lost_on_one_spelling_is_missed(tmp_path, llvm, oracle, type_, trigger):
+    lines = (f"%o = or {type_} %a, %b", f"%n = and {type_} %b, %a", f"%r = sub nuw {type_} %o, %n")
+    source = straight(f"{type_} %a, {type_} %b", *lines, type_)
+    forgetful = toolchain(str(wrapper(tmp_path, opt=one_function_at_a_time(trigger))))
+    setup = Setup(forgetful, "opt", TARGETS["opt"].flags, oracle, llvm)
+    verdict = examine_one(setup, source, THOROUGH)
+    assert verdict.kind == "missed-fold" and verdict.witness.size == 1
+    assert examine_one(replace(setup, toolchain=llvm), source, THOROUGH).kind == "tested"
+
+
+def one_function_at_a_time(trigger):
+    """An `opt` that leaves alone each function that holds the text."""
+    marking = f"""awk '{{ if (/^define/) {{ head = $0; body = ""; inside = 1 }} else if (inside) body = body $0 "\\n"; else print
+      if (inside && /^}}/) {{ if (index(head body, "{trigger}")) sub(/{{$/, "noinline optnone {{", head); printf "%s\\n%s", head, body; inside = 0 }} }}'"""
+    return f"{marking} $ir | $real \"$@\" | sed 's/ #[0-9]* {{$/ {{/'"
+
+
+def test_splat_compare_harms_avx512():
+    source = function((corpus.ROOT / "patterns" / "splat-compare-avx512.ll").read_text())
+    (harmful,) = (each for each in cost_setups(toolchain("14"), "x86-64", None, None) if each.oracle == "harmful")
+    verdict = examine_one(harmful, source, THOROUGH)
+    assert (verdict.kind, verdict.symptom) == ("missed-fold", "splat-compare")

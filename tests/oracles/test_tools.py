@@ -1,0 +1,49 @@
+"""A tool that breaks down costs one function, and the reason is named."""
+
+import pytest
+
+from oracles import process
+from oracles.blame import blame
+from oracles.errors import ToolError
+from oracles.registry import correctness_setup, examine
+from oracles.releases import toolchain
+from oracles.verdict import QUICK
+from tests.support import on_seeing, straight, wrapper
+
+BATCH = [straight("i32 %a", f"%r = xor i32 %a, {number}", "i32") for number in range(1000, 1012)]
+
+
+@pytest.mark.parametrize("target", ["opt", "aarch64"])
+@pytest.mark.parametrize(
+    ("action", "kind", "said"),
+    [
+        ("kill -SEGV $$", "crash", "SIGSEGV"),
+        ("echo 'LLVM ERROR: no luck with 17' >&2; exit 1", "crash", "no luck"),
+        ("sleep 100", "hang", "does not finish"),
+        ("while :; do :; done", "hang", "does not finish"),
+        ("yes", "crash", "output grows"),
+    ],
+)
+def test_a_breakdown_costs_one_function(tmp_path, target, action, kind, said):
+    command = on_seeing("a, 1007", action)
+    llvm = toolchain(str(wrapper(tmp_path, **{"opt" if target == "opt" else "llc": command})))
+    verdicts = list(examine(correctness_setup(llvm, target), BATCH, QUICK))
+    assert [place for place, verdict in enumerate(verdicts) if verdict.kind not in ("correct", "tested")] == [7]
+    assert verdicts[7].kind == kind and said in verdicts[7].detail
+
+
+def test_a_tool_that_eats_memory_is_stopped():
+    assert process.run(["tail", "/dev/zero"], seconds=60).exceeded == "memory"
+
+
+def test_flags_that_a_tool_refuses_are_no_finding(llvm):
+    with pytest.raises(ToolError, match="empty module"):
+        list(examine(correctness_setup(llvm, "opt", ("-passes=no-such-pass",)), BATCH, QUICK))
+
+
+def test_the_first_wrong_pass_of_a_pipeline_is_named(llvm):
+    call = "%r = call <2 x i1> @llvm.fshl.v2i1(<2 x i1> zeroinitializer, <2 x i1> %a, <2 x i1> <i1 0, i1 1>)"
+    blamed = blame(
+        correctness_setup(llvm, "opt", ("-passes=default<O2>",)), straight("<2 x i1> %a", call, "<2 x i1>"), QUICK
+    )
+    assert (blamed.name, blamed.setup.flags) == ("instcombine", ("-passes=instcombine",))

@@ -1,0 +1,43 @@
+import csv
+
+import pytest
+
+import reference
+from reference.refinement import refine
+from tests.support import ROOT, straight
+
+DATA = ROOT / "tests" / "data" / "refinement"
+
+
+def test_verdicts_are_those_of_alive2():
+    sources, targets = (reference.parse((DATA / name).read_text()) for name in ("sources.ll", "targets.ll"))
+    with (DATA / "verdicts.tsv").open() as file:
+        expected = {row[0]: row[1] for row in csv.reader(file, delimiter="\t")}
+    ours = {each.function: each.judgement.verdict for each in reference.verify(sources, targets)}
+    differing = {name: verdict for name, verdict in ours.items() if verdict != expected[name]}
+    assert len(ours) == 600 and len(differing) <= 6 and set(differing.values()) <= {"unknown", "tested"}
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "aspect"),
+    [
+        ("%r = add nsw i8 %a, %b", "%r = add i8 %a, %b", None),
+        ("%r = add i8 %a, %b", "%r = add nsw i8 %a, %b", "poison"),
+        ("%r = udiv i8 0, %b", "%r = and i8 0, 0", None),
+        ("%r = and i8 %b, 0", "%r = udiv i8 0, %b", "undefined behaviour"),
+        ("%r = freeze i8 %a", "%r = or i8 %a, 0", "poison"),
+        ("%r = or i8 %a, 0", "%r = freeze i8 %a", None),
+        ("%r = and i8 undef, 1", "%r = and i8 1, 1", None),
+        ("%r = and i8 undef, 1", "%r = and i8 2, 2", "value"),
+    ],
+)
+def test_a_target_may_be_more_defined_but_never_less(source, target, aspect):
+    judgement = refine(*(straight("i8 %a, i8 %b", line, "i8") for line in (source, target)))
+    assert judgement.verdict == ("miscompile" if aspect else "correct")
+    assert aspect is None or judgement.counterexample.aspect == aspect
+
+
+def test_z3_finds_the_one_input_that_sampling_cannot():
+    rare = straight("i64 %a", "%m = mul i64 %a, 3", "%r = icmp eq i64 %m, 370370367037035", "i1")
+    judgement = refine(rare, straight("i64 %a", "%r = icmp ne i64 %a, %a", "i1"))
+    assert judgement.counterexample.arguments == "i64 123456789012345"

@@ -1,0 +1,71 @@
+"""What the tests share: the installed commands, IR from text, and wrapper toolchains."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import corpus
+from oracles.releases import toolchain
+from reference.syntax.parser import parse_module
+
+BIN = Path(sys.executable).parent
+ROOT = Path(__file__).parent.parent
+# What the tests fetch: the newest, Debian's default, and both sides of each fold's arrival.
+RELEASES = (10, 11, 12, 14, 16, 17, 18, 22)
+NARROW_LSHR = corpus.ROOT / "known-bugs" / "wasm-narrow-lshr.ll"
+
+
+def start(*words, **settings):
+    settings = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | settings
+    return subprocess.Popen([str(BIN / words[0]), *map(str, words[1:])], **settings)
+
+
+def run(*words, status=0, given=None, **environment):
+    command = [str(BIN / words[0]), *map(str, words[1:])]
+    done = subprocess.run(
+        command, capture_output=True, text=True, input=given, env=os.environ | environment, timeout=400
+    )
+    assert done.returncode == status and "Traceback" not in done.stderr, done.stdout + done.stderr
+    return done
+
+
+def run_json(*words, **settings):
+    return json.loads(run(*words, "--json", **settings).stdout)
+
+
+def function(text):
+    (only,) = parse_module(text).functions.values()
+    return only
+
+
+def straight(params, *lines):
+    """A function that returns `%r`, whose type is the last line."""
+    *body, result = lines
+    return function(f"define {result} @f({params}) {{\n" + "\n".join(body) + f"\nret {result} %r\n}}")
+
+
+def wrapper(folder, release="22", *, opt="", llc=""):
+    """A toolchain whose tools are shell commands. `$real` is the real tool and `$ir` a file with its input."""
+    real = toolchain(release)
+    folder.mkdir(exist_ok=True)
+    for name, command in (("opt", opt), ("llc", llc)):
+        script = f'#!/bin/bash\nreal={getattr(real, name)}\n[ "$1" = --version ] && exec $real "$@"\n'
+        if command:
+            script += f"set -o pipefail\nir=$(mktemp)\nexec 3<>$ir\nrm $ir\nir=/dev/fd/3\ncat >$ir\n{command}\n"
+        (folder / name).write_text(script + 'exec $real "$@"\n' * (not command))
+        (folder / name).chmod(0o755)
+    return folder
+
+
+def spoiling_input(*rules):
+    return "sed -E " + " ".join(f"-e '{rule}'" for rule in rules) + ' $ir | $real "$@"'
+
+
+def spoiling_output(*rules):
+    return '$real "$@" <$ir | sed -E ' + " ".join(f"-e '{rule}'" for rule in rules)
+
+
+def on_seeing(text, action):
+    return f"if grep -qE '{text}' $ir; then {action}; fi; exec $real \"$@\" <$ir"

@@ -1,0 +1,62 @@
+"""One row for one cause, in both directions."""
+
+from dataclasses import replace
+
+import pytest
+
+from oracles.registry import correctness_setup
+from oracles.releases import toolchain
+from tests.support import spoiling_input, straight, wrapper
+from triage import ledger
+from triage.investigation import Suspect, investigate
+from triage.store import findings
+from triage.store.database import opened, transaction
+
+V4, V8 = "<4 x i32>", "<8 x i16>"
+
+
+@pytest.fixture
+def sighting(tmp_path):
+    rules = (f"s/ashr {V4}/lshr {V4}/", f"s/ashr {V8}/lshr {V8}/", f"s/sub {V4}/add {V4}/")
+    setup = correctness_setup(toolchain(str(wrapper(tmp_path / "llvm", llc=spoiling_input(*rules)))), "aarch64")
+    with opened(tmp_path / "findings.db", create=True) as database:
+
+        def see(type_, *lines, known=True):
+            source = straight(f"{type_} %a, {type_} %b", *(line.replace("T", type_) for line in lines), type_)
+            outcome = investigate(Suspect(setup, source, None, "random"), ledger.known(database, []) if known else ())
+            with transaction(database):
+                ledger.record(database, outcome, setup.toolchain.version)
+            return outcome, [each.hits for each in findings.select(database, findings.Query(order="id"))]
+
+        yield see
+
+
+def test_one_fault_in_different_code_is_one_row(sighting):
+    sighting(V4, "%x = xor T %a, %b", "%r = ashr T %x, splat (i32 3)")
+    outcome, hits = sighting(V4, "%x = ashr T %a, %b", "%r = or T %x, %b")
+    assert outcome.repeat == 1 and hits == [2]
+    outcome, hits = sighting(V4, "%x = ashr T %a, splat (i32 9)", "%r = mul T %x, %b", known=False)
+    assert outcome.finding and hits == [3]
+
+
+def test_another_opcode_or_type_is_another_row(sighting):
+    sighting(V4, "%r = ashr T %a, %b")
+    sighting(V8, "%r = ashr T %a, %b")
+    assert sighting(V4, "%r = sub T %a, %b")[1] == [1, 1, 1]
+
+
+def test_a_new_fault_is_not_hidden_by_a_known_one_beside_it(sighting):
+    sighting(V4, "%r = ashr T %a, %b")
+    outcome, hits = sighting(V4, "%x = lshr T %a, splat (i32 1)", "%y = ashr T %x, splat (i32 1)", "%r = sub T %y, %b")
+    assert " sub " in outcome.finding.ir and hits == [1, 1]
+
+
+@pytest.mark.parametrize(("version", "status"), [("21.1.0", "fixed"), ("22.1.2", "fixed"), ("23.0.0git", "new")])
+def test_a_fixed_finding_that_returns_on_a_newer_llvm_is_new(db, version, status):
+    with opened(db) as database:
+        old = findings.mark(database, 1, "fixed", None, "kept", None)
+        version = old.llvm if version.startswith("22") else version
+        assert (1 in [each.id for each in ledger.known(database, [version])]) == (status == "fixed")
+        with transaction(database):
+            stored, is_news = findings.add(database, replace(old, id=0, status="new", llvm=version, note=""))
+    assert (stored.id, stored.status, stored.note, is_news) == (1, status, "kept", status == "new")

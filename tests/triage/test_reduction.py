@@ -1,0 +1,72 @@
+"""The reducer, against oracles that only look at the IR."""
+
+from oracles.verdict import Verdict
+from reference.ir import UNDEF, Const, integer
+from reference.syntax.dialect import LATEST
+from reference.validate import is_valid
+from tests.support import function, straight
+from triage.reduction.reducer import EVERYTHING, Failing, Reducer
+from triage.reduction.weight import has_undef
+
+BIG = function("""
+define <8 x i32> @f(<8 x i32> %a, <8 x i32> noundef %b, i1 %c, i64 %unused) {
+entry:
+  %x = add nsw <8 x i32> %a, <i32 1, i32 2, i32 3, i32 4, i32 undef, i32 6, i32 7, i32 8>
+  br i1 %c, label %more, label %done
+more:
+  %y = ashr exact <8 x i32> %x, %b
+  call void @use(<8 x i32> %y)
+  %z = mul nuw <8 x i32> %y, %y
+  br label %done
+done:
+  %r = phi <8 x i32> [ %x, %entry ], [ %z, %more ]
+  ret <8 x i32> %r
+}""")
+
+
+def reduced(source, fails, seconds=60):
+    asked = []
+
+    def oracle(candidates, _):
+        for candidate in candidates:
+            assert is_valid(candidate) and candidate not in asked
+            asked.append(candidate)
+            if fails(candidate):
+                return Failing(candidate, Verdict("crash"))
+        return None
+
+    return Reducer(oracle, LATEST, seconds).reduce(Failing(source, Verdict("crash")), EVERYTHING).function
+
+
+def test_all_that_plays_no_part_goes():
+    result = reduced(BIG, lambda f: any(each.op == "ashr" for each in f.instructions()))
+    shift, _ = result.instructions()
+    assert (shift.op, shift.flags, shift.type, len(result.params)) == ("ashr", (), integer(1), 2)
+
+
+def test_what_the_fault_needs_stays():
+    def fails(f):
+        return any(
+            each.flags == ("exact",) and each.type.lanes >= 4 and each.type.bits >= 16 for each in f.instructions()
+        )
+
+    shift, _ = reduced(BIG, fails).instructions()
+    assert (shift.flags, shift.type) == (("exact",), integer(16, 4))
+
+
+def test_undef_stays_only_where_it_is_needed():
+    assert not has_undef(reduced(BIG, lambda f: any(each.op == "add" for each in f.instructions())))
+    needy = reduced(BIG, lambda f: any(UNDEF in each.lanes for each in f.constants()) and f.size > 0)
+    assert has_undef(needy) and needy.size == 1
+
+
+def test_a_constant_becomes_the_plainest_that_fails():
+    source = straight("i32 %a", "%r = xor i32 %a, 123456", "i32")
+    result = reduced(
+        source, lambda f: f.size == 1 and any(each.lanes != (0,) and each.type.bits == 32 for each in f.constants())
+    )
+    assert list(result.constants()) == [Const(integer(32), (1,))]
+
+
+def test_out_of_time_it_gives_what_it_has():
+    assert reduced(BIG, lambda _: True, seconds=0) == BIG
