@@ -74,8 +74,7 @@ def _surveyed(functions: Sequence[Function], setups: Sequence[Setup], first: Inp
             )
             if failure := next(own, None):
                 verdict = cross_checked(failure.setup, failure.function, verdict)
-                failing = verdict.counterexample
-                name = blame(failure.setup, failure.function, options._replace(first=failing and failing.input)).name
+                name = blame(failure.setup, failure.function, options.starting_from(verdict)).name
                 if verdict.kind == "miscompile" and name:
                     verdict = replace(verdict, detail=f"{verdict.detail}; in pass {name}")
             yield Checked(functions[case].name, target, verdict, failure if verdict.is_fault else None)
@@ -83,8 +82,8 @@ def _surveyed(functions: Sequence[Function], setups: Sequence[Setup], first: Inp
 
 def store(database: Database, failure: Failure) -> Finding | None:
     """Reduce and record a failure. Gives the finding if it is news."""
-    version, failing = failure.setup.toolchain.version, failure.verdict.counterexample
-    suspect = Suspect(failure.setup, failure.function, failing and failing.input, "check")
+    version = failure.setup.toolchain.version
+    suspect = Suspect(failure.setup, failure.function, failure.verdict.failing_input, "check")
     outcome = investigate(suspect, ledger.known(database, [version]))
     with transaction(database):
         return ledger.record(database, outcome, version)

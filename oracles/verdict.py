@@ -42,6 +42,9 @@ class Options(NamedTuple):
     first: Input | None = None
     hint: Callable[[Function], Input | None] | None = None
 
+    def starting_from(self, verdict: "Verdict") -> "Options":
+        return self._replace(first=verdict.failing_input)
+
     def first_for(self, function: Function) -> Input | None:
         """The input to try before any other."""
         return self.hint(function) if self.hint else self.first
@@ -71,6 +74,10 @@ class Verdict:
     @property
     def is_fault(self) -> bool:
         return self.kind in FAULTS
+
+    @property
+    def failing_input(self) -> Input | None:
+        return self.counterexample.input if self.counterexample else None
 
     @staticmethod
     def of(judgement: Judgement, output: str = "") -> "Verdict":

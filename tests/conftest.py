@@ -11,7 +11,7 @@ settings.load_profile("seeded")
 
 FAULTS = """
 define <2 x i1> @poisoned(<2 x i1> %a) {
-  %r = call <2 x i1> @llvm.fshl.v2i1(<2 x i1> zeroinitializer, <2 x i1> %a, <2 x i1> <i1 false, i1 true>)
+  %r = call <2 x i1> @llvm.fshl.v2i1(<2 x i1> zeroinitializer, <2 x i1> %a, <2 x i1> <i1 false, i1 poison>)
   ret <2 x i1> %r
 }
 """

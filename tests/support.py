@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -36,7 +37,8 @@ def run_json(*words, **settings):
 
 
 def function(text):
-    (only,) = parse_module(text).functions.values()
+    declarations = re.findall(r"call (void @use\(.*) %\w+\)", text)
+    (only,) = parse_module(text + "".join(f"\ndeclare {each})" for each in declarations)).functions.values()
     return only
 
 

@@ -1,12 +1,14 @@
 """Does a candidate fail as the case did? This is the reducer's oracle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from oracles.batch import refusal_of
 from oracles.breakdown import ENDLESS
-from oracles.registry import examine
+from oracles.registry import examine, examine_one
+from oracles.survey import Failure
 from oracles.toolchain import Toolchain
-from oracles.verdict import QUICK, Options, Setup, Verdict
+from oracles.verdict import QUICK, REFERENCE, Setup, Verdict
 from reference.ir import Function
 from triage.reduction.hints import Hints
 from triage.reduction.reducer import Failing
@@ -30,10 +32,16 @@ def same_fault(first: Verdict, second: Verdict) -> bool:
     return (first.kind, first.symptom, first.blamed) == (second.kind, second.symptom, second.blamed)
 
 
-def lacks(baseline: Toolchain, setup: Setup, functions: Sequence[Function], options: Options) -> list[bool]:
-    """Whether the baseline is seen to get each function right. One that it cannot try shows nothing."""
-    verdicts = examine(replace(setup, toolchain=baseline), functions, options)
-    return [verdict.kind in ("correct", "tested") for verdict in verdicts]
+def lacks(baseline: Toolchain | None, failure: Failure) -> bool:
+    """Whether the baseline is seen to get the function right. One that it cannot try shows nothing."""
+    setup, function, verdict, _ = failure
+    if (
+        not baseline
+        or setup.target == REFERENCE
+        or refusal_of(tuple((setup := replace(setup, toolchain=baseline)).command))
+    ):
+        return False
+    return examine_one(setup, function, QUICK.starting_from(verdict)).kind in ("correct", "tested")
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,9 @@ class Likeness:
     baseline: Toolchain | None = None
 
     def __call__(self, candidates: Sequence[Function], hints: Hints) -> Failing | None:
+        return next(self.failing(candidates, hints), None)
+
+    def failing(self, candidates: Sequence[Function], hints: Hints) -> Iterator[Failing]:
         options = REDUCING._replace(hint=hints.input_for)
         if self.verdict.kind == "missed-fold":
             options = QUICK
@@ -56,9 +67,7 @@ class Likeness:
             batch = candidates[start : start + size]
             for function, verdict in zip(batch, examine(self.setup, batch, options), strict=True):
                 if same_fault(self.verdict, verdict) and self._is_new(function, verdict):
-                    return Failing(function, verdict)
-        return None
+                    yield Failing(function, verdict)
 
     def _is_new(self, function: Function, verdict: Verdict) -> bool:
-        options = QUICK._replace(first=verdict.counterexample and verdict.counterexample.input)
-        return not self.baseline or lacks(self.baseline, self.setup, [function], options)[0]
+        return not self.baseline or lacks(self.baseline, Failure(self.setup, function, verdict))

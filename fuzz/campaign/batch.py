@@ -78,7 +78,7 @@ class Batch(NamedTuple):
     def _sort_out(self, failures: list[Failure], cases: list[Case], result: BatchResult) -> None:
         waiting: dict[object, Pending] = {}
         failures = sorted(failures, key=lambda failure: failure.function.size)
-        lacking = [self._baseline_lacks(failure) for failure in failures]
+        lacking = [lacks(self.baseline, failure) for failure in failures]
         for introduced in (False, True):
             alike = [failure for failure, flag in zip(failures, lacking, strict=True) if flag == introduced]
             for failure, repeat in zip(alike, recognise(alike, self.known, introduced=introduced), strict=True):
@@ -89,18 +89,10 @@ class Batch(NamedTuple):
                 elif (slot := (named or (setup.target, case), setup.toolchain, introduced)) in waiting:
                     waiting[slot].hits += 1
                 else:
-                    given = verdict.counterexample and verdict.counterexample.input
+                    given = verdict.failing_input
                     bucket = f"{verdict.kind}|{setup.target}|{setup.oracle}|{verdict.symptom}|{introduced}"
                     waiting[slot] = Pending(Suspect(setup, function, given, cases[case].pattern, self.baseline), bucket)
         result.failures = list(waiting.values())
-
-    def _baseline_lacks(self, failure: Failure) -> bool:
-        if not self.baseline or failure.setup.target == REFERENCE:
-            return False
-        failing = failure.verdict.counterexample
-        return lacks(self.baseline, failure.setup, [failure.function], QUICK._replace(first=failing and failing.input))[
-            0
-        ]
 
 
 def _count(found: Survey, cases: list[Case], version: str, result: BatchResult) -> None:

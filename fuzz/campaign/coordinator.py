@@ -58,7 +58,8 @@ class Coordinator:
                 break
             for task, answer in self._workers.collect(0.2):
                 self._out -= 1
-                self._take(task, answer)
+                if not stop.is_set():  # or the signal may be what broke it
+                    self._take(task, answer)
             self._tally.waiting = len(self._backlog) + self._investigating
             self._progress.update(self._tally)
             if time.monotonic() > self._saved + _SECONDS_BETWEEN_SAVES:

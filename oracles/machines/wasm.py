@@ -1,5 +1,6 @@
 """Run wasm32 in wasmtime."""
 
+import atexit
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -21,6 +22,10 @@ def _engine(interpret: bool) -> Any:
     if interpret:  # a second opinion, so that a fault of wasmtime's compiler is not laid on LLVM
         config.target = "pulley64"
     return wasmtime.Engine(config)
+
+
+# An engine that outlives the wasmtime module cannot be freed, and says so on exit.
+atexit.register(_engine.cache_clear)
 
 
 def _load(program: Path, second_opinion: bool) -> Runner:

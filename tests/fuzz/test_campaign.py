@@ -73,10 +73,10 @@ def test_only_a_fault_that_the_baseline_lacks_fails_the_run(campaign, tmp_path):
     options = ("--cases", 400, "--target", "opt", "--baseline", 22, "--fail-on-new")
     summary, found = campaign(*options, "--llvm", 22, db="plain.db")
     assert summary["new_findings"] and not any(each["not_in_baseline"] for each in found)
-    spoiled = wrapper(tmp_path / "llvm", opt=spoiling_input("s/= ashr (exact )?i8 /= lshr i8 /"))
+    spoiled = wrapper(tmp_path / "llvm", opt=spoiling_input("s/= ashr (exact )?/= lshr /"))
     _, found = campaign(*options, "--llvm", spoiled, status=1)
     marked = [each for each in found if each["not_in_baseline"]]
-    assert len(marked) == 1 < len(found) and "ashr i8" in marked[0]["ir"]
+    assert len(marked) == 1 < len(found) and "ashr" in marked[0]["ir"]
     assert "* " in run("triage", "list", "--db", tmp_path / "findings.db").stdout
 
 

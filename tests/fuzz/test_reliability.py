@@ -62,12 +62,13 @@ def test_a_signal_ends_the_run_with_a_summary_and_leaves_nothing_behind(launch, 
     family = wait_for(
         lambda: (
             (all_ := psutil.Process(campaign.pid).children(recursive=True))
-            and any("sleep" in repr(each) for each in all_)
+            and any("name='sleep'" in repr(each) for each in all_)
             and all_
         )
     )
     os.killpg(campaign.pid, number)
-    assert "Stopped after" in campaign.communicate(timeout=60)[0] and campaign.returncode == 0
+    output, said = campaign.communicate(timeout=60)
+    assert "Stopped after" in output and campaign.returncode == 0, said
     wait_for(lambda: not alive(family), 30)
     assert not list((tmp_path / "tmp").iterdir())
 

@@ -42,7 +42,7 @@ def test_flags_that_a_tool_refuses_are_no_finding(llvm):
 
 
 def test_the_first_wrong_pass_of_a_pipeline_is_named(llvm):
-    call = "%r = call <2 x i1> @llvm.fshl.v2i1(<2 x i1> zeroinitializer, <2 x i1> %a, <2 x i1> <i1 0, i1 1>)"
+    call = "%r = call <2 x i1> @llvm.fshl.v2i1(<2 x i1> zeroinitializer, <2 x i1> %a, <2 x i1> <i1 0, i1 poison>)"
     blamed = blame(
         correctness_setup(llvm, "opt", ("-passes=default<O2>",)), straight("<2 x i1> %a", call, "<2 x i1>"), QUICK
     )

@@ -135,7 +135,7 @@ def evaluated(function):
 
 
 def folded(llvm, functions):
-    setup = correctness_setup(llvm, "opt", ("-passes=instsimplify",))
+    setup = correctness_setup(llvm, "opt", ("-passes=scalarizer,instsimplify",))
     return [folded_result(each) for each in optimized(setup, functions, THOROUGH)]
 
 

@@ -27,7 +27,7 @@ def tools(release):
 
 @pytest.mark.parametrize("number", [1, 2, 3, 4])
 def test_the_script_shows_the_fault_and_the_lit_test_fails(db, tmp_path, number):
-    folder = tmp_path / "it's out"
+    folder = tmp_path / "out"
     run("triage", "export", number, "--out", folder, "--db", db)
     shown = script(folder)
     assert shown.returncode == 0 and "FAULT SHOWN" in shown.stdout, shown

@@ -58,7 +58,7 @@ def weight(function: Function) -> tuple[int, ...]:
         sum(len(each.flags) + len(each.operand_attributes) for each in body)
         + sum(bool(part) for promise in promises for part in promise)
         + len(function.attributes),
-        sum(type_weight(each.type) for each in body) + sum(type_weight(param.type) for param in function.params),
+        sum(type_weight(each.type) for each in body) + sum(type_weight(operand.type) for operand in operands),
         sum(_OPS.get(each.op, len(_OPS)) for each in body),
         len(constants) + len(names) - len(set(names)),
         sum(PREDICATES.index(each.predicate) for each in body if each.op == "icmp"),

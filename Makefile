@@ -1,0 +1,37 @@
+# `make run` fuzzes for two minutes and lists what it found. `make test` runs the tests.
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: run test lint system
+
+run: .venv/installed
+	$(BIN)/fuzz run --minutes 2 --llvm latest
+	$(BIN)/triage list
+
+test: .venv/installed-dev system
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The tests run exported scripts and open the report. Fuzzing itself needs none of these.
+system:
+	@missing=$$(for pair in qemu-riscv64:qemu-user node:nodejs chromium:chromium; do \
+	  command -v $${pair%:*} >/dev/null || echo $${pair#*:}; done); \
+	if [ -n "$$missing" ]; then \
+	  sudo=$$([ $$(id -u) = 0 ] || echo sudo); echo "Installing" $$missing; \
+	  $$sudo apt-get update -qq && $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $$missing >/dev/null; \
+	fi
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable .
+	@touch $@
+
+.venv/installed-dev: .venv/installed
+	$(PIP) --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,53 @@
+"""Reduce a failure with the real LLVM as the judge, without sliding into another fault."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from oracles.optimization import optimized
+from oracles.registry import correctness_setup
+from oracles.toolchain import Toolchain
+from oracles.verdict import QUICK, REFERENCE, Setup, Verdict
+from reference.ir import Function
+from reference.syntax.constants import format_type
+from reference.validate import is_valid
+from triage import naming
+from triage.likeness import Likeness
+from triage.reduction import steps
+from triage.reduction.hints import Hints
+from triage.reduction.reducer import EVERYTHING, STRUCTURE, Failing, Reducer
+from triage.reduction.types import plainer_types
+from triage.shapes import body, type_class
+
+_SECONDS = 20
+# A fault at this many other types is one fault. At fewer, those may be faults of their own.
+_WIDESPREAD = 3
+
+
+class Shrinker:
+    def __init__(self, setup: Setup, verdict: Verdict, baseline: Toolchain | None) -> None:
+        self._likeness = Likeness(setup, verdict, baseline)
+        self._reducer = Reducer(self._likeness, setup.toolchain.dialect, _SECONDS)
+        rewritable = setup.oracle in ("refinement", "execution") and setup.target != REFERENCE
+        self._opt = correctness_setup(setup.toolchain, "opt") if rewritable else None
+
+    def roughly(self, failing: Failing) -> Failing:
+        """Only code goes. The types and operations that stay are the case's own."""
+        return self._reducer.reduce(failing, (*STRUCTURE, self._rewritten))
+
+    def fully(self, failing: Failing) -> Failing:
+        kinds = [*EVERYTHING, self._rewritten]
+        function, type_ = failing.function, naming.main_type(failing.function)
+        if len(body(function)) == 1 and type_class(type_) == format_type(type_):
+            kinds.remove(steps.plainer_operations)
+            hints = Hints(*failing)
+            others = [
+                each for each in dict.fromkeys(plainer_types(function, hints)) if each != function and is_valid(each)
+            ]
+            if len(list(islice(self._likeness.failing(others, hints), _WIDESPREAD))) < _WIDESPREAD:
+                kinds.remove(plainer_types)
+        return self._reducer.reduce(failing, kinds)
+
+    def _rewritten(self, function: Function, _: Hints) -> Iterator[Function]:
+        """What `opt` makes of a function often fails too, and is the same for many ways to write it."""
+        outputs = optimized(self._opt, [function], QUICK) if self._opt else []
+        return (output for output in outputs if isinstance(output, Function))
