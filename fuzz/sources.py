@@ -1,5 +1,6 @@
 """Read the IR that a user names: text or bitcode, a file or standard input."""
 
+import io
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -30,7 +31,7 @@ def _text(path: Path, llvm: str | None) -> str:
             raise InvalidIR(f"LLVM {toolchain.version} cannot read this bitcode; try a newer --llvm ({said})")
         data = finished.output
     try:
-        return data.decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         before = data[: error.start]
         raise InvalidIR(

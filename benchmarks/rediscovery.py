@@ -1,0 +1,60 @@
+"""Bisect the faults in the databases given, and say which known faults are among them.
+
+A match has the same target, the same bad releases wherever both can be judged, and the known
+fault's key operation: its rarest one.
+"""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+import corpus
+from benchmarks.common import print_table
+from oracles.releases import RELEASES
+from reference.syntax.parser import parse_module
+from triage import replay
+from triage.finding import Finding
+from triage.shapes import families
+from triage.store import findings
+from triage.store.database import opened
+
+KNOWN = {
+    path.stem: (corpus.headers(path), families(parse_module(path.read_text()).functions["f"]))
+    for path in corpus.files("known-bugs")
+}
+COMMONNESS = Counter(family for _, own in KNOWN.values() for family in own)
+
+
+def candidates(finding: Finding) -> list[str]:
+    at_o0 = ["aarch64-gisel"] * (finding.target == "aarch64" and "-O0" in finding.flags)
+    return [
+        name
+        for name, (header, own) in KNOWN.items()
+        if header["target"] in (finding.target, *finding.also_on, *at_o0)
+        and finding.llvm.partition(".")[0] in header["bad"].split()
+        and (header["kind"] == "miscompile") == (finding.kind == "miscompile")
+        and min(own, key=lambda family: (COMMONNESS[family], family)) in families(replay.function_of(finding))
+    ]
+
+
+def matches(name: str, finding: Finding) -> bool:
+    header, result = KNOWN[name][0], finding.bisection or {}
+    bad, good = (set(map(int, header[line].split())) for line in ("bad", "good"))
+    return not (bad & set(result["good"]) or good & set(result["bad"]))
+
+
+if __name__ == "__main__":
+    found: dict[str, str] = {}
+    for path in map(Path, sys.argv[1:]):
+        with opened(path) as database:
+            for finding in findings.select(database, findings.Query(("miscompile", "crash", "hang"), everything=True)):
+                names = [name for name in candidates(finding) if name not in found]
+                if names and not finding.bisection:
+                    builds = replay.bisect(finding, [str(each) for each in RELEASES], lambda *_: None)
+                    finding.bisection = replay.bisection_of(builds)
+                    findings.set_bisection(database, finding.id, finding.bisection)
+                found.update(
+                    (name, f"{path.stem} {finding.id}: {finding.title}") for name in names if matches(name, finding)
+                )
+    print_table(("known fault", "found as"), ((name, found.get(name, "")) for name in KNOWN))
+    print(f"\n{len(found)} of {len(KNOWN)}")

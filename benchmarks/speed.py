@@ -1,0 +1,116 @@
+"""Speed, as ratios from one run. Name the parts to run, or none for all."""
+
+import json
+import sqlite3
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks.common import campaign, command, print_table, with_cpu
+from oracles.batch import run_batch
+from oracles.machines.program import OBJECT_FILE
+from oracles.registry import correctness_setup
+from oracles.releases import toolchain
+from reference.syntax.parser import parse_module
+from reference.syntax.printer import print_module
+from tests.support import on_seeing, wrapper
+
+Rows = Iterator[tuple[str, str]]
+DATA = Path("tests/data/refinement")
+PLAIN = ("--llvm", 22, "--seed", 1, "--pattern", "random")
+
+
+def llc_seconds(text: str) -> float:
+    llc = [toolchain("22").llc, "-mtriple=aarch64", *OBJECT_FILE]
+    return with_cpu(lambda: subprocess.run(llc, input=text.encode(), capture_output=True, check=True))[1]
+
+
+def verify(_: Path) -> Rows:
+    yardstick = min(llc_seconds((DATA / "sources.ll").read_text()) for _ in range(3))
+    output, seconds = with_cpu(lambda: command("fuzz", "verify", DATA / "sources.ll", DATA / "targets.ll", "--json"))
+    expected = dict(line.split("\t")[:2] for line in (DATA / "verdicts.tsv").read_text().splitlines())
+    same = sum(each["verdict"] == expected[each["function"]] for each in json.loads(output))
+    yield (
+        "`fuzz verify` on 600 pairs, over `llc` on their sources",
+        f"{seconds / yardstick:.1f}, with {same} verdicts as Alive2's",
+    )
+
+
+def floor(folder: Path, cases: int = 20_000) -> Rows:
+    functions = list(parse_module(command("fuzz", "generate", "--cases", cases, *PLAIN)).functions.values())
+    setup = correctness_setup(toolchain("22"), "aarch64")
+    chunks = (functions[start : start + 500] for start in range(0, cases, 500))
+    pieces = (piece for chunk in chunks for piece in run_batch(setup, chunk, OBJECT_FILE, 1))
+    compiling = [function for piece in pieces if isinstance(piece.result, bytes) for function in piece.functions]
+    bare = llc_seconds(print_module(compiling, setup.toolchain.dialect))
+    options = ("--cases", cases, "--no-feedback", "--target", "aarch64", "--jobs", 1)
+    summary, seconds = with_cpu(lambda: campaign(folder / "floor.db", *PLAIN, *options))
+    yield f"A campaign of {cases:,} cases on aarch64, over one `llc` on them", f"{seconds / bare:.1f}"
+    yield "The same, without confirming and reducing", f"{(seconds - summary['cpu_by_stage']['triage']) / bare:.1f}"
+    yield (
+        "Cases a CPU-second; median instructions",
+        f"{cases / seconds:.0f}; {statistics.median(each.size for each in functions):.0f}",
+    )
+
+
+def rate(database: Path, *options: object) -> float:
+    summary = campaign(database, "--seed", 1, "--no-feedback", *options)
+    return float(summary["cases"] / summary["seconds"])
+
+
+def workers(folder: Path) -> Rows:
+    one, two = (rate(folder / f"{jobs}.db", "--llvm", 22, "--cases", 3000, "--jobs", jobs) for jobs in (1, 2))
+    yield "Cases a second with two workers, over one", f"{two / one:.2f}"
+
+
+def hangs(folder: Path) -> Rows:
+    """Both toolchains are wrappers, so that only the hang differs."""
+    text, cases = command("fuzz", "generate", "--cases", 4000, *PLAIN), 4000
+    bodies = [line.strip() for line in text.splitlines() if " = mul " in line and "(" not in line]
+    rare = [line for line in bodies if text.count(line) == 1][: cases // 1000]
+    options = ("--cases", cases, "--pattern", "random", "--target", "opt", "--jobs", 1)
+    triggers = {"never": "no such text", "sometimes": "|".join(rare)}
+    healthy, hanging = (
+        rate(folder / f"{name}.db", "--llvm", wrapper(folder / name, opt=on_seeing(trigger, "sleep 1000")), *options)
+        for name, trigger in triggers.items()
+    )
+    yield "Cases a second when `opt` hangs on one in 1,000, over when it does not", f"{hanging / healthy:.2f}"
+
+
+def starting(folder: Path) -> Rows:
+    def seconds(*words: object) -> str:
+        def once() -> float:
+            start = time.monotonic()
+            command(*words)
+            return time.monotonic() - start
+
+        return f"{statistics.median(once() for _ in range(5)):.2f}"
+
+    path = folder / "many.db"
+    command("fuzz", "check", "corpus/known-bugs/wasm-narrow-lshr.ll", "--llvm", 22, "--db", path)
+    yield (
+        "Seconds for `fuzz --help`; for `triage list`",
+        f"{seconds('fuzz', '--help')}; {seconds('triage', 'list', '--db', path)}",
+    )
+    with closing(sqlite3.connect(path)) as database, database:
+        columns = ", ".join(
+            row[1] for row in database.execute("PRAGMA table_info(findings)") if row[1] not in ("id", "key")
+        )
+        copies = ((number,) for number in range(99_999))
+        database.executemany(
+            f"INSERT INTO findings (key, {columns}) SELECT ?, {columns} FROM findings WHERE id = 1", copies
+        )
+    yield "Seconds for `triage list` with 100,000 findings", seconds("triage", "list", "--db", path)
+
+
+if __name__ == "__main__":
+    parts = [
+        part for part in (verify, floor, workers, hangs, starting) if part.__name__ in (sys.argv[1:] or [part.__name__])
+    ]
+    with tempfile.TemporaryDirectory() as scratch:
+        print_table(("measure", "figure"), (row for part in parts for row in part(Path(scratch))))
