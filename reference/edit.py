@@ -251,3 +251,11 @@ def refitted(constant: Const, type_: Type, start: int = 0) -> Const:
     first = start // count * count if count < len(lanes) else 0
     kept = (lanes[(first + lane) % len(lanes)] for lane in range(count))
     return Const(type_, tuple(rescaled(lane, constant.type.bits, type_.bits) for lane in kept))
+
+
+def live_operands(instruction: Instruction) -> tuple[Operand, ...]:
+    """Without the half of a shuffle that its mask does not read."""
+    operands = instruction.operands
+    if instruction.op == "shufflevector" and max(instruction.indices) < operands[0].type.lanes:
+        return operands[:1]
+    return operands

@@ -116,7 +116,7 @@ def _scenarios(source: Function, target: Function, effort: Effort, reading: Read
     may_alias = tuple(
         position
         for position, param in enumerate(source.params)
-        if param.type.kind == "ptr" and "noalias" not in param.attributes.words
+        if param.type.kind == "ptr" and "noalias" not in param.attributes.words and not param.attributes.initializes
     )
     aliasings = [(), may_alias] if len(may_alias) > 1 and ALIAS_METADATA not in source.attributes else [()]
     vscales = VSCALES if source.scalable or target.scalable else (0,)

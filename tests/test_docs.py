@@ -25,10 +25,17 @@ def blocks(language):
 
 def leaves(command, path):
     children = getattr(command, "commands", None)
-    return [leaf for name, child in children.items() for leaf in leaves(child, (*path, name))] if children else [(path, command)]
+    return (
+        [leaf for name, child in children.items() for leaf in leaves(child, (*path, name))]
+        if children
+        else [(path, command)]
+    )
 
 
-COMMANDS = dict(leaves(typer.main.get_command(fuzz.cli.app), ("fuzz",)) + leaves(typer.main.get_command(triage.cli.app), ("triage",)))
+COMMANDS = dict(
+    leaves(typer.main.get_command(fuzz.cli.app), ("fuzz",))
+    + leaves(typer.main.get_command(triage.cli.app), ("triage",))
+)
 
 
 @pytest.fixture
@@ -71,7 +78,11 @@ def test_each_command_and_option_has_help_and_docs(path):
 
 @pytest.mark.parametrize(
     ("page", "names"),
-    [("database.md", [each.name for each in fields(Finding)]), ("targets.md", TARGETS), ("folds.md", set(ORACLES) - {"refinement", "execution"})],
+    [
+        ("database.md", [each.name for each in fields(Finding)]),
+        ("targets.md", TARGETS),
+        ("folds.md", set(ORACLES) - {"refinement", "execution"}),
+    ],
 )
 def test_reference_pages_are_complete(page, names):
     text = (ROOT / "docs" / page).read_text()

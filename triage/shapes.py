@@ -2,11 +2,10 @@
 
 from functools import lru_cache
 
-from reference.edit import definitions
+from reference.edit import definitions, live_operands
 from reference.ir import PLAIN, Const, Function, Instruction, Operand, Ref, Type
 from reference.opcodes import TERMINATORS
 from reference.syntax.constants import format_type
-from triage.reduction.weight import live_operands
 
 # LLVM handles the members of a family in one place, so they tend to share a fault.
 _FAMILIES = {

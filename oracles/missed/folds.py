@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from oracles.listing import Listing, listings
-from oracles.missed.witness import is_witness, with_listings
+from oracles.missed.witness import has_everyday_types, is_witness, with_listings
 from oracles.optimization import optimized
 from oracles.targets import TARGETS
 from oracles.verdict import TESTED, Options, Setup, Verdict
@@ -65,10 +65,9 @@ def _left_by_llc(setup: Setup, matches: list[Match], options: Options) -> Iterat
 
 def examine_harmful(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[Verdict]:
     """The fold alone makes the code worse, and this release's InstCombine does make it worse."""
+    matches = [match for match in _matches(functions, "opt") if has_everyday_types(match[2])]
     harmed = [
-        (match, before)
-        for match, before, after in _both_listings(setup, _matches(functions, "opt"), options)
-        if before.beats(after)
+        (match, before) for match, before, after in _both_listings(setup, matches, options) if before.beats(after)
     ]
     combining = replace(setup, target="opt", flags=TARGETS["opt"].flags)
     outputs = optimized(combining, [match[2] for match, _ in harmed], options)
@@ -83,7 +82,7 @@ def examine_harmful(setup: Setup, functions: Sequence[Function], options: Option
         if isinstance(after, Listing) and before.beats(after) and is_witness(output, source, setup, options):
             detail = f"InstCombine's {fold.name} takes the code from {before.cost} instructions to {after.cost}"
             verdict = Verdict("missed-fold", detail, fold.name, witness=output)
-            found[index] = with_listings(verdict, before, after)
+            found[index] = with_listings(verdict, after, before)
     return _in_order(found, functions)
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from oracles.clock import stage
 from oracles.listing import Listing
 from oracles.verdict import Options, Setup, Verdict
-from reference.ir import UNUSED_LANE, Function
+from reference.edit import live_operands
+from reference.ir import UNUSED_LANE, Const, Function, Type
 from reference.refinement import refine
 
 
@@ -17,28 +18,32 @@ def is_witness(witness: Function, source: Function, setup: Setup, options: Optio
         return all(j.verdict in ("correct", "tested") and "always undefined" not in j.detail for j in judgements)
 
 
+def has_everyday_types(function: Function) -> bool:
+    """Those that compilers emit, in whole registers. A mask may be computed, but not passed."""
+    passed = (function.result, *(param.type for param in function.params))
+    return not any(type_.bits == 1 and type_.lanes for type_ in passed) and all(
+        map(_is_everyday_type, function.types())
+    )
+
+
+def _is_everyday_type(type_: Type) -> bool:
+    whole_registers = type_.bits == 1 or not type_.lanes or type_.total_bits in (64, 128, 256, 512)
+    return type_.bits in (0, 1, 8, 16, 32, 64) and whole_registers and not type_.scalable and type_.lanes != 1
+
+
 def is_everyday(function: Function) -> bool:
-    """Straight-line code on the types that compilers emit, with no undef or poison lane."""
-    for type_ in function.types():
-        whole_registers = type_.bits == 1 or not type_.lanes or type_.total_bits in (64, 128, 256)
-        if type_.kind == "int" and (type_.bits not in (1, 8, 16, 32, 64) or not whole_registers):
-            return False
-        if type_.kind in ("ptr", "float") or type_.scalable or type_.lanes == 1:
-            return False
+    """Straight-line integer code on everyday types, with no undef or poison lane and no step on constants alone."""
     for each in function.instructions():
-        used = (
-            each.operands[:1]
-            if each.op == "shufflevector" and max(each.indices) < each.operands[0].type.lanes
-            else each.operands
-        )
-        holes = UNUSED_LANE in each.indices or any(min(getattr(x, "lanes", (0,))) < 0 for x in used)
+        constants = [operand for operand in live_operands(each) if isinstance(operand, Const)]
+        holes = UNUSED_LANE in each.indices or not all(constant.defined for constant in constants)
         if (
             holes
             or each.op in ("call", "freeze", "assume")
-            or (each.name and all(hasattr(x, "lanes") for x in each.operands))
+            or (each.name and len(constants) == len(live_operands(each)))
         ):
             return False
-    return len(function.blocks) == 1
+    integers = not any(type_.kind in ("ptr", "float") for type_ in function.types())
+    return len(function.blocks) == 1 and integers and has_everyday_types(function)
 
 
 def with_listings(verdict: Verdict, got: Listing, better: Listing) -> Verdict:

@@ -97,9 +97,14 @@ class _Run:
         return self.outcome
 
     def _bind(self, arguments: Sequence[Argument]) -> None:
+        blocks = Counter(argument.block for argument in arguments if isinstance(argument, Pointee))
         for param, argument in zip(self.function.params, arguments, strict=True):
             if isinstance(argument, Pointee):
-                self._bind_memory(param.name, param.attributes, argument)
+                # `initializes` says nothing of what another pointer reads, so it is checked where none aliases.
+                shared = blocks[argument.block] > 1
+                self._bind_memory(
+                    param.name, param.attributes._replace(initializes=()) if shared else param.attributes, argument
+                )
             else:
                 self.values[param.name] = self._promise(argument, param.attributes)
 

@@ -15,7 +15,11 @@ def test_verify_from_standard_input(flag, status, verdict):
 
 @pytest.mark.parametrize(
     "saved",
-    [lambda text: b"\xef\xbb\xbf" + text, lambda text: text.replace(b"\n", b"\r\n"), lambda text: b"; old Mac\r" + text.replace(b"\n", b"\r")],
+    [
+        lambda text: b"\xef\xbb\xbf" + text,
+        lambda text: text.replace(b"\n", b"\r\n"),
+        lambda text: b"; old Mac\r" + text.replace(b"\n", b"\r"),
+    ],
     ids=["bom", "crlf", "cr"],
 )
 def test_a_file_as_editors_save_it_reads_the_same(tmp_path, saved):

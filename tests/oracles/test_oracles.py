@@ -84,3 +84,4 @@ def test_splat_compare_harms_avx512():
     (harmful,) = (each for each in cost_setups(toolchain("14"), "x86-64", None, None) if each.oracle == "harmful")
     verdict = examine_one(harmful, source, THOROUGH)
     assert (verdict.kind, verdict.symptom) == ("missed-fold", "splat-compare")
+    assert len(verdict.output.splitlines()) > len(verdict.evidence["witness_output"].splitlines())

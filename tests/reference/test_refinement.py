@@ -41,3 +41,10 @@ def test_z3_finds_the_one_input_that_sampling_cannot():
     rare = straight("i64 %a", "%m = mul i64 %a, 3", "%r = icmp eq i64 %m, 370370367037035", "i1")
     judgement = refine(rare, straight("i64 %a", "%r = icmp ne i64 %a, %a", "i1"))
     assert judgement.counterexample.arguments == "i64 123456789012345"
+
+
+@pytest.mark.parametrize(("read", "verdict"), [("%from", "tested"), ("%to", "miscompile")])
+def test_initializes_forbids_only_reads_through_its_own_pointer(read, verdict):
+    lines = (f"%r = load i8, ptr {read}", "store i8 1, ptr %to", "i8")
+    pair = (straight(f"ptr %from, ptr {promise} %to", *lines) for promise in ("", "initializes((0, 1))"))
+    assert refine(*pair).verdict == verdict

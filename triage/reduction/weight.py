@@ -1,20 +1,13 @@
 """The order that reduction descends. It is also what makes two sightings of one fault end alike."""
 
-from reference.ir import POISON, UNDEF, Const, Function, Instruction, Operand, Ref, Type
+from reference.edit import live_operands
+from reference.ir import POISON, UNDEF, Const, Function, Ref, Type
 from reference.opcodes import OPCODES
 from reference.validate import has_narrow_index
 
 _OPS = {op: rank for rank, op in enumerate(("ret", "br", *OPCODES))}
 PREDICATES = ("eq", "ne", "ult", "slt", "ugt", "sgt", "ule", "sle", "uge", "sge")
 _USUAL_BITS = (1, 8, 16, 32, 64)
-
-
-def live_operands(instruction: Instruction) -> tuple[Operand, ...]:
-    """Without the half of a shuffle that its mask does not read."""
-    operands = instruction.operands
-    if instruction.op == "shufflevector" and max(instruction.indices) < operands[0].type.lanes:
-        return operands[:1]
-    return operands
 
 
 def has_undef(function: Function) -> bool:
