@@ -162,7 +162,7 @@ def _confirmed(setup: Setup, function: Function, failing: Input, options: Option
     computes = any(each.op not in ("ret", "call") for each in function.instructions())
     if by_lane_fails and computes:
         return verdict
-    why = "the function only passes values on" if by_lane_fails else "a caller that goes lane by lane gets it right"
-    caller = callers_module(case, setup.toolchain.dialect, by_lane=False)
-    detail = f"{verdict.detail}; the fault lies in the call, since {why}"
-    return replace(verdict, detail=detail, symptom=IN_THE_CALL, evidence={"caller": caller})
+    verdict = replace(verdict, evidence={"caller": callers_module(case, setup.toolchain.dialect, by_lane=False)})
+    if computes:  # It may trust an argument's spare high bits, or the caller may be miscompiled.
+        return replace(verdict, detail=f"{verdict.detail}; it needs this caller, not one that goes lane by lane")
+    return replace(verdict, detail=f"{verdict.detail}; the fault lies in passing the value", symptom=IN_THE_CALL)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from oracles import process
 from oracles.batch import numbered, pieces_of, run_batch
 from oracles.clock import stage
+from oracles.portability import opt_refusal
 from oracles.verdict import REFERENCE, Options, Setup, Verdict
 from reference.errors import InvalidIR
 from reference.ir import Function
@@ -24,7 +25,10 @@ def optimized(setup: Setup, functions: Sequence[Function], options: Options) -> 
         with stage("reference optimizer"):
             return [optimize(function, setup.inject) for function in functions]
     batch = numbered(functions)
-    results = dict(_through_opt(setup, batch, options))
+    results: dict[str, Optimized] = {
+        f.name: Verdict("unsupported", reason) for f in batch if (reason := opt_refusal(setup, f))
+    }
+    results.update(_through_opt(setup, [f for f in batch if f.name not in results], options))
     pairs = zip(functions, (results[each.name] for each in batch), strict=True)
     return [out if isinstance(out, Verdict) else out.renamed(source.name) for source, out in pairs]
 

@@ -1,5 +1,7 @@
 """Which functions a back end or a release can be given, and in what form."""
 
+import re
+
 from oracles.verdict import Setup
 from reference.edit import name_callees_by_type, replace_lanes
 from reference.ir import POISON, UNDEF, Function
@@ -32,6 +34,13 @@ def refusal(setup: Setup, function: Function) -> str:
     if any(each.op == "vector.reduce.mul" and each.operands[0].type.scalable for each in function.instructions()):
         return "vector.reduce.mul of a scalable vector, which RISC-V does not have"
     return ""
+
+
+def opt_refusal(setup: Setup, function: Function) -> str:
+    """Passes ask the triple's cost model, which need not know scalable vectors."""
+    said = " ".join((*setup.flags, *function.attributes))
+    unfit = "mtriple" in said and not re.search(r"\+(sve|sme|v\b|zve)", said) and function.scalable
+    return "scalable vectors, with a triple and features that have none" if unfit else ""
 
 
 def respelled(function: Function, dialect: Dialect) -> Function:

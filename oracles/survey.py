@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from oracles import optimization
 from oracles.clock import cpu_seconds
+from oracles.portability import opt_refusal
 from oracles.registry import correctness_setup, examine
 from oracles.verdict import REFERENCE, VERDICTS, Options, Setup, Verdict
 from reference.ir import Function
@@ -77,6 +78,8 @@ def _through_opt(setup: Setup, functions: Sequence[Function], options: Options, 
     """Gives one new form of a case at most, whichever pipeline made it."""
     for case, output in enumerate(optimization.optimized(setup, functions, options)):
         source = functions[case]
+        if case in into.verdicts.get(setup.target, ()) and opt_refusal(setup, source):
+            continue  # This pipeline is not for it, and another has judged it.
         into.note(setup, source, optimization.judge(setup, source, output, options), case)
         if isinstance(output, Function) and output.blocks != source.blocks and output.size and case not in into.outputs:
             into.outputs[case] = output

@@ -24,8 +24,8 @@ def _split(*texts: str) -> tuple[Flags, ...]:
 
 _X86, _ARM = "-mtriple=x86_64-unknown-linux-gnu", "-mtriple=aarch64-unknown-linux-gnu"
 _PIPELINES = _split(
-    *["-passes=instcombine"] * 7,
     "-passes=instsimplify",
+    "-passes=vector-combine",
     "-passes=aggressive-instcombine",
     f"-passes=vector-combine {_X86}",
     f"-passes=vector-combine {_X86} -mattr=+avx2",

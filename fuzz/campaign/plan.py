@@ -33,6 +33,8 @@ DEFAULT_SHARES = {
     "mutate": 8,
 }
 _VERIFIED_SHARE = 0.2
+# A function that a pass leaves alone needs no proof, so the vectorizers are cheap and a whole pipeline is not.
+_PASS_SHARES = {"vector-combine": 0.8, "slp-vectorizer": 0.5, "default<O2>": 0.1}
 # These oracles run `opt` several more times for a case, so they take turns.
 _TAKING_TURNS = (*VARIANTS, "regression", "", "", "")  # A prime number of them, so that each meets every kind of batch.
 
@@ -109,9 +111,9 @@ class Plan:
             for plain in self.plain_setups(toolchain):
                 if only and plain.target != only:
                     continue
-                varied = replace(plain, flags=self._flags(plain.target, number))
-                works = not _refusal(varied) and obstacle(varied) == obstacle(plain)
-                group += [plain] * (plain.target == "opt" or not works) + [varied] * works
+                varied = (replace(plain, flags=flags) for flags in self._flags(plain.target, number))
+                working = [each for each in varied if not _refusal(each) and obstacle(each) == obstacle(plain)]
+                group += [plain] * (plain.target == "opt" or not working) + working
                 costs = cost_setups(toolchain, plain.target, None, older)
                 group += [
                     each
@@ -121,14 +123,20 @@ class Plan:
             groups.append(tuple(replace(setup, inject=self.inject) for setup in dict.fromkeys(group)))
         return tuple(groups)
 
-    def _flags(self, target: str, number: int) -> Flags:
+    def _flags(self, target: str, number: int) -> list[Flags]:
         source, profile = random.Random(f"{self.seed} flags {target} {number}"), TARGETS[target]
-        variation = source.choice(profile.variations)
         if target == "opt":
-            return variation
-        level = source.choice(LEVELS)
+            return _pipelines(source, profile.variations)
+        level, variation = source.choice(LEVELS), source.choice(profile.variations)
         verified = [VERIFY_MACHINE_CODE] * (source.random() < _VERIFIED_SHARE)
-        return (*(level if flag == "-O2" else flag for flag in profile.flags), *variation, *verified)
+        return [(*(level if flag == "-O2" else flag for flag in profile.flags), *variation, *verified)]
+
+
+def _pipelines(source: random.Random, variations: tuple[Flags, ...]) -> list[Flags]:
+    """Each pass with one of its triples, in its share of the batches."""
+    passes = dict.fromkeys(flags[0] for flags in variations)
+    drawn = [each for each in passes if source.random() < _PASS_SHARES.get(each.partition("=")[2], 0.25)]
+    return [source.choice([flags for flags in variations if flags[0] == each]) for each in drawn]
 
 
 def _refusal(setup: Setup) -> str:

@@ -8,7 +8,7 @@ from reference.ir import integer
 
 def build(grower: Grower) -> Term:
     dice = grower.dice
-    scalable = dice.chance(0.4)
+    scalable = dice.chance(0.2)
     old, new = dice.some((8, 16, 32, 64) if scalable or dice.chance(0.8) else (1, 4, 8, 12, 16, 24, 48), 2)
     total = dice.one_of(64, 128, 128, 256) if min(old, new) >= 8 and not 64 % old + 64 % new else old * new
     total = total if total // min(old, new) <= 64 else max(old, new) * 2

@@ -54,7 +54,7 @@ class Numbers:
         """A splat, which the swarm may make uneven or leave holes in. Other lanes stay under `below`."""
         dice, number = self.dice, number & type_.ones
         if type_.scalable or type_.count == 1:
-            return filled(type_, number)
+            return filled(type_, self.swarm.hole if dice.chance(self.swarm.hole_rate / 8) else number)
         lanes = [number] * type_.lanes
         if dice.chance(self.swarm.uneven_rate):
             others = [dice.one_of(0, self.near(number, type_.bits), self.any(type_.bits)) for _ in range(2)]

@@ -14,4 +14,6 @@ def build(grower: Grower) -> Term:
     result = build_idiom(grower, dice.pick(swarm.idioms), type_)
     if result.type.bits > 1 and grower.builder.size < swarm.size and dice.chance(0.3):
         result = build_idiom(grower, dice.pick(swarm.idioms), result.type, result)
-    return grower.wrap(result) if dice.chance(0.25) else result
+    if result.type.bits > 2 and dice.chance(0.08):  # Folds ask which bits are demanded.
+        return result.trunc(result.type.bits // 2)
+    return grower.wrap(result) if dice.chance(0.2) else result

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from oracles.execution import IN_THE_CALL
 from oracles.verdict import Setup
 from triage.export.tools import TEMPLATES, is_incidental, printed, spelled, stages
 from triage.finding import Finding
@@ -19,7 +18,7 @@ def lit_files(finding: Finding, setup: Setup) -> dict[str, str]:
 def _head(finding: Finding, setup: Setup) -> Iterator[str]:
     commands = stages(setup)
     first, *rest = (spelled(command).replace("%", "%%") for command in commands)
-    if finding.symptom == IN_THE_CALL or finding.symptom.startswith("invalid module"):
+    if "caller" in finding.evidence or finding.symptom.startswith("invalid module"):
         yield "RUN: sh %S/repro.sh --must-pass %s"
     elif finding.detail.startswith("opt emits invalid IR"):
         yield f"RUN: {first} < %s | opt -disable-output"

@@ -7,7 +7,7 @@ from reference.ir import Const, Function, Instruction, Type
 from triage.reduction.hints import Hints
 
 _WIDTHS = (8, 16, 32, 64, 1, 2, 3, 4, 5, 6, 7)
-_LANE_COUNTS = (0, 2, 4, 8, 16, 3)
+_LANE_COUNTS = (0, 2, 4, 8, 16, 3, 5, 6, 10, 12)
 
 
 def plainer_types(function: Function, hints: Hints) -> Iterator[Function]:

@@ -16,6 +16,11 @@ def magnitude(k: Kit) -> Term:
     )
 
 
+def extended_difference(k: Kit) -> Term:
+    gap = k.narrow() - k.narrow()
+    return magnitude(Kit(k.grower, k.type, gap))
+
+
 def difference(k: Kit) -> Term:
     x, y, sign = k.x, k.y, k.signed
     return k.either(
@@ -103,7 +108,7 @@ def wide_product(k: Kit) -> Term:
     )
     product = left * right
     product = k.either(lambda: product, lambda: product, lambda: product + (k.sign >> k.pick(0, 1)))
-    high = product.op(k.word("lshr ashr"), k.pick(k.w, k.w, k.w - 1, k.w + 1, k.s) % k.wide)
+    high = product.op(k.word("lshr ashr"), k.pick(k.w, k.w, k.w - 1, k.w + 1, k.w + k.s, k.s) % k.wide)
     return k.either(lambda: high, lambda: high, lambda: _clamped(k, high, k.w)).trunc(k.pick(k.w, k.w, k.wide))
 
 
@@ -152,6 +157,7 @@ IDIOMS: dict[str, Idiom] = {
         for idiom in (
             magnitude,
             difference,
+            extended_difference,
             saturate,
             overflow_check,
             overflow_by_hand,

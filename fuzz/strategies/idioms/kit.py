@@ -39,7 +39,19 @@ class Kit:
         return self.dice.pick(shapes)()
 
     def value(self, type_: Type) -> Term:
-        return self.grower.grow(type_, 1) if self.dice.chance(0.15) else self.grower.param(type_)
+        if self.dice.chance(0.1):
+            return self.partly_known(type_)
+        return self.grower.grow(type_, 1) if self.dice.chance(0.12) else self.grower.param(type_)
+
+    def partly_known(self, type_: Type) -> Term:
+        """A value with bits that an analysis can see, on which many folds depend."""
+        grower = self.grower
+        narrow = type_.with_bits(self.pick(1, max(type_.bits // 2, 1), type_.bits, type_.bits))
+        value = self.extend(grower.param(narrow), type_.bits)
+        return value.op(
+            self.word("and or or lshr shl"),
+            grower.numbers.amount(type_.bits) if self.dice.chance(0.3) else grower.constant(type_),
+        )
 
     def number(self, number: int) -> Term:
         return Term(self.grower.builder, self.grower.numbers.spread(self.type, number))

@@ -194,6 +194,22 @@ def two_lanes(k: Kit) -> Term:
     )
 
 
+def lanes_of_operation(k: Kit) -> Term:
+    """Only lanes are taken from it, so it can be done on scalars."""
+    vector = _lanewise(k, k.pick("extend", "extend", _operation(k)), k.x, k.anything())
+    lanes = [vector.lane(lane) for lane in _some_lanes(k)[:4]]
+    return functools.reduce(lambda a, b: a.op(k.word("add xor or sub"), b), lanes)
+
+
+def operation_on_casts(k: Kit) -> Term:
+    def cast() -> Term:
+        return k.value(source).bitcast(k.type) if source.lanes != k.type.lanes else k.extend(k.value(source), k.w)
+
+    source = k.pick(k.grower.recut(k.type), k.grower.recut(k.type), k.grower.other_width(k.type))
+    result = cast().op(k.word("and or xor and or xor add lshr shl"), k.either(cast, k.constant, k.constant))
+    return k.either(lambda: result, lambda: result, lambda: result.bitcast(k.grower.recut(k.type)))
+
+
 def pairwise(k: Kit) -> Term:
     lanes, op = k.type.lanes, k.word("add add sub smax umin")
     even, odd = (k.x.shuffle(k.y, tuple(range(first, 2 * lanes, 2))) for first in (0, 1))
@@ -238,6 +254,8 @@ IDIOMS: dict[str, Idiom] = {
             guarded_lane,
             one_lane_changed,
             two_lanes,
+            lanes_of_operation,
+            operation_on_casts,
             pairwise,
             half_extended,
             through_memory,
