@@ -10,6 +10,7 @@ from fuzz.strategies import (
     sink_bitselect,
     sink_splat_shift,
     splat_compare,
+    sweep,
 )
 from fuzz.strategies.builder import Builder
 from fuzz.strategies.dice import Dice, sampler
@@ -34,6 +35,9 @@ STRATEGIES: dict[str, Callable[[Grower], Term]] = {
 # A swarm lasts this many cases. Fewer would mean more signatures, and each needs a caller compiled.
 _SWARM_CASES = 50
 _ATTEMPTS = 4
+# A campaign opens with the sweep, in one case of this many.
+_SWEEP_STRIDE = 3
+SWEEP_END = _SWEEP_STRIDE * len(sweep.STOPS)
 
 
 class Case(NamedTuple):
@@ -60,7 +64,7 @@ def generate(recipe: Recipe) -> list[Case]:
     numbers = range(recipe.first, recipe.first + recipe.count)
     swarm = {group: swarms(f"{recipe.seed} swarm {group}") for group in {number // _SWARM_CASES for number in numbers}}
     cases: list[Case] = []
-    draw = sampler(lambda dice: _case(dice, swarm[numbers[len(cases)] // _SWARM_CASES], recipe))
+    draw = sampler(lambda dice: _case(dice, swarm[(at := numbers[len(cases)]) // _SWARM_CASES], recipe, at))
     for number in numbers:
         for attempt in range(_ATTEMPTS):
             case = draw(f"{recipe.seed} case {number} {attempt}")
@@ -70,7 +74,12 @@ def generate(recipe: Recipe) -> list[Case]:
     return cases
 
 
-def _case(dice: Dice, swarm: Swarm, recipe: Recipe) -> Case:
+def _case(dice: Dice, swarm: Swarm, recipe: Recipe, number: int) -> Case:
+    stop, offset = divmod(number, _SWEEP_STRIDE)
+    if "random" in recipe.patterns and number < SWEEP_END and offset == _SWEEP_STRIDE - 1:
+        builder = Builder(dice, swarm.plain())
+        if (swept := builder.finish(sweep.at_stop(Grower(builder), stop).operand)).size:
+            return Case("random", tidy_names(swept))
     pattern = dice.pick(recipe.patterns)
     if pattern == "mutate":
         seeds = recipe.seeds or (_built(dice, swarm, "random"), _built(dice, swarm, "random"))
@@ -84,7 +93,7 @@ def _case(dice: Dice, swarm: Swarm, recipe: Recipe) -> Case:
 
 def _built(dice: Dice, swarm: Swarm, pattern: str) -> Function:
     if pattern != "random" and dice.chance(0.5):  # Half of a fold's cases are in its textbook form.
-        swarm = swarm._replace(hole_rate=0, uneven_rate=0, use_rate=0, attribute_rate=0, flag_rate=0)
+        swarm = swarm.plain()
     while True:
         builder = Builder(dice, swarm)
         function = builder.finish(STRATEGIES[pattern](Grower(builder)).operand)

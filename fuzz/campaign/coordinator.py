@@ -12,7 +12,7 @@ from fuzz.campaign.progress import Progress
 from fuzz.campaign.selftest import SelfTest
 from fuzz.campaign.tally import Tally
 from fuzz.campaign.tasks import Answer, Broken, Investigation, Task, Workers
-from fuzz.cases import Recipe, generate
+from fuzz.cases import SWEEP_END, Recipe, generate
 from oracles.errors import ToolError
 from reference.syntax.dialect import LATEST
 from reference.syntax.printer import print_module
@@ -101,7 +101,8 @@ class Coordinator:
         if self._feedback:
             recipe = self._feedback.steered(recipe, self._known)
             # Back ends cost ten times as much, so `opt` gets batches of its own. With --cases each goes everywhere.
-            if "opt" in plan.targets and plan.cases is None and number % max(len(plan.targets), 2):
+            may_narrow = "opt" in plan.targets and plan.cases is None and recipe.first >= SWEEP_END
+            if may_narrow and number % max(len(plan.targets), 2):
                 recipe, only = recipe._replace(small=number % _ONE_LARGE_BATCH_IN > 0), "opt"
         return Batch(recipe, plan.setups(number, only), self._known, plan.baseline, bool(self._feedback))
 

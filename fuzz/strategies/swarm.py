@@ -57,6 +57,9 @@ class Swarm(NamedTuple):
     disturbance_rate: float
     size: int
 
+    def plain(self) -> "Swarm":
+        return self._replace(hole_rate=0, uneven_rate=0, use_rate=0, attribute_rate=0, flag_rate=0)
+
 
 def _small_type(dice: Dice) -> Type:
     """`opt` folds most types alike, and on these a rare input is soon met and a proof is quick."""

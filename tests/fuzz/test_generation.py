@@ -1,5 +1,8 @@
+from itertools import product
+
 from fuzz.campaign.plan import DEFAULT_SHARES
-from fuzz.cases import Recipe, generate
+from fuzz.cases import SWEEP_END, Recipe, generate
+from reference.ir import integer
 from reference.opcodes import OPCODES
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
@@ -49,3 +52,10 @@ def test_a_known_form_is_avoided():
         for each in (recipe, recipe._replace(avoided=((form, 8),)))
     )
     assert 0 < steered < free / 3
+
+
+def test_a_campaign_opens_with_every_operation_at_every_register_type():
+    cases = generate(Recipe(1, 0, SWEEP_END, LATEST, ("random",)))
+    seen = {(each.op, each.operands[0].type) for case in cases for each in case.function.instructions() if each.operands}
+    wanted = product(set(OPCODES) - {"fcmp", "fneg", "fabs"}, (integer(bits, 128 // bits) for bits in (8, 16, 32, 64)))
+    assert set(wanted) <= seen

@@ -37,6 +37,14 @@ def test_a_fault_in_returning_a_type_is_not_laid_on_the_function(llvm):
     assert verdict.symptom == "call" and "define" in verdict.evidence["caller"]
 
 
+def test_scalable_vectors_do_not_go_to_a_triple_that_has_none(llvm):
+    type_ = "<vscale x 2 x i8>"
+    source = straight(f"{type_} %a", f"%r = add {type_} %a, zeroinitializer", type_)
+    flags = ("-passes=instcombine", "-mtriple=aarch64-linux-gnu")
+    setups = (correctness_setup(llvm, "opt", each) for each in (flags, (*flags, "-mattr=+sve")))
+    assert [examine_one(setup, source, QUICK).kind == "unsupported" for setup in setups] == [True, False]
+
+
 def test_a_mistake_in_our_semantics_is_held_back(llvm, monkeypatch):
     monkeypatch.setitem(OPCODES, "umin", OPCODES["smin"])
     source = straight("i8 %a", "%r = call i8 @llvm.umin.i8(i8 %a, i8 0)", "i8")

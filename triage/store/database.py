@@ -5,6 +5,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sqlite_utils.db import Table
 
 Database = sqlite3.Connection
 
@@ -69,6 +73,13 @@ def transaction(database: Database) -> Iterator[None]:
     database.execute("BEGIN IMMEDIATE")
     with database:
         yield
+
+
+def table(database: Database, name: str) -> "Table":
+    """For writing rows. sqlite-utils is slow to import, so commands that only read never load it."""
+    import sqlite_utils
+
+    return sqlite_utils.Database(database, execute_plugins=False).table(name)
 
 
 def _version(database: Database, path: Path) -> int:

@@ -7,7 +7,7 @@ from dataclasses import asdict, fields, replace
 from typing import Any, NamedTuple
 
 from triage.finding import Finding, version_key
-from triage.store.database import Database, StoreError, now, transaction
+from triage.store.database import Database, StoreError, now, table, transaction
 
 _COLUMNS = [each.name for each in fields(Finding)]
 _AS_JSON = frozenset({"lanes", "evidence", "also_on", "seen_on", "bisection"})
@@ -70,15 +70,8 @@ def _finding(row: sqlite3.Row) -> Finding:
 
 
 def _write(database: Database, finding: Finding) -> int:
-    values = {
-        name: json.dumps(value) if name in _AS_JSON and value is not None else value
-        for name, value in asdict(finding).items()
-    }
-    marks = ", ".join(f":{name}" for name in values)
-    cursor = database.execute(
-        f"REPLACE INTO findings ({', '.join(values)}) VALUES ({marks})", values | {"id": finding.id or None}
-    )
-    return int(cursor.lastrowid or 0)
+    row = asdict(finding) | {"id": finding.id or None}
+    return int(table(database, "findings").insert(row, replace=True).last_rowid or 0)
 
 
 def _rows(database: Database, columns: str, query: Query) -> Iterable[sqlite3.Row]:
@@ -134,10 +127,7 @@ def hit(database: Database, number: int, hits: int, version: str) -> None:
     finding = get(database, number)
     # A fixed finding keeps its versions, since they say what counts as newer.
     versions = sorted({*finding.seen_on, *[version] * (finding.status != "fixed")}, key=version_key)
-    database.execute(
-        "UPDATE findings SET hits = hits + ?, last_seen = ?, seen_on = ? WHERE id = ?",
-        [hits, now(), json.dumps(versions), number],
-    )
+    table(database, "findings").update(number, {"hits": finding.hits + hits, "last_seen": now(), "seen_on": versions})
     if finding.duplicate_of:
         hit(database, finding.duplicate_of, hits, version)
 
@@ -154,7 +144,7 @@ def forms(database: Database, number: int) -> list[str]:
 
 
 def set_bisection(database: Database, number: int, bisection: dict[str, Any]) -> None:
-    database.execute("UPDATE findings SET bisection = ? WHERE id = ?", [json.dumps(bisection), number])
+    table(database, "findings").update(number, {"bisection": bisection})
 
 
 def mark(database: Database, number: int, status: str, link: str | None, note: str | None, of: int | None) -> Finding:

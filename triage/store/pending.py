@@ -15,7 +15,7 @@ from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_input, parse_module
 from reference.syntax.printer import print_module
 from triage.investigation import Suspect
-from triage.store.database import Database, transaction
+from triage.store.database import Database, table, transaction
 
 
 @dataclass
@@ -58,10 +58,8 @@ def add(database: Database, entry: Pending) -> None:
         "baseline": baseline and baseline.name,
         "bucket": entry.bucket,
     }
-    cursor = database.execute(
-        "INSERT INTO pending (owner, suspect, hits) VALUES (?, ?, ?)", [_owner(), json.dumps(record), entry.hits]
-    )
-    entry.id = int(cursor.lastrowid or 0)
+    row = {"owner": _owner(), "suspect": record, "hits": entry.hits}
+    entry.id = int(table(database, "pending").insert(row).last_rowid or 0)
 
 
 def remove(database: Database, entry: Pending) -> None:

@@ -3,22 +3,18 @@
 import json
 from typing import Any
 
-from triage.store.database import Database, now
+from triage.store.database import Database, now, table
 
 _MAX_ACCIDENTS_A_RUN = 100
 
 
 def begin(database: Database, command: str, summary: dict[str, Any]) -> int:
-    cursor = database.execute(
-        "INSERT INTO runs (started, command, summary) VALUES (?, ?, ?)", [now(), command, json.dumps(summary)]
-    )
-    return int(cursor.lastrowid or 0)
+    row = {"started": now(), "command": command, "summary": summary}
+    return int(table(database, "runs").insert(row).last_rowid or 0)
 
 
 def update(database: Database, run: int, summary: dict[str, Any], *, ended: bool = False) -> None:
-    database.execute(
-        "UPDATE runs SET summary = ?, ended = ? WHERE id = ?", [json.dumps(summary), now() if ended else None, run]
-    )
+    table(database, "runs").update(run, {"summary": summary, "ended": now() if ended else None})
 
 
 def add_accident(database: Database, run: int, seed: int, number: int | None, ir: str, error: str) -> None:
