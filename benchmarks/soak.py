@@ -1,4 +1,7 @@
-"""Run a campaign for the minutes given, and print its memory, pace and database at twelve points."""
+"""Run every target of LLVM 22 from an empty corpus, and print memory, pace and database at twelve points.
+
+The arguments are the minutes and a new database.
+"""
 
 import json
 import subprocess
@@ -13,20 +16,21 @@ import psutil
 from benchmarks.common import BIN, command, print_table
 
 
-def samples(minutes: float, database: Path) -> Iterator[tuple[object, ...]]:
-    words = ["run", "--minutes", str(minutes), "--llvm", "22", "--db", str(database), *sys.argv[2:]]
-    with subprocess.Popen([BIN / "fuzz", *words], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
-        coordinator, before = psutil.Process(run.pid), 0
+def samples(minutes: float, database: Path, empty: str) -> Iterator[tuple[object, ...]]:
+    words = ["run", "--minutes", minutes, "--llvm", 22, "--target", "all", "--corpus", empty, "--db", database]
+    with subprocess.Popen([BIN / "fuzz", *map(str, words)], stdout=sys.stderr) as run:
+        coordinator, cases, seconds = psutil.Process(run.pid), 0, 0.0
         for step in range(1, 13):
             time.sleep(minutes * 5 - 1)
             (summary,) = json.loads(command("triage", "runs", "--json", "--db", database))
             sizes = [coordinator.memory_info().rss, max(each.memory_info().rss for each in coordinator.children())]
-            pace, before = (summary["cases"] - before) / (minutes * 5), summary["cases"]
+            used = sum(summary["cpu_by_stage"].values())
+            pace, cases, seconds = (summary["cases"] - cases) / (used - seconds), summary["cases"], used
             megabytes = (f"{size / 2**20:.0f}" for size in (*sizes, database.stat().st_size))
             yield f"{step * minutes / 12:.0f}", f"{pace:.0f}", summary["new_findings"], *megabytes
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        headings = ("minute", "cases a second", "findings", "coordinator MB", "largest worker MB", "database MB")
-        print_table(headings, samples(float(sys.argv[1]), Path(folder, "soak.db")))
+        headings = ("minute", "cases a CPU-second", "findings", "coordinator MB", "largest worker MB", "database MB")
+        print_table(headings, samples(float(sys.argv[1]), Path(sys.argv[2]), folder))

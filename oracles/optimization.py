@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from oracles import process
 from oracles.batch import numbered, pieces_of, run_batch
 from oracles.clock import stage
 from oracles.portability import opt_refusal
 from oracles.verdict import REFERENCE, Options, Setup, Verdict
+from reference.edit import without_cpu
 from reference.errors import InvalidIR
 from reference.ir import Function
 from reference.optimizer import optimize
@@ -17,6 +19,9 @@ from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
 
 Optimized = Function | Verdict
+
+# The pipelines of a batch often make the same output.
+_refine_once = lru_cache(maxsize=1024)(refine)
 
 
 def optimized(setup: Setup, functions: Sequence[Function], options: Options) -> list[Optimized]:
@@ -69,11 +74,13 @@ def _unreadable(setup: Setup, text: str, error: InvalidIR) -> Verdict:
 def judge(setup: Setup, source: Function, output: Optimized, options: Options) -> Verdict:
     if isinstance(output, Verdict):
         return output
-    if output == source and not options.thorough:
+    before, after = without_cpu(source), without_cpu(output)
+    if before == after and not options.thorough:
         return Verdict("correct", "unchanged")
     readings = (Reading(),) if setup.target == REFERENCE else setup.toolchain.readings
     with stage("refinement"):
-        verdict = Verdict.of(refine(source, output, options.effort, readings, options.first_for(source)))
+        ask = refine if options.thorough else _refine_once
+        verdict = Verdict.of(ask(before, after, options.effort, readings, options.first_for(source)))
     if not verdict.is_fault:
         return verdict
     return replace(verdict, output=print_module([output], setup.toolchain.dialect), witness=output)

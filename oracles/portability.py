@@ -3,7 +3,7 @@
 import re
 
 from oracles.verdict import Setup
-from reference.edit import name_callees_by_type, replace_lanes
+from reference.edit import name_callees_by_type, replace_lanes, without_cpu
 from reference.ir import POISON, UNDEF, Function
 from reference.refinement import refine
 from reference.syntax.dialect import Dialect, features_of
@@ -14,8 +14,7 @@ _RVV_LANES = (1, 8, 16, 32, 64)
 
 def for_back_end(function: Function) -> Function:
     """Without the CPU that it was written for, which need not be this back end's."""
-    kept = tuple(word for word in function.attributes if not word.startswith('"target-'))
-    return name_callees_by_type(function._replace(attributes=kept))
+    return name_callees_by_type(without_cpu(function))
 
 
 def refusal(setup: Setup, function: Function) -> str:

@@ -50,7 +50,7 @@ class Options(NamedTuple):
         return self.hint(function) if self.hint else self.first
 
 
-QUICK = Options(Effort(samples=64, units=100_000, polish=False), patience=0.6)
+QUICK = Options(Effort(samples=64, units=100_000, polish=False, proof_first=True), patience=0.6)
 THOROUGH = Options(Effort(samples=512), patience=10.0, thorough=True)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from reference.flow import graph_of, reachable
 from reference.ir import (
     PLAIN,
+    VOID,
     Attributes,
     Block,
     Const,
@@ -18,7 +19,17 @@ from reference.ir import (
     signed,
     splat,
 )
-from reference.opcodes import EFFECTS
+from reference.opcodes import EFFECTS, OPCODES, Form
+
+_LANEWISE = frozenset(
+    {
+        *(op for op, opcode in OPCODES.items() if opcode.form is not Form.REDUCE),
+        "select",
+        "freeze",
+        "extractvalue",
+        "ret",
+    }
+)
 
 
 def definitions(function: Function) -> dict[str, Instruction]:
@@ -179,6 +190,19 @@ def at_vscale(function: Function, vscale: int) -> Function:
         lambda shuffle, type_: shuffle.indices * (type_.lanes // len(shuffle.indices)),
     )
     return expand(fixed, read_vscale)
+
+
+def one_lane(function: Function) -> Function | None:
+    """The scalar function that each lane computes, where all lanes do the same and none sees another."""
+    counts = {type_.lanes for type_ in function.types() if type_ != VOID}
+    apart = all(each.op in _LANEWISE for each in function.instructions())
+    if len(counts) != 1 or counts == {0} or not apart or any(each.splat is None for each in function.constants()):
+        return None
+    return retype(function, lambda type_: type_.with_lanes(0), lambda old, type_: filled(type_, old.lanes[0]))
+
+
+def without_cpu(function: Function) -> Function:
+    return function._replace(attributes=tuple(word for word in function.attributes if not word.startswith('"target-')))
 
 
 def name_callees_by_type(function: Function) -> Function:

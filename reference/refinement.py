@@ -1,4 +1,4 @@
-"""Does a target refine its source? Concrete inputs go first, then Z3."""
+"""Does a target refine its source? Concrete inputs and Z3 both look for a counterexample."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reference.counterexample import Counterexample, explain
-from reference.edit import at_vscale
+from reference.edit import at_vscale, one_lane
 from reference.errors import Unsupported
 from reference.inputs import Input, Layout, Samples, layout_of, sample
-from reference.ir import ALIAS_METADATA, POISON, Function
+from reference.ir import ALIAS_METADATA, POISON, Function, filled
 from reference.proof import Proof, prove
 from reference.semantics.arrays import Array
 from reference.semantics.memory import extents
@@ -26,11 +26,15 @@ _CALLEE_PROMISES = {"nounwind", "willreturn", "nofree", "nosync", "norecurse", "
 
 
 class Effort(NamedTuple):
-    """How hard to look: concrete inputs, Z3's resource units a question, and polish of a failure."""
+    """How hard to look: concrete inputs, Z3's resource units a question, and polish of a failure.
+
+    With `proof_first`, inputs run only where the proof fails. That pays when nearly all pairs are right.
+    """
 
     samples: int = 128
     units: int = 20_000_000
     polish: bool = True
+    proof_first: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,19 +78,23 @@ def _refine_under(
     for pair in pairs:
         if first and first[1:] == pair.layout[1:] and pair.failures(Samples.of([first]))[0]:
             return pair.report(first)
-    for pair in pairs:
-        if failing := pair.search():
-            return pair.report(pair.polish(failing))
+    if not effort.proof_first and (found := _searched(pairs)):
+        return found
     proofs = []
     for pair in pairs:
         try:
             answer = pair.prove()
         except GaveUp as error:
-            return Judgement("unknown", f"no fault on {effort.samples} inputs, but Z3 gave up ({error})")
+            unknown = Judgement("unknown", f"no fault on {effort.samples} inputs, but Z3 gave up ({error})")
+            return (_searched(pairs) if effort.proof_first else None) or unknown
         if isinstance(answer, Input):
-            return pair.report(pair.polish(answer))
+            return pair.report(pair.polish(pair.search() or answer))
         proofs.append(answer)
     return _proved(source, target, proofs, pairs)
+
+
+def _searched(pairs: list["_Pair"]) -> Judgement | None:
+    return next((pair.report(pair.polish(failing)) for pair in pairs if (failing := pair.search())), None)
 
 
 def _proved(source: Function, target: Function, proofs: list[Proof], pairs: list["_Pair"]) -> Judgement:
@@ -159,7 +167,14 @@ class _Pair:
 
     def prove(self, *, with_poison: bool = True) -> Proof | Input:
         units = self.effort.units if with_poison else self.effort.units // 20
-        return prove(self.source, self.target, self.layout, self.reading, units, with_poison=with_poison)
+        source, target = one_lane(self.source), one_lane(self.target)
+        if not (source and target):
+            return prove(self.source, self.target, self.layout, self.reading, units, with_poison=with_poison)
+        answer = prove(source, target, layout_of(source), self.reading, units, with_poison=with_poison)
+        if isinstance(answer, Proof):
+            return answer
+        values = (filled(type_, value.lanes[0]) for type_, value in zip(self.layout.types, answer.values, strict=True))
+        return Input(tuple(values), self.layout.vscale)
 
     def polish(self, failing: Input) -> Input:
         if not self.effort.polish:

@@ -16,7 +16,7 @@ from triage.reduction.reducer import Failing
 # Ten times what a tool needs for one small function. The end result must then outlast THOROUGH.
 _PATIENCE_WHILE_REDUCING = 0.3
 # The failing input is passed down, so Z3 is needed only where that input no longer fits.
-REDUCING = QUICK._replace(effort=QUICK.effort._replace(samples=128, units=20_000))
+REDUCING = QUICK._replace(effort=QUICK.effort._replace(samples=128, units=20_000, proof_first=False))
 # Running code has a fixed cost of three processes, which this many candidates about equal.
 _CANDIDATES_A_BATCH = 24
 _WRONG_RESULTS = ("value", "poison", "memory", "call")
@@ -51,6 +51,7 @@ class Likeness:
     setup: Setup
     verdict: Verdict
     baseline: Toolchain | None = None
+    loosely: bool = False
 
     def __call__(self, candidates: Sequence[Function], hints: Hints) -> Failing | None:
         return next(self.failing(candidates, hints), None)
@@ -66,8 +67,13 @@ class Likeness:
         for start in range(0, len(candidates), size):
             batch = candidates[start : start + size]
             for function, verdict in zip(batch, examine(self.setup, batch, options), strict=True):
-                if same_fault(self.verdict, verdict) and self._is_new(function, verdict):
+                if self._is_alike(verdict) and self._is_new(function, verdict):
                     yield Failing(function, verdict)
+
+    def _is_alike(self, verdict: Verdict) -> bool:
+        # The message names whichever node the selector meets first, often only a user of the faulty one.
+        unselected = all(each.symptom.startswith("Cannot select") for each in (self.verdict, verdict))
+        return same_fault(self.verdict, verdict) or (self.loosely and unselected)
 
     def _is_new(self, function: Function, verdict: Verdict) -> bool:
         return not self.baseline or lacks(self.baseline, Failure(self.setup, function, verdict))

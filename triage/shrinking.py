@@ -6,7 +6,7 @@ from itertools import islice
 from oracles.optimization import optimized
 from oracles.registry import correctness_setup
 from oracles.toolchain import Toolchain
-from oracles.verdict import QUICK, REFERENCE, Setup, Verdict
+from oracles.verdict import QUICK, REFERENCE, Setup
 from reference.ir import Function
 from reference.syntax.constants import format_type
 from reference.validate import is_valid
@@ -18,23 +18,24 @@ from triage.reduction.reducer import EVERYTHING, STRUCTURE, Failing, Reducer
 from triage.reduction.types import plainer_types
 from triage.shapes import body, type_class
 
-_SECONDS = 20
+_SECONDS = 12  # for each of the two stages
 # A fault at this many other types is one fault. At fewer, those may be faults of their own.
 _WIDESPREAD = 3
 
 
 class Shrinker:
-    def __init__(self, setup: Setup, verdict: Verdict, baseline: Toolchain | None) -> None:
-        self._likeness = Likeness(setup, verdict, baseline)
-        self._reducer = Reducer(self._likeness, setup.toolchain.dialect, _SECONDS)
+    def __init__(self, setup: Setup, baseline: Toolchain | None) -> None:
+        self._setup, self._baseline = setup, baseline
         rewritable = setup.oracle in ("refinement", "execution") and setup.target != REFERENCE
         self._opt = correctness_setup(setup.toolchain, "opt") if rewritable else None
 
     def roughly(self, failing: Failing) -> Failing:
         """Only code goes. The types and operations that stay are the case's own."""
-        return self._reducer.reduce(failing, (*STRUCTURE, self._rewritten))
+        likeness = Likeness(self._setup, failing.verdict, self._baseline, loosely=True)
+        return Reducer(likeness, self._setup.toolchain.dialect, _SECONDS).reduce(failing, (*STRUCTURE, self._rewritten))
 
     def fully(self, failing: Failing) -> Failing:
+        likeness = Likeness(self._setup, failing.verdict, self._baseline)
         kinds = [*EVERYTHING, self._rewritten]
         function, type_ = failing.function, naming.main_type(failing.function)
         if len(body(function)) == 1 and type_class(type_) == format_type(type_):
@@ -43,9 +44,9 @@ class Shrinker:
             others = [
                 each for each in dict.fromkeys(plainer_types(function, hints)) if each != function and is_valid(each)
             ]
-            if len(list(islice(self._likeness.failing(others, hints), _WIDESPREAD))) < _WIDESPREAD:
+            if len(list(islice(likeness.failing(others, hints), _WIDESPREAD))) < _WIDESPREAD:
                 kinds.remove(plainer_types)
-        return self._reducer.reduce(failing, kinds)
+        return Reducer(likeness, self._setup.toolchain.dialect, _SECONDS).reduce(failing, kinds)
 
     def _rewritten(self, function: Function, _: Hints) -> Iterator[Function]:
         """What `opt` makes of a function often fails too, and is the same for many ways to write it."""

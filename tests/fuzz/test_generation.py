@@ -46,7 +46,7 @@ def test_mutate_stays_near_the_users_corpus(tmp_path):
 
 def test_a_known_form_is_avoided():
     form = straight("i8 %a, i8 %b, i8 %c", "%x = shl i8 %a, %b", "%r = or i8 %x, %c", "i8")
-    recipe = Recipe(1, 0, 300, LATEST, ("random", "funnel-shift"))
+    recipe = Recipe(1, SWEEP_END, 300, LATEST, ("random", "funnel-shift"))
     free, steered = (
         sum(bool(occurrences(form, case.function)) for case in generate(each))
         for each in (recipe, recipe._replace(avoided=((form, 8),)))
@@ -56,6 +56,8 @@ def test_a_known_form_is_avoided():
 
 def test_a_campaign_opens_with_every_operation_at_every_register_type():
     cases = generate(Recipe(1, 0, SWEEP_END, LATEST, ("random",)))
-    seen = {(each.op, each.operands[0].type) for case in cases for each in case.function.instructions() if each.operands}
+    seen = {
+        (each.op, each.operands[0].type) for case in cases for each in case.function.instructions() if each.operands
+    }
     wanted = product(set(OPCODES) - {"fcmp", "fneg", "fabs"}, (integer(bits, 128 // bits) for bits in (8, 16, 32, 64)))
     assert set(wanted) <= seen

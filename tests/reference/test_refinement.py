@@ -43,6 +43,17 @@ def test_z3_finds_the_one_input_that_sampling_cannot():
     assert judgement.counterexample.arguments == "i64 123456789012345"
 
 
+@pytest.mark.parametrize(
+    ("wanted", "lanes"), [("splat (i64 370370367037035)", (0, 1)), ("<i64 poison, i64 370370367037035>", (1,))]
+)
+def test_z3_finds_it_whether_or_not_the_lanes_do_the_same(wanted, lanes):
+    rare = straight(
+        "<2 x i64> %a", "%m = mul <2 x i64> %a, splat (i64 3)", f"%r = icmp eq <2 x i64> %m, {wanted}", "<2 x i1>"
+    )
+    failing = refine(rare, straight("<2 x i64> %a", "%r = icmp ne <2 x i64> %a, %a", "<2 x i1>")).counterexample
+    assert "123456789012345" in failing.arguments and set(failing.lanes) <= set(lanes)
+
+
 @pytest.mark.parametrize(("read", "verdict"), [("%from", "tested"), ("%to", "miscompile")])
 def test_initializes_forbids_only_reads_through_its_own_pointer(read, verdict):
     lines = (f"%r = load i8, ptr {read}", "store i8 1, ptr %to", "i8")

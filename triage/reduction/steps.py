@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reference import edit
 from reference.ir import PLAIN, POISON, UNDEF, VOID, Block, Const, Function, Instruction, Param, Ref, filled, splat
-from reference.opcodes import EFFECTS, OPCODES, TERMINATORS
+from reference.opcodes import EFFECTS, OPCODES, SHIFTS, TERMINATORS
 from triage.reduction.hints import Hints
 from triage.reduction.weight import PREDICATES
 
@@ -14,6 +14,7 @@ _PLAINER = {
     "fshr": [("lshr", 1, 2)],
     "select": [("and", 0, 1), ("or", 0, 2)],
 }
+_MADE_OF_SHIFTS = ("fshl", "fshr", "ushl.sat", "sshl.sat")
 _PLAIN_OPS = ("add", "sub", "and", "or", "shl", "lshr")
 
 
@@ -96,6 +97,9 @@ def plainer_operations(function: Function, _: Hints) -> Iterator[Function]:
         for op, *kept in _PLAINER.get(each.op, ()):
             operands = tuple(each.operands[int(place)] for place in kept)
             yield edit.replace(function, each, Instruction(each.name, str(op), each.type, operands))
+        if each.op in _MADE_OF_SHIFTS:  # All ones, since the shift's own operand is no longer to be had.
+            operands = (splat(each.type, -1), each.operands[-1])
+            yield from (edit.replace(function, each, Instruction(each.name, op, each.type, operands)) for op in SHIFTS)
         if each.op == "icmp":
             yield from (edit.replace(function, each, each._replace(predicate=other)) for other in PREDICATES[:4])
         if mine := OPCODES.get(each.op):
