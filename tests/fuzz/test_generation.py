@@ -60,4 +60,4 @@ def test_a_campaign_opens_with_every_operation_at_every_register_type():
         (each.op, each.operands[0].type) for case in cases for each in case.function.instructions() if each.operands
     }
     wanted = product(set(OPCODES) - {"fcmp", "fneg", "fabs"}, (integer(bits, 128 // bits) for bits in (8, 16, 32, 64)))
-    assert set(wanted) <= seen
+    assert set(wanted) - seen == {("bswap", integer(8, 16))}  # LLVM has no such call.
