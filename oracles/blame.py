@@ -48,17 +48,23 @@ def blame(setup: Setup, function: Function, options: Options) -> Blame:
     culprit = _culprit(setup, function, options)
     if not culprit:
         return Blame("", setup, function)
-    class_name, before = culprit
+    class_names, before = culprit
     kept = tuple(flag for flag in setup.flags if not re.match(r"--?(passes=|O[0-3sz]$)", flag))
-    for name in _spellings(class_name):
-        alone = replace(setup, flags=(f"-passes={name}", *kept))
-        if not refusal_of((*alone.command, "-S")):
-            narrowed = examine_one(alone, before, options).is_fault
-            return Blame(name, alone, before) if narrowed else Blame(name, setup, function)
-    return Blame(class_name, setup, function)
+
+    def with_passes(passes: str) -> Setup:
+        return replace(setup, flags=(f"-passes={passes}", *kept))
+
+    def is_accepted(passes: str) -> bool:
+        return not refusal_of((*with_passes(passes).command, "-S"))
+
+    name = ",".join(next(filter(is_accepted, _spellings(each)), each) for each in class_names)
+    if is_accepted(name) and examine_one(with_passes(name), before, options).is_fault:
+        return Blame(name, with_passes(name), before)
+    return Blame(name, setup, function)
 
 
-def _culprit(setup: Setup, function: Function, options: Options) -> tuple[str, Function] | None:
+def _culprit(setup: Setup, function: Function, options: Options) -> tuple[list[str], Function] | None:
+    """The passes and their input. It is one pass, unless what lies between them is outside the subset."""
     text = print_module([function], setup.toolchain.dialect).encode()
     command = [*setup.command, "-S", "-print-before-all", "-print-module-scope"]
     finished = process.run(command, text, options.patience)
@@ -67,17 +73,21 @@ def _culprit(setup: Setup, function: Function, options: Options) -> tuple[str, F
     names, states = parts[1::2], [*parts[2::2], finished.output.decode(errors="replace")]
     # Each dump is what one pass got, and so what the one before it made.
     steps = list(zip(names, states, states[1:], strict=False))
-    for name, before_text, after_text in steps if finished.ok else steps[-1:]:
-        before = _function_in(before_text, function.name) if before_text != after_text else None
-        if before and not finished.ok:
-            return name, before
-        after = before and _function_in(after_text, function.name)
-        if before and after and after != before:
-            judgement = refine(
-                before, after, options.effort._replace(polish=False), setup.toolchain.readings, options.first
-            )
-            if judgement.counterexample:
-                return name, before
+    if not finished.ok:
+        last = _function_in(steps[-1][1], function.name) if steps else None
+        return (names[-1:], last) if last else None
+    before, passes, effort = function, [], options.effort._replace(polish=False)
+    for name, before_text, after_text in steps:
+        if before_text == after_text:
+            continue
+        passes.append(name)
+        if after := _function_in(after_text, function.name):
+            if (
+                after != before
+                and refine(before, after, effort, setup.toolchain.readings, options.first).counterexample
+            ):
+                return passes, before
+            before, passes = after, []
     return None
 
 

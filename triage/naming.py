@@ -11,6 +11,7 @@ from triage.shapes import body, families, family, traits, type_class
 
 # These only carry a value to the operation that is at fault.
 _PLUMBING = frozenset({"call", "extractvalue", "getelementptr", "freeze"})
+_INDEXED = ("extractelement", "insertelement")
 _MISSED = {
     "reference": "{target} misses {what}",
     "harmful": "{what} makes {target} code worse",
@@ -63,9 +64,13 @@ def _traits(function: Function) -> str:
 
 
 def main_type(function: Function) -> Type:
-    return max(
-        function.types(), key=lambda type_: (type_.kind in ("int", "float"), type_.bits > 1, type_weight(type_), type_)
-    )
+    """Of the values that are worked on, which a lane's index is not."""
+    types = {
+        type_
+        for each in function.instructions()
+        for type_ in (each.type, *(operand.type for operand in each.operands[: -1 if each.op in _INDEXED else None]))
+    }
+    return max(types, key=lambda type_: (type_.kind in ("int", "float"), type_.bits > 1, type_weight(type_), type_))
 
 
 def title(setup: Setup, function: Function, verdict: Verdict) -> str:

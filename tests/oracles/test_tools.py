@@ -47,3 +47,10 @@ def test_the_first_wrong_pass_of_a_pipeline_is_named(llvm):
         correctness_setup(llvm, "opt", ("-passes=default<O2>",)), straight("<2 x i1> %a", call, "<2 x i1>"), QUICK
     )
     assert (blamed.name, blamed.setup.flags) == ("instcombine", ("-passes=instcombine",))
+
+
+def test_two_passes_are_named_when_what_lies_between_them_cannot_be_read():
+    lines = ("%p = call {i1, i1} @llvm.smul.with.overflow.i1(i1 %a, i1 %b)", "%r = extractvalue {i1, i1} %p, 1")
+    setup = correctness_setup(toolchain("14"), "opt", ("-passes=default<O2>",))
+    blamed = blame(setup, straight("i1 %a, i1 %b", *lines, "i1"), QUICK)
+    assert blamed.setup.flags == ("-passes=correlated-propagation,instcombine",)

@@ -6,9 +6,11 @@ import pytest
 
 from oracles.registry import correctness_setup
 from oracles.releases import toolchain
+from reference.ir import integer
 from tests.support import spoiling_input, straight, wrapper
 from triage import ledger
 from triage.investigation import Suspect, investigate
+from triage.naming import main_type
 from triage.store import findings
 from triage.store.database import opened, transaction
 
@@ -60,3 +62,7 @@ def test_a_fixed_finding_that_returns_on_a_newer_llvm_is_new(db, version, status
         with transaction(database):
             stored, is_news = findings.add(database, replace(old, id=0, status="new", llvm=version, note=""))
     assert (stored.id, stored.status, stored.note, is_news) == (1, status, "kept", status == "new")
+
+
+def test_a_finding_is_named_for_its_values_and_not_for_an_index():
+    assert main_type(straight("<2 x i1> %a", "%r = extractelement <2 x i1> %a, i8 0", "i1")) == integer(1, 2)
