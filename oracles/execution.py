@@ -19,7 +19,7 @@ from reference.ir import Function
 from reference.semantics.memory import extents
 from reference.simplest import simplest, weight
 
-IN_THE_CALL = "call"
+IN_THE_CALL = "passing"
 # wasm SIMD got its final opcodes in time for this release.
 _FINAL_WASM_SIMD = 13
 

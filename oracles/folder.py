@@ -8,9 +8,10 @@ from oracles.registry import correctness_setup, examine_one
 from oracles.toolchain import Toolchain
 from oracles.verdict import QUICK, Setup, Verdict
 from reference.counterexample import Trace
-from reference.edit import at_vscale, expand, fresh_name, substitute
+from reference.edit import expand, fresh_name, substitute
 from reference.inputs import Input
 from reference.ir import PLAIN, Const, Function, Instruction, Param
+from reference.retyping import at_vscale
 from reference.semantics.values import Reading
 from reference.syntax.constants import format_constant
 
@@ -36,8 +37,7 @@ def cross_checked(setup: Setup, source: Function, verdict: Verdict) -> Verdict:
         return verdict
     given = verdict.counterexample.input
     for function in filter(None, (source, verdict.witness)):
-        fixed = at_vscale(function, given.vscale) if given.vscale else function
-        objection = _objection(setup.toolchain, fixed, given._replace(vscale=0))
+        objection = _objection(setup.toolchain, at_vscale(function, given.vscale), given._replace(vscale=0))
         if objection:
             return Verdict("unknown", f"held back, since {objection}; {verdict.detail}", "held", verdict.counterexample)
     return verdict

@@ -13,10 +13,10 @@ from oracles.machines.linux import RISCV_VSCALE
 from oracles.machines.record import Signature, expected, pack, signature_of, unpack
 from oracles.verdict import Options
 from reference.counterexample import Counterexample, Trace, constant_of, contrast
-from reference.edit import at_vscale
 from reference.inputs import Input, Samples, layout_of, sample
 from reference.ir import Function
 from reference.proof import steering_inputs
+from reference.retyping import at_vscale
 from reference.semantics.arrays import Array
 from reference.semantics.values import Reading
 from reference.syntax.constants import format_input
@@ -39,7 +39,7 @@ class Trial:
 
     @staticmethod
     def of(function: Function, samples: Samples) -> "Trial":
-        fixed = at_vscale(function, samples.layout.vscale) if samples.layout.vscale else function
+        fixed = at_vscale(function, samples.layout.vscale)
         signature = signature_of(function, samples.layout.types, fixed.result)
         outcome = samples.run(fixed, Reading())
         records = pack(signature, samples)
@@ -86,7 +86,7 @@ def trial_for(function: Function, options: Options) -> Trial:
     """Cached, since each back end of a batch runs the same inputs."""
     with stage("evaluation"):
         vscale = RISCV_VSCALE if function.scalable else 0
-        fixed = at_vscale(function, vscale) if vscale else function
+        fixed = at_vscale(function, vscale)
         layout, first = layout_of(fixed, vscale), []
         if (given := options.first_for(function)) and given[1:] == layout[1:]:
             first = [given]

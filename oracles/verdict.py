@@ -1,10 +1,10 @@
 """The question that an oracle is asked, and the answer that it gives."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from oracles.targets import Flags
+from oracles.targets import TARGETS, Flags
 from oracles.toolchain import Toolchain
 from reference.counterexample import Counterexample
 from reference.inputs import Input
@@ -31,6 +31,11 @@ class Setup:
     @property
     def command(self) -> list[str]:
         return self.toolchain.command(self.target, self.flags)
+
+    @property
+    def combining(self) -> "Setup":
+        """InstCombine of the same toolchain."""
+        return replace(self, target="opt", flags=TARGETS["opt"].flags)
 
 
 class Options(NamedTuple):

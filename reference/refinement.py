@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reference.counterexample import Counterexample, explain
-from reference.edit import at_vscale, one_lane
 from reference.errors import Unsupported
 from reference.inputs import Input, Layout, Samples, layout_of, sample
 from reference.ir import ALIAS_METADATA, POISON, Function, filled
 from reference.proof import Proof, prove
+from reference.retyping import at_vscale, one_lane
 from reference.semantics.arrays import Array
 from reference.semantics.memory import extents
 from reference.semantics.mismatch import excused, mismatches
@@ -129,7 +129,7 @@ def _scenarios(source: Function, target: Function, effort: Effort, reading: Read
     aliasings = [(), may_alias] if len(may_alias) > 1 and ALIAS_METADATA not in source.attributes else [()]
     vscales = VSCALES if source.scalable or target.scalable else (0,)
     for vscale, aliased in product(vscales, aliasings):
-        before, after = (at_vscale(each, vscale) if vscale else each for each in (source, target))
+        before, after = at_vscale(source, vscale), at_vscale(target, vscale)
         extents(after)  # refuses pointers that the model cannot follow
         yield _Pair(before, after, layout_of(before, vscale, aliased), effort, reading)
 

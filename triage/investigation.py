@@ -58,11 +58,11 @@ def investigate(suspect: Suspect, known: Sequence[Known] = ()) -> Outcome:
     if repeat := repeat_of(Failing(function, verdict)):
         return Outcome(repeat=repeat)
     blamed, setup, failing = narrowed(setup, Failing(function, verdict))
-    shrinker = Shrinker(setup, baseline)
-    rough = shrinker.roughly(failing)
+    rough = Shrinker(setup, baseline).roughly(failing)
     if repeat := repeat_of(rough):
         return Outcome(repeat=repeat)
-    failing = shrinker.fully(rough)
+    setup, rough = plainest(setup, rough)  # Sightings end alike only under the same flags.
+    failing = Shrinker(setup, baseline).fully(rough)
     if repeat := repeat_of(failing):
         return Outcome(repeat=repeat, forms=(tidy_names(rough.function),))
     setup, failing = plainest(setup, failing)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from oracles.batch import refusal_of
 from oracles.breakdown import ENDLESS
+from oracles.execution import IN_THE_CALL
 from oracles.registry import examine, examine_one
 from oracles.survey import Failure
 from oracles.toolchain import Toolchain
@@ -19,7 +20,7 @@ _PATIENCE_WHILE_REDUCING = 0.3
 REDUCING = QUICK._replace(effort=QUICK.effort._replace(samples=128, units=20_000, proof_first=False))
 # Running code has a fixed cost of three processes, which this many candidates about equal.
 _CANDIDATES_A_BATCH = 24
-_WRONG_RESULTS = ("value", "poison", "memory", "call")
+_WRONG_RESULTS = ("value", "poison", "memory", "call", IN_THE_CALL)
 
 
 def same_fault(first: Verdict, second: Verdict) -> bool:

@@ -29,16 +29,18 @@ class Progress:
 
     def update(self, tally: Tally) -> None:
         plan, elapsed = tally.plan, tally.elapsed
+        left = f", {timedelta(seconds=int(max(plan.seconds - elapsed, 0)))} left" if plan.seconds else ""
+        verdicts = ", ".join(f"{count:,} {kind}" for kind, count in tally.verdicts.items())
         line = (
-            f"{timedelta(seconds=int(elapsed))}{f' of {timedelta(seconds=int(plan.seconds))}' if plan.seconds else ''}"
+            f"{timedelta(seconds=int(elapsed))}{left}"
             f"  {tally.cases:,}{f' of {plan.cases:,}' if plan.cases else ''} cases ({tally.cases / elapsed:,.0f}/s)"
             f"  {len(tally.news)} new  {tally.failures['repeats']:,} repeats  {tally.waiting} to reduce"
         )
         if self._live:
-            self._live.update(Text(line, style="bold"))
+            self._live.update(Text.assemble((line, "bold"), f"\n{verdicts}"))
         elif elapsed > self._logged + _SECONDS_BETWEEN_LOG_LINES:
             self._logged = elapsed
-            self.say(line)
+            self.say(f"{line}  ({verdicts})" if verdicts else line)
 
 
 @contextmanager

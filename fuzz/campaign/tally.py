@@ -35,6 +35,12 @@ class Tally:
     def elapsed(self) -> float:
         return time.monotonic() - self.started
 
+    @property
+    def verdicts(self) -> dict[str, int]:
+        """On all of LLVM's targets together."""
+        by_target = self._verdicts_by(1).values()
+        return {kind: total for kind in VERDICTS if (total := sum(each.get(kind, 0) for each in by_target))}
+
     def add_stages(self, stages: Mapping[str, float]) -> None:
         for name, seconds in stages.items():
             self.stages[name] += seconds

@@ -10,7 +10,7 @@ from fuzz.strategies.masks import draw_mask
 from fuzz.strategies.numbers import Numbers
 from fuzz.strategies.swarm import FAMILY_OF, MAX_VECTOR_BITS, Swarm, draw_type
 from fuzz.strategies.term import Term
-from reference import edit
+from reference import edit, retyping
 from reference.ir import VOID, Block, Const, Function, Instruction, Operand, Param, Ref, Type
 from reference.opcodes import OPCODES, TERMINATORS, Form
 from reference.syntax.dialect import features_of, flags_of
@@ -200,7 +200,9 @@ def _retyped(site: _Site) -> Function | None:
             return shuffle.indices
         return draw_mask(site.dice, source.count, type_.count, operands=2, hole_rate=0.1)
 
-    return edit.name_callees_by_type(edit.retype(edit.without_ranges(site.function), new_type, edit.refitted, new_mask))
+    return edit.name_callees_by_type(
+        retyping.retype(retyping.without_ranges(site.function), new_type, retyping.refitted, new_mask)
+    )
 
 
 def _spliced(site: _Site) -> Function | None:

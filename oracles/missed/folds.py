@@ -1,12 +1,10 @@
 """The five folds: where LLVM lacks one, and where one of them makes the code worse."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from oracles.listing import Listing, listings
 from oracles.missed.witness import has_everyday_types, is_witness, with_listings
 from oracles.optimization import optimized
-from oracles.targets import TARGETS
 from oracles.verdict import TESTED, Options, Setup, Verdict
 from reference.edit import remove_dead_code
 from reference.ir import Function
@@ -69,8 +67,7 @@ def examine_harmful(setup: Setup, functions: Sequence[Function], options: Option
     harmed = [
         (match, before) for match, before, after in _both_listings(setup, matches, options) if before.beats(after)
     ]
-    combining = replace(setup, target="opt", flags=TARGETS["opt"].flags)
-    outputs = optimized(combining, [match[2] for match, _ in harmed], options)
+    outputs = optimized(setup.combining, [match[2] for match, _ in harmed], options)
     made = [
         (match, before, output)
         for (match, before), output in zip(harmed, outputs, strict=True)

@@ -8,7 +8,6 @@ from oracles.listing import Listing, listings
 from oracles.missed.variants import cheaper_ir
 from oracles.missed.witness import is_everyday, with_listings
 from oracles.optimization import optimized
-from oracles.targets import TARGETS
 from oracles.verdict import TESTED, Options, Setup, Verdict
 from reference.cost import ir_cost
 from reference.ir import Function
@@ -39,8 +38,7 @@ def _in_llc(
     setup: Setup, older: Setup, functions: list[Function], options: Options
 ) -> Iterator[tuple[Function, Verdict]]:
     """Back ends expect InstCombine's forms, so only what it leaves as cheap as it was counts."""
-    combining = replace(setup, target="opt", flags=TARGETS["opt"].flags)
-    outputs = zip(functions, optimized(combining, functions, options), strict=True)
+    outputs = zip(functions, optimized(setup.combining, functions, options), strict=True)
     canonical = [f for f, output in outputs if isinstance(output, Function) and _ops(output) == _ops(f)]
     both = zip(canonical, listings(setup, canonical, options), listings(older, canonical, options), strict=True)
     worse = [

@@ -7,9 +7,10 @@ from oracles.missed.witness import is_everyday, is_witness
 from oracles.optimization import optimized
 from oracles.verdict import TESTED, Options, Setup, Verdict
 from reference.cost import ir_cost
-from reference.edit import replace, retype, swapped, without_flag
-from reference.ir import Const, Function, Ref, filled
-from reference.opcodes import OPCODES, Form
+from reference.edit import replace, swapped, without_flag
+from reference.ir import Function, Ref
+from reference.opcodes import OPCODES
+from reference.retyping import one_lane, with_lanes
 from reference.syntax.printer import print_module
 from reference.validate import is_valid
 
@@ -39,23 +40,9 @@ def unflagged(function: Function) -> Iterator[Variant]:
             )
 
 
-def _with_lanes(function: Function, lanes: int) -> Function:
-    return retype(
-        function,
-        lambda type_: type_.with_lanes(lanes) if type_.kind in ("int", "pair") else type_,
-        lambda constant, type_: filled(type_, constant.lanes[0]),
-    )
-
-
 def scalarized(function: Function) -> Iterator[Variant]:
-    lanes = function.result.lanes
-    lanewise = all(
-        (each.op in ("select", "ret") or (each.op in OPCODES and OPCODES[each.op].form is not Form.REDUCE))
-        and all(x.type.lanes == lanes and (not isinstance(x, Const) or x.splat is not None) for x in each.operands)
-        for each in function.instructions()
-    )
-    if lanes and lanewise and all(param.type.lanes == lanes for param in function.params):
-        yield Variant(_with_lanes(function, 0), "on scalars", lambda scalar: _with_lanes(scalar, lanes))
+    if scalar := one_lane(function):
+        yield Variant(scalar, "on scalars", lambda folded: with_lanes(folded, function.result.lanes))
 
 
 VARIANTS = {"commute": commuted, "flag": unflagged, "splat": scalarized}

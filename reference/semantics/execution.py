@@ -62,7 +62,7 @@ def execute(
     reading: Reading,
     observer: Observer | None = None,
 ) -> Outcome:
-    """`function` has fixed vectors only: see `edit.at_vscale`."""
+    """`function` has fixed vectors only: see `retyping.at_vscale`."""
     return _Run(function, algebra, reading, observer).run(arguments)
 
 

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from reference.edit import at_vscale
 from reference.errors import Unsupported
 from reference.inputs import Input
 from reference.ir import ALIAS_METADATA, UNDEF, VOID, Const, Function, Param
+from reference.retyping import at_vscale
 from reference.semantics.memory import extents
 from reference.syntax.constants import format_type
 from reference.syntax.parse_attributes import (
@@ -229,7 +229,7 @@ def parse_input(text: str, function: Function) -> Input:
         tokens.accept(",")
     values: list[Const] = []
     aliased: list[int] = []
-    for position, param in enumerate((at_vscale(function, vscale) if vscale else function).params):
+    for position, param in enumerate(at_vscale(function, vscale).params):
         if position:
             tokens.expect(",")
         pointer = param.type.kind == "ptr"

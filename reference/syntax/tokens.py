@@ -89,9 +89,6 @@ class Tokens:
         self._offsets.extend(match.start(1) for match in islice(self._matches, missing))
         return self._offsets[position] if position < len(self._offsets) else len(self.text)
 
-    def starts_line(self) -> bool:
-        return self.position == 0 or "\n" in self.text[self.offset(self.position - 1) : self.offset(self.position)]
-
     def error(self, message: str, position: int | None = None) -> InvalidIR:
         offset = self.offset(self.position if position is None else position)
         line = self.text.count("\n", 0, offset) + 1

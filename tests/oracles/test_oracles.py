@@ -34,7 +34,7 @@ def test_a_fault_in_returning_a_type_is_not_laid_on_the_function(llvm):
     verdict = examine_one(
         correctness_setup(llvm, "x86-64"), function("define <10 x i12> @f() { ret <10 x i12> splat (i12 1) }"), THOROUGH
     )
-    assert verdict.symptom == "call" and "define" in verdict.evidence["caller"]
+    assert verdict.symptom == "passing" and "define" in verdict.evidence["caller"]
 
 
 def test_scalable_vectors_do_not_go_to_a_triple_that_has_none(llvm):

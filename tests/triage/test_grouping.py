@@ -6,11 +6,12 @@ import pytest
 
 from oracles.registry import correctness_setup
 from oracles.releases import toolchain
+from oracles.verdict import Verdict
 from reference.ir import integer
 from tests.support import spoiling_input, straight, wrapper
 from triage import ledger
 from triage.investigation import Suspect, investigate
-from triage.naming import main_type
+from triage.naming import key, main_type
 from triage.store import findings
 from triage.store.database import opened, transaction
 
@@ -66,3 +67,9 @@ def test_a_fixed_finding_that_returns_on_a_newer_llvm_is_new(db, version, status
 
 def test_a_finding_is_named_for_its_values_and_not_for_an_index():
     assert main_type(straight("<2 x i1> %a", "%r = extractelement <2 x i1> %a, i8 0", "i1")) == integer(1, 2)
+
+
+def test_two_faults_that_show_in_a_calls_argument_keep_their_own_keys(llvm):
+    setup, verdict = correctness_setup(llvm, "opt"), Verdict("miscompile", symptom="call")
+    first, second = (straight("i8 %a", f"%r = {op} i8 %a, 3", "i8") for op in ("shl", "mul"))
+    assert key(setup, first, verdict, generic=False) != key(setup, second, verdict, generic=False)

@@ -2,14 +2,12 @@
 
 import re
 import shlex
-from dataclasses import replace
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from oracles import process
 from oracles.errors import ToolError
-from oracles.targets import TARGETS
 from oracles.verdict import Setup
 
 TEMPLATES = Environment(
@@ -28,7 +26,7 @@ _INCIDENTAL = re.compile(INCIDENTAL.replace("[[:space:]]", r"\s"))
 
 def stages(setup: Setup) -> list[list[str]]:
     """Each reads standard input. A harmful fold shows only when `llc` gets what `opt` made."""
-    setups = [replace(setup, target="opt", flags=TARGETS["opt"].flags)] * (setup.oracle == "harmful") + [setup]
+    setups = [setup.combining] * (setup.oracle == "harmful") + [setup]
     return [[*each.command, *["-S"] * (each.target == "opt")] for each in setups]
 
 

@@ -2,9 +2,9 @@
 
 from oracles.verdict import Verdict
 from reference.counterexample import Trace
-from reference.edit import refitted
 from reference.inputs import Input
 from reference.ir import POISON, Const, Function, Operand, Ref, filled
+from reference.retyping import refitted
 from reference.semantics.values import Reading
 
 

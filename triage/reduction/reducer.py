@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from oracles.clock import cpu_seconds
 from oracles.verdict import Verdict
 from reference import edit
 from reference.ir import Function
@@ -24,15 +25,19 @@ Step = Callable[[Function, Hints], Iterable[Function]]
 # Gives the first candidate that fails in the same way.
 Oracle = Callable[[Sequence[Function], Hints], Failing | None]
 
+# A tool that hangs in its sleep uses no CPU.
+_WALL_FACTOR = 10
+
 STRUCTURE: tuple[Step, ...] = (steps.less_code, steps.fewer_promises)
 EVERYTHING = (*STRUCTURE, plainer_types, steps.plainer_operations, steps.free_operands, steps.plainer_constants)
 
 
 class Reducer:
-    """It never asks about a function twice, and gives what it has once `seconds` are over."""
+    """It never asks about a function twice, and gives what it has after `seconds` of CPU, whatever the load."""
 
     def __init__(self, oracle: Oracle, dialect: Dialect, seconds: float) -> None:
-        self._oracle, self._dialect, self._deadline = oracle, dialect, time.monotonic() + seconds
+        self._oracle, self._dialect = oracle, dialect
+        self._cpu_end, self._wall_end = cpu_seconds() + seconds, time.monotonic() + _WALL_FACTOR * seconds
         self._passed: set[Function] = set()
 
     def reduce(self, failing: Failing, kinds: Sequence[Step]) -> Failing:
@@ -40,9 +45,12 @@ class Reducer:
         while improved:
             improved = False
             for kind in kinds:
-                while time.monotonic() < self._deadline and (lighter := self._try(failing, kind)):
+                while self._has_time() and (lighter := self._try(failing, kind)):
                     failing, improved = lighter, True
         return failing
+
+    def _has_time(self) -> bool:
+        return cpu_seconds() < self._cpu_end and time.monotonic() < self._wall_end
 
     def _try(self, failing: Failing, kind: Step) -> Failing | None:
         hints = Hints(*failing)

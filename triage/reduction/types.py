@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from reference import edit
+from reference import edit, retyping
 from reference.ir import Const, Function, Instruction, Type
 from triage.reduction.hints import Hints
 
@@ -34,7 +34,7 @@ def plainer_types(function: Function, hints: Hints) -> Iterator[Function]:
             for total in {64, 128, widths[0] * counts[0]}:
                 yield _changed(function, {widths[0]: bits}, {counts[0]: max(total // bits, 1)}, 0)
     if function.scalable:
-        yield edit.at_vscale(function, 1)
+        yield retyping.at_vscale(function, 1)
 
 
 def _changed(function: Function, widths: Mapping[int, int], counts: Mapping[int, int], start: int) -> Function:
@@ -43,10 +43,10 @@ def _changed(function: Function, widths: Mapping[int, int], counts: Mapping[int,
         return old._replace(bits=bits).with_lanes(counts.get(old.lanes, old.lanes))
 
     def new_constant(old: Const, type_: Type) -> Const:
-        return edit.refitted(old, type_, start)
+        return retyping.refitted(old, type_, start)
 
-    source = edit.without_ranges(function) if widths else function
-    changed = edit.retype(source, new_type, new_constant, _mask_rule(new_type))
+    source = retyping.without_ranges(function) if widths else function
+    changed = retyping.retype(source, new_type, new_constant, _mask_rule(new_type))
     return edit.name_callees_by_type(_without_idle_steps(changed))
 
 
