@@ -72,9 +72,10 @@ def _start(
 ) -> subprocess.Popen[bytes]:
     resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
     try:
+        # A group can be signalled whole. A session would too, but Linux schedules those apart, past any `nice`.
         return subprocess.Popen(
             command, stdin=stdin, stdout=out, stderr=log, pass_fds=[held],
-            env=os.environ | _ENVIRONMENT, start_new_session=True,
+            env=os.environ | _ENVIRONMENT, process_group=0,
         )  # fmt: skip
     except OSError as error:
         raise ToolError(f"cannot run {command[0]}: {error.strerror}") from error

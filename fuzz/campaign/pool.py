@@ -22,7 +22,7 @@ _WALL_FACTOR = 20
 
 
 def _kill_tools(process: psutil.Process) -> None:
-    """Each has a session of its own, so no signal to the worker reaches it."""
+    """Each has a process group of its own, so no signal to the worker reaches it."""
     with suppress(psutil.Error):
         for tool in process.children(recursive=True):
             with suppress(psutil.Error):
