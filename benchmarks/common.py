@@ -9,6 +9,12 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+from triage import replay
+from triage.finding import Finding
+from triage.store import findings
+from triage.store.database import Database
+
+FAULTS = findings.Query(("miscompile", "crash", "hang"), everything=True, order="id")
 T = TypeVar("T")
 BIN = Path(sys.executable).parent
 
@@ -28,7 +34,13 @@ def campaign(database: Path, *options: object) -> Any:
 
 def faults(database: Path) -> list[Any]:
     listed = json.loads(command("triage", "list", "--all", "--json", "--db", database))
-    return [each for each in listed if each["kind"] in ("miscompile", "crash", "hang")]
+    return [each for each in listed if each["kind"] in FAULTS.kinds]
+
+
+def bisect_once(database: Database, finding: Finding) -> None:
+    if not finding.bisection:
+        finding.bisection = replay.bisection_of(replay.bisect(finding, [], lambda *_: None))
+        findings.set_bisection(database, finding.id, finding.bisection)
 
 
 def with_cpu(work: Callable[[], T]) -> tuple[T, float]:

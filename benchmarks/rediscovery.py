@@ -9,8 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import corpus
-from benchmarks.common import print_table
-from oracles.releases import RELEASES
+from benchmarks.common import FAULTS, bisect_once, print_table
 from reference.syntax.parser import parse_module
 from triage import replay
 from triage.finding import Finding
@@ -47,12 +46,10 @@ if __name__ == "__main__":
     found: dict[str, str] = {}
     for path in map(Path, sys.argv[1:]):
         with opened(path) as database:
-            for finding in findings.select(database, findings.Query(("miscompile", "crash", "hang"), everything=True)):
+            for finding in findings.select(database, FAULTS):
                 names = [name for name in candidates(finding) if name not in found]
-                if names and not finding.bisection:
-                    builds = replay.bisect(finding, [str(each) for each in RELEASES], lambda *_: None)
-                    finding.bisection = replay.bisection_of(builds)
-                    findings.set_bisection(database, finding.id, finding.bisection)
+                if names:
+                    bisect_once(database, finding)
                 found.update(
                     (name, f"{path.stem} {finding.id}: {finding.title}") for name in names if matches(name, finding)
                 )

@@ -18,7 +18,7 @@ from oracles.registry import correctness_setup
 from oracles.releases import toolchain
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
-from tests.support import on_seeing, wrapper
+from tests.support import dask_cluster, on_seeing, wrapper
 
 Rows = Iterator[tuple[str, str]]
 DATA = Path("tests/data/refinement")
@@ -68,6 +68,18 @@ def workers(folder: Path) -> Rows:
     yield "Cases a second with two workers, over one", f"{two / one:.2f}"
 
 
+def coordinator(folder: Path) -> Rows:
+    """It can feed as many workers as they use CPU seconds for each of its own. Starting is left out."""
+    with dask_cluster(folder) as (client, address, start_worker):
+        start_worker(), start_worker()
+        client.wait_for_workers(2, timeout=120)
+        options = ("--llvm", 22, "--seed", 1, "--scheduler", address)
+        _, idle = with_cpu(lambda: campaign(folder / "idle.db", *options, "--cases", 0))
+        summary, own = with_cpu(lambda: campaign(folder / "fed.db", *options, "--minutes", 1.5))
+    fed = sum(summary["cpu_by_stage"].values()) / (own - idle)
+    yield "CPU of a cluster's workers, over the coordinator's", f"{fed:.0f}"
+
+
 def hangs(folder: Path) -> Rows:
     """Both toolchains are wrappers, so that only the hang differs."""
     text, cases = command("fuzz", "generate", "--cases", 4000, *PLAIN), 4000
@@ -110,7 +122,9 @@ def starting(folder: Path) -> Rows:
 
 if __name__ == "__main__":
     parts = [
-        part for part in (verify, floor, workers, hangs, starting) if part.__name__ in (sys.argv[1:] or [part.__name__])
+        part
+        for part in (verify, floor, workers, coordinator, hangs, starting)
+        if part.__name__ in (sys.argv[1:] or [part.__name__])
     ]
     with tempfile.TemporaryDirectory() as scratch:
         print_table(("measure", "figure"), (row for part in parts for row in part(Path(scratch))))

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import corpus
@@ -21,6 +22,34 @@ NARROW_LSHR = corpus.ROOT / "known-bugs" / "wasm-narrow-lshr.ll"
 def start(*words, **settings):
     settings = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | settings
     return subprocess.Popen([str(BIN / words[0]), *map(str, words[1:])], **settings)
+
+
+@contextmanager
+def dask_cluster(folder):
+    """A scheduler on loopback. Gives a client, the address, and a function that starts a worker."""
+    from distributed import Client
+
+    started = []
+
+    def dask(*words, **environment):
+        local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        started.append(start("dask", *words, *local, env=os.environ | environment, cwd=folder, **quiet))
+        return started[-1]
+
+    dask("scheduler", "--port", 0, "--scheduler-file", folder / "scheduler.json")
+    try:
+        with Client(scheduler_file=str(folder / "scheduler.json"), timeout=60) as client:
+            address = client.scheduler.address
+            yield (
+                client,
+                address,
+                lambda **environment: dask("worker", address, "--nthreads", 1, "--no-nanny", **environment),
+            )
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
 
 
 def run(*words, status=0, given=None, **environment):

@@ -2,47 +2,18 @@
 
 import json
 import os
-import subprocess
 import time
 
 import pytest
-from distributed import Client
 
 from oracles.releases import toolchain
-from tests.support import start
+from tests.support import dask_cluster, start
 
 
 @pytest.fixture
 def cluster(tmp_path):
-    started = []
-
-    def dask(*words, **environment):
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        started.append(
-            start(
-                "dask",
-                *words,
-                "--host",
-                "127.0.0.1",
-                "--no-dashboard",
-                env=os.environ | environment,
-                cwd=tmp_path,
-                **quiet,
-            )
-        )
-        return started[-1]
-
-    file = tmp_path / "scheduler.json"
-    dask("scheduler", "--port", 0, "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file)
-    try:
-        with Client(scheduler_file=str(file), timeout=60) as client:
-            address = client.scheduler.address
-            options = ("--nthreads", 1, "--no-nanny", "--dashboard-address", "127.0.0.1:0")
-            yield client, address, lambda **environment: dask("worker", address, *options, **environment)
-    finally:
-        for process in started:
-            process.kill()
-            process.wait()
+    with dask_cluster(tmp_path) as parts:
+        yield parts
 
 
 def test_a_campaign_survives_a_lost_worker_and_refuses_another_llvm(cluster, tmp_path, empty):
