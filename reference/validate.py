@@ -8,6 +8,7 @@ from reference.flow import dominators, predecessors
 from reference.ir import I1, PTR, VOID, Const, Function, Instruction, Ref, Type
 from reference.opcodes import OPCODES, Form
 from reference.semantics.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
+from reference.semantics.memory import extents
 from reference.syntax.constants import format_type
 
 Problem = tuple[Instruction, str]
@@ -22,10 +23,14 @@ def first_problem(function: Function) -> Problem | None:
 
 
 def is_valid(function: Function) -> bool:
+    """Whether an edited function is still well formed and within the subset."""
     try:
-        return first_problem(function) is None
+        if first_problem(function):
+            return False
+        extents(function)
     except Unsupported:
         return False
+    return True
 
 
 def _names(function: Function) -> Iterator[Problem]:

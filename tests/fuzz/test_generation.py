@@ -4,6 +4,7 @@ from fuzz.campaign.plan import DEFAULT_SHARES
 from fuzz.cases import SWEEP_END, Recipe, generate
 from reference.ir import integer
 from reference.opcodes import OPCODES
+from reference.semantics.memory import extents
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from reference.validate import first_problem
@@ -42,6 +43,12 @@ def test_mutate_stays_near_the_users_corpus(tmp_path):
     functions = parse_module(text).functions.values()
     assert sum(any("shl.sat" in each.op for each in f.instructions()) for f in functions) > 60
     assert len({f.blocks for f in functions}) > 70
+
+
+def test_mutation_keeps_addresses_within_what_the_memory_model_follows():
+    seed = straight("ptr %p", "%q = getelementptr i8, ptr %p, i64 1", "%r = load i8, ptr %q", "i8")
+    mutants = [case.function for case in generate(Recipe(1, 0, 300, LATEST, ("mutate",), (seed,)))]
+    assert len({extent.type for mutant in mutants for extent in extents(mutant).values()}) > 3
 
 
 def test_a_known_form_is_avoided():
