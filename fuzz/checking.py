@@ -10,7 +10,7 @@ from oracles.errors import ToolError
 from oracles.folder import cross_checked
 from oracles.registry import correctness_setup, cost_setups
 from oracles.survey import Failure, Survey, survey
-from oracles.targets import Flags
+from oracles.targets import Flags, completed
 from oracles.toolchain import Toolchain
 from oracles.verdict import THOROUGH, Setup, Verdict
 from reference.inputs import Input
@@ -32,14 +32,14 @@ class Checked(NamedTuple):
 def setups_for(toolchain: Toolchain, targets: Sequence[str], flags: Flags | None, triple: str) -> list[Setup]:
     setups = []
     for target in targets:
-        plain = correctness_setup(toolchain, target, flags)
+        plain = correctness_setup(toolchain, target, None if flags is None else completed(target, flags))
         # The file's triple is not printed again, and some passes decide by it.
         if target == "opt" and triple and not any("mtriple" in flag for flag in plain.flags):
             aimed = replace(plain, flags=(*plain.flags, f"-mtriple={triple}"))
             plain = plain if refusal_of(tuple(aimed.command)) else aimed
         if refusal := refusal_of(tuple(plain.command)):
             raise ToolError(refusal)
-        costs = cost_setups(toolchain, target, plain.flags if target == "opt" else flags, None)
+        costs = cost_setups(toolchain, target, None if flags is None and target != "opt" else plain.flags, None)
         setups += [plain, *(setup for setup in costs if not refusal_of(tuple(setup.command)))]
     return setups
 

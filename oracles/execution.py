@@ -11,6 +11,7 @@ from oracles.machines.base import InvalidProgram, Runner
 from oracles.machines.callers import callers_module
 from oracles.machines.program import OBJECT_FILE, CannotBuild, obstacle, program
 from oracles.machines.record import ALIGNMENT
+from oracles.machines.riscv_audit import miscomputed
 from oracles.portability import for_back_end, refusal
 from oracles.trial import Trial, trial_for
 from oracles.verdict import Options, Setup, Verdict
@@ -154,6 +155,8 @@ def _confirmed(setup: Setup, function: Function, failing: Input, options: Option
             verdict = on(runner, failing) or verdict
     (listing,) = listings(setup, [function], options)
     verdict = replace(verdict, output="" if isinstance(listing, Verdict) else listing.text)
+    if setup.target == "riscv64" and (wrong := miscomputed(setup, verdict.output)):
+        return Verdict("unknown", f"it fails under a qemu that miscomputes {', '.join(wrong)}: install a newer one")
     try:
         with program(setup, [compiled], case, by_lane=True) as runner:
             by_lane_fails = on(runner, failing)

@@ -67,9 +67,22 @@ VERIFY_MACHINE_CODE = "-verify-machineinstrs"
 def abi_flags(flags: Flags) -> Flags:
     """The flags that two objects must share in order to call each other."""
     shared = ("mtriple", "march", "mattr", "mcpu", "target-abi", "float-abi")
-    named = [flag.lstrip("-").partition("=")[0] in shared for flag in flags]
+    named = [_option(flag) in shared for flag in flags]
     # An option's value may stand apart from it.
     return tuple(f for i, f in enumerate(flags) if named[i] or (i and named[i - 1] and f[0] != "-"))
+
+
+def completed(target: str, flags: Flags) -> Flags:
+    """Flags that name no triple would compile for this host, so they are added to the back end's own."""
+    if target == "opt" or any(_option(flag) in ("mtriple", "march") for flag in flags):
+        return flags
+    # Only -mattr may be given twice.
+    given = {_option(flag) for flag in flags} - {"mattr"}
+    return (*(flag for flag in TARGETS[target].flags if _option(flag) not in given), *flags)
+
+
+def _option(flag: str) -> str:
+    return "O" if flag.startswith("-O") else flag.lstrip("-").partition("=")[0]
 
 
 def implied_target(flags: Flags) -> str | None:

@@ -89,8 +89,12 @@ def _load_native(program: Path, _: bool) -> Runner:
     return partial(_run, [str(program)])
 
 
+def riscv_command(program: Path) -> list[str]:
+    return [str(_qemu()), "-cpu", RISCV_CPU, str(program)]
+
+
 def _load_riscv(program: Path, _: bool) -> Runner:
-    return partial(_run, [str(_qemu()), "-cpu", RISCV_CPU, str(program)])
+    return partial(_run, riscv_command(program))
 
 
 X86_64 = Machine("ld.lld", ("-static",), _load_native, as_process=True)

@@ -54,7 +54,7 @@ def plain_flags(flags: Flags) -> Flags:
     return (*abi_flags(flags), "-O1")
 
 
-def _compile(toolchain: Toolchain, flags: Flags, text: str, seconds: float) -> bytes:
+def compiled(toolchain: Toolchain, flags: Flags, text: str, seconds: float) -> bytes:
     with stage("llc for callers"):
         finished = process.run([toolchain.llc, *flags, *OBJECT_FILE], text.encode(), seconds)
     if not finished.ok:
@@ -65,7 +65,7 @@ def _compile(toolchain: Toolchain, flags: Flags, text: str, seconds: float) -> b
 @lru_cache(maxsize=256)
 def _runtime(toolchain: Toolchain, machine: str, flags: Flags) -> bytes:
     text = runtime_module(machine, toolchain.dialect, as_process=MACHINES[machine].as_process)
-    return _compile(toolchain, flags, text, 60)
+    return compiled(toolchain, flags, text, 60)
 
 
 @contextmanager
@@ -78,25 +78,31 @@ def program(
     second_opinion: bool = False,
 ) -> Iterator[Runner]:
     """Callers that go `by_lane` are compiled just as the functions were, and others plainly."""
-    toolchain, machine, plain = setup.toolchain, machine_of(setup), plain_flags(setup.flags)
+    toolchain, plain = setup.toolchain, plain_flags(setup.flags)
     with stage("print and parse"):
         callers = callers_module(cases, toolchain.dialect, by_lane=by_lane)
     flags = tuple(flag.replace("-abort=1", "-abort=0") for flag in setup.flags) if by_lane else plain
     parts = [
         *objects,
-        _compile(toolchain, flags, callers, _SECONDS + _SECONDS_A_CASE * len(cases)),
+        compiled(toolchain, flags, callers, _SECONDS + _SECONDS_A_CASE * len(cases)),
         _runtime(toolchain, TARGETS[setup.target].machine, plain),
     ]
+    with linked(setup, parts) as path, stage("emulation"):
+        yield machine_of(setup).load(path, second_opinion)
+
+
+@contextmanager
+def linked(setup: Setup, parts: Sequence[bytes]) -> Iterator[Path]:
+    machine = machine_of(setup)
     with tempfile.TemporaryDirectory(prefix="link-") as folder:
         paths = [Path(folder, f"{index}.o") for index in range(len(parts))]
         for path, part in zip(paths, parts, strict=True):
             path.write_bytes(part)
-        linked = Path(folder, "program")
+        output = Path(folder, "program")
         with stage("link"):
-            command = [linker(machine.linker, toolchain.major), *machine.link_flags, "--threads=1"]
-            finished = process.run([*command, *map(str, paths), "-o", str(linked)], seconds=20)
+            command = [linker(machine.linker, setup.toolchain.major), *machine.link_flags, "--threads=1"]
+            finished = process.run([*command, *map(str, paths), "-o", str(output)], seconds=20)
         if not finished.ok:
             said = finished.log.replace(folder, "").strip().partition("\n")[0] or finished.ending
             raise CannotBuild(f"it does not link: {said}")
-        with stage("emulation"):
-            yield machine.load(linked, second_opinion)
+        yield output

@@ -77,6 +77,11 @@ def test_a_wrong_option_gets_a_message(options, said):
     assert said in run("fuzz", "check", NARROW_LSHR, "--llvm", 22, *options, status=2).stderr
 
 
+def test_flags_without_a_triple_are_added_to_the_target():
+    (result,) = run_json("fuzz", "check", NARROW_LSHR, "--llvm", 22, "--target", "aarch64", "--flags=-O0")
+    assert result["verdict"] == "tested"
+
+
 def test_llvm_list_has_every_release(llvm):
     listed = run_json("fuzz", "llvm", "list")
     assert [each["release"] for each in listed] == list(range(10, 23)) and listed[-1]["version"] == llvm.version
