@@ -9,13 +9,10 @@ from oracles import process
 from oracles.machines.linux import riscv_command
 from oracles.machines.program import compiled, linked, plain_flags
 from oracles.verdict import Setup
+from reference.ir import signed
 
 _ALL, _WORD = 2**64 - 1, 2**32 - 1
 _VALUES = (0, 1, 31, 0x80, 0xFF00, 2**31, _WORD, 2**36, 2**63, _ALL - _WORD, 0x8123_4500_89AB_CDEF, _ALL)
-
-
-def _signed(value: int, bits: int = 64) -> int:
-    return (value + 2 ** (bits - 1)) % 2**bits - 2 ** (bits - 1)
 
 
 def _trailing_zeros(value: int) -> int:
@@ -23,7 +20,8 @@ def _trailing_zeros(value: int) -> int:
 
 
 def _rotated_right(value: int, amount: int, bits: int) -> int:
-    return _signed(value % 2**bits * (2**bits + 1) >> amount % bits, bits)
+    size = 1 << bits
+    return signed((value % size * (size + 1) >> amount % bits) % size, bits)
 
 
 _UNARY: dict[str, Callable[[int], int]] = {
@@ -33,8 +31,8 @@ _UNARY: dict[str, Callable[[int], int]] = {
     "ctzw": lambda a: _trailing_zeros(a | 2**32),
     "cpop": int.bit_count,
     "cpopw": lambda a: (a & _WORD).bit_count(),
-    "sext.b": lambda a: _signed(a, 8),
-    "sext.h": lambda a: _signed(a, 16),
+    "sext.b": lambda a: signed(a & 0xFF, 8),
+    "sext.h": lambda a: signed(a & 0xFFFF, 16),
     "zext.h": lambda a: a & 0xFFFF,
     "zext.w": lambda a: a & _WORD,
     "orc.b": lambda a: int.from_bytes(bytes(byte and 0xFF for byte in a.to_bytes(8))),
@@ -44,8 +42,8 @@ _BINARY: dict[str, Callable[[int, int], int]] = {
     "andn": lambda a, b: a & ~b,
     "orn": lambda a, b: a | ~b,
     "xnor": lambda a, b: ~(a ^ b),
-    "min": lambda a, b: min(a, b, key=_signed),
-    "max": lambda a, b: max(a, b, key=_signed),
+    "min": lambda a, b: min(a, b, key=lambda each: signed(each, 64)),
+    "max": lambda a, b: max(a, b, key=lambda each: signed(each, 64)),
     "minu": min,
     "maxu": max,
     "ror": lambda a, b: _rotated_right(a, b, 64),
