@@ -55,6 +55,7 @@ def _both_listings(setup: Setup, matches: list[Match], options: Options) -> Iter
 
 
 def _left_by_llc(setup: Setup, matches: list[Match], options: Options) -> Iterator[tuple[int, Verdict]]:
+    matches = [match for match in matches if has_everyday_types(match[2], scalable=True)]
     for (index, fold, source, folded), before, after in _both_listings(setup, matches, options):
         if after.beats(before) and is_witness(folded, source, setup, options):
             detail = f"{fold.name} takes the code from {before.cost} instructions to {after.cost}"

@@ -18,17 +18,17 @@ def is_witness(witness: Function, source: Function, setup: Setup, options: Optio
         return all(j.verdict in ("correct", "tested") and "always undefined" not in j.detail for j in judgements)
 
 
-def has_everyday_types(function: Function) -> bool:
+def has_everyday_types(function: Function, *, scalable: bool = False) -> bool:
     """Those that compilers emit, in whole registers. A mask may be computed, but not passed."""
     passed = (function.result, *(param.type for param in function.params))
     return not any(type_.bits == 1 and type_.lanes for type_ in passed) and all(
-        map(_is_everyday_type, function.types())
+        _is_everyday_type(type_) and (scalable or not type_.scalable) for type_ in function.types()
     )
 
 
 def _is_everyday_type(type_: Type) -> bool:
     whole_registers = type_.bits == 1 or not type_.lanes or type_.total_bits in (64, 128, 256, 512)
-    return type_.bits in (0, 1, 8, 16, 32, 64) and whole_registers and not type_.scalable and type_.lanes != 1
+    return type_.bits in (0, 1, 8, 16, 32, 64) and whole_registers and type_.lanes != 1
 
 
 def is_everyday(function: Function) -> bool:

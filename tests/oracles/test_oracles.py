@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -93,3 +94,11 @@ def test_splat_compare_harms_avx512():
     verdict = examine_one(harmful, source, THOROUGH)
     assert (verdict.kind, verdict.symptom) == ("missed-fold", "splat-compare")
     assert len(verdict.output.splitlines()) > len(verdict.evidence["witness_output"].splitlines())
+
+
+@pytest.mark.parametrize(("type_", "missed"), [("<4 x i32>", True), ("<6 x i65>", False)])
+def test_a_back_end_is_held_only_to_everyday_types(type_, missed):
+    text = (corpus.ROOT / "patterns" / "sink-bitselect.ll").read_text()
+    text = re.sub(r"<i16 -1.*>", "splat (i16 -1)", text).replace("<8 x i16>", type_).replace("i16", type_[5:-1])
+    setup = cost_setups(toolchain("16"), "aarch64", None, None)[0]
+    assert (examine_one(setup, function(text), THOROUGH).kind == "missed-fold") == missed

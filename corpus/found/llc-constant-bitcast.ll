@@ -1,0 +1,12 @@
+; upstream: none known
+; kind: miscompile
+; target: wasm32
+; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O2
+; bad: 11 12 13 14 15 16 17 18 19 20 21 22
+; good:
+; expect: <2 x i12> <i12 257, i12 16>
+; got: <2 x i12> <i12 1, i12 1>
+define <2 x i12> @f() {
+  %v0 = bitcast <3 x i8> splat (i8 1) to <2 x i12>
+  ret <2 x i12> %v0
+}
