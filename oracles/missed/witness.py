@@ -5,17 +5,28 @@ from dataclasses import replace
 from oracles.clock import stage
 from oracles.listing import Listing
 from oracles.verdict import Options, Setup, Verdict
-from reference.edit import live_operands
-from reference.ir import UNUSED_LANE, Const, Function, Type
+from reference.edit import expand, live_operands, with_operand
+from reference.ir import POISON, UNUSED_LANE, VOID, Const, Function, Instruction, Type, filled
 from reference.refinement import refine
 
 
 def is_witness(witness: Function, source: Function, setup: Setup, options: Options) -> bool:
-    """Proved to refine a source that is defined somewhere, under each reading of the release."""
+    """Proved to refine a source that is defined and not poison somewhere, under each reading of the release."""
     effort = options.effort._replace(polish=False)
     with stage("refinement"):
         judgements = (refine(source, witness, effort, [reading]) for reading in setup.toolchain.readings)
-        return all(j.verdict in ("correct", "tested") and "always undefined" not in j.detail for j in judgements)
+        if not all(j.verdict in ("correct", "tested") and "always undefined" not in j.detail for j in judgements):
+            return False
+        poisoned = expand(source, _returning_poison)
+        return (
+            source.result == VOID or refine(source, poisoned, effort, setup.toolchain.readings).verdict == "miscompile"
+        )
+
+
+def _returning_poison(instruction: Instruction) -> tuple[Instruction]:
+    if instruction.op == "ret" and instruction.operands:
+        return (with_operand(instruction, 0, filled(instruction.operands[0].type, POISON)),)
+    return (instruction,)
 
 
 def has_everyday_types(function: Function, *, scalable: bool = False) -> bool:

@@ -5,6 +5,7 @@ import pytest
 
 import corpus
 from oracles.folder import cross_checked
+from oracles.missed.witness import is_witness
 from oracles.registry import correctness_setup, cost_setups, examine_one
 from oracles.releases import toolchain
 from oracles.targets import TARGETS
@@ -102,3 +103,10 @@ def test_a_back_end_is_held_only_to_everyday_types(type_, missed):
     text = re.sub(r"<i16 -1.*>", "splat (i16 -1)", text).replace("<8 x i16>", type_).replace("i16", type_[5:-1])
     setup = cost_setups(toolchain("16"), "aarch64", None, None)[0]
     assert (examine_one(setup, function(text), THOROUGH).kind == "missed-fold") == missed
+
+
+@pytest.mark.parametrize(("mask", "worth_it"), [(111, False), (96, True)])
+def test_a_source_that_is_always_poison_has_no_witness(llvm, mask, worth_it):
+    source = straight("i8 %a", f"%o = or i8 %a, {mask}", "%s = lshr exact i8 %o, 4", "%r = lshr i8 %s, 4", "i8")
+    zero = function("define i8 @f(i8 %a) { ret i8 0 }")
+    assert is_witness(zero, source, correctness_setup(llvm, "opt"), THOROUGH) == worth_it
