@@ -1,43 +1,37 @@
 """Bisect the faults in the databases given, and say which known faults are among them.
 
 A match has the same target, the same bad releases wherever both can be judged, and the known
-fault's key operation: its rarest one.
+fault's `key` operation or another of its family.
 """
 
 import sys
-from collections import Counter
 from pathlib import Path
 
 import corpus
 from benchmarks.common import FAULTS, bisect_once, print_table
-from reference.syntax.parser import parse_module
 from triage import replay
 from triage.finding import Finding
-from triage.shapes import families
+from triage.shapes import families, family
 from triage.store import findings
 from triage.store.database import opened
 
-KNOWN = {
-    path.stem: (corpus.headers(path), families(parse_module(path.read_text()).functions["f"]))
-    for path in corpus.files("known-bugs")
-}
-COMMONNESS = Counter(family for _, own in KNOWN.values() for family in own)
+KNOWN = {path.stem: corpus.headers(path) for path in corpus.files("known-bugs")}
 
 
 def candidates(finding: Finding) -> list[str]:
     at_o0 = ["aarch64-gisel"] * (finding.target == "aarch64" and "-O0" in finding.flags)
     return [
         name
-        for name, (header, own) in KNOWN.items()
+        for name, header in KNOWN.items()
         if header["target"] in (finding.target, *finding.also_on, *at_o0)
         and finding.llvm.partition(".")[0] in header["bad"].split()
         and (header["kind"] == "miscompile") == (finding.kind == "miscompile")
-        and min(own, key=lambda family: (COMMONNESS[family], family)) in families(replay.function_of(finding))
+        and family(header["key"]) in families(replay.function_of(finding))
     ]
 
 
 def matches(name: str, finding: Finding) -> bool:
-    header, result = KNOWN[name][0], finding.bisection or {}
+    header, result = KNOWN[name], finding.bisection or {}
     bad, good = (set(map(int, header[line].split())) for line in ("bad", "good"))
     return not (bad & set(result["good"]) or good & set(result["bad"]))
 
