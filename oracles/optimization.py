@@ -35,7 +35,14 @@ def optimized(setup: Setup, functions: Sequence[Function], options: Options) -> 
     }
     results.update(_through_opt(setup, [f for f in batch if f.name not in results], options))
     pairs = zip(functions, (results[each.name] for each in batch), strict=True)
-    return [out if isinstance(out, Verdict) else out.renamed(source.name) for source, out in pairs]
+    return [out if isinstance(out, Verdict) else _named_as(source, out) for source, out in pairs]
+
+
+def _named_as(source: Function, output: Function) -> Function:
+    """The label of a lone block is not printed, and an unchanged function has to equal its source."""
+    if len(source.blocks) == len(output.blocks) == 1:
+        output = output._replace(blocks=(output.blocks[0]._replace(label=source.blocks[0].label),))
+    return output.renamed(source.name)
 
 
 def _through_opt(setup: Setup, batch: Sequence[Function], options: Options) -> Iterator[tuple[str, Optimized]]:

@@ -10,6 +10,7 @@ from oracles.registry import correctness_setup, cost_setups, examine_one
 from oracles.releases import toolchain
 from oracles.targets import TARGETS
 from oracles.verdict import QUICK, THOROUGH, Setup
+from reference.edit import tidy_names
 from reference.opcodes import OPCODES
 from tests.support import function, spoiling_input, straight, wrapper
 
@@ -110,3 +111,9 @@ def test_a_source_that_is_always_poison_has_no_witness(llvm, mask, worth_it):
     source = straight("i8 %a", f"%o = or i8 %a, {mask}", "%s = lshr exact i8 %o, 4", "%r = lshr i8 %s, 4", "i8")
     zero = function("define i8 @f(i8 %a) { ret i8 0 }")
     assert is_witness(zero, source, correctness_setup(llvm, "opt"), THOROUGH) == worth_it
+
+
+@pytest.mark.parametrize("release", ["10", "22"])
+def test_a_generated_function_that_opt_leaves_alone_needs_no_proof(release):
+    setup = correctness_setup(toolchain(release), "opt")
+    assert examine_one(setup, tidy_names(SHIFT), QUICK).detail == "unchanged"
