@@ -22,6 +22,8 @@ def _split(*texts: str) -> tuple[Flags, ...]:
     return tuple(tuple(text.split()) for text in texts)
 
 
+# At its usual threshold SLP finds small functions not worth vectorizing.
+EAGER_SLP = "-slp-threshold=-99"
 _X86, _ARM = "-mtriple=x86_64-unknown-linux-gnu", "-mtriple=aarch64-unknown-linux-gnu"
 _PIPELINES = _split(
     "-passes=instsimplify",
@@ -32,6 +34,7 @@ _PIPELINES = _split(
     f"-passes=vector-combine {_ARM}",
     f"-passes=slp-vectorizer {_X86} -mattr=+avx2",
     f"-passes=slp-vectorizer {_ARM}",
+    f"-passes=slp-vectorizer {_X86} {EAGER_SLP}",
     f"-passes=default<O2> {_X86} -mattr=+avx2",
     f"-passes=default<O2> {_ARM}",
 )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from oracles.batch import refusal_of
 from oracles.blame import blame, lone_pass
 from oracles.registry import correctness_setup, examine_one
-from oracles.targets import TARGETS, VERIFY_MACHINE_CODE
+from oracles.targets import EAGER_SLP, TARGETS, VERIFY_MACHINE_CODE
 from oracles.verdict import QUICK, REFERENCE, Setup, Verdict
 from reference.ir import Function
 from triage import naming
@@ -44,6 +44,7 @@ def _plainer_setups(setup: Setup) -> Iterator[Setup]:
     profile = TARGETS[setup.target]
     if setup.target == "opt":
         yield replace(setup, flags=tuple(flag for flag in setup.flags if not flag.startswith(("-mtriple", "-mattr"))))
+        yield replace(setup, flags=tuple(flag for flag in setup.flags if flag != EAGER_SLP))
         return
     if profile.fallback:
         yield replace(setup, target=profile.fallback, flags=tuple(f for f in setup.flags if "global-isel" not in f))

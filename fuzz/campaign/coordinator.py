@@ -14,6 +14,7 @@ from fuzz.campaign.tally import Tally
 from fuzz.campaign.tasks import Answer, Broken, Investigation, Task, Workers
 from fuzz.cases import SWEEP_END, Recipe, generate
 from oracles.errors import ToolError
+from reference.optimizer import FOLDS
 from reference.syntax.dialect import LATEST
 from reference.syntax.printer import print_module
 from triage import ledger
@@ -28,6 +29,7 @@ _LAST_START, _GRACE = 10, 22
 _SECONDS_BETWEEN_SAVES = 5
 # Of those for `opt` alone, since its vectorizers need whole registers.
 _ONE_LARGE_BATCH_IN = 5
+_FOR_BACK_ENDS = {fold.name for fold in FOLDS if "opt" not in fold.targets}
 
 
 class Coordinator:
@@ -102,8 +104,9 @@ class Coordinator:
             recipe = self._feedback.steered(recipe, self._known)
             # Back ends cost ten times as much, so `opt` gets batches of its own. With --cases each goes everywhere.
             may_narrow = "opt" in plan.targets and plan.cases is None and recipe.first >= SWEEP_END
-            if may_narrow and number % max(len(plan.targets), 2):
-                recipe, only = recipe._replace(small=number % _ONE_LARGE_BATCH_IN > 0), "opt"
+            if may_narrow and (number % len(plan.targets) or plan.targets == ("opt",)):
+                patterns = tuple(each for each in recipe.patterns if each not in _FOR_BACK_ENDS) or recipe.patterns
+                recipe, only = recipe._replace(small=number % _ONE_LARGE_BATCH_IN > 0, patterns=patterns), "opt"
         return Batch(recipe, plan.setups(number, only), self._known, plan.baseline, bool(self._feedback))
 
     def _take(self, task: Task, answer: Answer) -> None:

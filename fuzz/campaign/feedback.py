@@ -15,7 +15,7 @@ from triage.repeats import Known
 from triage.store.database import Database
 
 MAX_SEEDS, MAX_BEHAVIOURS = 2000, 200_000
-_SEEDS_A_BATCH, _FINDINGS_A_BATCH = 24, 8
+_SEEDS_A_BATCH, _FINDINGS_A_BATCH = 24, 3
 _HITS_BEFORE_AVOIDING = 5
 # A hang costs a thousand cases' time, and a crash twenty.
 _RARITY_OF_HANGS, _RARITY_OF_OTHERS = 128, 8

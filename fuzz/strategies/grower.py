@@ -141,7 +141,7 @@ class Grower:
     def index(self, type_: Type) -> Term | int:
         dice = self.dice
         if dice.chance(0.8):
-            return dice.below(type_.lanes) if dice.chance(0.97) else type_.lanes
+            return dice.below(type_.lanes) if not dice.chance(0.03 + self.swarm.hole_rate / 2) else type_.lanes
         index = self.value(dice.one_of(I32, I32, I64, integer(max(type_.bits, 8))), 1)
         return index & (type_.lanes - 1) if dice.chance(0.4) else index
 

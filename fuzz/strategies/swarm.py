@@ -48,6 +48,7 @@ class Swarm(NamedTuple):
     steps: tuple[str, ...]
     idioms: tuple[str, ...]
     idiom_rate: float
+    textbook_rate: float
     flag_rate: float
     hole_rate: float
     hole: int
@@ -63,7 +64,7 @@ class Swarm(NamedTuple):
 
 def _small_type(dice: Dice) -> Type:
     """`opt` folds most types alike, and on these a rare input is soon met and a proof is quick."""
-    bits = dice.one_of(8, 8, 8, 8, 8, 16, 32, dice.pick(_ODD_WIDTHS[:12]))
+    bits = dice.one_of(8, 8, 8, 8, 16, 32, dice.pick(_ODD_WIDTHS[:12]), dice.pick(_ODD_WIDTHS[4:12]))
     return integer(bits, dice.one_of(0, 0, 0, 0, 2, 2, 2, 4, 4, 3))
 
 
@@ -90,6 +91,7 @@ def draw_swarm(dice: Dice, dialect: Dialect, idioms: tuple[str, ...], *, small: 
         steps=tuple(step for step in steps if has_opcode(dialect, step)),
         idioms=dice.some(idioms, dice.one_of(3, 8, 20)),
         idiom_rate=dice.one_of(0.0, 0.3, 0.7, 0.7, 0.9),
+        textbook_rate=dice.one_of(0.0, 0.4, 0.7),
         flag_rate=dice.one_of(0.0, 0.1, 0.25, 0.5),
         hole_rate=dice.one_of(0.0, 0.0, 0.1, 0.3),
         hole=UNDEF if uses_undef else POISON,

@@ -65,7 +65,7 @@ def saturate(k: Kit) -> Term:
 
 
 def overflow_check(k: Kit) -> Term:
-    result, overflowed = k.x.overflowing(k.signed + k.word("add sub mul"), k.y)
+    result, overflowed = k.x.overflowing(k.signed + k.any_word("add sub mul"), k.y)
     test = k.pick(k.x, k.y, result).cmp(k.word("slt sgt eq ne ult"), k.pick(0, 0, -1, k.x))
     return k.either(
         lambda: overflowed.select(k.pick(0, -1, k.c), result),
@@ -112,11 +112,16 @@ def wide_product(k: Kit) -> Term:
     return k.either(lambda: high, lambda: high, lambda: _clamped(k, high, k.w)).trunc(k.pick(k.w, k.w, k.wide))
 
 
-def _scaled(k: Kit) -> Term:
-    flags = k.pick("nsw", "nuw", "nsw nuw", "")
+def divide_products(k: Kit) -> Term:
+    promise = "nsw" if k.signed == "s" else "nuw"
+    left, right = (_scaled(k, k.pick(promise, promise, "nsw nuw", "nsw", "nuw", "")) for _ in range(2))
+    return left.op(k.signed + k.any_word("div rem"), right)
+
+
+def _scaled(k: Kit, flags: str) -> Term:
     return k.either(
-        lambda: k.x.op("mul", k.pick(k.y, k.z, k.c, k.d), flags=flags),
-        lambda: k.x.op("shl", k.pick(k.n, k.s, k.t), flags=flags),
+        lambda: k.x.op("mul", k.any_of(k.y, k.z, k.c, k.d), flags=flags),
+        lambda: k.x.op("shl", k.any_of(k.n, k.s, k.t), flags=flags),
         lambda: k.constant().op("shl", k.x, flags=flags),
         k.anything,
     )
@@ -140,9 +145,9 @@ def extremes(k: Kit) -> Term:
         return k.either(k.anything, lambda: ~k.x, lambda: k.anything().op(k.word("add sub shl"), k.anything()), pick)
 
     def pick() -> Term:
-        return k.anything().op(k.signed + k.word("min max"), k.anything())
+        return k.anything().op(k.signed + k.any_word("min max"), k.anything())
 
-    outer = part().op(k.pick(k.signed, k.signed, "s", "u") + k.word("min max"), part())
+    outer = part().op(k.pick(k.signed, k.signed, "s", "u") + k.any_word("min max"), part())
     return k.either(lambda: outer, lambda: outer.cmp(k.predicate(), k.anything()), lambda: outer - part())
 
 
@@ -166,10 +171,10 @@ IDIOMS: dict[str, Idiom] = {
             remainder_by_hand,
             extremes,
             distribute,
+            divide_products,
         )
     },
     "clamp": lambda k: _clamped(k, k.x, k.half).trunc(k.pick(k.w, k.half)),
-    "divide_products": lambda k: _scaled(k).op(k.word("udiv sdiv urem srem"), _scaled(k)),
     "widen_operate_narrow": lambda k: k.extend(k.x, k.wide).op(k.binary(), k.extend(k.y, k.wide)).trunc(k.w),
     "operate_on_extended": lambda k: k.narrow().op(k.binary(), k.either(k.narrow, k.constant, lambda: k.x)),
     "accumulate": lambda k: k.x.op(k.word("add sub"), k.narrow() * k.either(k.narrow, k.constant)),

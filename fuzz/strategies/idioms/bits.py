@@ -2,6 +2,7 @@
 
 from fuzz.strategies.idioms.kit import Idiom, Kit
 from fuzz.strategies.term import Term
+from reference.opcodes import OPCODES, SHIFTS
 
 
 def rotate(k: Kit) -> Term:
@@ -35,7 +36,7 @@ def _amount(k: Kit) -> Term:
 def _funnel(k: Kit, of: Term) -> Term:
     other = k.either(lambda: of, lambda: of, lambda: k.y, lambda: k.number(0), lambda: k.number(-1))
     high, low = k.dice.shuffled([of, other])
-    return high.op(k.word("fshl fshr"), low, _amount(k))
+    return high.op(k.any_word("fshl fshr"), low, _amount(k))
 
 
 def funnel_in_context(k: Kit) -> Term:
@@ -51,7 +52,7 @@ def funnel_in_context(k: Kit) -> Term:
 
 
 def _count(k: Kit, of: Term) -> Term:
-    return of.op(k.word("ctlz cttz ctlz cttz ctpop"))
+    return of.op(k.any_word("ctlz cttz ctlz cttz ctpop"))
 
 
 def _lowest_bits(k: Kit) -> Term:
@@ -84,10 +85,18 @@ def count_bits(k: Kit) -> Term:
     )
 
 
+def index_of_bit(k: Kit) -> Term:
+    """One count written with another."""
+    lowest = k.either(lambda: k.x & -k.x, lambda: _lowest_bits(k))
+    top, count = k.pick(k.w - 1, k.w), lowest.op(k.word("ctlz ctpop cttz"))
+    index = k.either(lambda: count ^ top, lambda: top - count, lambda: count)
+    return k.either(lambda: index, lambda: k.when(k.x, "eq", 0, k.pick(k.w, -1, 0), index))
+
+
 def round_to_power(k: Kit) -> Term:
-    zeros = k.either(lambda: k.x + -1, lambda: k.x, lambda: k.x + k.c, lambda: k.x >> 1, lambda: ~k.x).op("ctlz")
-    power = 1 << k.either(lambda: k.w - zeros, lambda: k.w - zeros, lambda: zeros ^ (k.w - 1))
-    return k.when(k.either(lambda: k.x, lambda: k.x + -1), k.word("ugt ugt ne ult sgt"), k.pick(1, 1, 0, 2), power, 1)
+    zeros = k.pick(k.x + -1, k.x, k.x + k.c, k.c - k.x, k.x >> 1, ~k.x).op("ctlz")
+    power = 1 << k.pick(k.w - zeros, k.w - zeros, zeros ^ (k.w - 1))
+    return k.when(k.pick(k.x, k.x + -1), k.word("ugt ugt ne ult sgt"), k.pick(1, 1, 0, 2), power, 1)
 
 
 def is_power(k: Kit) -> Term:
@@ -116,8 +125,28 @@ def select_on_bit(k: Kit) -> Term:
     return _bit_test(k).select(*k.dice.shuffled([changed, other]))
 
 
+def bits_as_numbers(k: Kit) -> Term:
+    """Logic on bit tests, with one of them or both kept as 0 or 1 of the full width."""
+    bit = k.either(lambda: _shift(k, k.x) & 1, lambda: k.x & 1, lambda: _bit_test(k).zext(k.w))
+    return k.either(
+        lambda: _bit_test(k).select(*k.dice.shuffled([bit, k.number(k.pick(1, 0))])),
+        lambda: bit.op(k.any_word("and or xor add"), _shift(k, k.x) & 1),
+    )
+
+
+def demanded_bits(k: Kit) -> Term:
+    """Part of the result is thrown away, so that known bits of the operands stop mattering."""
+    op = k.any_word("fshl fshr fshl abs bswap ctlz smin umax add sub mul shl lshr ashr or sshl.sat usub.sat")
+    first = k.partly_known(k.type)
+    rest = [k.either(lambda: first, k.constant, lambda: k.partly_known(k.type)) for _ in range(OPCODES[op].arity - 1)]
+    if op in (*SHIFTS, "fshl", "fshr", "sshl.sat"):
+        rest[-1] = k.number(k.s)
+    whole = k.promised(op, first, *rest)
+    return k.either(lambda: whole.trunc(k.half), lambda: whole & k.constant(), lambda: _shift(k, whole))
+
+
 def _shift(k: Kit, of: Term) -> Term:
-    return of.op(k.word("shl lshr ashr"), k.pick(k.n, k.n, k.s, k.t))
+    return of.op(k.any_word("shl lshr ashr"), k.any_of(k.n, k.n, k.s, k.t))
 
 
 def _low_mask(k: Kit) -> Term:
@@ -137,9 +166,9 @@ def masked_merge(k: Kit) -> Term:
 def boolean_algebra(k: Kit) -> Term:
     def tree(depth: int) -> Term:
         if depth == 0:
-            node = k.pick(k.x, k.y, k.x, k.y, k.z)
+            node = k.dice.one_of(k.x, k.y, k.x, k.y, k.z)
         else:
-            node = tree(depth - 1).op(k.word("and or xor and or xor add sub"), tree(k.dice.below(depth)))
+            node = tree(depth - 1).op(k.any_word("and or xor and or xor add sub"), tree(k.dice.below(depth)))
         return ~node if k.dice.chance(0.25) else node
 
     return tree(2)
@@ -159,7 +188,7 @@ def swap_bytes(k: Kit) -> Term:
 def shift_wide_and_narrow(k: Kit) -> Term:
     wide = k.extend(k.x, k.wide)
     amount = k.either(lambda: k.n.zext(k.wide), lambda: wide.like(k.grower.numbers.amount(k.wide)))
-    return wide.op(k.word("shl lshr ashr"), amount).trunc(k.pick(k.w, k.w, k.half))
+    return wide.op(k.any_word("shl lshr ashr"), amount).trunc(k.pick(k.w, k.w, k.half))
 
 
 IDIOMS: dict[str, Idiom] = {
@@ -170,6 +199,9 @@ IDIOMS: dict[str, Idiom] = {
             narrow_rotate,
             funnel_in_context,
             count_bits,
+            index_of_bit,
+            bits_as_numbers,
+            demanded_bits,
             round_to_power,
             is_power,
             select_on_bit,

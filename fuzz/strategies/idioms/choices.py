@@ -3,6 +3,7 @@
 from fuzz.strategies.idioms.kit import Idiom, Kit
 from fuzz.strategies.term import Term
 from reference.ir import VOID
+from reference.opcodes import OPCODES
 
 
 def _arm(k: Kit) -> Term:
@@ -54,9 +55,25 @@ def operate_on_select(k: Kit) -> Term:
         lambda: k.grower.wrap(chosen),
         lambda: k.pick(0, k.c, k.y) - chosen,
         lambda: k.anything().op(k.binary(), chosen),
-        lambda: chosen.op(k.word("abs ctlz cttz ctpop freeze")),
+        lambda: chosen.op(k.any_word("abs ctlz cttz ctpop freeze")),
         lambda: chosen.op(k.binary(), k.b.select(k.anything(), k.anything())),
     )
+
+
+def promise_over_select(k: Kit) -> Term:
+    """A fold that moves the operation into the arms runs it where the source did not."""
+    chosen = k.b.select(*k.dice.shuffled([k.either(k.constant, lambda: _arm(k)), k.x]))
+    op = k.any_word("smin smax umin umax uadd.sat ssub.sat abs ctlz add sub mul shl udiv srem")
+    return k.promised(op, chosen, *[k.either(k.constant, k.anything)] * (OPCODES[op].arity - 1))
+
+
+def conditional_change(k: Kit) -> Term:
+    """A value or its negation, complement or neighbour, inside more of the same."""
+    changed = k.either(
+        lambda: k.promised("sub", k.number(0), k.x), lambda: ~k.x, lambda: k.promised("add", k.x, k.pick(1, -1, k.y))
+    )
+    chosen = k.either(lambda: k.b, lambda: _test(k)).select(*k.dice.shuffled([k.x, changed]))
+    return k.either(lambda: k.anything() - chosen, lambda: ~chosen, lambda: chosen.op(k.binary(), k.anything()))
 
 
 def three_way(k: Kit) -> Term:
@@ -89,7 +106,17 @@ def assumed(k: Kit) -> Term:
 IDIOMS: dict[str, Idiom] = {
     **{
         idiom.__name__: idiom
-        for idiom in (equal_in_arm, nested_selects, twin_arms, operate_on_select, three_way, compare_alike, assumed)
+        for idiom in (
+            equal_in_arm,
+            nested_selects,
+            twin_arms,
+            operate_on_select,
+            promise_over_select,
+            conditional_change,
+            three_way,
+            compare_alike,
+            assumed,
+        )
     },
     "select_on_test": lambda k: _test(k).select(_arm(k), _arm(k)),
     "two_tests": lambda k: k.logic(_test(k), _test(k)),

@@ -30,9 +30,17 @@ class Kit:
     @overload
     def pick(self, *options: T) -> T: ...
     def pick(self, *options: object) -> object:
-        return self.dice.pick(options)
+        """The first is the textbook's. A fold needs every detail right, which even odds seldom give."""
+        return options[0] if self.dice.chance(self.grower.swarm.textbook_rate) else self.dice.pick(options)
 
     def word(self, words: str) -> str:
+        return self.pick(*words.split())
+
+    def any_of(self, *options: Term | int) -> Term | int:
+        """Where none is more usual than another."""
+        return self.dice.pick(options)
+
+    def any_word(self, words: str) -> str:
         return self.dice.pick(words.split())
 
     def either(self, *shapes: Callable[[], Term]) -> Term:
@@ -49,9 +57,17 @@ class Kit:
         narrow = type_.with_bits(self.pick(1, max(type_.bits // 2, 1), type_.bits, type_.bits))
         value = self.extend(grower.param(narrow), type_.bits)
         return value.op(
-            self.word("and or or lshr shl"),
+            self.any_word("and or or lshr shl"),
             grower.numbers.amount(type_.bits) if self.dice.chance(0.3) else grower.constant(type_),
         )
+
+    def promised(self, op: str, first: Term, *others: Term | int) -> Term:
+        """The operation with flags or attributes, which a fold that changes its operands has to drop."""
+        builder = self.grower.builder
+        builder.swarm = (usual := builder.swarm)._replace(attribute_rate=1, flag_rate=0.6)
+        result = first.op(op, *others)
+        builder.swarm = usual
+        return result
 
     def number(self, number: int) -> Term:
         return Term(self.grower.builder, self.grower.numbers.spread(self.type, number))
@@ -63,7 +79,7 @@ class Kit:
         return self.grower.constant(self.type)
 
     def binary(self) -> str:
-        return self.word("add sub mul and or xor shl lshr ashr add sub and or xor udiv sdiv urem srem smin umax")
+        return self.any_word("add sub mul and or xor shl lshr ashr add sub and or xor udiv sdiv urem srem smin umax")
 
     def logic(self, left: Term, right: Term) -> Term:
         """Two conditions joined, in the form that stops poison or in the one that does not."""

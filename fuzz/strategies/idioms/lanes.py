@@ -20,7 +20,7 @@ def _lanewise(k: Kit, op: str, left: Term, right: Term) -> Term:
 
 
 def _operation(k: Kit) -> str:
-    return k.pick(k.binary(), k.binary(), k.binary(), k.word("compare extend select abs ctlz"))
+    return k.dice.one_of(k.binary(), k.binary(), k.binary(), k.any_word("compare extend select abs ctlz"))
 
 
 def shuffle_of_operations(k: Kit) -> Term:
@@ -38,6 +38,18 @@ def operation_on_shuffles(k: Kit) -> Term:
     right = k.pick(right, right, k.grower.constant(left.type))
     result = _lanewise(k, _operation(k), *k.dice.shuffled([left, right]))
     return k.either(lambda: result, lambda: result.shuffle(lanes=k.pick(lanes, k.type.lanes)))
+
+
+def permuted_and_restored(k: Kit) -> Term:
+    """Lanes are moved, worked on and moved back, so that the shuffles may all go."""
+    mask = draw_mask(k.dice, k.type.lanes, k.type.lanes, operands=1, hole_rate=0)
+    left = k.x.shuffle(mask=mask)
+    splat = (k.dice.below(k.type.lanes),) * k.type.lanes
+    right = k.either(
+        lambda: k.y.shuffle(mask=mask), lambda: k.dice.one_of(left, k.x, k.y).shuffle(mask=splat), k.constant
+    )
+    back = tuple(mask.index(lane) if lane in mask else -1 for lane in range(k.type.lanes))
+    return _lanewise(k, _operation(k), *k.dice.shuffled([left, right])).shuffle(mask=back)
 
 
 def shuffle_chain(k: Kit) -> Term:
@@ -75,9 +87,10 @@ def mask_from_integer(k: Kit) -> Term:
 
 
 def lane_masks(k: Kit) -> Term:
-    first, second = _condition(k).sext(k.w), k.either(lambda: _condition(k).sext(k.w), k.constant)
-    cut = k.pick(k.type, k.grower.recut(k.type))
-    first, second = first.bitcast(cut), second.bitcast(cut)
+    cut = k.dice.one_of(k.type, k.grower.recut(k.type))
+    other = k.dice.one_of(k, Kit(k.grower, cut))
+    first = _condition(k).sext(k.w).bitcast(cut)
+    second = k.either(lambda: _condition(other).sext(other.w), other.constant).bitcast(cut)
     mixed = first.shuffle(second) if cut.lanes and k.dice.chance(0.7) else first.op(k.word("and or xor"), second)
     data = k.grower.leaf(cut)
     return k.either(
@@ -150,7 +163,8 @@ def build_from_lanes(k: Kit) -> Term:
 def pack(k: Kit) -> Term:
     count = k.pick(2, 2, 4) if k.w <= 32 else 2
     bits = min(k.w * count, 128)
-    parts = [k.either(lambda: k.value(k.type.scalar), lambda: k.x.lane(k.grower.index(k.type))) for _ in range(count)]
+    sources = (lambda: k.grower.operand(k.type.scalar, 1), lambda: k.x.lane(k.grower.index(k.type)))
+    parts = [k.either(*sources) for _ in range(count)]
     placed = [part.zext(bits) << k.w * place % bits if place else part.zext(bits) for place, part in enumerate(parts)]
     packed = functools.reduce(lambda a, b: a | b, placed)
     packed = k.either(lambda: packed, lambda: packed, lambda: packed.op(k.word("shl lshr"), k.w % bits))
@@ -241,6 +255,7 @@ IDIOMS: dict[str, Idiom] = {
         for idiom in (
             shuffle_of_operations,
             operation_on_shuffles,
+            permuted_and_restored,
             shuffle_chain,
             movemask,
             mask_from_integer,
