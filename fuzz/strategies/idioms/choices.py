@@ -49,6 +49,13 @@ def twin_arms(k: Kit) -> Term:
     return k.either(lambda: k.b.select(*twins), lambda: twins[0].op(k.binary(), twins[1]))
 
 
+def promise_in_one_arm(k: Kit) -> Term:
+    """Merging the twins must not give the promise to both."""
+    op = k.any_word("add sub mul shl lshr or")
+    chosen = k.b.select(*k.dice.shuffled([k.x.op(op, k.y), k.promised(op, k.x, k.y)]))
+    return k.either(lambda: chosen.cmp(k.predicate(), k.pick(0, k.x, k.c)), lambda: k.grower.wrap(chosen))
+
+
 def operate_on_select(k: Kit) -> Term:
     chosen = k.either(lambda: _test(k), lambda: k.b).select(_arm(k), _arm(k))
     return k.either(
@@ -110,6 +117,7 @@ IDIOMS: dict[str, Idiom] = {
             equal_in_arm,
             nested_selects,
             twin_arms,
+            promise_in_one_arm,
             operate_on_select,
             promise_over_select,
             conditional_change,

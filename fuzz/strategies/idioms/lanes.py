@@ -182,7 +182,9 @@ def unpack(k: Kit) -> Term:
 
 def guarded_lane(k: Kit) -> Term:
     """An index that may be poison or too large, where a select hides the result."""
-    index = k.grower.grow(I32, 1) if k.dice.chance(0.6) else k.grower.leaf(I32)
+    number = k.grower.leaf(I32)
+    parts = k.dice.shuffled([number, number.like(k.dice.below(k.type.lanes + 1))])
+    index = k.dice.one_of(k.grower.grow(I32, 1), number, k.promised(k.any_word("add sub sub shl umin"), *parts))
     guard = k.pick(index.cmp("ult", k.type.lanes), k.grower.value(integer(1), 1))
     return k.either(
         lambda: guard.select(k.x.lane(index), k.grower.operand(k.type.scalar, 0)),
