@@ -72,8 +72,9 @@ def read_corpus(paths: Sequence[Path] | None, llvm: str | None) -> tuple[Functio
         usable = [function for function in module.functions.values() if 0 < function.size <= _LARGEST_SEED]
         skipped += len(module.names) - len(usable)
         seeds += [tidy_names(name_callees_by_type(function)) for function in usable]
-    if skipped:
-        tell(f"corpus: {len(seeds)} functions; {skipped} more are unsupported or over {_LARGEST_SEED} instructions")
+    if skipped and paths:
+        reasons = f"unsupported, empty or over {_LARGEST_SEED} instructions"
+        tell(f"corpus: {len(seeds)} functions, and {skipped} left out as {reasons}")
     return tuple(dict.fromkeys(seeds))
 
 
