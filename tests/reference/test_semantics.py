@@ -134,8 +134,8 @@ def evaluated(function):
     return Trace(function, Input(()), Reading(), function).result()
 
 
-def folded(llvm, functions):
-    setup = correctness_setup(llvm, "opt", ("-passes=scalarizer,instsimplify",))
+def folded(llvm, functions, passes="scalarizer,instsimplify"):
+    setup = correctness_setup(llvm, "opt", (f"-passes={passes}",))
     return [folded_result(each) for each in optimized(setup, functions, THOROUGH)]
 
 
@@ -174,7 +174,8 @@ def test_bitcasts_put_lane_zero_in_the_low_bits(llvm):
         functions.append(
             code.returning(code("bitcast", Const(integer(old, len(lanes)), lanes), type_=integer(new, 128 // new)))
         )
-    assert [evaluated(function) for function in functions] == folded(llvm, functions)
+    # The scalarizer would leave a constant expression in each lane.
+    assert [evaluated(function) for function in functions] == folded(llvm, functions, "instsimplify")
 
 
 @pytest.mark.parametrize(
