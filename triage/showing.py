@@ -27,7 +27,10 @@ def show(finding: Finding) -> None:
     pairs(views.facts(finding))
     code("case.ll", "llvm", finding.ir)
     code("Command", "bash", finding.command)
-    for listing in views.listings(finding):
-        code(*listing)
+    for heading, language, text in views.listings(finding):
+        lines = text.splitlines()
+        code(heading, language, "\n".join(lines[: views.LISTING_LINES]))
+        if len(lines) > views.LISTING_LINES:
+            console.print(Text(f"  ... of {len(lines):,} lines; `triage export` writes them all", "dim"))
     console.print()
     pairs(views.result_rows(finding))

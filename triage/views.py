@@ -16,6 +16,8 @@ _CSV_COLUMNS = (
 )
 # The table has columns for these, so its titles need not repeat them.
 _VERBS = (" miscompiles ", " crashes on ", " never finishes ")
+# A longer listing would push the case and its result out of sight.
+LISTING_LINES = 60
 
 
 def list_lines(rows: Sequence[sqlite3.Row], width: int) -> Iterator[str]:

@@ -40,6 +40,21 @@ def test_show_gives_all_that_a_reader_needs(db):
     )
 
 
+def test_a_long_listing_is_cut_when_shown_and_folded_in_the_draft(tmp_path):
+    case, database = tmp_path / "case.ll", tmp_path / "long.db"
+    case.write_text(
+        "define <2 x i8> @f(<2 x i8> %n) {\n"
+        "  %r = call <2 x i8> @llvm.fshl.v2i8(<2 x i8> splat (i8 -127), <2 x i8> splat (i8 -127), <2 x i8> %n)\n"
+        "  ret <2 x i8> %r\n}\n"
+    )
+    run("fuzz", "check", case, "--llvm", 22, "--target", "wasm32", "--db", database, status=1)
+    output = run_json("triage", "show", 1, "--db", database)["output"].strip("\n")
+    count, shown = len(output.splitlines()), run("triage", "show", 1, "--db", database).stdout
+    assert f"of {count} lines" in shown and len(shown.splitlines()) < count
+    run("triage", "export", 1, "--out", tmp_path / "out", "--db", database)
+    assert f"<summary>{count} lines</summary>\n\n```asm\n{output}\n```" in (tmp_path / "out/report.md").read_text()
+
+
 def test_a_finding_like_a_known_report_shows_its_number(db):
     assert run_json("triage", "show", 3, "--db", db)["upstream"] == "llvm/llvm-project#190306"
     assert run_json("triage", "show", 4, "--db", db)["upstream"] == ""

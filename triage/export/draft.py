@@ -36,6 +36,13 @@ def _fenced(text: str, language: str = "") -> str:
     return f"{fence}{language}\n{text.strip(chr(10))}\n{fence}"
 
 
+def _listing(text: str, language: str) -> str:
+    lines, block = len(text.splitlines()), _fenced(text, language)
+    if lines <= views.LISTING_LINES:
+        return block
+    return f"<details><summary>{lines:,} lines</summary>\n\n{block}\n\n</details>"
+
+
 def _plain(text: str) -> str:
     return re.sub(r"[\\`*_<>\[\]&@]", lambda found: f"\\{found[0]}", " ".join(text.split()))
 
@@ -73,5 +80,6 @@ def draft(finding: Finding) -> str:
         result="\n".join(f"{name + ':':<8}{value}" for name, value in views.result_rows(finding)),
         listings=views.listings(finding),
         fenced=_fenced,
+        listing=_listing,
         plain=_plain,
     )
