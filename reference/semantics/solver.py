@@ -106,6 +106,7 @@ def _tactic(quantified: bool) -> Any:
 
     z3.set_param("memory_max_size", _MEMORY_LIMIT_MB)
     if quantified:
-        return z3.Then("simplify", "smt")
+        # E-matching can instantiate `x + 1` without end, and heeds no limit meanwhile.
+        return z3.Then("simplify", z3.With("smt", ematching=False))
     rewrite = z3.With("simplify", bv_sort_ac=True, som=False, hoist_mul=False)
     return z3.Then(rewrite, "propagate-values", "solve-eqs", "elim-uncnstr", rewrite, "smt")

@@ -59,3 +59,21 @@ def test_initializes_forbids_only_reads_through_its_own_pointer(read, verdict):
     lines = (f"%r = load i8, ptr {read}", "store i8 1, ptr %to", "i8")
     pair = (straight(f"ptr %from, ptr {promise} %to", *lines) for promise in ("", "initializes((0, 1))"))
     assert refine(*pair).verdict == verdict
+
+
+def test_a_quantified_question_over_an_increment_is_answered():
+    module = reference.parse("""
+    define i128 @src() {
+      %a = add nsw i64 undef, 1
+      %b = add nsw i64 undef, 1
+      %x = sext i64 %a to i128
+      %y = sext i64 %b to i128
+      %r = call i128 @llvm.umin.i128(i128 %x, i128 %y)
+      ret i128 %r
+    }
+    define i128 @tgt() {
+      %m = call i64 @llvm.umin.i64(i64 undef, i64 undef)
+      %r = sext i64 %m to i128
+      ret i128 %r
+    }""")
+    assert refine(module.functions["src"], module.functions["tgt"]).verdict == "correct"
