@@ -1,26 +1,31 @@
-"""Campaigns with and without feedback, side by side with a worker each. The argument is the minutes for each seed."""
+"""Campaigns with and without feedback, side by side with a worker each, on every target.
+
+The arguments are the minutes for each pair, and the folder in which the databases stay.
+"""
 
 import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.common import campaign, faults, print_table
 
-SEEDS = (1, 2, 3)
+RELEASES = (17, 19, 22)
 
 
-def measured(database: Path, seed: int, *options: str) -> tuple[object, ...]:
-    summary = campaign(database, "--llvm", 22, "--minutes", sys.argv[1], "--jobs", 1, "--seed", seed, *options)
+def measured(name: str, release: int, *options: str) -> tuple[object, ...]:
+    database = Path(sys.argv[2], f"{name}-{release}.db")
+    alike = ("--llvm", release, "--target", "all", "--minutes", sys.argv[1], "--jobs", 1, "--seed", release)
+    summary = campaign(database, *alike, *options)
     return len(faults(database)), f"{summary['cases']:,}"
 
 
-def row(seed: int) -> tuple[object, ...]:
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
-        steered = pool.submit(measured, Path(folder, "steered.db"), seed)
-        plain = pool.submit(measured, Path(folder, "plain.db"), seed, "--no-feedback")
-        return seed, *steered.result(), *plain.result()
+def row(release: int) -> tuple[object, ...]:
+    with ThreadPoolExecutor(2) as pool:
+        steered = pool.submit(measured, "steered", release)
+        plain = pool.submit(measured, "plain", release, "--no-feedback")
+        return release, *steered.result(), *plain.result()
 
 
 if __name__ == "__main__":
-    print_table(("seed", "fault rows", "cases", "fault rows without", "cases without"), map(row, SEEDS))
+    Path(sys.argv[2]).mkdir(exist_ok=True)
+    print_table(("LLVM", "fault rows", "cases", "fault rows without", "cases without"), map(row, RELEASES))

@@ -15,14 +15,14 @@ from fuzz.strategies import (
 from fuzz.strategies.builder import Builder
 from fuzz.strategies.dice import Dice, sampler
 from fuzz.strategies.grower import Grower
-from fuzz.strategies.idioms import IDIOMS
+from fuzz.strategies.idioms import IDIOMS, SCALAR_IDIOMS
 from fuzz.strategies.mutation import mutated
-from fuzz.strategies.swarm import Swarm, draw_swarm
+from fuzz.strategies.swarm import Palette, Swarm, draw_swarm
 from fuzz.strategies.term import Term
 from reference.edit import tidy_names
 from reference.ir import Function
 from reference.syntax.dialect import Dialect
-from triage.shapes import occurrences
+from triage.shapes import families, occurrences
 
 STRATEGIES: dict[str, Callable[[Grower], Term]] = {
     "funnel-shift": funnel_shift.build,
@@ -54,13 +54,15 @@ class Recipe(NamedTuple):
     dialect: Dialect
     patterns: tuple[str, ...]
     seeds: tuple[Function, ...] = ()
-    small: bool = False
+    palette: Palette = "any"
     # Forms of known faults, each with the n such that only one case in n may hold it.
     avoided: tuple[tuple[Function, int], ...] = ()
 
 
 def generate(recipe: Recipe) -> list[Case]:
-    swarms = sampler(lambda dice: draw_swarm(dice, recipe.dialect, tuple(IDIOMS), small=recipe.small))
+    idioms = tuple(SCALAR_IDIOMS if recipe.palette == "scalar" else IDIOMS)
+    swarms = sampler(lambda dice: draw_swarm(dice, recipe.dialect, idioms, recipe.palette))
+    avoided = [(families(form), form, rarity) for form, rarity in recipe.avoided]
     numbers = range(recipe.first, recipe.first + recipe.count)
     swarm = {group: swarms(f"{recipe.seed} swarm {group}") for group in {number // _SWARM_CASES for number in numbers}}
     cases: list[Case] = []
@@ -68,7 +70,9 @@ def generate(recipe: Recipe) -> list[Case]:
     for number in numbers:
         for attempt in range(_ATTEMPTS):
             case = draw(f"{recipe.seed} case {number} {attempt}")
-            if not any(number % rarity and occurrences(form, case.function) for form, rarity in recipe.avoided):
+            held = families(case.function) if avoided else frozenset()
+            possible = (form for needed, form, rarity in avoided if needed <= held and number % rarity)
+            if not any(occurrences(form, case.function) for form in possible):
                 break
         cases.append(case)
     return cases

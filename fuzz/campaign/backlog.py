@@ -1,6 +1,6 @@
 """Failures that wait for a worker, and which of them is likeliest to be news."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from triage.store import pending
 from triage.store.database import Database
@@ -8,20 +8,26 @@ from triage.store.pending import Pending
 
 # Past this the least promising are dropped. They are nearly all repeats, and the run counts them.
 MAX_WAITING = 300
+_MISSED_FOLDS_A_FAULT = 4
 
 
 class Backlog:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._waiting = list(pending.adopt(database))
-        self._fruitless: Counter[str] = Counter()
+        self._tried: set[str] = set()
+        self._seconds: defaultdict[str, float] = defaultdict(lambda: 1)
+        self._found: Counter[str] = Counter()
 
     def __len__(self) -> int:
         return len(self._waiting)
 
-    def _rank(self, entry: Pending) -> tuple[int, int]:
-        missed = entry.bucket.startswith("missed-fold")
-        return self._fruitless[entry.bucket] * (4 if missed else 1) + missed, entry.suspect.function.size
+    def _rank(self, entry: Pending) -> tuple[bool, float, int]:
+        """A name that has no row is certain news. The rest go by what a finding of their bucket has cost."""
+        bucket = entry.bucket
+        price = self._seconds[bucket] / (1 + (0 if entry.named else self._found[bucket]))
+        weight = _MISSED_FOLDS_A_FAULT if bucket.startswith("missed-fold") else 1
+        return not entry.named or bucket in self._tried, price * weight, entry.suspect.function.size
 
     def add(self, entries: list[Pending]) -> int:
         """Within a transaction. Gives how many were dropped."""
@@ -36,11 +42,11 @@ class Backlog:
     def take(self) -> Pending:
         entry = min(self._waiting, key=self._rank)
         self._waiting = [each for each in self._waiting if each is not entry]
-        self._fruitless[entry.bucket] += 1
+        self._tried.add(entry.bucket)
         return entry
 
-    def close(self, entry: Pending, *, was_news: bool) -> None:
+    def close(self, entry: Pending, seconds: float, *, was_news: bool) -> None:
         """Within a transaction."""
         pending.remove(self._database, entry)
-        if was_news and not entry.bucket.startswith("missed-fold"):
-            self._fruitless[entry.bucket] = 0
+        self._seconds[entry.bucket] += seconds
+        self._found[entry.bucket] += was_news

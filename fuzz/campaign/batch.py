@@ -13,7 +13,7 @@ from oracles.verdict import QUICK, REFERENCE, Setup
 from reference.flow import has_loop
 from triage.investigation import Suspect
 from triage.likeness import lacks
-from triage.naming import key_of_symptom
+from triage.naming import key_of_symptom, route
 from triage.repeats import Known, recognise
 from triage.store.pending import Pending
 
@@ -89,9 +89,9 @@ class Batch(NamedTuple):
                 elif (slot := (named or (setup.target, case), setup.toolchain, introduced)) in waiting:
                     waiting[slot].hits += 1
                 else:
-                    given = verdict.failing_input
-                    bucket = f"{verdict.kind}|{setup.target}|{setup.oracle}|{verdict.symptom}|{introduced}"
-                    waiting[slot] = Pending(Suspect(setup, function, given, cases[case].pattern, self.baseline), bucket)
+                    suspect = Suspect(setup, function, verdict.failing_input, cases[case].pattern, self.baseline)
+                    look = named or f"{route(setup)}|{setup.oracle}|{verdict.symptom}"
+                    waiting[slot] = Pending(suspect, f"{verdict.kind}|{look}|{introduced}", bool(named))
         result.failures = list(waiting.values())
 
 

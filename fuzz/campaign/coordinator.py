@@ -12,9 +12,8 @@ from fuzz.campaign.progress import Progress
 from fuzz.campaign.selftest import SelfTest
 from fuzz.campaign.tally import Tally
 from fuzz.campaign.tasks import Answer, Broken, Investigation, Task, Workers
-from fuzz.cases import SWEEP_END, Recipe, generate
+from fuzz.cases import Recipe, generate
 from oracles.errors import ToolError
-from reference.optimizer import FOLDS
 from reference.syntax.dialect import LATEST
 from reference.syntax.printer import print_module
 from triage import ledger
@@ -27,9 +26,6 @@ _TRIAGE_SHARE, _TRIAGE_HEAD_START = 0.2, 30
 # After the deadline: how long reductions may still begin, and when what is left is cut off.
 _LAST_START, _GRACE = 10, 22
 _SECONDS_BETWEEN_SAVES = 5
-# Of those for `opt` alone, since its vectorizers need whole registers.
-_ONE_LARGE_BATCH_IN = 5
-_FOR_BACK_ENDS = {fold.name for fold in FOLDS if "opt" not in fold.targets}
 
 
 class Coordinator:
@@ -98,16 +94,11 @@ class Coordinator:
         return self._batch(recipe)
 
     def _batch(self, recipe: Recipe) -> Batch:
-        plan, number, only = self._plan, self._batches, ""
+        plan, number = self._plan, self._batches
         self._batches += 1
         if self._feedback:
             recipe = self._feedback.steered(recipe, self._known)
-            # Back ends cost ten times as much, so `opt` gets batches of its own. With --cases each goes everywhere.
-            may_narrow = "opt" in plan.targets and plan.cases is None and recipe.first >= SWEEP_END
-            if may_narrow and (number % len(plan.targets) or plan.targets == ("opt",)):
-                patterns = tuple(each for each in recipe.patterns if each not in _FOR_BACK_ENDS) or recipe.patterns
-                recipe, only = recipe._replace(small=number % _ONE_LARGE_BATCH_IN > 0, patterns=patterns), "opt"
-        return Batch(recipe, plan.setups(number, only), self._known, plan.baseline, bool(self._feedback))
+        return Batch(recipe, plan.setups(number), self._known, plan.baseline, bool(self._feedback))
 
     def _take(self, task: Task, answer: Answer) -> None:
         value = answer.value
@@ -118,7 +109,7 @@ class Coordinator:
         elif isinstance(value, BatchResult):
             self._take_batch(value)
         elif isinstance(value, Outcome) and isinstance(task, Investigation):
-            self._take_outcome(task.entry, value)
+            self._take_outcome(task.entry, value, answer.stages.get("triage", 0))
         elif value:
             raise ToolError(f"refusing to run: {'; '.join(map(str, value))}")
         else:
@@ -133,10 +124,10 @@ class Coordinator:
                 self._feedback.learn(result)
         self._tally.add(result)
 
-    def _take_outcome(self, entry: pending.Pending, outcome: Outcome) -> None:
+    def _take_outcome(self, entry: pending.Pending, outcome: Outcome, seconds: float) -> None:
         with transaction(self._database):
             news = ledger.record(self._database, outcome, entry.suspect.setup.toolchain.version, entry.hits, self._run)
-            self._backlog.close(entry, was_news=bool(news))
+            self._backlog.close(entry, seconds, was_news=bool(news))
         if news:
             self._tally.news.append(news)
             self._progress.found(news)
@@ -163,7 +154,7 @@ class Coordinator:
         with transaction(self._database):
             runs.add_accident(self._database, self._run, self._plan.seed, number, _text_of(task), broken.error)
             if isinstance(task, Investigation):
-                self._backlog.close(task.entry, was_news=False)
+                self._backlog.close(task.entry, task.cpu_limit, was_news=False)
         where = "while reducing" if number is None else f"case {number}"
         message = f"seed {self._plan.seed}, {where}: {broken.error.strip().splitlines()[-1]}"
         self._tally.add_error(message)

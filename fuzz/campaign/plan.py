@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, takewhile
 
-from fuzz.cases import Recipe
+from fuzz.campaign.focus import Focus, focus_of
+from fuzz.cases import SWEEP_END, Recipe
 from oracles.batch import refusal_of
 from oracles.errors import ToolError
 from oracles.machines.program import obstacle
@@ -36,7 +37,7 @@ _VERIFIED_SHARE = 0.2
 # A function that a pass leaves alone needs no proof, so the vectorizers are cheap and a whole pipeline is not.
 _PASS_SHARES = {"vector-combine": 0.8, "slp-vectorizer": 0.5, "default<O2>": 0.1}
 # These oracles run `opt` several more times for a case, so they take turns.
-_TAKING_TURNS = (*VARIANTS, "regression", "", "", "")  # A prime number of them, so that each meets every kind of batch.
+_TAKING_TURNS = (*VARIANTS, "regression", "", "", "")
 
 
 @dataclass(frozen=True)
@@ -73,8 +74,16 @@ class Plan:
         first = number * BATCH_CASES
         size = BATCH_CASES if self.cases is None else min(BATCH_CASES, self.cases - first)
         seeds = random.Random(f"{self.seed} seeds {number}").sample(self._seeds, min(len(self._seeds), _SEEDS_A_BATCH))
-        patterns = tuple(pattern for pattern, share in self.shares.items() for _ in range(share))
-        return Recipe(self.seed, first, size, self.dialect, patterns, tuple(seeds)) if size > 0 else None
+        focus = self._focus(number)
+        patterns = tuple(each for each, share in self.shares.items() if each not in focus.idle for _ in range(share))
+        return Recipe(self.seed, first, size, self.dialect, patterns, tuple(seeds), focus.palette) if size > 0 else None
+
+    def _focus(self, number: int) -> Focus:
+        """With --cases, and in the opening sweep, each case goes to every target."""
+        if self.cases is not None or number * BATCH_CASES < SWEEP_END:
+            return Focus(self.targets)
+        usable = tuple(target for target in self.targets if any(target in each for each in self._usable.values()))
+        return focus_of(usable, frozenset(self.shares), random.Random(f"{self.seed} focus {number}"))
 
     def recipes(self) -> Iterator[Recipe]:
         return filter(None, takewhile(bool, map(self.recipe, count())))
@@ -101,15 +110,15 @@ class Plan:
                 elif reason := obstacle(setup):
                     yield f"{setup.target} is compiled but not run on LLVM {toolchain.version}: {reason}"
 
-    def setups(self, number: int, only: str = "") -> tuple[tuple[Setup, ...], ...]:
+    def setups(self, number: int) -> tuple[tuple[Setup, ...], ...]:
         """For each toolchain, what a batch asks of it. All toolchains get the same flags."""
         ordered = sorted(self.toolchains, key=lambda each: version_key(each.version))
         turn = _TAKING_TURNS[number % len(_TAKING_TURNS)]
-        groups = []
+        groups, targets = [], self._focus(number).targets
         for older, toolchain in zip([None, *ordered], ordered, strict=False):
             group: list[Setup] = []
             for plain in self.plain_setups(toolchain):
-                if only and plain.target != only:
+                if plain.target not in targets:
                     continue
                 varied = (replace(plain, flags=flags) for flags in self._flags(plain.target, number))
                 working = [each for each in varied if not _refusal(each) and obstacle(each) == obstacle(plain)]
@@ -121,7 +130,7 @@ class Plan:
                     if (each.oracle == turn or each.oracle not in _TAKING_TURNS) and not _refusal(each)
                 ]
             groups.append(tuple(replace(setup, inject=self.inject) for setup in dict.fromkeys(group)))
-        return tuple(groups)
+        return tuple(group for group in groups if group)
 
     def _flags(self, target: str, number: int) -> list[Flags]:
         source, profile = random.Random(f"{self.seed} flags {target} {number}"), TARGETS[target]

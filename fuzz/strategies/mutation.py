@@ -116,6 +116,12 @@ def _new_argument(site: _Site) -> Function | None:
     return site.takes(param.ref, params=[param])
 
 
+def _unshared(site: _Site) -> Function | None:
+    """Where one value stood twice, a fold may not check that both are the same."""
+    uses = sum(each.operands.count(site.operand) for each in site.function.instructions())
+    return _new_argument(site) if isinstance(site.operand, Ref) and uses > 1 else None
+
+
 def _other_constant(site: _Site) -> Function | None:
     if not (operand := site.integer_operand()):
         return None
@@ -241,7 +247,7 @@ def _into_idiom(site: _Site) -> Function | None:
 
 _Change = Callable[[_Site], Function | None]
 _CHANGES: tuple[_Change, ...] = (
-    *(_other_opcode, _other_value, _other_constant, _other_flags) * 3,
+    *(_other_opcode, _other_value, _other_constant, _other_flags, _unshared) * 3,
     *(_swapped, _other_mask, _wrapped, _promise) * 2,
     *(_new_argument, _extra_use, _twin, _split_block, _regrown),
 )

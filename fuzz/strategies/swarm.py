@@ -1,6 +1,6 @@
 """The random part of the language that one batch uses. Leaving most out makes the rest meet often."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from fuzz.strategies.dice import Dice
 from reference.ir import POISON, UNDEF, Type, integer
@@ -26,7 +26,8 @@ FAMILIES = (
 FAMILY_OF = {op: family for family in FAMILIES for op in family}
 
 _COMMON = (*FAMILIES[0], *FAMILIES[1] * 2, *FAMILIES[2] * 2, *("select", "resize", "shuffle") * 3, "sub", "add")
-_SHAPING = ("select", "resize", "bitcast", "shuffle", "insert", "extract", "reduce", "splat")
+_MAKING_LANES = ("bitcast", "shuffle", "insert", "extract", "reduce", "splat")
+_SHAPING = ("select", "resize", *_MAKING_LANES)
 _RARE = (
     *(op for family in (*FAMILIES[3:10], FAMILIES[11]) for op in family),
     *_SHAPING * 2,
@@ -38,6 +39,8 @@ _ODD_WIDTHS = (1, 1, 2, 2, 3, 4, 4, 5, 6, 7, 9, 12, 15, 17, 24, 31, 33, 48, 63, 
 _ODD_LANES = (1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 4, 5, 6, 7, 8, 8, 12, 16, 16, 32, 64)
 # Past this a back end spends its time on splitting, and finds nothing that half the size does not.
 MAX_VECTOR_BITS = 512
+
+Palette = Literal["any", "small", "scalar"]
 
 
 class Swarm(NamedTuple):
@@ -68,6 +71,11 @@ def _small_type(dice: Dice) -> Type:
     return integer(bits, dice.one_of(0, 0, 0, 0, 2, 2, 2, 4, 4, 3))
 
 
+def _scalar_type(dice: Dice) -> Type:
+    """A back end takes a scalar in a fraction of a vector's time, and widens an odd one by rules of its own."""
+    return integer(dice.one_of(32, 64, dice.pick(_USUAL_WIDTHS), *dice.some(_ODD_WIDTHS[4:], 2)))
+
+
 def draw_type(dice: Dice) -> Type:
     shape = dice.below(20)
     usual, odd = dice.pick(_USUAL_WIDTHS), dice.pick(_ODD_WIDTHS)
@@ -82,12 +90,15 @@ def draw_type(dice: Dice) -> Type:
     return integer(bits, min(dice.pick(_ODD_LANES), MAX_VECTOR_BITS // bits, 64 if bits in (1, usual) else 12))
 
 
-def draw_swarm(dice: Dice, dialect: Dialect, idioms: tuple[str, ...], *, small: bool = False) -> Swarm:
+def draw_swarm(dice: Dice, dialect: Dialect, idioms: tuple[str, ...], palette: Palette = "any") -> Swarm:
     steps = (*dice.some(_COMMON, dice.between(2, 8)), *dice.some(_RARE, dice.between(1, 6)))
+    if palette == "scalar":
+        steps = (*(step for step in steps if step not in _MAKING_LANES), "resize")
+    draw = {"any": draw_type, "small": _small_type, "scalar": _scalar_type}[palette]
     uses_undef = "poison" not in dialect or dice.chance(0.15)
     return Swarm(
         dialect,
-        types=tuple(_small_type(dice) if small else draw_type(dice) for _ in range(dice.between(2, 5))),
+        types=tuple(draw(dice) for _ in range(dice.between(2, 5))),
         steps=tuple(step for step in steps if has_opcode(dialect, step)),
         idioms=dice.some(idioms, dice.one_of(3, 8, 20)),
         idiom_rate=dice.one_of(0.0, 0.3, 0.7, 0.7, 0.9),

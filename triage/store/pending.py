@@ -20,10 +20,11 @@ from triage.store.database import Database, table, transaction
 
 @dataclass
 class Pending:
-    """Failures of one `bucket` look alike before they are reduced."""
+    """Failures of one `bucket` look alike before they are reduced. Those that are `named` share a finding."""
 
     suspect: Suspect
     bucket: str
+    named: bool = False
     hits: int = 1
     id: int = 0
     retried: bool = False
@@ -57,6 +58,7 @@ def add(database: Database, entry: Pending) -> None:
         "pattern": pattern,
         "baseline": baseline and baseline.name,
         "bucket": entry.bucket,
+        "named": entry.named,
     }
     row = {"owner": _owner(), "suspect": record, "hits": entry.hits}
     entry.id = int(table(database, "pending").insert(row).last_rowid or 0)
@@ -86,6 +88,5 @@ def adopt(database: Database) -> Iterator[Pending]:
         function = parse_module(record["ir"]).functions["f"]
         setup = Setup(toolchain, record["target"], tuple(record["flags"]), record["oracle"], older, record["inject"])
         given = parse_input(record["input"], function) if record["input"] else None
-        yield Pending(
-            Suspect(setup, function, given, record["pattern"], baseline), record["bucket"], row["hits"], row["id"]
-        )
+        suspect = Suspect(setup, function, given, record["pattern"], baseline)
+        yield Pending(suspect, record["bucket"], record["named"], row["hits"], row["id"])

@@ -6,7 +6,8 @@ from fuzz.strategies.idioms.kit import Kit
 from fuzz.strategies.term import Term
 from reference.ir import Type
 
-IDIOMS = {**bits.IDIOMS, **arithmetic.IDIOMS, **choices.IDIOMS, **lanes.IDIOMS}
+SCALAR_IDIOMS = {**bits.IDIOMS, **arithmetic.IDIOMS, **choices.IDIOMS}
+IDIOMS = {**SCALAR_IDIOMS, **lanes.IDIOMS}
 
 
 def build_idiom(grower: Grower, name: str, type_: Type, first: Term | None = None) -> Term:

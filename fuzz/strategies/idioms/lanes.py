@@ -138,8 +138,9 @@ def chain_over_lanes(k: Kit) -> Term:
     source, op, predicate = k.pick(k.x, k.x, k.x.cmp("slt", k.y)), k.dice.pick(REDUCTIONS), k.predicate()
     parts = [source.lane(lane) for lane in _some_lanes(k)]
     if k.dice.chance(0.5):
-        parts = [part.cmp(predicate, k.pick(k.c, k.c, k.d)) for part in parts]
-    parts = k.dice.shuffled([*parts, k.grower.leaf(parts[0].type)]) if k.dice.chance(0.3) else parts
+        parts = [part.cmp(k.pick(predicate, predicate, k.predicate()), k.pick(k.c, k.c, k.d)) for part in parts]
+    if k.dice.chance(0.4):
+        parts = k.dice.shuffled([*parts, k.dice.one_of(k.grower.leaf(parts[0].type), k.dice.pick(parts))])
     if parts[0].type.bits == 1 and k.dice.chance(0.7):
         either = k.dice.chance(0.5)
         return functools.reduce(lambda a, b: a.select(1, b) if either else a.select(b, 0), parts)
@@ -195,7 +196,8 @@ def guarded_lane(k: Kit) -> Term:
 
 def one_lane_changed(k: Kit) -> Term:
     def changed() -> Term:
-        return k.anything().insert(k.grower.operand(k.type.scalar, 1), k.grower.index(k.type))
+        base = k.either(k.anything, k.anything, lambda: Term(k.grower.builder, k.x.nothing(k.type)))
+        return base.insert(k.grower.operand(k.type.scalar, 1), k.grower.index(k.type))
 
     result = _lanewise(k, _operation(k), *k.dice.shuffled([changed(), k.either(changed, k.anything)]))
     return k.either(lambda: result, lambda: result.lane(k.grower.index(k.type)), result.shuffle)

@@ -1,0 +1,67 @@
+from collections import Counter
+
+import pytest
+
+from fuzz.campaign.backlog import Backlog
+from fuzz.campaign.plan import Plan
+from fuzz.cases import generate
+from oracles.registry import correctness_setup
+from reference.syntax.parser import parse_module
+from triage.investigation import Suspect
+from triage.store.database import opened
+from triage.store.pending import Pending
+
+TARGETS = ("opt", "wasm32", "aarch64")
+PAST_THE_SWEEP = range(20, 80)
+
+
+@pytest.fixture
+def backlog(tmp_path):
+    with opened(tmp_path / "f.db", create=True) as database:
+        yield Backlog(database)
+
+
+@pytest.fixture
+def failure(llvm):
+    def make(bucket, size=1, named=False):
+        steps = "".join(f"%v{n + 1} = add i8 %v{n}, 1\n" for n in range(size))
+        function = parse_module(f"define i8 @f(i8 %v0) {{\n{steps}ret i8 %v{size}\n}}").functions["f"]
+        return Pending(Suspect(correctness_setup(llvm, "opt"), function, None, "random"), bucket, named)
+
+    return make
+
+
+def test_a_name_without_a_row_goes_before_smaller_failures_but_only_once(backlog, failure):
+    backlog.add([failure("miscompile|opt"), *(failure("missed-fold|sink", 12, named=True) for _ in range(2))])
+    first = backlog.take()
+    backlog.close(first, 1, was_news=True)
+    assert [first.named, backlog.take().named, backlog.take().named] == [True, False, True]
+
+
+def test_quick_repeats_cost_a_bucket_less_than_a_slow_finding(backlog, failure):
+    backlog.add([failure("hang", 1), failure("hang", 9), *(failure("miscompile", size) for size in (2, 3, 4, 10))])
+    backlog.close(backlog.take(), 30, was_news=True)
+    for _ in range(3):
+        backlog.close(backlog.take(), 0.1, was_news=False)
+    assert [backlog.take().bucket, backlog.take().bucket] == ["miscompile", "hang"]
+
+
+def batches(plan):
+    return [(plan.recipe(n), frozenset(setup.target for setup in plan.setups(n)[0])) for n in PAST_THE_SWEEP]
+
+
+def test_a_timed_run_gives_each_tool_batches_of_its_own(llvm):
+    drawn = batches(Plan((llvm,), TARGETS, (), (), seed=1, seconds=60))
+    counts = Counter(targets for _, targets in drawn)
+    assert set(counts) == {frozenset(TARGETS), frozenset(TARGETS[:1]), frozenset(TARGETS[1:])}
+    assert counts.most_common(1)[0][0] == {"opt"}
+    cases = generate(next(recipe for recipe, targets in drawn if "opt" not in targets))
+    assert sum(any(type_.lanes for type_ in case.function.types()) for case in cases) < len(cases) / 5
+
+
+@pytest.mark.parametrize(
+    "options", [{"patterns": (), "cases": 10**6}, {"patterns": ("sink-bitselect",), "seconds": 60}]
+)
+def test_counted_cases_and_a_back_ends_fold_go_to_every_target(llvm, options):
+    drawn = batches(Plan((llvm,), TARGETS, corpus=(), seed=1, **options))
+    assert {(recipe.palette, targets) for recipe, targets in drawn} == {("any", frozenset(TARGETS))}
