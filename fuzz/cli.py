@@ -80,7 +80,7 @@ def run(
     corpus: Corpus = None,
     seed: Seed = None,
     jobs: Annotated[int | None, option("Worker processes. Default: one for each core.", min=1, max=1024)] = None,
-    no_feedback: Annotated[bool, option("Do not learn from what LLVM does.", "--no-feedback")] = False,
+    no_feedback: Annotated[bool, option("Let no finding change the cases.", "--no-feedback")] = False,
     inject: Inject = "",
     fail_on_new: Annotated[bool, option("Exit 1 if a new finding was stored.", "--fail-on-new")] = False,
     baseline: Annotated[

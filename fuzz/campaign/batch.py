@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from fuzz.campaign.behaviours import News, news_of
 from fuzz.cases import Case, Recipe, generate
 from oracles.clock import stage
 from oracles.survey import Failure, Survey, survey, survey_reference
@@ -32,7 +31,6 @@ class BatchResult:
     seconds: dict[str, float] = field(default_factory=dict)
     repeats: Counter[tuple[int, str]] = field(default_factory=Counter)
     failures: list[Pending] = field(default_factory=list)
-    news: list[News] = field(default_factory=list)
 
 
 class Batch(NamedTuple):
@@ -40,7 +38,6 @@ class Batch(NamedTuple):
     setups: tuple[tuple[Setup, ...], ...]
     known: tuple[Known, ...] = ()
     baseline: Toolchain | None = None
-    feedback: bool = False
 
     @property
     def cpu_limit(self) -> float:
@@ -68,9 +65,6 @@ class Batch(NamedTuple):
             survey([replace(setup, inject="") for setup in setups], functions, QUICK, found)
             _count(found, cases, setups[0].toolchain.version, result)
             failures += found.failures
-            if self.feedback and setups is self.setups[-1]:
-                with stage("feedback"):
-                    result.news = news_of(cases, found, setups, self.recipe.first)
         with stage("triage", whole=True):
             self._sort_out(failures, cases, result)
         return result

@@ -6,7 +6,7 @@ from collections import deque
 
 from fuzz.campaign.backlog import Backlog
 from fuzz.campaign.batch import Batch, BatchResult
-from fuzz.campaign.feedback import Feedback
+from fuzz.campaign.feedback import steered
 from fuzz.campaign.plan import Plan
 from fuzz.campaign.progress import Progress
 from fuzz.campaign.selftest import SelfTest
@@ -38,9 +38,8 @@ class Coordinator:
             tally,
         )
         self._backlog = Backlog(database)
-        self._feedback = Feedback(database) if plan.feedback else None
         self._versions = [toolchain.version for toolchain in plan.toolchains]
-        self._known = ledger.known(database, self._versions)
+        self._known = self._past = ledger.known(database, self._versions)
         self._retries: deque[Task] = deque(SelfTest(tuple(plan.plain_setups(each))) for each in plan.toolchains)
         self._untested = len(self._retries)
         self._out = self._investigating = self._batches = self._run = 0
@@ -96,9 +95,9 @@ class Coordinator:
     def _batch(self, recipe: Recipe) -> Batch:
         plan, number = self._plan, self._batches
         self._batches += 1
-        if self._feedback:
-            recipe = self._feedback.steered(recipe, self._known)
-        return Batch(recipe, plan.setups(number), self._known, plan.baseline, bool(self._feedback))
+        if plan.feedback:
+            recipe = steered(recipe, self._known, self._past)
+        return Batch(recipe, plan.setups(number), self._known, plan.baseline)
 
     def _take(self, task: Task, answer: Answer) -> None:
         value = answer.value
@@ -120,8 +119,6 @@ class Coordinator:
             self._tally.failures["dropped"] += self._backlog.add(result.failures)
             for (number, version), hits in result.repeats.items():
                 findings.hit(self._database, number, hits, version)
-            if self._feedback:
-                self._feedback.learn(result)
         self._tally.add(result)
 
     def _take_outcome(self, entry: pending.Pending, outcome: Outcome, seconds: float) -> None:

@@ -70,7 +70,8 @@ def test_one_fault_on_two_releases_is_one_finding_and_is_new_once(campaign):
 
 
 def test_only_a_fault_that_the_baseline_lacks_fails_the_run(campaign, tmp_path):
-    options = ("--cases", 400, "--target", "opt", "--baseline", 22, "--fail-on-new")
+    patterns = ("--pattern", "random", "--pattern", "extract-bitcast-splat")  # LLVM 22 lacks this fold.
+    options = ("--cases", 400, *patterns, "--target", "opt", "--baseline", 22, "--fail-on-new")
     summary, found = campaign(*options, "--llvm", 22, db="plain.db")
     assert summary["new_findings"] and not any(each["not_in_baseline"] for each in found)
     spoiled = wrapper(tmp_path / "llvm", opt=spoiling_input("s/= ashr (exact )?/= lshr /"))

@@ -3,11 +3,13 @@ from collections import Counter
 import pytest
 
 from fuzz.campaign.backlog import Backlog
+from fuzz.campaign.feedback import steered
 from fuzz.campaign.plan import Plan
 from fuzz.cases import generate
 from oracles.registry import correctness_setup
 from reference.syntax.parser import parse_module
 from triage.investigation import Suspect
+from triage.repeats import Known
 from triage.store.database import opened
 from triage.store.pending import Pending
 
@@ -65,3 +67,13 @@ def test_a_timed_run_gives_each_tool_batches_of_its_own(llvm):
 def test_counted_cases_and_a_back_ends_fold_go_to_every_target(llvm, options):
     drawn = batches(Plan((llvm,), TARGETS, corpus=(), seed=1, **options))
     assert {(recipe.palette, targets) for recipe, targets in drawn} == {("any", frozenset(TARGETS))}
+
+
+def test_only_past_findings_are_mutated_and_only_common_ones_avoided(llvm, failure):
+    old, new = (failure("", size).suspect.function for size in (1, 2))
+    past = [Known(1, "old", "miscompile", ("opt",), "refinement", "value", 1, (old,))]
+    known = [*past, past[0]._replace(id=2, key="new", hits=50, forms=(new,))]
+    plan = Plan((llvm,), TARGETS, (), (), seed=1)
+    recipes = [steered(plan.recipe(number), known, past) for number in PAST_THE_SWEEP]
+    assert {recipe.seeds for recipe in recipes} == {(), (old,)}
+    assert {form for recipe in recipes for form, _ in recipe.avoided} == {new}

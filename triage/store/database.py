@@ -39,9 +39,7 @@ MIGRATIONS = (
     );
     CREATE TABLE accidents (
         run INTEGER NOT NULL REFERENCES runs, seed TEXT NOT NULL, number INTEGER, ir TEXT NOT NULL, error TEXT NOT NULL
-    );
-    CREATE TABLE seeds (id INTEGER PRIMARY KEY AUTOINCREMENT, ir TEXT NOT NULL);
-    CREATE TABLE behaviours (hash INTEGER PRIMARY KEY)
+    )
     """,
 )
 
