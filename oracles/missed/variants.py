@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from oracles.missed.witness import is_everyday, is_witness
+from oracles.missed.witness import has_one_value, is_everyday, is_witness
 from oracles.optimization import optimized
 from oracles.verdict import TESTED, Options, Setup, Verdict
 from reference.cost import ir_cost
 from reference.edit import replace, swapped, without_flag
-from reference.ir import Function, Ref
+from reference.ir import Function, Instruction, Ref
 from reference.opcodes import OPCODES
 from reference.retyping import one_lane, with_lanes
 from reference.syntax.printer import print_module
@@ -21,6 +21,7 @@ class Variant(NamedTuple):
     function: Function
     change: str
     back: Callable[[Function], Function] = lambda function: function
+    flagged: Instruction | None = None
 
 
 def commuted(function: Function) -> Iterator[Variant]:
@@ -35,9 +36,8 @@ def commuted(function: Function) -> Iterator[Variant]:
 def unflagged(function: Function) -> Iterator[Variant]:
     for each in function.instructions():
         for flag in each.flags:
-            yield Variant(
-                replace(function, each, without_flag(each, flag)), f"without {flag} on %{each.name} = {each.op}"
-            )
+            plain = replace(function, each, without_flag(each, flag))
+            yield Variant(plain, f"without {flag} on %{each.name} = {each.op}", flagged=each)
 
 
 def scalarized(function: Function) -> Iterator[Variant]:
@@ -66,6 +66,8 @@ def _lost(
     setup: Setup, source: Function, got: Function, variant: Variant, output: Function, options: Options
 ) -> Verdict | None:
     if not ir_cost(output).beats(ir_cost(got)):
+        return None
+    if variant.flagged and has_one_value(variant.flagged, setup, options):
         return None
     witness = variant.back(output)
     return cheaper_ir(setup, source, got, witness, variant.change, options) if is_valid(witness) else None

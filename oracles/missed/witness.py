@@ -6,7 +6,20 @@ from oracles.clock import stage
 from oracles.listing import Listing
 from oracles.verdict import Options, Setup, Verdict
 from reference.edit import expand, live_operands, with_operand
-from reference.ir import POISON, UNUSED_LANE, VOID, Const, Function, Instruction, Type, filled
+from reference.ir import (
+    POISON,
+    UNUSED_LANE,
+    VOID,
+    Block,
+    Const,
+    Function,
+    Instruction,
+    Operand,
+    Param,
+    Ref,
+    Type,
+    filled,
+)
 from reference.refinement import refine
 
 
@@ -27,6 +40,19 @@ def _returning_poison(instruction: Instruction) -> tuple[Instruction]:
     if instruction.op == "ret" and instruction.operands:
         return (with_operand(instruction, 0, filled(instruction.operands[0].type, POISON)),)
     return (instruction,)
+
+
+def has_one_value(instruction: Instruction, setup: Setup, options: Options) -> bool:
+    """Whether its flags leave it only 0 or a constant operand, as in `sub nuw 0, %x`. Compilers do not emit that."""
+    params = tuple(dict.fromkeys(Param(each.type, each.name) for each in instruction.operands if isinstance(each, Ref)))
+
+    def returning(value: Operand, *steps: Instruction) -> Function:
+        block = Block("entry", (*steps, Instruction("", "ret", VOID, (value,))))
+        return Function(name="f", params=params, result=instruction.type, blocks=(block,))
+
+    alone = returning(instruction.ref, instruction)
+    constants = [each for each in instruction.operands if isinstance(each, Const) and each.type == instruction.type]
+    return any(is_witness(returning(each), alone, setup, options) for each in (filled(instruction.type, 0), *constants))
 
 
 def has_everyday_types(function: Function, *, scalable: bool = False) -> bool:

@@ -83,6 +83,14 @@ def test_a_fold_that_is_lost_on_one_spelling_is_missed(tmp_path, llvm, oracle, t
     assert examine_one(replace(setup, toolchain=llvm), source, THOROUGH).kind == "tested"
 
 
+@pytest.mark.parametrize(("first", "kind"), [("0", "tested"), ("%b", "missed-fold")])
+def test_a_flag_that_leaves_one_value_is_no_missed_fold(tmp_path, first, kind):
+    lines = (f"%d = sub nuw i32 {first}, %a", "%s = add i32 %d, %a", "%r = xor i32 %s, %b")
+    forgetful = toolchain(str(wrapper(tmp_path, opt=one_function_at_a_time("sub nuw"))))
+    setup = Setup(forgetful, "opt", TARGETS["opt"].flags, "flag")
+    assert examine_one(setup, straight("i32 %a, i32 %b", *lines, "i32"), THOROUGH).kind == kind
+
+
 def one_function_at_a_time(trigger):
     """An `opt` that leaves alone each function that holds the text."""
     marking = f"""awk '{{ if (/^define/) {{ head = $0; body = ""; inside = 1 }} else if (inside) body = body $0 "\\n"; else print
