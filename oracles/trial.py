@@ -41,7 +41,7 @@ class Trial:
     def of(function: Function, samples: Samples) -> "Trial":
         fixed = at_vscale(function, samples.layout.vscale)
         signature = signature_of(function, samples.layout.types, fixed.result)
-        outcome = samples.run(fixed, Reading())
+        outcome = samples.run(fixed, Reading(broken_range_is_undefined=True))  # As it is up to LLVM 15.
         records = pack(signature, samples)
         wanted, matters = expected(signature, records, outcome)
         skipped: Any = outcome.undefined | outcome.cut

@@ -18,7 +18,7 @@ from reference.semantics.arrays import Array
 from reference.semantics.memory import extents
 from reference.semantics.mismatch import excused, mismatches
 from reference.semantics.solver import GaveUp
-from reference.semantics.values import Reading
+from reference.semantics.values import Reading, distinct
 from reference.simplest import simplest, weight
 
 VSCALES = (1, 2, 4)
@@ -57,7 +57,7 @@ def refine(
     if (source.result, [p.type for p in source.params]) != (target.result, [p.type for p in target.params]):
         return Judgement("unsupported", "the two functions have different signatures")
     failures = []
-    for reading in readings:
+    for reading in distinct(readings, source, target):
         try:
             judgement = _refine_under(source, target, effort, reading, first)
         except Unsupported as error:

@@ -2,8 +2,8 @@
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=early-cse
-; bad: 10 11 12 13 14 15 16 17 18 19 20 21 22
-; good:
+; bad: 16 17 18 19 20 21 22
+; good: 10 11 12 13 14 15
 ; input: i8 -4
 ; expect: i8 -49
 ; got: i8 poison

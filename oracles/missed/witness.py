@@ -21,13 +21,15 @@ from reference.ir import (
     filled,
 )
 from reference.refinement import refine
+from reference.semantics.values import distinct
 
 
 def is_witness(witness: Function, source: Function, setup: Setup, options: Options) -> bool:
     """Proved to refine a source that is defined and not poison somewhere, under each reading of the release."""
     effort = options.effort._replace(polish=False)
     with stage("refinement"):
-        judgements = (refine(source, witness, effort, [reading]) for reading in setup.toolchain.readings)
+        readings = distinct(setup.toolchain.readings, source, witness)
+        judgements = (refine(source, witness, effort, [reading]) for reading in readings)
         if not all(j.verdict in ("correct", "tested") and "always undefined" not in j.detail for j in judgements):
             return False
         poisoned = expand(source, _returning_poison)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from reference.flow import execution_order
-from reference.ir import PLAIN, Attributes, Block, Const, Function, Instruction, Operand, Type
+from reference.ir import PLAIN, Attributes, Block, Const, Function, Instruction, Operand, Range, Type
 from reference.opcodes import OPCODES
 from reference.semantics.algebra import Algebra, Bits
 from reference.semantics.memory import Extent, Memory
@@ -180,14 +180,19 @@ class _Run:
     def _promise(self, value: Value, attributes: Attributes) -> Value:
         if attributes is PLAIN:
             return value
+        if attributes.range_metadata and self.reading.broken_range_is_undefined:
+            self._undefined_if((self._outside(value, attributes.range_metadata) & ~value.poison).any())
         for ranges in (attributes.range_metadata, (attributes.range,) if attributes.range else ()):
-            outside = self.algebra.truth(bool(ranges))
-            for low, high in ranges:
-                outside &= ~(value.bits - low).ult(high - low)
-            value = value._replace(poison=value.poison | outside)
+            value = value._replace(poison=value.poison | self._outside(value, ranges))
         if "noundef" in attributes.words:
             self._undefined_if(self._indefinite(value))
         return value
+
+    def _outside(self, value: Value, ranges: Sequence[Range]) -> Bits:
+        outside = self.algebra.truth(bool(ranges))
+        for low, high in ranges:
+            outside &= ~(value.bits - low).ult(high - low)
+        return outside
 
     def _undefined_if(self, condition: Bits) -> None:
         self.outcome.undefined |= self.reached & condition

@@ -9,6 +9,7 @@ from oracles.missed.witness import is_witness
 from oracles.registry import correctness_setup, cost_setups, examine_one
 from oracles.releases import toolchain
 from oracles.targets import TARGETS
+from oracles.trial import trial_for
 from oracles.verdict import QUICK, THOROUGH, Setup
 from reference.edit import tidy_names
 from reference.opcodes import OPCODES
@@ -125,3 +126,20 @@ def test_a_source_that_is_always_poison_has_no_witness(llvm, mask, worth_it):
 def test_a_generated_function_that_opt_leaves_alone_needs_no_proof(release):
     setup = correctness_setup(toolchain(release), "opt")
     assert examine_one(setup, tidy_names(SHIFT), QUICK).detail == "unchanged"
+
+
+RANGED = (
+    "define i8 @f(i8 %a) {\n%n = call i8 @llvm.ctlz.i8(i8 %a, i1 false), !range !0\n%zero = icmp eq i8 %a, 0\n"
+    "%r = select i1 %zero, i8 8, i8 %n\nret i8 %r\n}\ndeclare i8 @llvm.ctlz.i8(i8, i1)\n!0 = !{i8 0, i8 8}"
+)
+
+
+@pytest.mark.parametrize(("release", "kind"), [("15", "correct"), ("16", "miscompile")])
+def test_a_broken_range_is_undefined_behaviour_up_to_15(release, kind):
+    verdict = examine_one(correctness_setup(toolchain(release), "opt"), function(RANGED), THOROUGH)
+    assert verdict.kind == kind and verdict.detail != "unchanged"
+
+
+def test_no_back_end_runs_on_an_input_that_breaks_a_range():
+    trial = trial_for(function(RANGED), QUICK)
+    assert {trial.input(row).values[0].lanes[0] > 0 for row in range(len(trial.columns))} == {True}
