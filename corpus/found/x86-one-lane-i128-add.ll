@@ -1,0 +1,12 @@
+; upstream: none known
+; kind: crash
+; target: x86-64
+; flags: -mtriple=x86_64-linux-gnu -O2
+; bad: 22
+; good: 10 11 12 13 14 15 16 17 18 19 20 21
+define <1 x i128> @f(<1 x i1> %a0) {
+  %v0 = zext <1 x i1> %a0 to <1 x i128>
+  %v1 = zext <1 x i1> %a0 to <1 x i128>
+  %v2 = add <1 x i128> %v0, %v1
+  ret <1 x i128> %v2
+}
