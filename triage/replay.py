@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from oracles import releases
 from oracles.batch import refusal_of
 from oracles.errors import ToolError
+from oracles.execution import IN_THE_CALL
 from oracles.portability import respelled
 from oracles.registry import examine_one
 from oracles.toolchain import Toolchain
@@ -57,7 +58,9 @@ def attempt(finding: Finding, toolchain: Toolchain) -> Attempt:
         verdict = taken if taken.kind in ("unsupported", "crash", "hang") else verdict
     compiled = verdict.detail.startswith("it compiles") or verdict.detail.startswith("opt emits")
     broke, breaks = (kind in ("crash", "hang") for kind in (finding.kind, verdict.kind))
-    if verdict.is_fault:
+    if verdict.symptom == "trap" and not broke and finding.symptom not in ("trap", IN_THE_CALL):
+        outcome = "unknown"  # Like a crash, a trap hides whether the value is still wrong.
+    elif verdict.is_fault:
         outcome = "bad" if broke == breaks else "good" if broke else "unknown"
     else:
         # Only running the code shows that a miscompile is gone, but compiling shows it of a crash.

@@ -4,6 +4,7 @@ import sqlite3
 
 import pytest
 
+import corpus
 from tests.support import NARROW_LSHR, run, run_json, wrapper
 from triage.finding import spans
 
@@ -73,6 +74,14 @@ def test_bisect_is_stored_and_adds_up(db):
     assert (result["bad"], result["good"], result["unknown"]) == ([14], [12], [10])
     run("triage", "bisect", 1, "--llvm", 22, "--db", db)
     assert "14, 22-" in run("triage", "list", "--db", db).stdout
+
+
+def test_a_release_on_which_the_code_traps_says_nothing_of_a_wrong_value(tmp_path):
+    # LLVM 12 cannot pass three lanes on riscv64, whatever the function does.
+    (case,) = (path for path in corpus.files("found") if path.stem == "riscv-ctlz-three-lanes")
+    run("fuzz", "check", case, "--llvm", 22, "--target", "riscv64", "--db", tmp_path / "f.db", status=1)
+    result = run_json("triage", "bisect", 1, "--db", tmp_path / "f.db", "--llvm", 12, "--llvm", 18, "--llvm", 22)
+    assert (result["bad"], result["good"], result["unknown"]) == ([22], [18], [12])
 
 
 def test_bisect_tells_two_builds_of_a_release_apart(db, tmp_path):
