@@ -58,10 +58,11 @@ def attempt(finding: Finding, toolchain: Toolchain) -> Attempt:
         verdict = taken if taken.kind in ("unsupported", "crash", "hang") else verdict
     compiled = verdict.detail.startswith("it compiles") or verdict.detail.startswith("opt emits")
     broke, breaks = (kind in ("crash", "hang") for kind in (finding.kind, verdict.kind))
-    if verdict.symptom == "trap" and not broke and finding.symptom not in ("trap", IN_THE_CALL):
-        outcome = "unknown"  # Like a crash, a trap hides whether the value is still wrong.
+    traps_instead = verdict.symptom == "trap" and finding.symptom not in ("trap", IN_THE_CALL)
+    if not broke and (breaks or traps_instead):
+        outcome = "unknown"  # A crash, a hang or a trap hides whether the result is still wrong.
     elif verdict.is_fault:
-        outcome = "bad" if broke == breaks else "good" if broke else "unknown"
+        outcome = "bad" if broke == breaks else "good"
     else:
         # Only running the code shows that a miscompile is gone, but compiling shows it of a crash.
         outcome = "good" if verdict.kind in ("correct", "tested") or (broke and compiled) else "unknown"
