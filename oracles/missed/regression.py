@@ -6,7 +6,7 @@ from dataclasses import replace
 from oracles import execution
 from oracles.listing import Listing, listings
 from oracles.missed.variants import cheaper_ir
-from oracles.missed.witness import is_everyday, with_listings
+from oracles.missed.witness import has_poisoned_step, is_everyday, with_listings
 from oracles.optimization import optimized
 from oracles.verdict import TESTED, Options, Setup, Verdict
 from reference.cost import ir_cost
@@ -49,7 +49,7 @@ def _in_llc(
     # Shorter code is no witness unless it is right.
     runs = [execution.examine(each, [source for source, _, _ in worse], options) for each in (setup, older)]
     for (source, got, before), *verdicts in zip(worse, *runs, strict=True):
-        if all(verdict.kind == "tested" for verdict in verdicts):
+        if all(verdict.kind == "tested" for verdict in verdicts) and not has_poisoned_step(source, setup, options):
             detail = f"llc emits {got.cost} instructions, but {before.cost} on LLVM {older.toolchain.version}"
             yield source, with_listings(Verdict("missed-fold", detail, witness=source), got, before)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from oracles.missed.witness import has_one_value, is_everyday, is_witness
+from oracles.missed.witness import has_one_value, has_poisoned_step, is_everyday, is_witness
 from oracles.optimization import optimized
 from oracles.verdict import TESTED, Options, Setup, Verdict
 from reference.cost import ir_cost
@@ -84,6 +84,8 @@ def cheaper_ir(
     if not (
         better.beats(cost) and is_witness(witness, source, setup, options) and is_witness(got, source, setup, options)
     ):
+        return None
+    if has_poisoned_step(source, setup, options):
         return None
     return Verdict(
         "missed-fold",

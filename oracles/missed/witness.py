@@ -47,14 +47,26 @@ def _returning_poison(instruction: Instruction) -> tuple[Instruction]:
 def has_one_value(instruction: Instruction, setup: Setup, options: Options) -> bool:
     """Whether its flags leave it only 0 or a constant operand, as in `sub nuw 0, %x`. Compilers do not emit that."""
     params = tuple(dict.fromkeys(Param(each.type, each.name) for each in instruction.operands if isinstance(each, Ref)))
-
-    def returning(value: Operand, *steps: Instruction) -> Function:
-        block = Block("entry", (*steps, Instruction("", "ret", VOID, (value,))))
-        return Function(name="f", params=params, result=instruction.type, blocks=(block,))
-
-    alone = returning(instruction.ref, instruction)
+    alone = _returning(instruction.ref, params, instruction)
     constants = [each for each in instruction.operands if isinstance(each, Const) and each.type == instruction.type]
-    return any(is_witness(returning(each), alone, setup, options) for each in (filled(instruction.type, 0), *constants))
+    values = (filled(instruction.type, 0), *constants)
+    return any(is_witness(_returning(each, params), alone, setup, options) for each in values)
+
+
+def has_poisoned_step(function: Function, setup: Setup, options: Options) -> bool:
+    """Whether a step of straight-line code is poison on every input, as a shift by the width is."""
+    steps = tuple(function.instructions())
+    prefixes = (
+        _returning(each.ref, function.params, *steps[: index + 1])
+        for index, each in enumerate(steps)
+        if each.type.kind == "int"
+    )
+    return not all(is_witness(prefix, prefix, setup, options) for prefix in prefixes)
+
+
+def _returning(value: Operand, params: tuple[Param, ...], *steps: Instruction) -> Function:
+    block = Block("entry", (*steps, Instruction("", "ret", VOID, (value,))))
+    return Function(name="f", params=params, result=value.type, blocks=(block,))
 
 
 def has_everyday_types(function: Function, *, scalable: bool = False) -> bool:

@@ -13,7 +13,7 @@ from oracles.trial import trial_for
 from oracles.verdict import QUICK, THOROUGH, Setup
 from reference.edit import tidy_names
 from reference.opcodes import OPCODES
-from tests.support import function, spoiling_input, straight, wrapper
+from tests.support import function, spoiling_input, spoiling_output, straight, wrapper
 
 BACK_ENDS = [target for target in TARGETS if target != "opt"]
 SHIFT = straight("<4 x i32> %a", "%r = ashr <4 x i32> %a, splat (i32 3)", "<4 x i32>")
@@ -90,6 +90,18 @@ def test_a_flag_that_leaves_one_value_is_no_missed_fold(tmp_path, first, kind):
     forgetful = toolchain(str(wrapper(tmp_path, opt=one_function_at_a_time("sub nuw"))))
     setup = Setup(forgetful, "opt", TARGETS["opt"].flags, "flag")
     assert examine_one(setup, straight("i32 %a, i32 %b", *lines, "i32"), THOROUGH).kind == kind
+
+
+@pytest.mark.parametrize(("amount", "kind"), [(32, "tested"), (3, "missed-fold")])
+@pytest.mark.parametrize(
+    "use", ["xor i32 %s, %b", "call i32 @llvm.umin.i32(i32 %s, i32 %b)", "select i1 %c, i32 %s, i32 %b"]
+)
+def test_a_step_that_is_always_poison_makes_no_regression(tmp_path, llvm, use, amount, kind):
+    shift = f"%s = call i32 @llvm.ushl.sat.i32(i32 %a, i32 {amount})"
+    source = straight("i32 %a, i32 %b, i1 %c", shift, f"%r = {use}", "i32")
+    slower = toolchain(str(wrapper(tmp_path, llc=spoiling_output(r"s/^\tret$/\tnop\n\tnop\n\tnop\n&/"))))
+    setup = Setup(slower, "aarch64", TARGETS["aarch64"].flags, "regression", llvm)
+    assert examine_one(setup, source, THOROUGH).kind == kind
 
 
 def one_function_at_a_time(trigger):
