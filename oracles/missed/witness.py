@@ -32,10 +32,15 @@ def is_witness(witness: Function, source: Function, setup: Setup, options: Optio
         judgements = (refine(source, witness, effort, [reading]) for reading in readings)
         if not all(j.verdict in ("correct", "tested") and "always undefined" not in j.detail for j in judgements):
             return False
-        poisoned = expand(source, _returning_poison)
-        return (
-            source.result == VOID or refine(source, poisoned, effort, setup.toolchain.readings).verdict == "miscompile"
-        )
+    return source.result == VOID or _gives_a_value(source, setup, options)
+
+
+def _gives_a_value(function: Function, setup: Setup, options: Options) -> bool:
+    """Whether it is defined and not poison on some input, so that returning poison would be wrong."""
+    poisoned = expand(function, _returning_poison)
+    with stage("refinement"):
+        judgement = refine(function, poisoned, options.effort._replace(polish=False), setup.toolchain.readings)
+    return judgement.verdict == "miscompile"
 
 
 def _returning_poison(instruction: Instruction) -> tuple[Instruction]:
@@ -61,7 +66,7 @@ def has_poisoned_step(function: Function, setup: Setup, options: Options) -> boo
         for index, each in enumerate(steps)
         if each.type.kind == "int"
     )
-    return not all(is_witness(prefix, prefix, setup, options) for prefix in prefixes)
+    return not all(_gives_a_value(prefix, setup, options) for prefix in prefixes)
 
 
 def _returning(value: Operand, params: tuple[Param, ...], *steps: Instruction) -> Function:
