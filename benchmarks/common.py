@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from triage import replay
+from triage import reproduce
 from triage.finding import Finding
 from triage.store import findings
 from triage.store.database import Database
@@ -39,7 +39,7 @@ def faults(database: Path) -> list[Any]:
 
 def bisect_once(database: Database, finding: Finding) -> None:
     if not finding.bisection:
-        finding.bisection = replay.bisection_of(replay.bisect(finding, [], lambda *_: None))
+        finding.bisection = reproduce.bisection_of(reproduce.bisect(finding, [], lambda *_: None))
         findings.set_bisection(database, finding.id, finding.bisection)
 
 

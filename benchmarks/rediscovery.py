@@ -9,9 +9,9 @@ from pathlib import Path
 
 import corpus
 from benchmarks.common import FAULTS, bisect_once, print_table
-from triage import replay
+from triage import reproduce
 from triage.finding import Finding
-from triage.shapes import families, family
+from triage.group.matching import families, family
 from triage.store import findings
 from triage.store.database import opened
 
@@ -26,7 +26,7 @@ def candidates(finding: Finding) -> list[str]:
         if header["target"] in (finding.target, *finding.also_on, *at_o0)
         and finding.llvm.partition(".")[0] in header["bad"].split()
         and (header["kind"] == "miscompile") == (finding.kind == "miscompile")
-        and family(header["key"]) in families(replay.function_of(finding))
+        and family(header["key"]) in families(reproduce.function_of(finding))
     ]
 
 

@@ -12,10 +12,10 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.common import campaign, command, print_table, with_cpu
-from oracles.batch import run_batch
-from oracles.machines.program import OBJECT_FILE
+from oracles.harness.program import OBJECT_FILE
+from oracles.llvm.batch import run_batch
+from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup
-from oracles.releases import toolchain
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
 from tests.support import dask_cluster, on_seeing, wrapper

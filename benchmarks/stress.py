@@ -6,11 +6,11 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks.common import print_table
-from oracles import process
-from oracles.breakdown import breakdown
-from oracles.clock import cpu_seconds
-from oracles.releases import toolchain
-from oracles.targets import TARGETS
+from oracles.cpu_time import cpu_seconds
+from oracles.llvm import process
+from oracles.llvm.crash import read_crash
+from oracles.llvm.releases import toolchain
+from oracles.targets.table import TARGETS
 
 if __name__ == "__main__":
     llvm, seen = toolchain("22"), Counter[tuple[str, str, str]]()
@@ -20,7 +20,7 @@ if __name__ == "__main__":
         module = process.run([str(Path(llvm.opt).with_name("llvm-stress")), f"-seed={seed}", "-size=100"]).output
         for name, target in TARGETS.items():
             finished = process.run([*llvm.command(name, target.flags), "-o", "/dev/null"], module, 2)
-            if not finished.ok and (verdict := breakdown(name, finished, target.flags)).is_fault:
+            if not finished.ok and (verdict := read_crash(name, finished, target.flags)).is_fault:
                 seen[name, verdict.blamed, verdict.symptom] += 1
     print_table(("target", "pass", "symptom", "hits"), ((*key, hits) for key, hits in sorted(seen.items())))
     print(f"\n{len(seen)} distinct in {seed:,} modules")

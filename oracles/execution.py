@@ -4,21 +4,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from oracles.batch import numbered, pieces_of, run_batch
-from oracles.breakdown import without_particulars
-from oracles.listing import listings
+from oracles.harness.callers import callers_module
+from oracles.harness.program import OBJECT_FILE, CannotBuild, obstacle, program
+from oracles.harness.record import ALIGNMENT
+from oracles.harness.riscv_audit import miscomputed
+from oracles.harness.testbench import Testbench, testbench_for
+from oracles.llvm.assembly import assemblies
+from oracles.llvm.batch import numbered, pieces_of, run_batch
+from oracles.llvm.crash import without_particulars
+from oracles.llvm.portability import for_back_end, refusal
+from oracles.llvm.setup import Options, Setup
 from oracles.machines.base import InvalidProgram, Runner
-from oracles.machines.callers import callers_module
-from oracles.machines.program import OBJECT_FILE, CannotBuild, obstacle, program
-from oracles.machines.record import ALIGNMENT
-from oracles.machines.riscv_audit import miscomputed
-from oracles.portability import for_back_end, refusal
-from oracles.trial import Trial, trial_for
-from oracles.verdict import Options, Setup, Verdict
-from reference.inputs import Input, Samples
-from reference.ir import Function
+from oracles.verdict import Verdict
+from reference.ir.function import Function
+from reference.ir.values import Input
+from reference.refinement.minimize import simplest, weight
+from reference.refinement.samples import Samples
 from reference.semantics.memory import extents
-from reference.simplest import simplest, weight
 
 IN_THE_CALL = "passing"
 # wasm SIMD got its final opcodes in time for this release.
@@ -27,7 +29,7 @@ _FINAL_WASM_SIMD = 13
 
 class _Case(NamedTuple):
     function: Function
-    trial: Trial
+    testbench: Testbench
 
 
 def examine(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[Verdict]:
@@ -43,12 +45,12 @@ def examine(setup: Setup, functions: Sequence[Function], options: Options) -> It
 
 def examine_as(setup: Setup, compiled: Function, expected: Function, options: Options) -> Verdict:
     """Run one function's code against what another computes. This is how a fault is planted."""
-    ((_, result),) = run_batch(setup, [compiled], OBJECT_FILE, options.patience)
+    ((_, result),) = run_batch(setup, [compiled], OBJECT_FILE, options.timeout)
     if isinstance(result, Verdict):
         return result
-    case = _Case(compiled, trial_for(expected, options))
+    case = _Case(compiled, testbench_for(expected, options))
     try:
-        with program(setup, [result], [(compiled, case.trial.signature)]) as runner:
+        with program(setup, [result], [(compiled, case.testbench.signature)]) as runner:
             return next(_judge(runner, [case]))
     except (CannotBuild, InvalidProgram) as error:
         return _unrunnable(setup, error)
@@ -56,7 +58,7 @@ def examine_as(setup: Setup, compiled: Function, expected: Function, options: Op
 
 def _compile_and_run(setup: Setup, batch: Sequence[Function], options: Options) -> Iterator[tuple[str, Verdict]]:
     objects, cases = [], []
-    for functions, result in run_batch(setup, batch, OBJECT_FILE, options.patience):
+    for functions, result in run_batch(setup, batch, OBJECT_FILE, options.timeout):
         if isinstance(result, Verdict):
             yield functions[0].name, result
             continue
@@ -65,11 +67,11 @@ def _compile_and_run(setup: Setup, batch: Sequence[Function], options: Options) 
             if reason := obstacle(setup) or _beyond_records(function):
                 yield function.name, Verdict("unknown", f"it compiles, but was not run: {reason}")
             else:
-                cases.append(_Case(function, trial_for(function.renamed("f"), options)))
+                cases.append(_Case(function, testbench_for(function.renamed("f"), options)))
     if not cases:
         return
     try:
-        with program(setup, objects, [(case.function, case.trial.signature) for case in cases]) as runner:
+        with program(setup, objects, [(case.function, case.testbench.signature) for case in cases]) as runner:
             verdicts = list(_judge(runner, cases))
     except (CannotBuild, InvalidProgram) as error:
         if len(cases) == 1:
@@ -101,49 +103,49 @@ def _unrunnable(setup: Setup, error: Exception) -> Verdict:
 
 
 def _judge(runner: Runner, cases: Sequence[_Case]) -> Iterator[Verdict]:
-    jobs = [case.trial.job(index) for index, case in enumerate(cases)]
+    jobs = [case.testbench.job(index) for index, case in enumerate(cases)]
     results = iter(list(runner(live)) if (live := [job for job in jobs if job.records]) else [])
-    for index, (_, trial) in enumerate(cases):
-        if not len(trial.columns):
+    for index, (_, testbench) in enumerate(cases):
+        if not len(testbench.columns):
             yield Verdict("unknown", "it compiles, but no input was found on which it is defined")
             continue
         after = next(results)
         if isinstance(after, str):
-            failure = next(_failures_alone(runner, index, trial), None)
+            failure = next(_failures_alone(runner, index, testbench), None)
         else:
-            stride = trial.signature.stride
-            row = min(trial.wrong_rows(after)[:4], key=lambda row: weight(trial.input(row)), default=None)
+            stride = testbench.signature.stride
+            row = min(testbench.wrong_rows(after)[:4], key=lambda row: weight(testbench.input(row)), default=None)
             failure = None if row is None else (row, after[row * stride : (row + 1) * stride])
-        yield _miscompile(trial, *failure) if failure else Verdict("tested", f"{len(trial.columns)} inputs")
+        yield _miscompile(testbench, *failure) if failure else Verdict("tested", f"{len(testbench.columns)} inputs")
 
 
-def _failures_alone(runner: Runner, case: int, trial: Trial) -> Iterator[tuple[int, bytes | str]]:
+def _failures_alone(runner: Runner, case: int, testbench: Testbench) -> Iterator[tuple[int, bytes | str]]:
     """A job for each input, since a trap does not say which record it came in."""
-    rows = [slice(row, row + 1) for row in range(len(trial.columns))]
-    for row, after in zip(rows, runner([trial.job(case, row) for row in rows]) if rows else (), strict=True):
-        if isinstance(after, str) or len(trial.wrong_rows(after, row)):
+    rows = [slice(row, row + 1) for row in range(len(testbench.columns))]
+    for row, after in zip(rows, runner([testbench.job(case, row) for row in rows]) if rows else (), strict=True):
+        if isinstance(after, str) or len(testbench.wrong_rows(after, row)):
             yield row.start, after
 
 
-def _miscompile(trial: Trial, row: int, after: bytes | str) -> Verdict:
-    found = trial.counterexample(row, after)
+def _miscompile(testbench: Testbench, row: int, after: bytes | str) -> Verdict:
+    found = testbench.counterexample(row, after)
     return Verdict("miscompile", found.summary(), found.aspect, found)
 
 
 def _confirmed(setup: Setup, function: Function, failing: Input, options: Options) -> Verdict:
     """Alone, on the simplest input, on a second engine if there is one, and through a second caller."""
-    ((_, compiled),) = run_batch(setup, [function], OBJECT_FILE, options.patience)
+    ((_, compiled),) = run_batch(setup, [function], OBJECT_FILE, options.timeout)
     if isinstance(compiled, Verdict):
         return compiled
-    case = [(function, Trial.of(function, Samples.of([failing])).signature)]
+    case = [(function, Testbench.of(function, Samples.of([failing])).signature)]
 
     def on(runner: Runner, given: Input) -> Verdict | None:
-        trial = Trial.of(function, Samples.of([given]))
-        return next((_miscompile(trial, *each) for each in _failures_alone(runner, 0, trial)), None)
+        testbench = Testbench.of(function, Samples.of([given]))
+        return next((_miscompile(testbench, *each) for each in _failures_alone(runner, 0, testbench)), None)
 
     def still_fails(inputs: Sequence[Input]) -> list[bool]:
-        trial = Trial.of(function, Samples.of(inputs))
-        failed = {trial.columns[row] for row, _ in _failures_alone(runner, 0, trial)}
+        testbench = Testbench.of(function, Samples.of(inputs))
+        failed = {testbench.columns[row] for row, _ in _failures_alone(runner, 0, testbench)}
         return [column in failed for column in range(len(inputs))]
 
     with program(setup, [compiled], case, second_opinion=True) as runner:
@@ -153,7 +155,7 @@ def _confirmed(setup: Setup, function: Function, failing: Input, options: Option
         if options.effort.polish and failing != options.first and "no return" not in verdict.detail:
             failing = simplest(failing, still_fails)
             verdict = on(runner, failing) or verdict
-    (listing,) = listings(setup, [function], options)
+    (listing,) = assemblies(setup, [function], options)
     verdict = replace(verdict, output="" if isinstance(listing, Verdict) else listing.text)
     if setup.target == "riscv64" and (wrong := miscomputed(setup, verdict.output)):
         return Verdict("unknown", f"it fails under a qemu that miscomputes {', '.join(wrong)}: install a newer one")

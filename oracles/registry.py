@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from oracles import execution, optimization
+from oracles import execution, refinement
+from oracles.llvm.setup import REFERENCE, Options, Setup
+from oracles.llvm.toolchain import Toolchain
 from oracles.missed import folds, regression, variants
-from oracles.targets import TARGETS, Flags
-from oracles.toolchain import Toolchain
-from oracles.verdict import REFERENCE, Options, Setup, Verdict
-from reference.ir import Function
+from oracles.targets.table import TARGETS, Flags
+from oracles.verdict import Verdict
+from reference.ir.function import Function
 
 Oracle = Callable[[Setup, Sequence[Function], Options], Iterator[Verdict]]
 
-CORRECTNESS: dict[str, Oracle] = {"refinement": optimization.examine, "execution": execution.examine}
+CORRECTNESS: dict[str, Oracle] = {"refinement": refinement.examine, "execution": execution.examine}
 ORACLES: dict[str, Oracle] = {
     **CORRECTNESS,
     "reference": folds.examine_missed,

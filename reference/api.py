@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from reference.errors import InvalidIR
-from reference.optimizer import optimize
-from reference.refinement import Judgement, refine
+from reference.optimizer.driver import optimize
+from reference.refinement.judgement import Kind
+from reference.refinement.refine import Judgement, refine
 from reference.syntax.dialect import LATEST, SPELLINGS, Dialect
 from reference.syntax.parser import Module, ModuleParser, parse_module
 from reference.syntax.printer import Printer
@@ -67,7 +68,7 @@ def verify(source: Module, target: Module | None = None) -> list[Verified]:
 
 def _judge(source: Module, name: str, target: Module, partner: str) -> Judgement:
     if reason := source.unsupported.get(name) or target.unsupported.get(partner):
-        return Judgement("unsupported", reason)
+        return Judgement(Kind.UNSUPPORTED, reason)
     if partner not in target.functions:
-        return Judgement("unknown", f"there is no target @{partner}")
+        return Judgement(Kind.UNKNOWN, f"there is no target @{partner}")
     return refine(source.functions[name], target.functions[partner])

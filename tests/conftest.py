@@ -3,7 +3,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
-from oracles.releases import toolchain
+from oracles.llvm.releases import toolchain
 from tests.support import NARROW_LSHR, run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import corpus
-from oracles.releases import toolchain
+from oracles.llvm.releases import toolchain
 from reference.syntax.parser import parse_module
 
 BIN = Path(sys.executable).parent

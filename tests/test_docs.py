@@ -9,10 +9,10 @@ from dataclasses import fields
 import pytest
 import typer
 
-import fuzz.cli
-import triage.cli
+import fuzz.commands.app
+import triage.commands.app
 from oracles.registry import ORACLES
-from oracles.targets import TARGETS
+from oracles.targets.table import TARGETS
 from tests.support import ROOT, run
 from triage.finding import Finding
 
@@ -33,8 +33,8 @@ def leaves(command, path):
 
 
 COMMANDS = dict(
-    leaves(typer.main.get_command(fuzz.cli.app), ("fuzz",))
-    + leaves(typer.main.get_command(triage.cli.app), ("triage",))
+    leaves(typer.main.get_command(fuzz.commands.app.app), ("fuzz",))
+    + leaves(typer.main.get_command(triage.commands.app.app), ("triage",))
 )
 
 

@@ -27,7 +27,7 @@ class Backlog:
         bucket = entry.bucket
         price = self._seconds[bucket] / (1 + (0 if entry.named else self._found[bucket]))
         weight = _MISSED_FOLDS_A_FAULT if bucket.startswith("missed-fold") else 1
-        return not entry.named or bucket in self._tried, price * weight, entry.suspect.function.size
+        return not entry.named or bucket in self._tried, price * weight, entry.unreduced.function.size
 
     def add(self, entries: list[Pending]) -> int:
         """Within a transaction. Gives how many were dropped."""

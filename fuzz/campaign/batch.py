@@ -4,16 +4,16 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from fuzz.cases import Case, Recipe, generate
-from oracles.clock import stage
-from oracles.survey import Failure, Survey, survey, survey_reference
-from oracles.toolchain import Toolchain
-from oracles.verdict import QUICK, REFERENCE, Setup
-from reference.flow import has_loop
-from triage.investigation import Suspect
-from triage.likeness import lacks
-from triage.naming import key_of_symptom, route
-from triage.repeats import Known, recognise
+from fuzz.generate.cases import Case, Recipe, generate
+from oracles.cpu_time import stage
+from oracles.llvm.setup import QUICK, REFERENCE, Setup
+from oracles.llvm.toolchain import Toolchain
+from oracles.pipeline import BatchVerdicts, Failure, run_oracles, run_reference
+from reference.ir.control_flow import has_loop
+from triage.group.repeats import Known, recognise
+from triage.group.signature import route, signature_of_symptom
+from triage.investigate import Unreduced
+from triage.reduce.interestingness import lacks
 from triage.store.pending import Pending
 
 _CPU_SECONDS, _CPU_SECONDS_A_TRY = 20, 0.02
@@ -59,10 +59,10 @@ class Batch(NamedTuple):
             result.instructions[case.pattern] += case.function.size
         failures: list[Failure] = []
         for setups in self.setups:
-            found = Survey(seconds=result.seconds)
+            found = BatchVerdicts(seconds=result.seconds)
             if setups is self.setups[0]:
-                survey_reference(setups[0], functions, QUICK, found)
-            survey([replace(setup, inject="") for setup in setups], functions, QUICK, found)
+                run_reference(setups[0], functions, QUICK, found)
+            run_oracles([replace(setup, inject="") for setup in setups], functions, QUICK, found)
             _count(found, cases, setups[0].toolchain.version, result)
             failures += found.failures
         with stage("triage", whole=True):
@@ -77,19 +77,19 @@ class Batch(NamedTuple):
             alike = [failure for failure, flag in zip(failures, lacking, strict=True) if flag == introduced]
             for failure, repeat in zip(alike, recognise(alike, self.known, introduced=introduced), strict=True):
                 setup, function, verdict, case = failure
-                named = key_of_symptom(setup, verdict)
+                named = signature_of_symptom(setup, verdict)
                 if repeat:
                     result.repeats[repeat, setup.toolchain.version] += 1
                 elif (slot := (named or (setup.target, case), setup.toolchain, introduced)) in waiting:
                     waiting[slot].hits += 1
                 else:
-                    suspect = Suspect(setup, function, verdict.failing_input, cases[case].pattern, self.baseline)
+                    unreduced = Unreduced(setup, function, verdict.failing_input, cases[case].pattern, self.baseline)
                     look = named or f"{route(setup)}|{setup.oracle}|{verdict.symptom}"
-                    waiting[slot] = Pending(suspect, f"{verdict.kind}|{look}|{introduced}", bool(named))
+                    waiting[slot] = Pending(unreduced, f"{verdict.kind}|{look}|{introduced}", bool(named))
         result.failures = list(waiting.values())
 
 
-def _count(found: Survey, cases: list[Case], version: str, result: BatchResult) -> None:
+def _count(found: BatchVerdicts, cases: list[Case], version: str, result: BatchResult) -> None:
     for target, verdicts in found.verdicts.items():
         for number, verdict in verdicts.items():
             pattern, function = cases[number]

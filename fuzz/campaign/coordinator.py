@@ -10,15 +10,14 @@ from fuzz.campaign.feedback import steered
 from fuzz.campaign.plan import Plan
 from fuzz.campaign.progress import Progress
 from fuzz.campaign.selftest import SelfTest
-from fuzz.campaign.tally import Tally
+from fuzz.campaign.statistics import Statistics
 from fuzz.campaign.tasks import Answer, Broken, Investigation, Task, Workers
-from fuzz.cases import Recipe, generate
+from fuzz.generate.cases import Recipe, generate
 from oracles.errors import ToolError
 from reference.syntax.dialect import LATEST
 from reference.syntax.printer import print_module
-from triage import ledger
-from triage.investigation import Outcome
-from triage.store import findings, pending, runs
+from triage.investigate import Outcome
+from triage.store import findings, known, pending, runs
 from triage.store.database import Database, transaction
 
 # Confirming and reducing get this share of the CPU. The head start is for a run's first findings.
@@ -29,17 +28,19 @@ _SECONDS_BETWEEN_SAVES = 5
 
 
 class Coordinator:
-    def __init__(self, plan: Plan, database: Database, workers: Workers, progress: Progress, tally: Tally) -> None:
+    def __init__(
+        self, plan: Plan, database: Database, workers: Workers, progress: Progress, statistics: Statistics
+    ) -> None:
         self._plan, self._database, self._workers, self._progress, self._tally = (
             plan,
             database,
             workers,
             progress,
-            tally,
+            statistics,
         )
         self._backlog = Backlog(database)
         self._versions = [toolchain.version for toolchain in plan.toolchains]
-        self._known = self._past = ledger.known(database, self._versions)
+        self._known = self._past = known.known(database, self._versions)
         self._retries: deque[Task] = deque(SelfTest(tuple(plan.plain_setups(each))) for each in plan.toolchains)
         self._untested = len(self._retries)
         self._out = self._investigating = self._batches = self._run = 0
@@ -68,7 +69,7 @@ class Coordinator:
     def _save(self) -> None:
         """Also learns what other runs and `triage mark` have written."""
         runs.update(self._database, self._run, self._tally.summary())
-        self._known, self._saved = ledger.known(self._database, self._versions), time.monotonic()
+        self._known, self._saved = known.known(self._database, self._versions), time.monotonic()
 
     def _overtime(self) -> float:
         return -1 if self._plan.seconds is None else self._tally.elapsed - self._plan.seconds
@@ -123,7 +124,7 @@ class Coordinator:
 
     def _take_outcome(self, entry: pending.Pending, outcome: Outcome, seconds: float) -> None:
         with transaction(self._database):
-            news = ledger.record(self._database, outcome, entry.suspect.setup.toolchain.version, entry.hits, self._run)
+            news = known.record(self._database, outcome, entry.unreduced.setup.toolchain.version, entry.hits, self._run)
             self._backlog.close(entry, seconds, was_news=bool(news))
         if news:
             self._tally.news.append(news)
@@ -160,7 +161,7 @@ class Coordinator:
 
 def _text_of(task: Batch | Investigation) -> str:
     try:
-        function = generate(task.recipe)[0].function if isinstance(task, Batch) else task.entry.suspect.function
+        function = generate(task.recipe)[0].function if isinstance(task, Batch) else task.entry.unreduced.function
         return print_module([function], LATEST)
     except Exception:  # The error was in making the case. Its seed and number still name it.
         return ""

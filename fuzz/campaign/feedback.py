@@ -3,10 +3,10 @@
 import random
 from collections.abc import Sequence
 
-from fuzz.cases import Recipe
-from oracles.breakdown import ENDLESS
+from fuzz.generate.cases import Recipe
+from oracles.llvm.crash import NEVER_FINISHES
 from reference.syntax.dialect import features_of
-from triage.repeats import Known
+from triage.group.repeats import Known
 
 _FINDINGS_A_BATCH = 3
 # A mutant of a finding mostly shows the same fault again, in a form that takes a reduction to recognise.
@@ -23,9 +23,9 @@ def steered(recipe: Recipe, known: Sequence[Known], past: Sequence[Known]) -> Re
     drawn = source.sample(usable, min(len(usable), _FINDINGS_A_BATCH))
     seeds = (seed for seed in drawn if features_of(seed) <= recipe.dialect)
     avoided = tuple(
-        (form, _RARITY_OF_HANGS if each.symptom == ENDLESS else _RARITY_OF_OTHERS)
+        (form, _RARITY_OF_HANGS if each.symptom == NEVER_FINISHES else _RARITY_OF_OTHERS)
         for each in _faults(known)
-        if each.hits >= _HITS_BEFORE_AVOIDING or each.symptom == ENDLESS
+        if each.hits >= _HITS_BEFORE_AVOIDING or each.symptom == NEVER_FINISHES
         for form in each.forms
     )
     return recipe._replace(seeds=(*recipe.seeds, *seeds), avoided=avoided)

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, takewhile
 
-from fuzz.campaign.focus import Focus, focus_of
-from fuzz.cases import SWEEP_END, Recipe
-from oracles.batch import refusal_of
+from fuzz.campaign.target_mix import TargetMix, draw_target_mix
+from fuzz.generate.cases import SWEEP_END, Recipe
 from oracles.errors import ToolError
-from oracles.machines.program import obstacle
+from oracles.harness.program import obstacle
+from oracles.llvm.batch import refusal_of
+from oracles.llvm.setup import Setup
+from oracles.llvm.toolchain import Toolchain
 from oracles.missed.variants import VARIANTS
 from oracles.registry import correctness_setup, cost_setups
-from oracles.targets import LEVELS, TARGETS, VERIFY_MACHINE_CODE, Flags
-from oracles.toolchain import Toolchain
-from oracles.verdict import Setup
-from reference.ir import Function
+from oracles.targets.table import LEVELS, TARGETS, VERIFY_MACHINE_CODE, Flags
+from reference.ir.function import Function
 from reference.syntax.dialect import Dialect, features_of
 from triage.finding import version_key
 
@@ -74,16 +74,16 @@ class Plan:
         first = number * BATCH_CASES
         size = BATCH_CASES if self.cases is None else min(BATCH_CASES, self.cases - first)
         seeds = random.Random(f"{self.seed} seeds {number}").sample(self._seeds, min(len(self._seeds), _SEEDS_A_BATCH))
-        focus = self._focus(number)
-        patterns = tuple(each for each, share in self.shares.items() if each not in focus.idle for _ in range(share))
-        return Recipe(self.seed, first, size, self.dialect, patterns, tuple(seeds), focus.palette) if size > 0 else None
+        mix = self._target_mix(number)
+        patterns = tuple(each for each, share in self.shares.items() if each not in mix.idle for _ in range(share))
+        return Recipe(self.seed, first, size, self.dialect, patterns, tuple(seeds), mix.palette) if size > 0 else None
 
-    def _focus(self, number: int) -> Focus:
+    def _target_mix(self, number: int) -> TargetMix:
         """With --cases, and in the opening sweep, each case goes to every target."""
         if self.cases is not None or number * BATCH_CASES < SWEEP_END:
-            return Focus(self.targets)
+            return TargetMix(self.targets)
         usable = tuple(target for target in self.targets if any(target in each for each in self._usable.values()))
-        return focus_of(usable, frozenset(self.shares), random.Random(f"{self.seed} focus {number}"))
+        return draw_target_mix(usable, frozenset(self.shares), random.Random(f"{self.seed} focus {number}"))
 
     def recipes(self) -> Iterator[Recipe]:
         return filter(None, takewhile(bool, map(self.recipe, count())))
@@ -114,7 +114,7 @@ class Plan:
         """For each toolchain, what a batch asks of it. All toolchains get the same flags."""
         ordered = sorted(self.toolchains, key=lambda each: version_key(each.version))
         turn = _TAKING_TURNS[number % len(_TAKING_TURNS)]
-        groups, targets = [], self._focus(number).targets
+        groups, targets = [], self._target_mix(number).targets
         for older, toolchain in zip([None, *ordered], ordered, strict=False):
             group: list[Setup] = []
             for plain in self.plain_setups(toolchain):

@@ -8,10 +8,10 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from fuzz.campaign.tally import Tally
+from fuzz.campaign.statistics import Statistics
 from oracles.verdict import VERDICTS
 from triage.finding import Finding
-from triage.terminal import printable, table
+from triage.output.terminal import printable, table
 
 _SECONDS_BETWEEN_LOG_LINES = 30
 
@@ -27,14 +27,15 @@ class Progress:
         marks = " (needs undef)" * finding.needs_undef + " (not in the baseline)" * bool(finding.not_in_baseline)
         self.say(f"new finding {finding.id}: {finding.title}{marks}")
 
-    def update(self, tally: Tally) -> None:
-        plan, elapsed = tally.plan, tally.elapsed
+    def update(self, statistics: Statistics) -> None:
+        plan, elapsed = statistics.plan, statistics.elapsed
         left = f", {timedelta(seconds=int(max(plan.seconds - elapsed, 0)))} left" if plan.seconds else ""
-        verdicts = ", ".join(f"{count:,} {kind}" for kind, count in tally.verdicts.items())
+        verdicts = ", ".join(f"{count:,} {kind}" for kind, count in statistics.verdicts.items())
+        cases = f"{statistics.cases:,} of {plan.cases:,}" if plan.cases else f"{statistics.cases:,}"
         line = (
             f"{timedelta(seconds=int(elapsed))}{left}"
-            f"  {tally.cases:,}{f' of {plan.cases:,}' if plan.cases else ''} cases ({tally.cases / elapsed:,.0f}/s)"
-            f"  {len(tally.news)} new  {tally.failures['repeats']:,} repeats  {tally.waiting} to reduce"
+            f"  {cases} cases ({statistics.cases / elapsed:,.0f}/s)"
+            f"  {len(statistics.news)} new  {statistics.failures['repeats']:,} repeats  {statistics.waiting} to reduce"
         )
         if self._live:
             self._live.update(Text.assemble((line, "bold"), f"\n{verdicts}"))
@@ -53,11 +54,12 @@ def shown() -> Iterator[Progress]:
         yield Progress(console, None)
 
 
-def summary_lines(tally: Tally) -> Iterator[str]:
-    summary = tally.summary()
-    stopped = "Stopped after " if tally.stopped_early else ""
+def summary_lines(statistics: Statistics) -> Iterator[str]:
+    summary = statistics.summary()
+    stopped = "Stopped after " if statistics.stopped_early else ""
     versions = ", ".join(summary["llvm"])
-    yield f"{stopped}{tally.cases:,} cases in {summary['seconds']:,.0f} s on LLVM {versions}, seed {summary['seed']}\n"
+    cases, seconds = summary["cases"], summary["seconds"]
+    yield f"{stopped}{cases:,} cases in {seconds:,.0f} s on LLVM {versions}, seed {summary['seed']}\n"
     verdicts = {**summary["verdicts"], "reference": summary["reference"]}
     kinds = [kind for kind in VERDICTS if any(kind in counts for counts in verdicts.values())]
     yield from table(
@@ -66,20 +68,21 @@ def summary_lines(tally: Tally) -> Iterator[str]:
     if summary["undecided"]:
         yield "\nUnknown or unsupported, most often:"
         yield from (f"{count:8,}  {printable(reason)}" for reason, count in list(summary["undecided"].items())[:3])
-    if spent := sum(tally.stages.values()):
+    if spent := sum(statistics.stages.values()):
         shares = (
             f"{name} {seconds / spent:.0%}"
             for name, seconds in summary["cpu_by_stage"].items()
             if seconds > spent / 200
         )
         yield f"\nCPU, {spent:,.0f} s: {', '.join(shares)}"
-    if asked := tally.total.proofs.total():
-        yield f"Z3 proved {tally.total.proofs['proved'] / asked:.1%} of the {asked:,} changed functions without loops"
-    if counted := [f"{count:,} {what}" for what, count in tally.failures.items() if count]:
+    if asked := statistics.total.proofs.total():
+        proved = statistics.total.proofs["proved"]
+        yield f"Z3 proved {proved / asked:.1%} of the {asked:,} changed functions without loops"
+    if counted := [f"{count:,} {what}" for what, count in statistics.failures.items() if count]:
         yield f"Other failures: {'; '.join(counted)}"
-    if tally.waiting:
-        yield f"{tally.waiting} failures are stored but not reduced yet; the next run goes on with them"
-    if tally.error_count:
-        yield f"{tally.error_count} errors in foldfuzz itself, kept for `triage runs --json`:"
-        yield from (f"  {printable(error)}" for error in tally.errors)
-    yield f"\n{len(tally.news)} new finding{'s' * (len(tally.news) != 1)}. `triage list` shows them all."
+    if statistics.waiting:
+        yield f"{statistics.waiting} failures are stored but not reduced yet; the next run goes on with them"
+    if statistics.error_count:
+        yield f"{statistics.error_count} errors in foldfuzz itself, kept for `triage runs --json`:"
+        yield from (f"  {printable(error)}" for error in statistics.errors)
+    yield f"\n{len(statistics.news)} new finding{'s' * (len(statistics.news) != 1)}. `triage list` shows them all."

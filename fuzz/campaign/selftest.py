@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from oracles import execution, optimization
-from oracles.listing import Listing, listings
-from oracles.machines.program import obstacle
+from oracles import execution, refinement
+from oracles.harness.program import obstacle
+from oracles.llvm.assembly import Assembly, assemblies
+from oracles.llvm.setup import QUICK, REFERENCE, Setup
 from oracles.missed.variants import cheaper_ir
 from oracles.registry import examine_one
-from oracles.verdict import QUICK, REFERENCE, Setup
 from reference.syntax.parser import parse_module
 
 _PLANTED = """
@@ -41,7 +41,7 @@ define i32 @rotate(i32 %a, i32 %b) {
   ret i32 %r
 }
 """
-_PATIENT = QUICK._replace(patience=10)
+_LONG_TIMEOUT = QUICK._replace(timeout=10)
 
 
 class SelfTest(NamedTuple):
@@ -63,14 +63,14 @@ class SelfTest(NamedTuple):
 def _trials(setup: Setup) -> Iterator[tuple[str, bool]]:
     right, wrong, slow, long, rotate = (each.renamed("f") for each in parse_module(_PLANTED).functions.values())
     if setup.target == "opt":
-        (output,) = optimization.optimized(setup, [wrong], _PATIENT)
-        yield "refinement", optimization.judge(setup, right, output, _PATIENT).is_fault
+        (output,) = refinement.optimized(setup, [wrong], _LONG_TIMEOUT)
+        yield "refinement", refinement.judge(setup, right, output, _LONG_TIMEOUT).is_fault
         # An `opt` that does nothing misses every fold.
         idle = replace(setup, flags=("-passes=verify",), oracle=REFERENCE)
-        yield "missed-fold", examine_one(idle, rotate, _PATIENT).is_fault
-        yield "IR cost", bool(cheaper_ir(idle, slow, slow, right, "", _PATIENT))
+        yield "missed-fold", examine_one(idle, rotate, _LONG_TIMEOUT).is_fault
+        yield "IR cost", bool(cheaper_ir(idle, slow, slow, right, "", _LONG_TIMEOUT))
         return
     if not obstacle(setup):
-        yield "execution", execution.examine_as(setup, wrong, right, _PATIENT).is_fault
-    short, longer = listings(setup, [right, long], _PATIENT)
-    yield "code size", not (isinstance(short, Listing) and isinstance(longer, Listing)) or short.beats(longer)
+        yield "execution", execution.examine_as(setup, wrong, right, _LONG_TIMEOUT).is_fault
+    short, longer = assemblies(setup, [right, long], _LONG_TIMEOUT)
+    yield "code size", not (isinstance(short, Assembly) and isinstance(longer, Assembly)) or short.beats(longer)

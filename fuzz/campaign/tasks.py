@@ -5,10 +5,10 @@ from typing import NamedTuple, Protocol
 
 from fuzz.campaign.batch import Batch, BatchResult
 from fuzz.campaign.selftest import SelfTest
-from oracles import clock
+from oracles import cpu_time
 from oracles.errors import ToolError
-from triage.investigation import Outcome, investigate
-from triage.repeats import Known
+from triage.group.repeats import Known
+from triage.investigate import Outcome, investigate
 from triage.store.pending import Pending
 
 
@@ -18,8 +18,8 @@ class Investigation(NamedTuple):
     cpu_limit: float = 120
 
     def perform(self) -> Outcome:
-        with clock.stage("triage", whole=True):
-            return investigate(self.entry.suspect, self.known)
+        with cpu_time.stage("triage", whole=True):
+            return investigate(self.entry.unreduced, self.known)
 
 
 class Broken(NamedTuple):
@@ -40,13 +40,13 @@ class Answer(NamedTuple):
 def perform(task: Task) -> Answer:
     value: BatchResult | Outcome | list[str] | Broken
     try:
-        with clock.stage("other"):
+        with cpu_time.stage("other"):
             value = task.perform()
     except (ToolError, OSError) as error:
         value = Broken(str(error), fatal=True)
     except Exception:
         value = Broken(traceback.format_exc())
-    return Answer(value, clock.collect())
+    return Answer(value, cpu_time.collect())
 
 
 class Workers(Protocol):

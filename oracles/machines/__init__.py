@@ -1,1 +1,1 @@
-"""Link compiled functions to their callers, and run them."""
+"""The machines that run linked programs, with a file for each emulator."""

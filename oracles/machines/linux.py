@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from oracles import process
+from oracles.llvm import process
 from oracles.machines.base import TIMEOUT, Job, Machine, Runner
 
 # With vlen=128, vscale is 2.

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from oracles.listing import Listing, listings
-from oracles.missed.witness import has_everyday_types, is_witness, with_listings
-from oracles.optimization import optimized
-from oracles.verdict import TESTED, Options, Setup, Verdict
-from reference.edit import remove_dead_code
-from reference.ir import Function
-from reference.optimizer import FOLDS, Fold, apply_fold
+from oracles.llvm.assembly import Assembly, assemblies
+from oracles.llvm.setup import Options, Setup
+from oracles.missed.witness import has_everyday_types, is_witness, with_assembly
+from oracles.refinement import optimized
+from oracles.verdict import TESTED, Verdict
+from reference.ir.edit import remove_dead_code
+from reference.ir.function import Function
+from reference.optimizer.driver import FOLDS, Fold, apply_fold
 from reference.syntax.printer import print_module
 
 Match = tuple[int, Fold, Function, Function]  # the case, the fold, before and after
@@ -47,26 +48,28 @@ def _left_by_opt(setup: Setup, matches: list[Match], options: Options) -> Iterat
             yield index, Verdict("missed-fold", detail, fold.name, output=text, witness=folded)
 
 
-def _both_listings(setup: Setup, matches: list[Match], options: Options) -> Iterator[tuple[Match, Listing, Listing]]:
-    texts = listings(setup, [function for match in matches for function in match[2:]], options)
+def _both_assemblies(
+    setup: Setup, matches: list[Match], options: Options
+) -> Iterator[tuple[Match, Assembly, Assembly]]:
+    texts = assemblies(setup, [function for match in matches for function in match[2:]], options)
     for match, before, after in zip(matches, texts[::2], texts[1::2], strict=True):
-        if isinstance(before, Listing) and isinstance(after, Listing):
+        if isinstance(before, Assembly) and isinstance(after, Assembly):
             yield match, before, after
 
 
 def _left_by_llc(setup: Setup, matches: list[Match], options: Options) -> Iterator[tuple[int, Verdict]]:
     matches = [match for match in matches if has_everyday_types(match[2], scalable=True)]
-    for (index, fold, source, folded), before, after in _both_listings(setup, matches, options):
+    for (index, fold, source, folded), before, after in _both_assemblies(setup, matches, options):
         if after.beats(before) and is_witness(folded, source, setup, options):
             detail = f"{fold.name} takes the code from {before.cost} instructions to {after.cost}"
-            yield index, with_listings(Verdict("missed-fold", detail, fold.name, witness=folded), before, after)
+            yield index, with_assembly(Verdict("missed-fold", detail, fold.name, witness=folded), before, after)
 
 
 def examine_harmful(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[Verdict]:
     """The fold alone makes the code worse, and this release's InstCombine does make it worse."""
     matches = [match for match in _matches(functions, "opt") if has_everyday_types(match[2])]
     harmed = [
-        (match, before) for match, before, after in _both_listings(setup, matches, options) if before.beats(after)
+        (match, before) for match, before, after in _both_assemblies(setup, matches, options) if before.beats(after)
     ]
     outputs = optimized(setup.combining, [match[2] for match, _ in harmed], options)
     made = [
@@ -75,12 +78,12 @@ def examine_harmful(setup: Setup, functions: Sequence[Function], options: Option
         if isinstance(output, Function) and _has_form(output, match)
     ]
     found = {}
-    afters = listings(setup, [output for _, _, output in made], options)
+    afters = assemblies(setup, [output for _, _, output in made], options)
     for ((index, fold, source, _), before, output), after in zip(made, afters, strict=True):
-        if isinstance(after, Listing) and before.beats(after) and is_witness(output, source, setup, options):
+        if isinstance(after, Assembly) and before.beats(after) and is_witness(output, source, setup, options):
             detail = f"InstCombine's {fold.name} takes the code from {before.cost} instructions to {after.cost}"
             verdict = Verdict("missed-fold", detail, fold.name, witness=output)
-            found[index] = with_listings(verdict, after, before)
+            found[index] = with_assembly(verdict, after, before)
     return _in_order(found, functions)
 
 

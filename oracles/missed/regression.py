@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from oracles import execution
-from oracles.listing import Listing, listings
+from oracles.llvm.assembly import Assembly, assemblies
+from oracles.llvm.setup import Options, Setup
 from oracles.missed.variants import cheaper_ir
-from oracles.missed.witness import has_poisoned_step, is_everyday, with_listings
-from oracles.optimization import optimized
-from oracles.verdict import TESTED, Options, Setup, Verdict
-from reference.cost import ir_cost
-from reference.ir import Function
+from oracles.missed.witness import has_poisoned_step, is_everyday, with_assembly
+from oracles.refinement import optimized
+from oracles.verdict import TESTED, Verdict
+from reference.ir.function import Function
+from reference.optimizer.cost import ir_cost
 
 
 def examine(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[Verdict]:
@@ -40,18 +41,18 @@ def _in_llc(
     """Back ends expect InstCombine's forms, so only what it leaves as cheap as it was counts."""
     outputs = zip(functions, optimized(setup.combining, functions, options), strict=True)
     canonical = [f for f, output in outputs if isinstance(output, Function) and _ops(output) == _ops(f)]
-    both = zip(canonical, listings(setup, canonical, options), listings(older, canonical, options), strict=True)
+    both = zip(canonical, assemblies(setup, canonical, options), assemblies(older, canonical, options), strict=True)
     worse = [
         (source, got, before)
         for source, got, before in both
-        if isinstance(got, Listing) and isinstance(before, Listing) and before.beats(got)
+        if isinstance(got, Assembly) and isinstance(before, Assembly) and before.beats(got)
     ]
     # Shorter code is no witness unless it is right.
     runs = [execution.examine(each, [source for source, _, _ in worse], options) for each in (setup, older)]
     for (source, got, before), *verdicts in zip(worse, *runs, strict=True):
         if all(verdict.kind == "tested" for verdict in verdicts) and not has_poisoned_step(source, setup, options):
             detail = f"llc emits {got.cost} instructions, but {before.cost} on LLVM {older.toolchain.version}"
-            yield source, with_listings(Verdict("missed-fold", detail, witness=source), got, before)
+            yield source, with_assembly(Verdict("missed-fold", detail, witness=source), got, before)
 
 
 def _ops(function: Function) -> list[tuple[str, str, int]]:

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from oracles.llvm.setup import Options, Setup
 from oracles.missed.witness import has_one_value, has_poisoned_step, is_everyday, is_witness
-from oracles.optimization import optimized
-from oracles.verdict import TESTED, Options, Setup, Verdict
-from reference.cost import ir_cost
-from reference.edit import replace, swapped, without_flag
-from reference.ir import Function, Instruction, Ref
-from reference.opcodes import OPCODES
-from reference.retyping import one_lane, with_lanes
+from oracles.refinement import optimized
+from oracles.verdict import TESTED, Verdict
+from reference.ir.edit import replace, swapped, without_flag
+from reference.ir.function import Function, Instruction
+from reference.ir.opcodes import OPCODES
+from reference.ir.retyping import one_lane, with_lanes
+from reference.ir.validate import is_valid
+from reference.ir.values import Ref
+from reference.optimizer.cost import ir_cost
 from reference.syntax.printer import print_module
-from reference.validate import is_valid
 
 
 class Variant(NamedTuple):

@@ -2,35 +2,25 @@
 
 from dataclasses import replace
 
-from oracles.clock import stage
-from oracles.listing import Listing
-from oracles.verdict import Options, Setup, Verdict
-from reference.edit import expand, live_operands, with_operand
-from reference.ir import (
-    POISON,
-    UNUSED_LANE,
-    VOID,
-    Block,
-    Const,
-    Function,
-    Instruction,
-    Operand,
-    Param,
-    Ref,
-    Type,
-    filled,
-)
-from reference.refinement import refine
-from reference.semantics.values import distinct
+from oracles.cpu_time import stage
+from oracles.llvm.assembly import Assembly
+from oracles.llvm.setup import Options, Setup
+from oracles.verdict import Verdict
+from reference.ir.edit import expand, live_operands, with_operand
+from reference.ir.function import UNUSED_LANE, Block, Function, Instruction, Param
+from reference.ir.types import VOID, Type
+from reference.ir.values import POISON, Const, Operand, Ref, filled
+from reference.refinement.refine import refine
+from reference.semantics.langref import distinct
 
 
 def is_witness(witness: Function, source: Function, setup: Setup, options: Options) -> bool:
     """Proved to refine a source that is defined and not poison somewhere, under each reading of the release."""
     effort = options.effort._replace(polish=False)
     with stage("refinement"):
-        readings = distinct(setup.toolchain.readings, source, witness)
-        judgements = (refine(source, witness, effort, [reading]) for reading in readings)
-        if not all(j.verdict in ("correct", "tested") and "always undefined" not in j.detail for j in judgements):
+        langrefs = distinct(setup.toolchain.langrefs, source, witness)
+        judgements = (refine(source, witness, effort, [langref]) for langref in langrefs)
+        if not all(j.verdict in ("correct", "tested") and not j.always_undefined for j in judgements):
             return False
     return source.result == VOID or _gives_a_value(source, setup, options)
 
@@ -39,7 +29,7 @@ def _gives_a_value(function: Function, setup: Setup, options: Options) -> bool:
     """Whether it is defined and not poison on some input, so that returning poison would be wrong."""
     poisoned = expand(function, _returning_poison)
     with stage("refinement"):
-        judgement = refine(function, poisoned, options.effort._replace(polish=False), setup.toolchain.readings)
+        judgement = refine(function, poisoned, options.effort._replace(polish=False), setup.toolchain.langrefs)
     return judgement.verdict == "miscompile"
 
 
@@ -91,9 +81,9 @@ def is_everyday(function: Function) -> bool:
     """Straight-line integer code on everyday types, with no undef or poison lane and no step on constants alone."""
     for each in function.instructions():
         constants = [operand for operand in live_operands(each) if isinstance(operand, Const)]
-        holes = UNUSED_LANE in each.indices or not all(constant.defined for constant in constants)
+        undefined_lanes = UNUSED_LANE in each.indices or not all(constant.defined for constant in constants)
         if (
-            holes
+            undefined_lanes
             or each.op in ("call", "freeze", "assume")
             or (each.name and len(constants) == len(live_operands(each)))
         ):
@@ -102,6 +92,6 @@ def is_everyday(function: Function) -> bool:
     return len(function.blocks) == 1 and integers and has_everyday_types(function)
 
 
-def with_listings(verdict: Verdict, got: Listing, better: Listing) -> Verdict:
+def with_assembly(verdict: Verdict, got: Assembly, better: Assembly) -> Verdict:
     evidence = {"cost": str(got.cost), "witness_cost": str(better.cost), "witness_output": better.text}
     return replace(verdict, output=got.text, evidence=evidence)

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from reference.algebra.bits import Bits
 from reference.errors import Unsupported
-from reference.flow import execution_order
-from reference.ir import I8, Const, Function, Instruction, Operand, Ref, Type, integer, signed
-from reference.semantics.algebra import Bits
+from reference.ir.control_flow import execution_order
+from reference.ir.function import Function, Instruction
+from reference.ir.types import I8, Type, integer
+from reference.ir.values import Const, Operand, Ref, signed
 from reference.semantics.values import Value, choose, join, recut
 
 MAX_BLOCK_BYTES = 4096

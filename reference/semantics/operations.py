@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Sequence
 
-from reference.ir import UNUSED_LANE, Instruction
-from reference.opcodes import OPCODES, Form, Opcode
-from reference.semantics.algebra import Bits
-from reference.semantics.values import Reading, Value, choose, join, recut
+from reference.algebra.bits import Bits
+from reference.ir.function import UNUSED_LANE, Instruction
+from reference.ir.opcodes import OPCODES, Opcode, Shape
+from reference.semantics.langref import LangRef
+from reference.semantics.values import Value, choose, join, recut
 
 
-def evaluate(instruction: Instruction, operands: Sequence[Value], reading: Reading) -> Value:
+def evaluate(instruction: Instruction, operands: Sequence[Value], langref: LangRef) -> Value:
     opcode = OPCODES.get(instruction.op)
     if opcode is None:
-        return _STRUCTURAL[instruction.op](instruction, operands, reading)
-    if opcode.form is Form.REDUCE:
+        return _STRUCTURAL[instruction.op](instruction, operands, langref)
+    if opcode.form is Shape.REDUCE:
         return _reduce(opcode, operands[0], instruction.operands[0].type.count)
-    return _lanewise(opcode, instruction, operands, reading)
+    return _lanewise(opcode, instruction, operands, langref)
 
 
 def division_is_undefined(opcode: Opcode, dividend: Value, divisor: Value) -> Bits:
@@ -25,11 +26,11 @@ def division_is_undefined(opcode: Opcode, dividend: Value, divisor: Value) -> Bi
     return undefined.any()
 
 
-def _lanewise(opcode: Opcode, instruction: Instruction, operands: Sequence[Value], reading: Reading) -> Value:
+def _lanewise(opcode: Opcode, instruction: Instruction, operands: Sequence[Value], langref: LangRef) -> Value:
     arguments: list[object] = [operand.bits for operand in operands]
-    if opcode.form is Form.CAST:
+    if opcode.form is Shape.CAST:
         arguments.append(instruction.type.bits)
-    elif opcode.form is Form.COMPARE:
+    elif opcode.form is Shape.COMPARE:
         arguments.append(instruction.predicate)
     bits, poison = opcode.rule(*arguments), operands[0].poison
     for operand in operands[1:]:
@@ -38,7 +39,7 @@ def _lanewise(opcode: Opcode, instruction: Instruction, operands: Sequence[Value
         poison |= opcode.poison(*arguments)
     for flag in instruction.flags:
         violated = opcode.flags[flag](*arguments)
-        if flag == "zero_poison" and reading.zero_count_is_undef:
+        if flag == "zero_poison" and langref.zero_count_is_undef:
             bits = violated.choose(bits.algebra.undef(bits.width, instruction.type.count), bits)
         else:
             poison |= violated
@@ -52,16 +53,16 @@ def _reduce(opcode: Opcode, vector: Value, count: int) -> Value:
     return Value(total, vector.poison.any())
 
 
-def _select(instruction: Instruction, operands: Sequence[Value], reading: Reading) -> Value:
+def _select(instruction: Instruction, operands: Sequence[Value], langref: LangRef) -> Value:
     condition, if_true, if_false = operands
     chosen = choose(condition.bits, if_true, if_false)
     poison = condition.poison | chosen.poison
-    if reading.boolean_select_is_logic and instruction.type.bits == 1:
+    if langref.boolean_select_is_logic and instruction.type.bits == 1:
         poison |= if_true.poison | if_false.poison
     return chosen._replace(poison=poison)
 
 
-def _freeze(instruction: Instruction, operands: Sequence[Value], _: Reading) -> Value:
+def _freeze(instruction: Instruction, operands: Sequence[Value], _: LangRef) -> Value:
     value = operands[0]
     algebra, bits = value.bits.algebra, value.bits
     if value.poison.fixed != 0:
@@ -69,7 +70,7 @@ def _freeze(instruction: Instruction, operands: Sequence[Value], _: Reading) -> 
     return Value(algebra.settle(bits), algebra.truth(False), value.block)
 
 
-def _bitcast(instruction: Instruction, operands: Sequence[Value], _: Reading) -> Value:
+def _bitcast(instruction: Instruction, operands: Sequence[Value], _: LangRef) -> Value:
     return recut(operands[0], instruction.operands[0].type.count, instruction.type.bits)
 
 
@@ -80,7 +81,7 @@ def _lanes_indexed(index: Value, count: int) -> tuple[Bits, Bits]:
     return named, index.poison | ~wide.ult(count)
 
 
-def _extractelement(instruction: Instruction, operands: Sequence[Value], _: Reading) -> Value:
+def _extractelement(instruction: Instruction, operands: Sequence[Value], _: LangRef) -> Value:
     vector, index = operands
     count = instruction.operands[0].type.count
     named, invalid = _lanes_indexed(index, count)
@@ -91,14 +92,14 @@ def _extractelement(instruction: Instruction, operands: Sequence[Value], _: Read
     return Value(lane.bits, lane.poison | invalid)
 
 
-def _insertelement(instruction: Instruction, operands: Sequence[Value], _: Reading) -> Value:
+def _insertelement(instruction: Instruction, operands: Sequence[Value], _: LangRef) -> Value:
     vector, lane, index = operands
     named, invalid = _lanes_indexed(index, instruction.type.count)
     result = choose(named, lane, vector)
     return Value(result.bits, result.poison | invalid)
 
 
-def _shufflevector(instruction: Instruction, operands: Sequence[Value], reading: Reading) -> Value:
+def _shufflevector(instruction: Instruction, operands: Sequence[Value], langref: LangRef) -> Value:
     count, mask = instruction.operands[0].type.count, instruction.indices
     both = operands[0] if max(mask) < count else join([(each, count) for each in operands])
     algebra, width = both.bits.algebra, both.bits.width
@@ -106,20 +107,20 @@ def _shufflevector(instruction: Instruction, operands: Sequence[Value], reading:
     result = Value(*algebra.reuse(both.take([max(index, 0) for index in mask])[:2], by_lane=True))
     if UNUSED_LANE not in mask:
         return result
-    if reading.unused_lane_is_undef:
+    if langref.unused_lane_is_undef:
         filler = Value(algebra.undef(width, len(mask)), algebra.truth(False))
     else:
         filler = Value(algebra.constant(width, (0,)), algebra.truth(True))
     return choose(algebra.constant(1, [int(i == UNUSED_LANE) for i in mask]), filler, result)
 
 
-def _extractvalue(instruction: Instruction, operands: Sequence[Value], _: Reading) -> Value:
+def _extractvalue(instruction: Instruction, operands: Sequence[Value], _: LangRef) -> Value:
     pair = operands[0]
     bits = pair.bits.negative() if instruction.indices[0] else pair.bits.resize(instruction.type.bits)
     return Value(bits, pair.poison)
 
 
-_STRUCTURAL: dict[str, Callable[[Instruction, Sequence[Value], Reading], Value]] = {
+_STRUCTURAL: dict[str, Callable[[Instruction, Sequence[Value], LangRef], Value]] = {
     "select": _select,
     "freeze": _freeze,
     "bitcast": _bitcast,

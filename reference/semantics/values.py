@@ -1,11 +1,10 @@
 """Values in either form of the algebra, and the readings of IR that releases differ on."""
 
-from collections.abc import Sequence
 from math import gcd
 from typing import NamedTuple
 
-from reference.ir import POISON, UNDEF, Const, Function
-from reference.semantics.algebra import Algebra, Bits
+from reference.algebra.bits import Algebra, Bits
+from reference.ir.values import POISON, UNDEF, Const
 
 
 class Value(NamedTuple):
@@ -21,36 +20,6 @@ class Value(NamedTuple):
     def take(self, indices: range | list[int]) -> "Value":
         poison = self.poison if self.poison.count == 1 else self.poison.take(indices)
         return Value(self.bits.take(indices), poison)
-
-
-class Reading(NamedTuple):
-    """Where older releases meant something else than today's language reference."""
-
-    unused_lane_is_undef: bool = False
-    zero_count_is_undef: bool = False
-    boolean_select_is_logic: bool = False
-    broken_range_is_undefined: bool = False
-
-
-def readings_of(major: int) -> tuple[Reading, ...]:
-    """A release is wrong only where it is wrong under every one of these."""
-    readings = [Reading()]
-    if major <= 16:
-        readings.append(Reading(unused_lane_is_undef=True))
-    if major <= 15:
-        readings += [each._replace(broken_range_is_undefined=True) for each in readings]
-    if major <= 13:
-        readings += [each._replace(zero_count_is_undef=True) for each in readings]
-    if major <= 12:
-        readings += [each._replace(boolean_select_is_logic=True) for each in readings]
-    return tuple(readings)
-
-
-def distinct(readings: Sequence[Reading], *functions: Function) -> Sequence[Reading]:
-    """Few functions have `!range`, and for the others its two readings would be the same proof twice."""
-    if any(each.attributes.range_metadata for function in functions for each in function.instructions()):
-        return readings
-    return list(dict.fromkeys(each._replace(broken_range_is_undefined=False) for each in readings))
 
 
 def constant_value(algebra: Algebra, constant: Const) -> Value:

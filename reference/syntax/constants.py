@@ -6,10 +6,12 @@ import struct
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from reference.ir import POISON, UNDEF, Const, Function, Type, signed
+from reference.ir.function import Function
+from reference.ir.types import Type
+from reference.ir.values import POISON, UNDEF, Const, signed
 
 if TYPE_CHECKING:
-    from reference.inputs import Input
+    from reference.ir.values import Input
 
 
 @lru_cache(maxsize=4096)

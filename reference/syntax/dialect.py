@@ -1,7 +1,8 @@
 """Syntax that only some releases accept. A dialect is the set of features that a toolchain has."""
 
-from reference.ir import POISON, Attributes, Function
-from reference.opcodes import OPCODES
+from reference.ir.function import Attributes, Function
+from reference.ir.opcodes import OPCODES
+from reference.ir.values import POISON
 
 Dialect = frozenset[str]
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from reference.errors import Unsupported
-from reference.ir import PLAIN, Attributes, Range
+from reference.ir.function import PLAIN, Attributes, Range
 from reference.syntax.parse_values import parse_constant, parse_type, starts_type
 from reference.syntax.tokens import Tokens
 

@@ -3,20 +3,10 @@
 from dataclasses import dataclass, field
 
 from reference.errors import Unsupported
-from reference.ir import (
-    PTR,
-    UNUSED_LANE,
-    VOID,
-    Attributes,
-    Block,
-    Const,
-    Instruction,
-    Operand,
-    Ref,
-    Type,
-    filled,
-)
-from reference.opcodes import GEP_FLAGS, OPCODES, TERMINATORS, Form
+from reference.ir.function import UNUSED_LANE, Attributes, Block, Instruction
+from reference.ir.opcodes import GEP_FLAGS, OPCODES, TERMINATORS, Shape
+from reference.ir.types import PTR, VOID, Type
+from reference.ir.values import Const, Operand, Ref, filled
 from reference.syntax import parse_attributes as attributes
 from reference.syntax.parse_calls import CALL_PREFIXES, Declarations, parse_call
 from reference.syntax.parse_values import parse_constant, parse_type
@@ -176,7 +166,7 @@ class BodyParser:
         allowed = GEP_FLAGS if op == "getelementptr" else tuple(opcode.flags) if opcode else ()
         flags = self._flags(_FAST_MATH if op == "fcmp" else allowed)
         self._refuse_fast_math(op)
-        predicate = tokens.next() if opcode and opcode.form is Form.COMPARE else ""
+        predicate = tokens.next() if opcode and opcode.form is Shape.COMPARE else ""
         if nested:
             tokens.expect("(")
         if op == "getelementptr":
@@ -193,7 +183,7 @@ class BodyParser:
 
     def _typed_result(self, made: Instruction) -> Instruction:
         op, first = made.op, made.type
-        if op == "bitcast" or (op in OPCODES and OPCODES[op].form is Form.CAST):
+        if op == "bitcast" or (op in OPCODES and OPCODES[op].form is Shape.CAST):
             self.tokens.expect("to")
             return made._replace(type=parse_type(self.tokens))
         if op == "shufflevector":

@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from reference.errors import Unsupported
-from reference.ir import I1, PLAIN, VOID, Attributes, Const, Instruction, Operand, Type
-from reference.opcodes import OPCODES
+from reference.ir.function import PLAIN, Attributes, Instruction
+from reference.ir.opcodes import OPCODES
+from reference.ir.types import I1, VOID, Type
+from reference.ir.values import Const, Operand
 from reference.syntax.parse_attributes import at_function_attribute, parse_function_attribute, parse_value_attributes
 from reference.syntax.parse_values import parse_type
 from reference.syntax.tokens import Tokens, name_of

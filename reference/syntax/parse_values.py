@@ -4,7 +4,8 @@ import re
 import struct
 
 from reference.errors import Unsupported
-from reference.ir import POISON, PTR, UNDEF, VOID, Const, Type, filled, integer
+from reference.ir.types import PTR, VOID, Type, integer
+from reference.ir.values import POISON, UNDEF, Const, filled
 from reference.syntax.constants import format_type, narrowed
 from reference.syntax.tokens import Tokens
 

@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from reference.errors import Unsupported
-from reference.inputs import Input
-from reference.ir import ALIAS_METADATA, UNDEF, VOID, Const, Function, Param
-from reference.retyping import at_vscale
+from reference.ir.function import ALIAS_METADATA, Function, Param
+from reference.ir.retyping import at_vscale
+from reference.ir.types import VOID
+from reference.ir.validate import first_problem
+from reference.ir.values import UNDEF, Const, Input
 from reference.semantics.memory import extents
 from reference.syntax.constants import format_type
 from reference.syntax.parse_attributes import (
@@ -20,7 +22,6 @@ from reference.syntax.parse_body import BodyParser, Surroundings
 from reference.syntax.parse_calls import Declaration
 from reference.syntax.parse_values import parse_constant, parse_type
 from reference.syntax.tokens import END, Tokens, name_of
-from reference.validate import first_problem
 
 _LINKAGE = re.compile(
     r"private|internal|available_externally|linkonce(_odr)?|weak(_odr)?|external|extern_weak|dso_local"

@@ -3,24 +3,11 @@
 from collections.abc import Iterable
 from itertools import count
 
-from reference.edit import mangled
-from reference.ir import (
-    ALIAS_METADATA,
-    I8,
-    PLAIN,
-    POISON,
-    UNDEF,
-    UNUSED_LANE,
-    Attributes,
-    Const,
-    Function,
-    Instruction,
-    Operand,
-    Ref,
-    Type,
-    signed,
-)
-from reference.opcodes import OPCODES, Form
+from reference.ir.edit import mangled
+from reference.ir.function import ALIAS_METADATA, PLAIN, UNUSED_LANE, Attributes, Function, Instruction
+from reference.ir.opcodes import OPCODES, Shape
+from reference.ir.types import I8, Type
+from reference.ir.values import POISON, UNDEF, Const, Operand, Ref, signed
 from reference.syntax.constants import format_lane, format_lanes, format_type
 from reference.syntax.dialect import LATEST, POISON_MASKS, Dialect
 
@@ -73,7 +60,7 @@ class Printer:
         if op in ("call", "assume", "vscale") or (opcode and opcode.intrinsic):
             return self._call(each)
         head = " ".join((op, *each.flags, each.predicate)).rstrip()
-        if op == "bitcast" or (opcode and opcode.form is Form.CAST):
+        if op == "bitcast" or (opcode and opcode.form is Shape.CAST):
             return f"{head} {self._typed(operands[0])} to {self._type(each.ref)}"
         if opcode:
             return f"{head} {self._type(operands[0])} {', '.join(map(self._value, operands))}"
@@ -146,9 +133,9 @@ class Printer:
             return "llvm.assume"
         form = OPCODES[each.op].form if each.operands else None
         types = [each.operands[0].type] if each.operands else [each.type]
-        if form is Form.CAST:
+        if form is Shape.CAST:
             types.insert(0, each.type)
-        old = form is Form.REDUCE and "vector.reduce" not in self.dialect
+        old = form is Shape.REDUCE and "vector.reduce" not in self.dialect
         return ".".join(("llvm.experimental" if old else "llvm", each.op, *map(mangled, types)))
 
     def _mask(self, shuffle: Instruction) -> str:

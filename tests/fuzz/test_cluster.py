@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from oracles.releases import toolchain
+from oracles.llvm.releases import toolchain
 from tests.support import dask_cluster, start
 
 

@@ -1,15 +1,15 @@
 from itertools import product
 
 from fuzz.campaign.plan import DEFAULT_SHARES
-from fuzz.cases import SWEEP_END, Recipe, generate
-from reference.ir import integer
-from reference.opcodes import OPCODES
+from fuzz.generate.cases import SWEEP_END, Recipe, generate
+from reference.ir.opcodes import OPCODES
+from reference.ir.types import integer
+from reference.ir.validate import first_problem
 from reference.semantics.memory import extents
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
-from reference.validate import first_problem
 from tests.support import run, straight
-from triage.shapes import occurrences
+from triage.group.matching import occurrences
 
 
 def test_cases_are_valid_and_reach_every_opcode_and_flag():

@@ -113,7 +113,7 @@ def test_the_case_that_kills_a_worker_is_kept_and_costs_only_itself(tmp_path, em
 
 
 def test_an_error_of_ours_comes_back_as_data(llvm, monkeypatch):
-    monkeypatch.setattr(batch, "survey", lambda *_: 1 / 0)
+    monkeypatch.setattr(batch, "run_oracles", lambda *_: 1 / 0)
     plan = Plan((llvm,), ("opt",), (), (), seed=1, cases=5)
     broken = tasks.perform(batch.Batch(plan.recipe(0), plan.setups(0))).value
     assert "ZeroDivisionError" in broken.error and not broken.fatal

@@ -5,11 +5,11 @@ import pytest
 from fuzz.campaign.backlog import Backlog
 from fuzz.campaign.feedback import steered
 from fuzz.campaign.plan import Plan
-from fuzz.cases import generate
+from fuzz.generate.cases import generate
 from oracles.registry import correctness_setup
 from reference.syntax.parser import parse_module
-from triage.investigation import Suspect
-from triage.repeats import Known
+from triage.group.repeats import Known
+from triage.investigate import Unreduced
 from triage.store.database import opened
 from triage.store.pending import Pending
 
@@ -28,7 +28,7 @@ def failure(llvm):
     def make(bucket, size=1, named=False):
         steps = "".join(f"%v{n + 1} = add i8 %v{n}, 1\n" for n in range(size))
         function = parse_module(f"define i8 @f(i8 %v0) {{\n{steps}ret i8 %v{size}\n}}").functions["f"]
-        return Pending(Suspect(correctness_setup(llvm, "opt"), function, None, "random"), bucket, named)
+        return Pending(Unreduced(correctness_setup(llvm, "opt"), function, None, "random"), bucket, named)
 
     return make
 
@@ -70,7 +70,7 @@ def test_counted_cases_and_a_back_ends_fold_go_to_every_target(llvm, options):
 
 
 def test_only_past_findings_are_mutated_and_only_common_ones_avoided(llvm, failure):
-    old, new = (failure("", size).suspect.function for size in (1, 2))
+    old, new = (failure("", size).unreduced.function for size in (1, 2))
     past = [Known(1, "old", "miscompile", ("opt",), "refinement", "value", 1, (old,))]
     known = [*past, past[0]._replace(id=2, key="new", hits=50, forms=(new,))]
     plan = Plan((llvm,), TARGETS, (), (), seed=1)

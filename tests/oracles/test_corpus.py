@@ -5,9 +5,9 @@ import shlex
 import pytest
 
 import corpus
-from fuzz.checking import check, setups_for
+from fuzz.check import check, setups_for
+from oracles.llvm.releases import toolchain
 from oracles.machines.linux import x86_obstacle
-from oracles.releases import toolchain
 from reference.syntax.parser import parse_module
 from tests.support import RELEASES
 

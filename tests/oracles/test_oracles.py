@@ -4,15 +4,15 @@ from dataclasses import replace
 import pytest
 
 import corpus
-from oracles.folder import cross_checked
+from oracles.constant_folder import cross_checked
+from oracles.harness.testbench import testbench_for
+from oracles.llvm.releases import toolchain
+from oracles.llvm.setup import QUICK, THOROUGH, Setup
 from oracles.missed.witness import is_witness
 from oracles.registry import correctness_setup, cost_setups, examine_one
-from oracles.releases import toolchain
-from oracles.targets import TARGETS
-from oracles.trial import trial_for
-from oracles.verdict import QUICK, THOROUGH, Setup
-from reference.edit import tidy_names
-from reference.opcodes import OPCODES
+from oracles.targets.table import TARGETS
+from reference.ir.edit import tidy_names
+from reference.ir.opcodes import OPCODES
 from tests.support import function, spoiling_input, spoiling_output, straight, wrapper
 
 BACK_ENDS = [target for target in TARGETS if target != "opt"]
@@ -153,5 +153,5 @@ def test_a_broken_range_is_undefined_behaviour_up_to_15(release, kind):
 
 
 def test_no_back_end_runs_on_an_input_that_breaks_a_range():
-    trial = trial_for(function(RANGED), QUICK)
-    assert {trial.input(row).values[0].lanes[0] > 0 for row in range(len(trial.columns))} == {True}
+    testbench = testbench_for(function(RANGED), QUICK)
+    assert {testbench.input(row).values[0].lanes[0] > 0 for row in range(len(testbench.columns))} == {True}

@@ -1,7 +1,7 @@
-from oracles.machines import riscv_audit
+from oracles.harness import riscv_audit
+from oracles.llvm.setup import THOROUGH
 from oracles.registry import correctness_setup, examine_one
-from oracles.targets import completed
-from oracles.verdict import THOROUGH
+from oracles.targets.table import completed
 from tests.support import straight
 
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from oracles import process
-from oracles.blame import blame
 from oracles.errors import ToolError
+from oracles.llvm import process
+from oracles.llvm.releases import toolchain
+from oracles.llvm.setup import QUICK
+from oracles.pass_bisection import blame
 from oracles.registry import correctness_setup, examine
-from oracles.releases import toolchain
-from oracles.verdict import QUICK
 from tests.support import on_seeing, straight, wrapper
 
 BATCH = [straight("i32 %a", f"%r = xor i32 %a, {number}", "i32") for number in range(1000, 1012)]

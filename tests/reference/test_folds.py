@@ -2,9 +2,9 @@ import pytest
 
 import corpus
 import reference
-from fuzz.cases import Recipe, generate
-from reference.optimizer import FOLDS, apply_fold, optimize
-from reference.refinement import Effort, refine
+from fuzz.generate.cases import Recipe, generate
+from reference.optimizer.driver import FOLDS, apply_fold, optimize
+from reference.refinement.refine import Effort, refine
 from reference.syntax.dialect import LATEST
 from tests.support import function, straight
 

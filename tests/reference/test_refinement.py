@@ -3,7 +3,7 @@ import csv
 import pytest
 
 import reference
-from reference.refinement import refine
+from reference.refinement.refine import refine
 from tests.support import ROOT, straight
 
 DATA = ROOT / "tests" / "data" / "refinement"

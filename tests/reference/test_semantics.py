@@ -5,17 +5,18 @@ import random
 
 import pytest
 
-from oracles.folder import folded_result
-from oracles.optimization import optimized
+from oracles.constant_folder import folded_result
+from oracles.llvm.setup import THOROUGH
+from oracles.refinement import optimized
 from oracles.registry import correctness_setup
-from oracles.verdict import THOROUGH
-from reference.counterexample import Trace
-from reference.inputs import Input
-from reference.ir import POISON, VOID, Block, Const, Function, Instruction, Param, Type, integer, signed, splat
-from reference.opcodes import OPCODES, Form
-from reference.refinement import refine
-from reference.semantics.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
-from reference.semantics.values import Reading
+from reference.algebra.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
+from reference.ir.function import Block, Function, Instruction, Param
+from reference.ir.opcodes import OPCODES, Shape
+from reference.ir.types import VOID, Type, integer
+from reference.ir.values import POISON, Const, Input, signed, splat
+from reference.refinement.counterexample import Trace
+from reference.refinement.refine import refine
+from reference.semantics.langref import LangRef
 
 WIDTHS = (1, 2, 3, 4, 16, 33, 64, 128)
 FLOATS = (0, 1 << 31, 0x3F800000, 0xBF800000, 0x7F800000, 0xFF800000, 0x7FC00000, 1, 0x42280000)
@@ -97,12 +98,12 @@ def inputs(op, bits, arity):
 def shapes(op, bits):
     """The fields that complete an instruction, in each way that it can be."""
     opcode = OPCODES[op]
-    if opcode.form is Form.COMPARE:
+    if opcode.form is Shape.COMPARE:
         return [{"predicate": each} for each in (FLOAT_PREDICATES if op == "fcmp" else INTEGER_PREDICATES)]
-    if opcode.form is Form.CAST:
+    if opcode.form is Shape.CAST:
         widths = range(1, bits) if op == "trunc" else (bits + 1, 2 * bits + 3)
         return [{"bits": each} for each in list(widths)[-3:]]
-    return [{"field": 0}, {"field": 1}] if opcode.form is Form.PAIR else [{}]
+    return [{"field": 0}, {"field": 1}] if opcode.form is Shape.PAIR else [{}]
 
 
 def apply(code, op, operands, flags, bits=0, field=None, predicate=""):
@@ -131,7 +132,7 @@ def pairs(op):
 
 
 def evaluated(function):
-    return Trace(function, Input(()), Reading(), function).result()
+    return Trace(function, Input(()), LangRef(), function).result()
 
 
 def folded(llvm, functions, passes="scalarizer,instsimplify"):
@@ -139,14 +140,14 @@ def folded(llvm, functions, passes="scalarizer,instsimplify"):
     return [folded_result(each) for each in optimized(setup, functions, THOROUGH)]
 
 
-@pytest.mark.parametrize("op", [op for op, opcode in OPCODES.items() if opcode.form is not Form.REDUCE])
+@pytest.mark.parametrize("op", [op for op, opcode in OPCODES.items() if opcode.form is not Shape.REDUCE])
 def test_each_opcode_and_flag_agrees_with_the_constant_folder(llvm, op):
     ours, theirs = zip(*pairs(op), strict=True)
     for function, expected in zip(ours, folded(llvm, theirs), strict=True):
         assert expected is not None and evaluated(function) == expected, function.blocks[0].instructions[0]
 
 
-@pytest.mark.parametrize("op", [op for op, opcode in OPCODES.items() if opcode.form is Form.REDUCE])
+@pytest.mark.parametrize("op", [op for op, opcode in OPCODES.items() if opcode.form is Shape.REDUCE])
 def test_each_reduction_agrees_with_the_constant_folder(llvm, op):
     functions = []
     for bits, lanes in itertools.product(WIDTHS, (2, 3)):
@@ -162,7 +163,7 @@ def test_division_is_undefined_just_where_the_folder_gives_poison(llvm, op):
     for a, b in itertools.product(range(8), repeat=2):
         code = Code()
         functions.append(code.returning(code(op, splat(integer(3), a), splat(integer(3), b))))
-    undefined = [Trace(each, Input(()), Reading(), each).undefined_at is not None for each in functions]
+    undefined = [Trace(each, Input(()), LangRef(), each).undefined_at is not None for each in functions]
     assert undefined == [result.lanes == (POISON,) for result in folded(llvm, functions)]
 
 
@@ -179,7 +180,7 @@ def test_bitcasts_put_lane_zero_in_the_low_bits(llvm):
 
 
 @pytest.mark.parametrize(
-    "op", [op for op, each in OPCODES.items() if each.form is Form.SAME and each.domain == "int" and op != "bswap"]
+    "op", [op for op, each in OPCODES.items() if each.form is Shape.SAME and each.domain == "int" and op != "bswap"]
 )
 def test_z3_and_the_evaluator_agree(op):
     """With arguments that only an `assume` pins down, the proof has to go through Z3."""

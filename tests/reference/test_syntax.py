@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 import corpus
 import reference
 from fuzz.campaign.plan import DEFAULT_SHARES
-from fuzz.cases import Recipe, generate
-from oracles import process
-from oracles.batch import numbered
-from oracles.releases import toolchain
-from reference.ir import PTR
+from fuzz.generate.cases import Recipe, generate
+from oracles.llvm import process
+from oracles.llvm.batch import numbered
+from oracles.llvm.releases import toolchain
+from reference.ir.types import PTR
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
 from tests.support import RELEASES

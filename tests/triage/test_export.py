@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from oracles.releases import toolchain
+from oracles.llvm.releases import toolchain
 from tests.support import BIN, run, spoiling_input, wrapper
 
 # No foldfuzz here: only the system's tools, and node wherever it is.

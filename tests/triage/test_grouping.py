@@ -4,15 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup
-from oracles.releases import toolchain
 from oracles.verdict import Verdict
-from reference.ir import integer
+from reference.ir.types import integer
 from tests.support import spoiling_input, straight, wrapper
-from triage import ledger
-from triage.investigation import Suspect, investigate
-from triage.naming import key, main_type
-from triage.store import findings
+from triage.group.signature import key, main_type
+from triage.investigate import Unreduced, investigate
+from triage.store import findings, known
 from triage.store.database import opened, transaction
 
 V4, V8 = "<4 x i32>", "<8 x i16>"
@@ -24,11 +23,13 @@ def sighting(tmp_path):
     setup = correctness_setup(toolchain(str(wrapper(tmp_path / "llvm", llc=spoiling_input(*rules)))), "aarch64")
     with opened(tmp_path / "findings.db", create=True) as database:
 
-        def see(type_, *lines, known=True):
+        def see(type_, *lines, with_known=True):
             source = straight(f"{type_} %a, {type_} %b", *(line.replace("T", type_) for line in lines), type_)
-            outcome = investigate(Suspect(setup, source, None, "random"), ledger.known(database, []) if known else ())
+            outcome = investigate(
+                Unreduced(setup, source, None, "random"), known.known(database, []) if with_known else ()
+            )
             with transaction(database):
-                ledger.record(database, outcome, setup.toolchain.version)
+                known.record(database, outcome, setup.toolchain.version)
             return outcome, [each.hits for each in findings.select(database, findings.Query(order="id"))]
 
         yield see
@@ -38,7 +39,7 @@ def test_one_fault_in_different_code_is_one_row(sighting):
     sighting(V4, "%x = xor T %a, %b", "%r = ashr T %x, splat (i32 3)")
     outcome, hits = sighting(V4, "%x = ashr T %a, %b", "%r = or T %x, %b")
     assert outcome.repeat == 1 and hits == [2]
-    outcome, hits = sighting(V4, "%x = ashr T %a, splat (i32 9)", "%r = mul T %x, %b", known=False)
+    outcome, hits = sighting(V4, "%x = ashr T %a, splat (i32 9)", "%r = mul T %x, %b", with_known=False)
     assert outcome.finding and hits == [3]
 
 
@@ -59,7 +60,7 @@ def test_a_fixed_finding_that_returns_on_a_newer_llvm_is_new(db, version, status
     with opened(db) as database:
         old = findings.mark(database, 1, "fixed", None, "kept", None)
         version = old.llvm if version.startswith("22") else version
-        assert (1 in [each.id for each in ledger.known(database, [version])]) == (status == "fixed")
+        assert (1 in [each.id for each in known.known(database, [version])]) == (status == "fixed")
         with transaction(database):
             stored, is_news = findings.add(database, replace(old, id=0, status="new", llvm=version, note=""))
     assert (stored.id, stored.status, stored.note, is_news) == (1, status, "kept", status == "new")

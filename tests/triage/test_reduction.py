@@ -1,12 +1,13 @@
 """The reducer, against oracles that only look at the IR."""
 
 from oracles.verdict import Verdict
-from reference.ir import UNDEF, Const, integer
+from reference.ir.types import integer
+from reference.ir.validate import is_valid
+from reference.ir.values import UNDEF, Const
 from reference.syntax.dialect import LATEST
-from reference.validate import is_valid
 from tests.support import function, straight
-from triage.reduction.reducer import EVERYTHING, Failing, Reducer
-from triage.reduction.weight import has_undef
+from triage.reduce.reducer import EVERYTHING, Failing, Reducer
+from triage.reduce.weight import has_undef
 
 BIG = function("""
 define <8 x i32> @f(<8 x i32> %a, <8 x i32> noundef %b, i1 %c, i64 %unused) {

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 import psutil
 
-from oracles import releases
 from oracles.errors import ToolError
-from oracles.verdict import Setup
+from oracles.llvm import releases
+from oracles.llvm.setup import Setup
 from reference.syntax.constants import format_input
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_input, parse_module
 from reference.syntax.printer import print_module
-from triage.investigation import Suspect
+from triage.investigate import Unreduced
 from triage.store.database import Database, table, transaction
 
 
@@ -22,7 +22,7 @@ from triage.store.database import Database, table, transaction
 class Pending:
     """Failures of one `bucket` look alike before they are reduced. Those that are `named` share a finding."""
 
-    suspect: Suspect
+    unreduced: Unreduced
     bucket: str
     named: bool = False
     hits: int = 1
@@ -45,7 +45,7 @@ def _is_running(owner: str) -> bool:
 
 
 def add(database: Database, entry: Pending) -> None:
-    setup, function, given, pattern, baseline = entry.suspect
+    setup, function, given, pattern, baseline = entry.unreduced
     record = {
         "toolchain": setup.toolchain.name,
         "target": setup.target,
@@ -88,5 +88,5 @@ def adopt(database: Database) -> Iterator[Pending]:
         function = parse_module(record["ir"]).functions["f"]
         setup = Setup(toolchain, record["target"], tuple(record["flags"]), record["oracle"], older, record["inject"])
         given = parse_input(record["input"], function) if record["input"] else None
-        suspect = Suspect(setup, function, given, record["pattern"], baseline)
-        yield Pending(suspect, record["bucket"], record["named"], row["hits"], row["id"])
+        unreduced = Unreduced(setup, function, given, record["pattern"], baseline)
+        yield Pending(unreduced, record["bucket"], record["named"], row["hits"], row["id"])

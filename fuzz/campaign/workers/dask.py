@@ -1,0 +1,127 @@
+"""Workers on a Dask cluster. They get the same tasks as local ones, and use their own LLVM."""
+
+import io
+import pickle
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from fuzz.campaign.tasks import Answer, Broken, Task, perform
+from oracles.errors import ToolError
+from oracles.llvm import releases
+from oracles.llvm.toolchain import Toolchain
+
+# Z3 and the stage clock serve one task at a time in a process.
+_ONE_AT_A_TIME = threading.Lock()
+_SECONDS_TO_CONNECT, _SECONDS_BETWEEN_HEAD_COUNTS = 10, 2
+
+
+class _Packer(pickle.Pickler):
+    """A toolchain travels as its name and version, since its paths are one machine's."""
+
+    def persistent_id(self, value: Any) -> tuple[str, str] | None:
+        return (value.name, value.version) if isinstance(value, Toolchain) else None
+
+
+class _Unpacker(pickle.Unpickler):
+    def persistent_load(self, reference: Any) -> Toolchain:
+        name, version = reference
+        own = releases.toolchain(name)
+        if own.version != version:
+            raise ToolError(f"its --llvm {name} is LLVM {own.version}, but the campaign's is {version}")
+        return own
+
+
+def _packed(value: object) -> bytes:
+    _Packer(buffer := io.BytesIO()).dump(value)
+    return buffer.getvalue()
+
+
+def _unpacked(data: bytes) -> Any:
+    return _Unpacker(io.BytesIO(data)).load()
+
+
+def _perform(data: bytes) -> bytes | tuple[str, str]:
+    """The answer, or this worker's address and why it is unfit."""
+    from distributed import get_worker
+
+    with _ONE_AT_A_TIME:
+        try:
+            task = _unpacked(data)
+        except ToolError as error:
+            return get_worker().address, str(error)
+        return _packed(perform(task))
+
+
+class Cluster:
+    def __init__(self, client: Any, tell: Callable[[str], None]) -> None:
+        self._client, self._tell = client, tell
+        self._out: dict[Any, Task] = {}
+        self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._refused: dict[str, str] = {}
+        self._fit: list[str] = []
+        self._counted = 0.0
+
+    def _count_heads(self) -> None:
+        everyone = self._client.nthreads()
+        self._fit, self._counted = [each for each in everyone if each not in self._refused], time.monotonic()
+        if everyone and not self._fit:
+            raise ToolError(f"every worker is refused: {next(iter(self._refused.values()))}")
+
+    @property
+    def capacity(self) -> int:
+        """One more than the workers, so that none waits for the coordinator."""
+        if time.monotonic() > self._counted + _SECONDS_BETWEEN_HEAD_COUNTS:
+            self._count_heads()
+        return len(self._fit) + 1
+
+    def submit(self, task: Task) -> None:
+        allowed = {"workers": self._fit, "allow_other_workers": True} if self._refused and self._fit else {}
+        future = self._client.submit(_perform, _packed(task), pure=False, **allowed)
+        self._out[future] = task
+        future.add_done_callback(self._done.put)
+
+    def collect(self, seconds: float) -> list[tuple[Task, Answer]]:
+        try:
+            future = self._done.get(timeout=seconds)
+        except queue.Empty:
+            return []
+        task = self._out.pop(future)
+        try:
+            result = future.result()
+        except Exception as error:  # Dask has tried it on other workers, and it killed those too.
+            lost = self._client.status != "running" or future.cancelled()
+            return [
+                (
+                    task,
+                    Answer(Broken(f"the cluster failed: {error!r}", fatal=lost or isinstance(error, ImportError)), {}),
+                )
+            ]
+        if isinstance(result, bytes):
+            return [(task, _unpacked(result))]
+        address, reason = result
+        if address not in self._refused:
+            self._refused[address] = reason
+            self._tell(f"worker {address} is refused: {reason}")
+        self._count_heads()
+        self.submit(task)
+        return []
+
+
+@contextmanager
+def cluster_workers(address: str, tell: Callable[[str], None]) -> Iterator[Cluster]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise ToolError("--scheduler needs Dask: run `pip install '.[cluster]'` in foldfuzz's folder") from error
+    try:
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ToolError(f"no Dask scheduler answers at {address}: {error}") from error
+    with client:
+        if not client.nthreads():
+            tell(f"waiting for a worker to join {address}")
+        yield Cluster(client, tell)

@@ -1,0 +1,1 @@
+"""The `fuzz` command, with a file for each subcommand."""

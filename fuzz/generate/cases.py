@@ -1,0 +1,98 @@
+"""The cases of a campaign. Each follows from the seed, its number and its batch's recipe."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from fuzz.generate import random_code, sweep
+from fuzz.generate.builder import Builder
+from fuzz.generate.choices import Choices, sampler
+from fuzz.generate.expressions import Expressions
+from fuzz.generate.folds import extract_bitcast_splat, funnel_shift, sink_bitselect, sink_splat_shift, splat_compare
+from fuzz.generate.idioms import IDIOMS, SCALAR_IDIOMS
+from fuzz.generate.mutation import mutated
+from fuzz.generate.swarm import Palette, Swarm, draw_swarm
+from fuzz.generate.term import Term
+from reference.ir.edit import tidy_names
+from reference.ir.function import Function
+from reference.syntax.dialect import Dialect
+from triage.group.matching import families, occurrences
+
+STRATEGIES: dict[str, Callable[[Expressions], Term]] = {
+    "funnel-shift": funnel_shift.build,
+    "splat-compare": splat_compare.build,
+    "extract-bitcast-splat": extract_bitcast_splat.build,
+    "sink-splat-shift": sink_splat_shift.build,
+    "sink-bitselect": sink_bitselect.build,
+    "random": random_code.build,
+}
+# A swarm lasts this many cases. Fewer would mean more signatures, and each needs a caller compiled.
+_SWARM_CASES = 50
+_ATTEMPTS = 4
+# A campaign opens with the sweep, in one case of this many.
+_SWEEP_STRIDE = 3
+SWEEP_END = _SWEEP_STRIDE * len(sweep.STOPS)
+
+
+class Case(NamedTuple):
+    pattern: str
+    function: Function
+
+
+class Recipe(NamedTuple):
+    """Cases `first` up to `first + count`. A pattern's share is how often it stands in `patterns`."""
+
+    seed: int
+    first: int
+    count: int  # type: ignore[assignment]
+    dialect: Dialect
+    patterns: tuple[str, ...]
+    seeds: tuple[Function, ...] = ()
+    palette: Palette = "any"
+    # Forms of known faults, each with the n such that only one case in n may hold it.
+    avoided: tuple[tuple[Function, int], ...] = ()
+
+
+def generate(recipe: Recipe) -> list[Case]:
+    idioms = tuple(SCALAR_IDIOMS if recipe.palette == "scalar" else IDIOMS)
+    swarms = sampler(lambda choices: draw_swarm(choices, recipe.dialect, idioms, recipe.palette))
+    avoided = [(families(form), form, rarity) for form, rarity in recipe.avoided]
+    numbers = range(recipe.first, recipe.first + recipe.count)
+    swarm = {group: swarms(f"{recipe.seed} swarm {group}") for group in {number // _SWARM_CASES for number in numbers}}
+    cases: list[Case] = []
+    draw = sampler(lambda choices: _case(choices, swarm[(at := numbers[len(cases)]) // _SWARM_CASES], recipe, at))
+    for number in numbers:
+        for attempt in range(_ATTEMPTS):
+            case = draw(f"{recipe.seed} case {number} {attempt}")
+            held = families(case.function) if avoided else frozenset()
+            possible = (form for needed, form, rarity in avoided if needed <= held and number % rarity)
+            if not any(occurrences(form, case.function) for form in possible):
+                break
+        cases.append(case)
+    return cases
+
+
+def _case(choices: Choices, swarm: Swarm, recipe: Recipe, number: int) -> Case:
+    stop, offset = divmod(number, _SWEEP_STRIDE)
+    if "random" in recipe.patterns and number < SWEEP_END and offset == _SWEEP_STRIDE - 1:
+        builder = Builder(choices, swarm.plain())
+        if (swept := builder.finish(sweep.at_stop(Expressions(builder), stop).operand)).size:
+            return Case("random", tidy_names(swept))
+    pattern = choices.pick(recipe.patterns)
+    if pattern == "mutate":
+        seeds = recipe.seeds or (_built(choices, swarm, "random"), _built(choices, swarm, "random"))
+        function = mutated(choices, swarm, choices.pick(seeds), choices.one_of(1, 1, 1, 2, 2, 3, 4), seeds)
+    else:
+        function = _built(choices, swarm, pattern)
+        if choices.chance(swarm.disturbance_rate * (1 if pattern == "random" else 0.4)):
+            function = mutated(choices, swarm, function, choices.one_of(1, 1, 2))
+    return Case(pattern, tidy_names(function))
+
+
+def _built(choices: Choices, swarm: Swarm, pattern: str) -> Function:
+    if pattern != "random" and choices.chance(0.5):  # Half of a fold's cases are in its textbook form.
+        swarm = swarm.plain()
+    while True:
+        builder = Builder(choices, swarm)
+        function = builder.finish(STRATEGIES[pattern](Expressions(builder)).operand)
+        if function.size:
+            return function

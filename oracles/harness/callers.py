@@ -1,0 +1,125 @@
+"""IR that calls compiled functions. Odd types have no stable ABI, so the same `llc` compiles it."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from oracles.harness.record import Signature, Slot
+from reference.ir.function import Function
+from reference.ir.types import Type
+from reference.syntax.constants import format_type
+from reference.syntax.dialect import Dialect
+from reference.syntax.printer import Printer
+
+
+def pointer_to(pointee: str, dialect: Dialect) -> str:
+    return "ptr" if "opaque pointers" in dialect else f"{pointee}*"
+
+
+def callers_module(cases: Sequence[tuple[Function, Signature]], dialect: Dialect, *, by_lane: bool) -> str:
+    """A caller for each signature, and the table `@cases` of callers and functions, in pairs.
+
+    With `by_lane`, vectors are put together and taken apart a lane at a time.
+    """
+    byte_pointer = pointer_to("i8", dialect)
+    caller_type = pointer_to(f"void ({byte_pointer}, {byte_pointer})", dialect)
+    callers: dict[Signature, str] = {}
+    lines, entries = [], []
+    printer = Printer(dialect)
+    for function, signature in cases:
+        if signature not in callers:
+            callers[signature] = f"caller{len(callers)}"
+            lines.append(_Caller(signature, dialect, by_lane).text(callers[signature]))
+        result, params = _function_type(signature, dialect)
+        lines.append(f"declare {result} @{function.name}({params})")
+        own_type = pointer_to(f"{result} ({params})", dialect)
+        entries += [f"{caller_type} @{callers[signature]}", f"{own_type} @{function.name}"]
+        for call in function.instructions():
+            if call.op == "call":
+                printer.instruction(call)
+    lines += [f"define{line.removeprefix('declare').rstrip()} {{ ret void }}" for line in printer.declarations.values()]
+    table = ",\n  ".join(f"{byte_pointer} bitcast ({entry} to {byte_pointer})" for entry in entries)
+    return "\n".join([*lines, f"@cases = constant [{len(entries)} x {byte_pointer}] [\n  {table}]\n"])
+
+
+def _passed(slot: Slot, dialect: Dialect) -> str:
+    return pointer_to("i8", dialect) if slot.type.kind == "ptr" else format_type(slot.type)
+
+
+def _function_type(signature: Signature, dialect: Dialect) -> tuple[str, str]:
+    result = format_type(signature.result.type) if signature.result else "void"
+    return result, ", ".join(_passed(slot, dialect) for slot in signature.arguments)
+
+
+class _Caller:
+    def __init__(self, signature: Signature, dialect: Dialect, by_lane: bool) -> None:
+        self.signature, self.dialect, self.by_lane = signature, dialect, by_lane
+        self.bytes = pointer_to("i8", dialect)
+        self.lines: list[str] = []
+        self.serials = count()
+
+    def text(self, name: str) -> str:
+        slots, returned = self.signature.arguments, self.signature.result
+        result, params = _function_type(self.signature, self.dialect)
+        arguments = ", ".join(f"{_passed(slot, self.dialect)}{slot.abi} {self._argument(slot)}" for slot in slots)
+        callee = self._cast("%function", f"{result} ({params})")
+        if returned:
+            self._store_result(returned, self._emit(f"call{returned.abi} {result} {callee}({arguments})"))
+        else:
+            self.lines.append(f"call void {callee}({arguments})")
+        body = "".join(f"  {line}\n" for line in self.lines)
+        return f"define void @{name}({self.bytes} %function, {self.bytes} %record) nounwind {{\n{body}  ret void\n}}"
+
+    def _emit(self, text: str) -> str:
+        name = f"%t{next(self.serials)}"
+        self.lines.append(f"{name} = {text}")
+        return name
+
+    def _cast(self, address: str, pointee: str) -> str:
+        wanted = pointer_to(pointee, self.dialect)
+        return address if wanted == self.bytes else self._emit(f"bitcast {self.bytes} {address} to {wanted}")
+
+    def _address(self, offset: int) -> str:
+        return self._emit(f"getelementptr i8, {self.bytes} %record, i32 {offset}")
+
+    def _place(self, stored: Type, offset: int) -> str:
+        pointee = format_type(stored)
+        address = self._cast(self._address(offset), pointee)
+        return f"{pointer_to(pointee, self.dialect)} {address}, align {min(16, offset & -offset or 16)}"
+
+    def _resize(self, op: str, value: str, old: Type, new: Type) -> str:
+        return value if old == new else self._emit(f"{op} {format_type(old)} {value} to {format_type(new)}")
+
+    def _load(self, type_: Type, bits: int, offset: int) -> str:
+        stored = type_._replace(bits=bits)
+        # Volatile, or llc would narrow the load and drop the garbage.
+        wide = self._emit(f"load volatile {format_type(stored)}, {self._place(stored, offset)}")
+        return self._resize("trunc", wide, stored, type_)
+
+    def _store(self, value: str, type_: Type, bits: int, offset: int) -> None:
+        stored = type_._replace(bits=bits)
+        wide = self._resize("zext", value, type_, stored)
+        self.lines.append(f"store {format_type(stored)} {wide}, {self._place(stored, offset)}")
+
+    def _lanes(self, slot: Slot) -> list[tuple[int, int]]:
+        """Each lane with its offset, where the slot is handled lane by lane."""
+        lanes = slot.held.lanes if self.by_lane else 0
+        return [(lane, slot.offset + lane * slot.bits // 8) for lane in range(lanes)]
+
+    def _argument(self, slot: Slot) -> str:
+        type_ = slot.type
+        if type_.kind == "ptr":
+            return self._address(slot.offset)
+        if not self._lanes(slot):
+            return self._load(type_, slot.bits, slot.offset)
+        vector = "undef"
+        for lane, offset in self._lanes(slot):
+            scalar = f"{format_type(type_.scalar)} {self._load(type_.scalar, slot.bits, offset)}"
+            vector = self._emit(f"insertelement {format_type(type_)} {vector}, {scalar}, i32 {lane}")
+        return vector
+
+    def _store_result(self, slot: Slot, value: str) -> None:
+        if not self._lanes(slot):
+            self._store(value, slot.type, slot.bits, slot.offset)
+        for lane, offset in self._lanes(slot):
+            scalar = self._emit(f"extractelement {format_type(slot.type)} {value}, i32 {lane}")
+            self._store(scalar, slot.type.scalar, slot.bits, offset)

@@ -1,0 +1,112 @@
+"""A function with inputs on which it is defined, and what compiled code must make of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from oracles.cpu_time import stage
+from oracles.harness.record import Signature, expected, pack, signature_of, unpack
+from oracles.llvm.setup import Options
+from oracles.machines.base import Job
+from oracles.machines.linux import RISCV_VSCALE
+from reference.algebra.arrays import Array
+from reference.ir.function import Function
+from reference.ir.retyping import at_vscale
+from reference.ir.values import Input
+from reference.refinement.counterexample import Counterexample, Trace, constant_of, contrast
+from reference.refinement.judgement import Aspect
+from reference.refinement.proof import steering_inputs
+from reference.refinement.samples import Samples, layout_of, sample
+from reference.semantics.langref import LangRef
+from reference.syntax.constants import format_input
+
+# With fewer defined inputs than this, a campaign asks Z3 for more.
+_FEW_INPUTS = 2
+
+
+@dataclass(frozen=True)
+class Testbench:
+    """`columns` are the samples on which the function is defined. The arrays have a row for each."""
+
+    fixed: Function
+    signature: Signature
+    samples: Samples
+    columns: Array
+    records: Array
+    wanted: Array
+    matters: Array
+
+    @staticmethod
+    def of(function: Function, samples: Samples) -> "Testbench":
+        fixed = at_vscale(function, samples.layout.vscale)
+        signature = signature_of(function, samples.layout.types, fixed.result)
+        outcome = samples.run(fixed, LangRef(broken_range_is_undefined=True))  # As it is up to LLVM 15.
+        records = pack(signature, samples)
+        wanted, matters = expected(signature, records, outcome)
+        skipped: Any = outcome.undefined | outcome.cut
+        columns = np.flatnonzero(~skipped.possible()[0] & np.ones(samples.count, bool))
+        return Testbench(fixed, signature, samples, columns, records[columns], wanted[columns], matters[columns])
+
+    def job(self, case: int, rows: slice = slice(None)) -> Job:
+        return Job(case, self.signature.stride, self.records[rows].tobytes())
+
+    def wrong_rows(self, after: bytes, rows: slice = slice(None)) -> Array:
+        got = np.frombuffer(after, np.uint8).reshape(-1, self.signature.stride)
+        return np.flatnonzero(((got ^ self.wanted[rows]) & self.matters[rows]).any(axis=1))
+
+    def input(self, row: int) -> Input:
+        return self.samples.input(self.columns[row])
+
+    def counterexample(self, row: int, after: bytes | str) -> Counterexample:
+        """`after` is that row's record as the code left it, or a trap."""
+        given = self.input(row)
+        trace = Trace(self.fixed, given, LangRef(), self.fixed)
+        aspect, expect, got, lanes = self._difference(trace, row, after)
+        arguments = format_input(self.fixed, given)
+        return Counterexample(given, arguments, aspect, expect, got, lanes, source_trace=trace.lines())
+
+    def _difference(self, trace: Trace, row: int, after: bytes | str) -> tuple[Aspect, str, str, tuple[int, ...]]:
+        if isinstance(after, str):
+            return Aspect.TRAP, trace.result_text(), f"{after} when the compiled code runs", ()
+        record = np.frombuffer(after, np.uint8)
+        wrong = (record ^ self.wanted[row]) & self.matters[row]
+        slot, result = self.signature.result, trace.result()
+        if slot and result and wrong[slot.offset : slot.end].any():
+            return Aspect.VALUE, *contrast(result, unpack(slot, record))
+        for block, memory in trace.outcome.memory.items():
+            slot = self.signature.arguments[int(block)]
+            if wrong[slot.offset : slot.end].any():
+                return Aspect.MEMORY, *contrast(
+                    constant_of(memory.contents(), slot.held), unpack(slot, record), "ptr to "
+                )
+        return Aspect.MEMORY, trace.result_text(), "a store outside the memory that the function may write", ()
+
+
+@lru_cache(maxsize=1024)
+def testbench_for(function: Function, options: Options) -> Testbench:
+    """Cached, since each back end of a batch runs the same inputs."""
+    with stage("evaluation"):
+        vscale = RISCV_VSCALE if function.scalable else 0
+        fixed = at_vscale(function, vscale)
+        layout, first = layout_of(fixed, vscale), []
+        if (given := options.first_for(function)) and given[1:] == layout[1:]:
+            first = [given]
+            layout = layout._replace(types=tuple(value.type for value in given.values))
+        drawn = sample(fixed, layout, options.effort.samples, with_poison=False)
+        testbench = Testbench.of(function, _preceded(first, drawn))
+        if options.thorough or len(testbench.columns) < _FEW_INPUTS:
+            steered = steering_inputs(fixed, layout, both_ways=options.thorough)
+            testbench = Testbench.of(function, _preceded([*first, *steered], drawn))
+        return testbench
+
+
+def _preceded(inputs: Sequence[Input], samples: Samples) -> Samples:
+    if not inputs:
+        return samples
+    front = Samples.of(inputs)
+    lanes = tuple(map(np.hstack, zip(front.lanes, samples.lanes, strict=True)))
+    poison = tuple(map(np.hstack, zip(front.poison, samples.poison, strict=True)))
+    return Samples(samples.layout, lanes, poison, front.count + samples.count)

@@ -1,0 +1,1 @@
+"""Find, run and read LLVM's tools."""

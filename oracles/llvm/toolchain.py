@@ -1,0 +1,100 @@
+"""A pair of `opt` and `llc`, and what they accept."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from oracles.errors import ToolError
+from oracles.llvm import process
+from reference.semantics.langref import LangRef, langrefs_of
+from reference.syntax.dialect import INTRINSIC_PROBES, POISON_MASKS, SYNTAX_PROBES, VECTOR_RANGE, Dialect
+
+_INSTCOMBINE = re.compile(r"(?<![-\w])instcombine(<no-verify-fixpoint>)?(?![-\w<])")
+_FIXPOINT = "instcombine<no-verify-fixpoint>"
+_VECTOR_RANGE_PROBE = (
+    "define <2 x i8> @f(<2 x i8>* %p) { %x = load <2 x i8>, <2 x i8>* %p, !range !{i8 0, i8 4} ret <2 x i8> %x }"
+)
+_MASK_PROBE = (
+    "define <2 x i8> @masks(<2 x i8> %v) { %s = shufflevector <2 x i8> %v, <2 x i8> %v,"
+    " <2 x i32> <i32 1, i32 undef> ret <2 x i8> %s }"
+)
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """`name` is what `--llvm` takes to get it again: a major release, or a folder."""
+
+    name: str
+    opt: str
+    llc: str
+    version: str
+    assertions: bool
+    dialect: Dialect
+    checks_fixpoint: bool
+
+    @property
+    def major(self) -> int:
+        return int(self.version.partition(".")[0])
+
+    @property
+    def langrefs(self) -> tuple[LangRef, ...]:
+        return langrefs_of(self.major)
+
+    def command(self, target: str, flags: Sequence[str]) -> list[str]:
+        """From 18, a lone InstCombine aborts short of a fixpoint unless told not to, which is no bug."""
+        if target != "opt":
+            return [self.llc, *flags]
+        spelling = _FIXPOINT if self.checks_fixpoint else "instcombine"
+        return [self.opt, *(_INSTCOMBINE.sub(spelling, flag) for flag in flags)]
+
+
+def version_of(tool: Path) -> tuple[str, bool]:
+    """The full version, and whether the build has assertions."""
+    finished = process.run([str(tool), "--version"])
+    text = finished.output.decode(errors="replace") + finished.log
+    found = re.search(r"LLVM version (\d+\.\d+\.\d+\w*)", text)
+    if not found:
+        raise ToolError(f"{tool} --version names no LLVM version; is it LLVM's {tool.name}?")
+    return found[1], "with assertions" in text
+
+
+@cache
+def probe(name: str, folder: Path) -> Toolchain:
+    opt = str(folder / "opt")
+    version, assertions = version_of(folder / "opt")
+    major = int(version.partition(".")[0])
+    if major < 10:
+        raise ToolError(f"{opt} is LLVM {version}, and the oldest supported release is 10; try --llvm latest")
+    dialect = _probe_dialect(opt, major)
+    checks_fixpoint = process.run([opt, "-S", f"-passes={_FIXPOINT}"]).ok
+    return Toolchain(name, opt, str(folder / "llc"), version, assertions, dialect, checks_fixpoint)
+
+
+def _probe_dialect(opt: str, major: int) -> Dialect:
+    """Offers every feature at once, a line each, and drops the line that `opt` complains of."""
+    lines = {name: f"define void @probe{i}{text}" for i, (name, text) in enumerate(SYNTAX_PROBES.items())}
+    # 13 parses `ptr` and then crashes on it.
+    if major <= 14:
+        del lines["opaque pointers"]
+
+    def offer(text: str) -> process.Finished:
+        spelled = text if major <= 14 else re.sub(r"(i8|<2 x i8>)\*", "ptr", text)
+        return process.run([opt, "-S"], spelled.encode())
+
+    declarations = [f"declare {text}" for text in INTRINSIC_PROBES.values()]
+    while not (finished := offer("\n".join([*lines.values(), _MASK_PROBE, *declarations]))).ok:
+        place = re.search(r":(\d+):\d+: error", finished.log)
+        if not place or int(place[1]) > len(lines):
+            said = finished.log.strip().partition("\n")[0] or finished.ending
+            raise ToolError(f"{opt} fails on plain IR ({said}); give a working build with --llvm")
+        del lines[list(lines)[int(place[1]) - 1]]
+    printed = finished.output.decode(errors="replace")
+    features = set(lines)
+    features.update(name for name in INTRINSIC_PROBES if re.search(rf"declare .*@llvm\.{name}\..*\) #\d", printed))
+    if "i32 poison>" in printed:
+        features.add(POISON_MASKS)
+    if offer(_VECTOR_RANGE_PROBE).ok:
+        features.add(VECTOR_RANGE)
+    return frozenset(features)

@@ -1,0 +1,117 @@
+"""Instructions, blocks and functions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reference.ir.types import VOID, Type
+from reference.ir.values import Const, Operand, Ref
+
+UNUSED_LANE = -1
+
+
+Range = tuple[int, int]
+
+
+class Attributes(NamedTuple):
+    """What is promised of one value. LLVM treats the two ways to write a range differently."""
+
+    words: tuple[str, ...] = ()
+    range: Range | None = None
+    range_metadata: tuple[Range, ...] = ()
+    align: int = 0
+    dereferenceable: int = 0
+    initializes: tuple[Range, ...] = ()
+
+
+PLAIN = Attributes()
+
+
+class Instruction(NamedTuple):
+    """An instruction or intrinsic. `name` is empty where there is no result."""
+
+    name: str
+    op: str
+    type: Type
+    operands: tuple[Operand, ...] = ()
+    flags: tuple[str, ...] = ()
+    predicate: str = ""
+    indices: tuple[int, ...] = ()  # a shuffle's mask, or the field of an extractvalue
+    labels: tuple[str, ...] = ()  # a branch's targets, or a phi's predecessors
+    attributes: Attributes = PLAIN
+    operand_attributes: tuple[Attributes, ...] = ()
+    element: Type = VOID  # what a getelementptr steps over
+    callee: str = ""
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.type, self.name)
+
+    @property
+    def access_type(self) -> Type:
+        """What a load or store moves."""
+        return self.type if self.op == "load" else self.operands[0].type
+
+
+class Block(NamedTuple):
+    label: str
+    instructions: tuple[Instruction, ...]
+
+    @property
+    def successors(self) -> tuple[str, ...]:
+        return self.instructions[-1].labels
+
+
+class Param(NamedTuple):
+    type: Type
+    name: str
+    attributes: Attributes = PLAIN
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.type, self.name)
+
+
+# Stands among a function's attributes for `!tbaa` and its kin, whose meaning is not modelled.
+ALIAS_METADATA = "!alias"
+
+
+class Function(NamedTuple):
+    name: str
+    params: tuple[Param, ...]
+    result: Type
+    blocks: tuple[Block, ...]
+    result_attributes: Attributes = PLAIN
+    attributes: tuple[str, ...] = ()
+
+    def instructions(self) -> Iterator[Instruction]:
+        for block in self.blocks:
+            yield from block.instructions
+
+    def constants(self) -> Iterator[Const]:
+        for instruction in self.instructions():
+            for operand in instruction.operands:
+                if isinstance(operand, Const):
+                    yield operand
+
+    def types(self) -> set[Type]:
+        found = {param.type for param in self.params}
+        for instruction in self.instructions():
+            found.add(instruction.type)
+            found.update(operand.type for operand in instruction.operands)
+        return found
+
+    @property
+    def scalable(self) -> bool:
+        """Whether its meaning depends on `vscale`."""
+        reads_vscale = any(each.op == "vscale" for each in self.instructions())
+        return reads_vscale or any(type_.scalable for type_ in self.types())
+
+    @property
+    def size(self) -> int:
+        """Instructions, not counting `ret`."""
+        return sum(instruction.op != "ret" for instruction in self.instructions())
+
+    def renamed(self, name: str) -> Function:
+        return self._replace(name=name)

@@ -1,0 +1,50 @@
+"""Types: scalars, and vectors of them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Type(NamedTuple):
+    """A scalar, or with `lanes` a vector of them.
+
+    `kind` is `int`, `float`, `ptr`, `void`, `pair` (a result and its overflow bit) or `bytes`
+    (what a `getelementptr` steps over).
+    """
+
+    kind: str
+    bits: int
+    lanes: int = 0
+    scalable: bool = False
+
+    @property
+    def count(self) -> int:  # type: ignore[override]
+        return self.lanes or 1
+
+    @property
+    def total_bits(self) -> int:
+        return self.bits * (self.lanes or 1)
+
+    @property
+    def ones(self) -> int:
+        return (1 << self.bits) - 1
+
+    @property
+    def scalar(self) -> Type:
+        return Type(self.kind, self.bits)
+
+    def with_bits(self, bits: int) -> Type:
+        """Integers of another width in the same shape."""
+        return Type("int", bits, self.lanes, self.scalable)
+
+    def with_lanes(self, lanes: int) -> Type:
+        return Type(self.kind, self.bits, lanes, self.scalable and lanes > 0)
+
+
+def integer(bits: int, lanes: int = 0, scalable: bool = False) -> Type:
+    return Type("int", bits, lanes, scalable)
+
+
+VOID = Type("void", 0)
+PTR = Type("ptr", 64)
+I1, I8, I32, I64 = integer(1), integer(8), integer(32), integer(64)

@@ -1,0 +1,191 @@
+"""Check that a function is well typed and in SSA form."""
+
+from collections.abc import Iterator
+from sys import maxsize
+
+from reference.algebra.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
+from reference.errors import Unsupported
+from reference.ir.control_flow import dominators, predecessors
+from reference.ir.function import Function, Instruction
+from reference.ir.opcodes import OPCODES, Shape
+from reference.ir.types import I1, PTR, VOID, Type
+from reference.ir.values import Const, Ref
+from reference.semantics.memory import extents
+from reference.syntax.constants import format_type
+
+Problem = tuple[Instruction, str]
+
+
+def first_problem(function: Function) -> Problem | None:
+    """Raises `Unsupported` for a valid use of types that the semantics do not cover."""
+    for check in (_names, _types, _dominance):
+        if problem := next(check(function), None):
+            return problem
+    return None
+
+
+def is_valid(function: Function) -> bool:
+    """Whether an edited function is still well formed and within the subset."""
+    try:
+        if first_problem(function):
+            return False
+        extents(function)
+    except Unsupported:
+        return False
+    return True
+
+
+def _names(function: Function) -> Iterator[Problem]:
+    types: dict[str, Type | None] = {}
+    first = function.blocks[0].instructions[0]
+    named: list[tuple[str, Type | None, Instruction]] = [(p.name, p.type, first) for p in function.params]
+    for block in function.blocks:
+        named.append((block.label, None, block.instructions[0]))
+        named += [(each.name, each.type, each) for each in block.instructions if each.name]
+    for name, type_, place in named:
+        if name in types:
+            yield place, f"%{name} is defined twice"
+        types[name] = type_
+    for each in function.instructions():
+        for label in each.labels:
+            if types.get(label, VOID) is not None:
+                yield each, f"there is no block %{label}"
+        for operand in each.operands:
+            if isinstance(operand, Ref) and types.get(operand.name) != operand.type:
+                actual = types.get(operand.name)
+                said = (
+                    f"has type {format_type(actual)}, not {format_type(operand.type)}" if actual else "is not defined"
+                )
+                yield each, f"%{operand.name} {said}"
+
+
+def _types(function: Function) -> Iterator[Problem]:
+    if function.result.kind in ("ptr", "pair") or any(p.type.kind == "pair" for p in function.params):
+        raise Unsupported("a function that returns a pointer, or that takes or returns a struct")
+    for each in function.instructions():
+        types = [operand.type for operand in each.operands]
+        if each.op in OPCODES:
+            fits = _fits_opcode(each, types)
+        elif each.op == "ret":
+            fits = types == [function.result][: function.result != VOID]
+        else:
+            fits = _fits_vector(each, types) or _fits_other(each, types)
+        if not fits:
+            listed = ", ".join(map(format_type, types)) or "no operands"
+            result = f" giving {format_type(each.type)}" if each.type != VOID else ""
+            yield each, f"{' '.join((each.op, each.predicate)).strip()} cannot take {listed}{result}"
+
+
+def _fits_opcode(each: Instruction, types: list[Type]) -> bool:
+    opcode, result = OPCODES[each.op], each.type
+    if len(types) != opcode.arity or len(set(types)) != 1:
+        return False
+    given = types[0]
+    if given.kind != opcode.domain and (each.op, given) != ("icmp", PTR):
+        return False
+    if opcode.form is Shape.CAST:
+        sized = (
+            result.bits > 1
+            if opcode.intrinsic
+            else (result.bits < given.bits) == (each.op == "trunc") and result != given
+        )
+        return sized and result == given.with_bits(result.bits)
+    if opcode.form is Shape.COMPARE:
+        if given == PTR and (each.predicate[:1] == "s" or each.flags):
+            raise Unsupported("a signed comparison of pointers")
+        known = INTEGER_PREDICATES if each.op == "icmp" else FLOAT_PREDICATES
+        return each.predicate in known and result == given.with_bits(1)
+    if opcode.form is Shape.REDUCE:
+        return bool(given.lanes) and result == given.scalar
+    if opcode.form is Shape.PAIR:
+        return result == given._replace(kind="pair")
+    return result == given and (each.op != "bswap" or given.bits % 16 == 0)
+
+
+def _fits_vector(each: Instruction, types: list[Type]) -> bool:
+    if not types or not types[0].lanes or types[0].kind == "pair":
+        return False
+    vector, index = types[0], types[-1]
+    if each.op == "shufflevector":
+        limit = 1 if vector.scalable else 2 * vector.lanes
+        shaped = each.type == vector.with_lanes(len(each.indices))
+        return shaped and types == [vector, vector] and max(each.indices) < limit
+    if index.kind != "int" or index.lanes:
+        return False
+    if each.op == "insertelement":
+        return types[:2] == [each.type, each.type.scalar]
+    return each.op == "extractelement" and each.type == vector.scalar
+
+
+def _fits_other(each: Instruction, types: list[Type]) -> bool:
+    result = each.type
+    match each.op:
+        case "select":
+            return types[0] in (I1, result.with_bits(1)) and types[1:] == [result, result]
+        case "freeze" | "phi":
+            return set(types) == {result}
+        case "bitcast":
+            if {result.kind, types[0].kind} - {"int", "float"}:
+                return result == types[0] == PTR
+            return (result.total_bits, result.scalable) == (types[0].total_bits, types[0].scalable)
+        case "extractvalue":
+            whole = types[0]
+            return whole.kind == "pair" and (each.indices, result) in (
+                ((0,), whole.with_bits(whole.bits)),
+                ((1,), whole.with_bits(1)),
+            )
+        case "load" | "store":
+            if each.access_type.kind in ("ptr", "pair") or each.access_type.bits % 8:
+                raise Unsupported(f"{each.op} of {format_type(each.access_type)}")
+            return types[-1] == PTR and each.access_type != VOID
+        case "getelementptr":
+            if types[1].lanes:
+                raise Unsupported("vectors of pointers")
+            return types[0] == PTR and types[1].kind == "int"
+        case "call":
+            if any(type_.kind in ("ptr", "pair") for type_ in types):
+                raise Unsupported(f"a pointer or struct passed to @{each.callee}")
+            return True
+        case "assume":
+            return types == [I1] and result == VOID
+        case "br":
+            return types in ([], [I1])
+        case "switch":
+            cases = [x for x in each.operands[1:] if isinstance(x, Const) and x.defined]
+            return set(types) == {types[0].with_bits(types[0].bits).scalar} and len(set(cases)) == len(types) - 1
+        case "vscale":
+            return not types and result.kind == "int" and not result.lanes
+    return each.op == "unreachable"
+
+
+def _dominance(function: Function) -> Iterator[Problem]:
+    before, dominating = predecessors(function), dominators(function)
+    entry = function.blocks[0]
+    if before[entry.label]:
+        yield entry.instructions[0], "the entry block cannot be branched to"
+    places = {
+        each.name: (block.label, position)
+        for block in function.blocks
+        for position, each in enumerate(block.instructions)
+    }
+    for block in function.blocks:
+        for position, each in enumerate(block.instructions):
+            uses = [(operand, block.label, position) for operand in each.operands]
+            if each.op == "phi":
+                if position and block.instructions[position - 1].op != "phi":
+                    yield each, "a phi must stand at the top of its block"
+                incoming = set(zip(each.labels, each.operands, strict=True))
+                if sorted(each.labels) != sorted(before[block.label]) or len(incoming) != len(set(each.labels)):
+                    yield each, "a phi needs one value for each predecessor"
+                uses = [(operand, label, maxsize) for label, operand in incoming]
+            for operand, label, at in uses:
+                if isinstance(operand, Ref) and operand.name in places and label in dominating:
+                    home, defined_at = places[operand.name]
+                    if home not in dominating[label] or (home == label and defined_at >= at):
+                        yield each, f"%{operand.name} is used where it may not be defined yet"
+
+
+def has_narrow_index(function: Function) -> bool:
+    """Valid, but before LLVM 15 nothing said whether a lane's index is signed."""
+    indices = (each.operands[-1] for each in function.instructions() if each.op in ("extractelement", "insertelement"))
+    return any(index.type.bits < 8 for index in indices)

@@ -1,0 +1,1 @@
+"""The reference optimizer: five folds, and the analyses that they need."""

@@ -1,0 +1,36 @@
+"""A comparison of a splat with a constant moves ahead of the shuffle.
+
+cmp pred (shufflevector v, undef, splat-mask), splat C
+  ->  shufflevector (cmp pred v, splat C), undef, splat-mask
+"""
+
+from reference.ir.edit import fresh_name, replace
+from reference.ir.function import Function, Instruction
+from reference.ir.values import POISON, UNDEF, Const, filled
+from reference.optimizer.folds.matching import View, either_order
+
+
+def rewrite(view: View, compare: Instruction) -> Function | None:
+    for shuffled, other in either_order(compare):
+        shuffle, constant = view.made_by(shuffled, "shufflevector"), view.splat_value(other)
+        if not shuffle or constant is None or not view.has_one_use(shuffle):
+            continue
+        vector, unused = shuffle.operands
+        if not isinstance(unused, Const) or not set(unused.lanes) <= {UNDEF, POISON}:
+            continue
+        lane = view.common_lane(shuffle.indices)
+        if lane is None or lane >= vector.type.lanes:
+            continue
+        early = compare._replace(
+            name=fresh_name(view.function, "cmp"),
+            type=vector.type.with_bits(1),
+            operands=tuple(vector if x == shuffled else filled(vector.type, constant) for x in compare.operands),
+        )
+        spread = shuffle._replace(
+            name=compare.name,
+            type=compare.type,
+            operands=(early.ref, filled(early.type, unused.lanes[0])),
+            indices=(lane,) * compare.type.lanes,
+        )
+        return replace(view.function, compare, early, spread)
+    return None

@@ -1,0 +1,143 @@
+"""Say, in LLVM's notation, what a function does on one input and where that went wrong."""
+
+from typing import Any, NamedTuple
+
+from reference.algebra.bits import Bits
+from reference.ir.function import Function, Instruction
+from reference.ir.types import Type
+from reference.ir.values import POISON, UNDEF, Const, Input
+from reference.refinement.judgement import Aspect
+from reference.refinement.samples import Samples
+from reference.semantics.interpreter import Outcome
+from reference.semantics.langref import LangRef
+from reference.semantics.values import Value
+from reference.syntax.constants import format_constant, format_input
+
+# A loop's trace is cut here: the first rounds tell the story.
+_TRACE_LINES = 60
+
+
+class Counterexample(NamedTuple):
+    """`arguments`, `expect` and `got` are text, written as for `--input`. `lanes` are the wrong ones."""
+
+    input: Input
+    arguments: str
+    aspect: Aspect
+    expect: str
+    got: str
+    lanes: tuple[int, ...] = ()
+    origin: str = ""
+    source_trace: tuple[str, ...] = ()
+    target_trace: tuple[str, ...] = ()
+
+    def summary(self) -> str:
+        lanes = f"; wrong lanes: {', '.join(map(str, self.lanes))}" if self.lanes else ""
+        origin = f"; {self.origin}" if self.origin else ""
+        return f"input: {self.arguments or '(none)'}; expect: {self.expect}; got: {self.got}{lanes}{origin}"
+
+
+def constant_of(value: Any, type_: Type) -> Const:
+    """The first input's column of a concrete value."""
+    bits, poison = value.bits.spread(type_.count), value.poison.spread(type_.count)
+    rows = zip(bits.data[:, 0].tolist(), bits.vagueness[:, 0], poison.data[:, 0], strict=True)
+    return Const(type_, tuple(POISON if bad else UNDEF if vague else lane for lane, vague, bad in rows))
+
+
+def wrong_lanes(expect: Const, got: Const) -> tuple[int, ...]:
+    pairs = enumerate(zip(expect.lanes, got.lanes, strict=True))
+    return tuple(i for i, (right, seen) in pairs if right not in (POISON, seen) and (right != UNDEF or seen == POISON))
+
+
+def holds(condition: Any) -> bool:
+    return bool(condition.data[:, 0].any())
+
+
+def contrast(expect: Const, got: Const, prefix: str = "") -> tuple[str, str, tuple[int, ...]]:
+    lanes = wrong_lanes(expect, got) if expect.type.lanes else ()
+    return prefix + format_constant(expect), prefix + format_constant(got), lanes
+
+
+class Trace:
+    """One run of a function, with each intermediate value."""
+
+    def __init__(self, function: Function, given: Input, langref: LangRef, source: Function) -> None:
+        self.function = function
+        self.steps: list[tuple[Instruction, Const]] = []
+        self.undefined_at: Instruction | None = None
+        samples = Samples.of([given])
+        self.outcome = samples.run(function, langref, source=source, observer=self._observe)
+
+    def _observe(self, instruction: Instruction, value: Value | None, reached: Bits, undefined: Bits) -> None:
+        if self.undefined_at or not holds(reached):
+            return
+        if holds(undefined):
+            self.undefined_at = instruction
+        elif value and instruction.type.kind in ("int", "float"):
+            self.steps.append((instruction, constant_of(value, instruction.type)))
+
+    def lines(self) -> tuple[str, ...]:
+        return tuple(f"%{step.name} = {format_constant(value)}" for step, value in self.steps[:_TRACE_LINES])
+
+    def result(self) -> Const | None:
+        return self.outcome.result and constant_of(self.outcome.result, self.function.result)
+
+    def result_text(self) -> str:
+        result = self.result()
+        return format_constant(result) if result else "void"
+
+    def poison_origin(self, source: "Trace") -> str:
+        """Walks back from the result for as long as an operand carries poison that the source lacks."""
+        latest = {step.name: (step, value) for step, value in self.steps}
+        known = {(step.name, value) for step, value in source.steps}
+        returned = [each for each in self.function.instructions() if each.op == "ret"]
+        blamed, seen = returned[-1], set()
+        while True:
+            names = [getattr(operand, "name", "") for operand in blamed.operands]
+            carriers = [latest[name] for name in names if name in latest and name not in seen]
+            carriers = [
+                (step, value) for step, value in carriers if POISON in value.lanes and (step.name, value) not in known
+            ]
+            if not carriers:
+                return f"poison began at {_name(blamed)}"
+            blamed = carriers[0][0]
+            seen.add(blamed.name)
+
+
+def _name(instruction: Instruction) -> str:
+    spelled = " ".join((instruction.op, *instruction.flags))
+    return f"%{instruction.name} = {spelled}" if instruction.name else spelled
+
+
+def _calls(outcome: Outcome) -> str:
+    made = (
+        f"@{call.callee}({', '.join(map(format_constant, map(constant_of, call.arguments, call.types)))})"
+        for call in outcome.calls
+        if holds(call.reached)
+    )
+    return "calls " + ("; ".join(made) or "nothing")
+
+
+def explain(source: Function, target: Function, given: Input, aspect: Aspect, langref: LangRef) -> Counterexample:
+    before, after = Trace(source, given, langref, source), Trace(target, given, langref, source)
+    expect, got, origin = before.result_text(), after.result_text(), ""
+    lanes: tuple[int, ...] = ()
+    right, seen = before.result(), after.result()
+    if aspect is Aspect.UNDEFINED_BEHAVIOUR:
+        got = "UB"
+        origin = f"undefined behaviour began at {_name(after.undefined_at)}" if after.undefined_at else ""
+    elif aspect is Aspect.CALL:
+        expect, got = _calls(before.outcome), _calls(after.outcome)
+    elif aspect is Aspect.MEMORY:
+        blocks = [
+            [constant_of(run.outcome.memory[name].contents(), memory.extent.type) for run in (before, after)]
+            for name, memory in before.outcome.memory.items()
+        ]
+        wanted, left = max(blocks, key=lambda pair: len(wrong_lanes(*pair)))
+        expect, got, lanes = contrast(wanted, left, "ptr to ")
+    elif right and seen:
+        expect, got, lanes = contrast(right, seen)
+        origin = after.poison_origin(before) if aspect is Aspect.POISON else ""
+    if expect == got:
+        origin = "some choice of undef makes the target give what the source cannot"
+    arguments = format_input(source, given)
+    return Counterexample(given, arguments, aspect, expect, got, lanes, origin, before.lines(), after.lines())

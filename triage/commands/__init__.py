@@ -1,0 +1,1 @@
+"""The `triage` command, with a file for each subcommand."""

@@ -1,0 +1,1 @@
+"""Decide which failures share a cause, and name that cause."""

@@ -1,0 +1,33 @@
+"""Write a finding as a folder that works without this project."""
+
+from pathlib import Path
+
+from oracles.errors import ToolError
+from oracles.llvm import releases
+from reference.syntax.dialect import LATEST
+from reference.syntax.parser import parse_module
+from reference.syntax.printer import print_module
+from triage.finding import Finding
+from triage.output.export.draft import draft
+from triage.output.export.lit import lit_files
+from triage.output.export.script import script_files
+from triage.reproduce import function_of, setup_of
+
+
+def write_export(finding: Finding, folder: Path, *, force: bool = False) -> list[Path]:
+    if finding.culprit != "llvm" or finding.kind == "unknown":
+        raise ToolError(f"finding {finding.id} is not known to be LLVM's fault, so there is nothing to report")
+    setup = setup_of(finding, releases.toolchain(finding.toolchain))
+    texts = {**lit_files(finding, setup), **script_files(finding, setup), "report.md": draft(finding)}
+    if finding.witness and finding.witness != finding.ir:
+        witness = parse_module(finding.witness).functions["f"]
+        texts["alive2.ll"] = print_module([function_of(finding).renamed("src"), witness.renamed("tgt")], LATEST)
+    files = {folder / name: text if isinstance(text, bytes) else text.encode() for name, text in texts.items()}
+    for path, data in files.items():
+        if not force and path.exists() and path.read_bytes() != data:
+            raise ToolError(f"{path} is there already and differs; choose another folder, or give --force")
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, data in files.items():
+        path.write_bytes(data)
+    (folder / "repro.sh").chmod(0o755)
+    return list(files)

@@ -1,0 +1,153 @@
+"""Candidates with less code or plainer details. The reducer throws out those that are ill typed."""
+
+from collections.abc import Iterator
+
+from reference.ir import edit
+from reference.ir.function import PLAIN, Block, Function, Instruction, Param
+from reference.ir.opcodes import EFFECTS, OPCODES, SHIFTS, TERMINATORS
+from reference.ir.types import VOID
+from reference.ir.values import POISON, UNDEF, Const, Ref, filled, splat
+from triage.reduce.hints import Hints
+from triage.reduce.weight import PREDICATES
+
+# What an operation is when its other half plays no part, and the operands that it keeps.
+_PLAINER = {
+    "fshl": [("shl", 0, 2)],
+    "fshr": [("lshr", 1, 2)],
+    "select": [("and", 0, 1), ("or", 0, 2)],
+}
+_MADE_OF_SHIFTS = ("fshl", "fshr", "ushl.sat", "sshl.sat")
+_PLAIN_OPS = ("add", "sub", "and", "or", "shl", "lshr")
+
+
+def less_code(function: Function, hints: Hints) -> Iterator[Function]:
+    yield from (edit.replace_lanes(function, UNDEF, lane) for lane in (0, POISON, 1))
+    yield from _fewer_blocks(function)
+    for each in function.instructions():
+        if each.op in EFFECTS and each.op not in TERMINATORS:
+            yield edit.replace(function, each)
+        if not each.name:
+            continue
+        if each.type.kind in ("int", "float"):
+            yield _returning(function, each)
+            if (value := hints.value_of(each.ref)) is not None:
+                yield edit.substitute(function, {each.name: value})
+        if each.type.kind != "pair":
+            yield edit.replace(function, each)._replace(params=(*function.params, Param(each.type, each.name)))
+        for operand in each.operands:
+            if operand.type == each.type:
+                yield edit.substitute(function, {each.name: operand})
+        if each.op == "extractvalue":
+            yield from _without_overflow(function, each)
+
+
+def _returning(function: Function, last: Instruction) -> Function:
+    """With its block cut short after `last`, which is returned."""
+
+    def cut(block: Block) -> Block:
+        body = block.instructions
+        if last in body:
+            return Block(block.label, (*body[: body.index(last) + 1], Instruction("", "ret", VOID, (last.ref,))))
+        return block
+
+    return function._replace(blocks=tuple(map(cut, function.blocks)), result=last.type, result_attributes=PLAIN)
+
+
+def _without_overflow(function: Function, field: Instruction) -> Iterator[Function]:
+    source = field.operands[0]
+    pair = edit.definitions(function).get(source.name) if isinstance(source, Ref) else None
+    if pair and pair.op.endswith(".with.overflow") and field.indices == (0,):
+        yield edit.replace(function, field, Instruction(field.name, pair.op[1:4], field.type, pair.operands))
+
+
+def _fewer_blocks(function: Function) -> Iterator[Function]:
+    for block in function.blocks:
+        last = block.instructions[-1]
+        if len(last.labels) > 1:
+            yield from (edit.replace(function, last, Instruction("", "br", VOID, labels=(to,))) for to in last.labels)
+        elif last.labels and sum(last.labels[0] in each.successors for each in function.blocks) == 1:
+            yield _joined(function, block, next(each for each in function.blocks if each.label == last.labels[0]))
+
+
+def _joined(function: Function, first: Block, second: Block) -> Function:
+    def relabelled(each: Instruction) -> tuple[Instruction]:
+        labels = tuple(first.label if label == second.label else label for label in each.labels)
+        return (each._replace(labels=labels) if each.op == "phi" else each,)
+
+    whole = Block(first.label, first.instructions[:-1] + second.instructions)
+    blocks = tuple(whole if block is first else block for block in function.blocks if block is not second)
+    return edit.expand(function._replace(blocks=blocks), relabelled)
+
+
+def fewer_flags_and_attributes(function: Function, _: Hints) -> Iterator[Function]:
+    def bare(each: Instruction) -> Instruction:
+        return each._replace(attributes=PLAIN._replace(align=each.attributes.align), operand_attributes=())
+
+    unpromised = function._replace(params=tuple(Param(*param[:2]) for param in function.params))
+    yield edit.expand(unpromised, lambda each: (bare(each)._replace(flags=()),))._replace(result_attributes=PLAIN)
+    yield function._replace(attributes=())
+    yield function._replace(result_attributes=PLAIN)
+    for param in function.params:
+        yield function._replace(params=tuple(Param(*p[:2]) if p is param else p for p in function.params))
+    for each in function.instructions():
+        yield edit.replace(function, each, bare(each))
+        yield from (edit.replace(function, each, edit.without_flag(each, flag)) for flag in each.flags)
+
+
+def plainer_operations(function: Function, _: Hints) -> Iterator[Function]:
+    for each in function.instructions():
+        for op, *kept in _PLAINER.get(each.op, ()):
+            operands = tuple(each.operands[int(place)] for place in kept)
+            yield edit.replace(function, each, Instruction(each.name, str(op), each.type, operands))
+        if each.op in _MADE_OF_SHIFTS:  # All ones, since the shift's own operand is no longer to be had.
+            operands = (splat(each.type, -1), each.operands[-1])
+            yield from (edit.replace(function, each, Instruction(each.name, op, each.type, operands)) for op in SHIFTS)
+        if each.op == "icmp":
+            yield from (edit.replace(function, each, each._replace(predicate=other)) for other in PREDICATES[:4])
+        if mine := OPCODES.get(each.op):
+            for op, other in OPCODES.items():
+                related = op in _PLAIN_OPS or (mine.intrinsic, mine.divides != "") == (
+                    other.intrinsic,
+                    other.divides != "",
+                )
+                if related and (mine.arity, mine.form, mine.domain) == (other.arity, other.form, other.domain):
+                    flags = tuple(flag for flag in each.flags if flag in other.flags)
+                    yield edit.replace(function, each, each._replace(op=op, flags=flags))
+
+
+def free_operands(function: Function, hints: Hints) -> Iterator[Function]:
+    """A new argument for a constant or a shared value shows that it could be anything."""
+    uses = edit.use_counts(function)
+    for each in function.instructions():
+        for place, operand in enumerate(each.operands):
+            if isinstance(operand, Const) or uses[operand.name] > 1:
+                param = Param(operand.type, hints.name_for(operand))
+                freed = edit.replace(function, each, edit.with_operand(each, place, param.ref))
+                yield freed._replace(params=(*function.params, param))
+
+
+def plainer_constants(function: Function, _: Hints) -> Iterator[Function]:
+    for each in function.instructions():
+        for place, operand in enumerate(each.operands):
+            if isinstance(operand, Const):
+                for plainer in _plainer(operand):
+                    yield edit.replace(function, each, edit.with_operand(each, place, plainer))
+        if each.op == "shufflevector" and not each.type.scalable:
+            yield from (
+                edit.replace(function, each, each._replace(indices=mask)) for mask in _plainer_masks(each.indices)
+            )
+
+
+def _plainer(constant: Const) -> Iterator[Const]:
+    type_, distinct = constant.type, sorted(set(constant.lanes))
+    yield from (splat(type_, number) for number in (0, 1, -1, 2))
+    yield from (filled(type_, lane) for lane in distinct[:6])
+    for old in distinct[:6] if distinct[1:] else ():
+        yield from (Const(type_, tuple(new if x == old else x for x in constant.lanes)) for new in (0, 1, distinct[-1]))
+
+
+def _plainer_masks(mask: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    count = len(mask)
+    for size in {count, count // 2 or 1, count // 4 or 1, count // 8 or 1}:
+        for start in range(0, count, size):
+            yield tuple(lane if start <= lane < start + size else index for lane, index in enumerate(mask))

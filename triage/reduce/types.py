@@ -1,0 +1,73 @@
+"""Candidates with fewer lanes and narrower or more usual widths."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from reference.ir import edit, retyping
+from reference.ir.function import Function, Instruction
+from reference.ir.types import Type
+from reference.ir.values import Const
+from triage.reduce.hints import Hints
+
+_WIDTHS = (8, 16, 32, 64, 1, 2, 3, 4, 5, 6, 7)
+_LANE_COUNTS = (0, 2, 4, 8, 16, 3, 5, 6, 10, 12)
+
+
+def plainer_types(function: Function, hints: Hints) -> Iterator[Function]:
+    types = [type_ for type_ in function.types() if type_.kind in ("int", "float")]
+    widths = sorted({type_.bits for type_ in types if type_.kind == "int" and type_.bits > 1})
+    counts = sorted({type_.lanes for type_ in types if type_.lanes})
+    width_changes = [{old: new} for old in widths for new in _WIDTHS if new != old]
+    width_changes += [{old: max(old // part, 1) for old in widths} for part in (2, 4, 8) if widths]
+    width_changes += [dict(zip(widths, _WIDTHS[start:4], strict=False)) for start in (0, 1, 2)]
+    lane_changes = [{old: new} for old in counts for new in _LANE_COUNTS if new != old]
+    lane_changes += [{old: max(old // part, 1) for old in counts} for part in (2, 4) if counts]
+    odd_lanes = [
+        min(range(len(each.lanes)), key=lambda at: each.lanes.count(each.lanes[at]))
+        for each in function.constants()
+        if each.splat is None
+    ]
+    for widths_to in width_changes:
+        yield _changed(function, widths_to, {}, 0)
+    for lanes_to in lane_changes:
+        for start in {0, hints.wrong_lane, *odd_lanes[:2]}:
+            yield _changed(function, {}, lanes_to, start)
+    if len(widths) == len(counts) == 1:  # A back end's fault often needs a whole register.
+        for bits in _WIDTHS[:4]:
+            for total in {64, 128, widths[0] * counts[0]}:
+                yield _changed(function, {widths[0]: bits}, {counts[0]: max(total // bits, 1)}, 0)
+    if function.scalable:
+        yield retyping.at_vscale(function, 1)
+
+
+def _changed(function: Function, widths: Mapping[int, int], counts: Mapping[int, int], start: int) -> Function:
+    def new_type(old: Type) -> Type:
+        bits = widths.get(old.bits, old.bits) if old.kind in ("int", "pair") else old.bits
+        return old._replace(bits=bits).with_lanes(counts.get(old.lanes, old.lanes))
+
+    def new_constant(old: Const, type_: Type) -> Const:
+        return retyping.refitted(old, type_, start)
+
+    source = retyping.without_ranges(function) if widths else function
+    changed = retyping.retype(source, new_type, new_constant, _mask_rule(new_type))
+    return edit.name_callees_by_type(_without_idle_steps(changed))
+
+
+def _mask_rule(new_type: Callable[[Type], Type]) -> Callable[[Instruction, Type], Sequence[int]]:
+    def new_mask(shuffle: Instruction, type_: Type) -> Sequence[int]:
+        old, new = shuffle.operands[0].type.lanes, new_type(shuffle.operands[0].type).count
+        mask = [index if index < 0 else index // old * new + index % old % new for index in shuffle.indices]
+        return [mask[lane % len(mask)] for lane in range(type_.count)]
+
+    return new_mask
+
+
+def _without_idle_steps(function: Function) -> Function:
+    """A cast to the same type, or a lane of what is now a scalar, is the value itself."""
+    for each in list(function.instructions()):
+        idle = each.op in ("zext", "sext", "trunc", "bitcast") and each.operands[0].type == each.type
+        on_lanes = each.op in ("extractelement", "insertelement", "shufflevector") or each.op.startswith("vector.")
+        if idle or (on_lanes and not each.operands[0].type.lanes):
+            current = edit.definitions(function)[each.name]
+            value = current.operands[each.op == "insertelement"]
+            function = edit.substitute(edit.replace(function, current), {each.name: value})
+    return function
