@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -43,6 +44,21 @@ class Type(NamedTuple):
 
 def integer(bits: int, lanes: int = 0, scalable: bool = False) -> Type:
     return Type("int", bits, lanes, scalable)
+
+
+@lru_cache(maxsize=4096)
+def format_type(type_: Type) -> str:
+    """The type as LLVM writes it."""
+    if type_.kind == "pair":
+        return f"{{ {format_type(type_.with_bits(type_.bits))}, {format_type(type_.with_bits(1))} }}"
+    if type_.kind == "bytes":
+        return f"[{type_.bits // 8} x i8]"
+    if type_.lanes:
+        length = f"vscale x {type_.lanes}" if type_.scalable else str(type_.lanes)
+        return f"<{length} x {format_type(type_.scalar)}>"
+    if type_.kind == "float":
+        return "float" if type_.bits == 32 else "double"
+    return f"i{type_.bits}" if type_.kind == "int" else type_.kind
 
 
 VOID = Type("void", 0)

@@ -6,12 +6,11 @@ from sys import maxsize
 from reference.algebra.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
 from reference.errors import Unsupported
 from reference.ir.control_flow import dominators, predecessors
+from reference.ir.extents import extents
 from reference.ir.function import Function, Instruction
 from reference.ir.opcodes import OPCODES, Shape
-from reference.ir.types import I1, PTR, VOID, Type
+from reference.ir.types import I1, PTR, VOID, Type, format_type
 from reference.ir.values import Const, Ref
-from reference.semantics.memory import extents
-from reference.syntax.constants import format_type
 
 Problem = tuple[Instruction, str]
 

@@ -11,6 +11,7 @@ import numpy as np
 from reference.algebra.arrays import Array
 from reference.algebra.solver import GaveUp
 from reference.errors import Unsupported
+from reference.ir.extents import extents
 from reference.ir.function import ALIAS_METADATA, Function
 from reference.ir.retyping import at_vscale, one_lane
 from reference.ir.values import POISON, Input, filled
@@ -21,7 +22,6 @@ from reference.refinement.mismatch import mismatches, unconstrained
 from reference.refinement.proof import Proof, prove
 from reference.refinement.samples import Layout, Samples, layout_of, sample
 from reference.semantics.langref import LangRef, distinct
-from reference.semantics.memory import extents
 
 VSCALES = (1, 2, 4)
 _CALLEE_PROMISES = {"nounwind", "willreturn", "nofree", "nosync", "norecurse", "nocallback"}

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from reference.algebra.arrays import Array, ArrayBits, Arrays, dtype_for
+from reference.ir.extents import Extent, extents
 from reference.ir.function import Function
 from reference.ir.types import Type
 from reference.ir.values import POISON, Const, Input, signed
 from reference.semantics.interpreter import Argument, Observer, Outcome, Pointee, execute
 from reference.semantics.langref import LangRef
-from reference.semantics.memory import Extent, extents
 from reference.semantics.values import Value
 
 

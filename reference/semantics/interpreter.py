@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from reference.algebra.bits import Algebra, Bits
 from reference.ir.control_flow import execution_order
+from reference.ir.extents import Extent
 from reference.ir.function import PLAIN, Attributes, Block, Function, Instruction, Range
 from reference.ir.opcodes import OPCODES
 from reference.ir.types import Type
 from reference.ir.values import Const, Operand
 from reference.semantics.langref import LangRef
-from reference.semantics.memory import Extent, Memory
+from reference.semantics.memory import Memory
 from reference.semantics.operations import division_is_undefined, evaluate
 from reference.semantics.values import Value, choose, constant_value
 

@@ -1,89 +1,11 @@
 """Memory: each pointer argument points to the start of a block of bytes."""
 
-from typing import NamedTuple
-
 from reference.algebra.bits import Bits
-from reference.errors import Unsupported
-from reference.ir.control_flow import execution_order
-from reference.ir.function import Function, Instruction
-from reference.ir.types import I8, Type, integer
-from reference.ir.values import Const, Operand, Ref, signed
+from reference.ir.extents import Extent, extents, stride
+from reference.ir.function import Instruction
 from reference.semantics.values import Value, choose, join, recut
 
-MAX_BLOCK_BYTES = 4096
-# Room for this many accesses where an offset is not a constant: a loop of 8 trips, and one more.
-_VARIABLE_ACCESSES = 9
-
-
-class Extent(NamedTuple):
-    """A block's contents and alignment: no more than the function needs, so that overreach shows."""
-
-    type: Type
-    align: int
-
-
-def extents(function: Function) -> dict[str, Extent]:
-    pointers = [param for param in function.params if param.type.kind == "ptr"]
-    if not pointers:
-        return {}
-    sizes = {param.name: max(param.attributes.dereferenceable, 1) for param in pointers}
-    aligns = {param.name: max(param.attributes.align, 1) for param in pointers}
-    lanes: dict[str, Type] = {}
-    places = _places(function)
-    for instruction in function.instructions():
-        if instruction.op not in ("load", "store", "getelementptr"):
-            continue
-        stepping = instruction.op == "getelementptr"
-        place = places.get(instruction.ref if stepping else instruction.operands[-1])
-        if place is None:
-            continue
-        block, offset = place
-        size = 0 if stepping else instruction.access_type.total_bits // 8
-        end = size * _VARIABLE_ACCESSES if offset is None else offset + size
-        sizes[block] = max(sizes[block], end)
-        if not stepping:
-            aligns[block] = max(aligns[block], instruction.attributes.align)
-            lanes.setdefault(block, instruction.access_type)
-    if max(sizes.values()) > MAX_BLOCK_BYTES:
-        raise Unsupported(f"more than {MAX_BLOCK_BYTES} bytes of memory behind one pointer")
-    return {name: Extent(_contents(lanes.get(name, I8), sizes[name]), aligns[name]) for name in sizes}
-
-
-def _contents(access: Type, size: int) -> Type:
-    if access.total_bits == size * 8:
-        return access
-    bits = 8 if size * 8 % access.bits else access.bits
-    return integer(bits, size * 8 // bits)
-
-
-def _places(function: Function) -> dict[Operand, tuple[str, int | None]]:
-    """The argument that each pointer derives from, and its offset where that is constant."""
-    places: dict[Operand, tuple[str, int | None]] = {
-        param.ref: (param.name, 0) for param in function.params if param.type.kind == "ptr"
-    }
-    blocks = {block.label: block for block in function.blocks}
-    reached = [each for label in execution_order(function) for each in blocks[label].instructions]
-    for instruction in reached:
-        if instruction.type.kind != "ptr":
-            continue
-        block, offset = next(places[each] for each in instruction.operands if each in places)
-        index = instruction.operands[-1]
-        if instruction.op == "getelementptr" and isinstance(index, Const) and offset is not None:
-            offset += signed(max(index.lanes[0], 0), index.type.bits) * stride(instruction)
-            if offset < 0:
-                raise Unsupported("memory below the address that a pointer argument holds")
-        elif instruction.op != "bitcast":
-            offset = None
-        places[instruction.ref] = (block, offset)
-    for instruction in reached:
-        pointers = [each for each in instruction.operands if isinstance(each, Ref) and each in places]
-        if len({places[each][0] for each in pointers}) > 1:
-            raise Unsupported(f"{instruction.op} of pointers from different arguments")
-    return places
-
-
-def stride(instruction: Instruction) -> int:
-    return instruction.element.total_bits // 8
+__all__ = ["Memory", "extents"]
 
 
 class Memory:

@@ -3,28 +3,12 @@
 from __future__ import annotations
 
 import struct
-from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from reference.ir.function import Function
-from reference.ir.types import Type
-from reference.ir.values import POISON, UNDEF, Const, signed
+from reference.ir.types import Type, format_type
+from reference.ir.values import POISON, UNDEF, Const, Input, signed
 
-if TYPE_CHECKING:
-    from reference.ir.values import Input
-
-
-@lru_cache(maxsize=4096)
-def format_type(type_: Type) -> str:
-    if type_.kind == "pair":
-        return f"{{ {format_type(type_.with_bits(type_.bits))}, {format_type(type_.with_bits(1))} }}"
-    if type_.kind == "bytes":
-        return f"[{type_.bits // 8} x i8]"
-    if type_.lanes:
-        return f"<{'vscale x ' * type_.scalable}{type_.lanes} x {format_type(type_.scalar)}>"
-    if type_.kind == "float":
-        return "float" if type_.bits == 32 else "double"
-    return f"i{type_.bits}" if type_.kind == "int" else type_.kind
+__all__ = ["format_constant", "format_input", "format_lane", "format_lanes", "format_type", "narrowed"]
 
 
 def format_lane(lane: int, type_: Type) -> str:
@@ -71,6 +55,8 @@ def format_input(function: Function, given: Input) -> str:
     for position, (param, value) in enumerate(zip(function.params, given.values, strict=True)):
         if position in given.aliased[1:]:
             parts.append(f"ptr as argument {given.aliased[0]}")
+        elif param.type.kind == "ptr":
+            parts.append(f"ptr to {format_constant(value)}")
         else:
-            parts.append("ptr to " * (param.type.kind == "ptr") + format_constant(value))
+            parts.append(format_constant(value))
     return ", ".join(parts)

@@ -4,9 +4,9 @@ import re
 import struct
 
 from reference.errors import Unsupported
-from reference.ir.types import PTR, VOID, Type, integer
+from reference.ir.types import PTR, VOID, Type, format_type, integer
 from reference.ir.values import POISON, UNDEF, Const, filled
-from reference.syntax.constants import format_type, narrowed
+from reference.syntax.constants import narrowed
 from reference.syntax.tokens import Tokens
 
 MAX_LANES = 1024

@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass, field
 
 from reference.errors import Unsupported
+from reference.ir.extents import extents
 from reference.ir.function import ALIAS_METADATA, Function, Param
 from reference.ir.retyping import at_vscale
-from reference.ir.types import VOID
+from reference.ir.types import VOID, format_type
 from reference.ir.validate import first_problem
 from reference.ir.values import UNDEF, Const, Input
-from reference.semantics.memory import extents
-from reference.syntax.constants import format_type
 from reference.syntax.parse_attributes import (
     FLOAT_MODE,
     VSCALE_RANGE,

@@ -6,9 +6,9 @@ from itertools import count
 from reference.ir.edit import mangled
 from reference.ir.function import ALIAS_METADATA, PLAIN, UNUSED_LANE, Attributes, Function, Instruction
 from reference.ir.opcodes import OPCODES, Shape
-from reference.ir.types import I8, Type
+from reference.ir.types import I8, Type, format_type
 from reference.ir.values import POISON, UNDEF, Const, Operand, Ref, signed
-from reference.syntax.constants import format_lane, format_lanes, format_type
+from reference.syntax.constants import format_lane, format_lanes
 from reference.syntax.dialect import LATEST, POISON_MASKS, Dialect
 
 _ABI_WORDS = ("zeroext", "signext")

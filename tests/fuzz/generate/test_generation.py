@@ -2,10 +2,10 @@ from itertools import product
 
 from fuzz.campaign.plan import DEFAULT_SHARES
 from fuzz.generate.cases import SWEEP_END, Recipe, generate
+from reference.ir.extents import extents
 from reference.ir.opcodes import OPCODES
 from reference.ir.types import integer
 from reference.ir.validate import first_problem
-from reference.semantics.memory import extents
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from tests.support import run, straight
