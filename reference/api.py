@@ -40,11 +40,9 @@ def _spellings(parser: ModuleParser) -> Dialect:
     """The input's own way to spell things, so that the LLVM which read it can read the output."""
     tokens = set(parser.tokens.items)
     dialect = LATEST - SPELLINGS - {"poison"}
-    dialect |= {
-        feature
-        for word, feature in (("ptr", "opaque pointers"), ("splat", "splat"), ("poison", "poison"))
-        if word in tokens
-    }
+    for word, feature in (("ptr", "opaque pointers"), ("splat", "splat"), ("poison", "poison")):
+        if word in tokens:
+            dialect |= {feature}
     if not any(token.startswith("@llvm.experimental.vector.reduce") for token in tokens):
         dialect |= {"vector.reduce"}
     return dialect

@@ -21,7 +21,7 @@ def use_of(value: Operand) -> Instruction:
 
 
 def draw_attributes(numbers: Numbers, type_: Type, *, metadata: bool) -> Attributes:
-    """A promise about a value. `metadata` says whether `!range` may stand there."""
+    """Draws `noundef` or a range for a value. `metadata` says whether the value can carry `!range`."""
     choices, dialect = numbers.choices, numbers.swarm.dialect
     words = ("noundef",) if "noundef" in dialect and choices.chance(0.35) else ()
     if type_.kind != "int" or (words and choices.chance(0.5)):
@@ -49,13 +49,13 @@ class Builder:
         return f"{self._prefix}{stem}{self._names}"
 
     def param(self, type_: Type) -> Ref:
-        promised = type_.kind == "int" and self.choices.chance(self.swarm.attribute_rate / 2)
-        attributes = draw_attributes(self.numbers, type_, metadata=False) if promised else PLAIN
+        has_attributes = type_.kind == "int" and self.choices.chance(self.swarm.attribute_rate / 2)
+        attributes = draw_attributes(self.numbers, type_, metadata=False) if has_attributes else PLAIN
         self.params.append(Param(type_, self.name("a"), attributes))
         return self.params[-1].ref
 
     def add(self, op: str, type_: Type, *operands: Operand, **fields: Any) -> Ref:
-        """The instruction exactly as given."""
+        """Appends the instruction exactly as given."""
         instruction = Instruction("" if type_ == VOID else self.name(), op, type_, operands, **fields)
         self.blocks[self.label].append(instruction)
         self.size += 1
@@ -64,7 +64,7 @@ class Builder:
         return instruction.ref
 
     def add_varied(self, op: str, type_: Type, *operands: Operand, flags: tuple[str, ...] = (), **fields: Any) -> Ref:
-        """The instruction with the flags, promises and extra uses that the swarm asks for."""
+        """Appends the instruction, with poison flags, attributes and extra uses at the swarm's rates."""
         choices, swarm, opcode = self.choices, self.swarm, OPCODES.get(op)
         if opcode:
             rate = max(swarm.flag_rate, 0.4) if opcode.intrinsic else swarm.flag_rate
@@ -87,18 +87,20 @@ class Builder:
 
     def branch(self, *labels: str, on: Operand | None = None) -> str:
         """End the block, and give its label."""
-        self.add("br", VOID, *[on] if on else (), labels=labels)
+        operands = [on] if on else []
+        self.add("br", VOID, *operands, labels=labels)
         return self.label
 
     @contextmanager
     def scope(self) -> Iterator[None]:
-        """For a block that does not dominate what follows it."""
+        """Forgets the values that are made inside, for a block that does not dominate what follows it."""
         outside = len(self.pool)
         yield
         del self.pool[outside:]
 
     def finish(self, result: Operand | None) -> Function:
-        self.add("ret", VOID, *[result] if result else ())
+        operands = [result] if result else []
+        self.add("ret", VOID, *operands)
         blocks = tuple(Block(label, tuple(body)) for label, body in self.blocks.items())
         # Functions of one signature share a caller, so a fixed order saves compiling.
         params = tuple(sorted(self.params, key=lambda param: param.type))

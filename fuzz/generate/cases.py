@@ -27,8 +27,9 @@ STRATEGIES: dict[str, Callable[[Expressions], Term]] = {
 }
 # A swarm lasts this many cases. Fewer would mean more signatures, and each needs a caller compiled.
 _SWARM_CASES = 50
+# A case that contains a known fault is drawn again, up to this many times in all.
 _ATTEMPTS = 4
-# A campaign opens with the sweep, in one case of this many.
+# A campaign opens with the sweep, which takes one case in this many until it is done.
 _SWEEP_STRIDE = 3
 SWEEP_END = _SWEEP_STRIDE * len(sweep.STOPS)
 
@@ -48,34 +49,55 @@ class Recipe(NamedTuple):
     patterns: tuple[str, ...]
     seeds: tuple[Function, ...] = ()
     palette: Palette = "any"
-    # Forms of known faults, each with the n such that only one case in n may hold it.
+    # The reduced functions of known faults. Each comes with a number n, and only one case in n may contain it.
     avoided: tuple[tuple[Function, int], ...] = ()
 
 
 def generate(recipe: Recipe) -> list[Case]:
     idioms = tuple(SCALAR_IDIOMS if recipe.palette == "scalar" else IDIOMS)
-    swarms = sampler(lambda choices: draw_swarm(choices, recipe.dialect, idioms, recipe.palette))
-    avoided = [(families(form), form, rarity) for form, rarity in recipe.avoided]
+    swarm_from = sampler(lambda choices: draw_swarm(choices, recipe.dialect, idioms, recipe.palette))
     numbers = range(recipe.first, recipe.first + recipe.count)
-    swarm = {group: swarms(f"{recipe.seed} swarm {group}") for group in {number // _SWARM_CASES for number in numbers}}
+    groups = {number // _SWARM_CASES for number in numbers}
+    swarms = {group: swarm_from(f"{recipe.seed} swarm {group}") for group in groups}
+    known_faults = [_KnownFault(function, families(function), rarity) for function, rarity in recipe.avoided]
     cases: list[Case] = []
-    draw = sampler(lambda choices: _case(choices, swarm[(at := numbers[len(cases)]) // _SWARM_CASES], recipe, at))
+
+    def next_case(choices: Choices) -> Case:
+        number = numbers[len(cases)]
+        return _case(choices, swarms[number // _SWARM_CASES], recipe, number)
+
+    case_from = sampler(next_case)
     for number in numbers:
+        avoided = [fault for fault in known_faults if number % fault.rarity]
         for attempt in range(_ATTEMPTS):
-            case = draw(f"{recipe.seed} case {number} {attempt}")
-            held = families(case.function) if avoided else frozenset()
-            possible = (form for needed, form, rarity in avoided if needed <= held and number % rarity)
-            if not any(occurrences(form, case.function) for form in possible):
+            case = case_from(f"{recipe.seed} case {number} {attempt}")
+            if not _contains_any(case.function, avoided):
                 break
         cases.append(case)
     return cases
+
+
+class _KnownFault(NamedTuple):
+    function: Function
+    families: frozenset[str]
+    rarity: int
+
+
+def _contains_any(function: Function, faults: list[_KnownFault]) -> bool:
+    if not faults:
+        return False
+    # Comparing the families of opcodes first is much cheaper than matching.
+    present = families(function)
+    return any(fault.families <= present and occurrences(fault.function, function) for fault in faults)
 
 
 def _case(choices: Choices, swarm: Swarm, recipe: Recipe, number: int) -> Case:
     stop, offset = divmod(number, _SWEEP_STRIDE)
     if "random" in recipe.patterns and number < SWEEP_END and offset == _SWEEP_STRIDE - 1:
         builder = Builder(choices, swarm.plain())
-        if (swept := builder.finish(sweep.at_stop(Expressions(builder), stop).operand)).size:
+        result = sweep.at_stop(Expressions(builder), stop)
+        swept = builder.finish(result.operand)
+        if swept.size:
             return Case("random", tidy_names(swept))
     pattern = choices.pick(recipe.patterns)
     if pattern == "mutate":
@@ -89,7 +111,8 @@ def _case(choices: Choices, swarm: Swarm, recipe: Recipe, number: int) -> Case:
 
 
 def _built(choices: Choices, swarm: Swarm, pattern: str) -> Function:
-    if pattern != "random" and choices.chance(0.5):  # Half of a fold's cases are in its textbook form.
+    if pattern != "random" and choices.chance(0.5):
+        # Half of a fold's cases have no flags, attributes or odd lanes that could stop it.
         swarm = swarm.plain()
     while True:
         builder = Builder(choices, swarm)

@@ -17,12 +17,14 @@ _BUFFER_BYTES = 4096
 
 
 class Choices:
+    """The source of every random decision. The same draws in the same order give the same case."""
+
     def __init__(self, draw: st.DrawFn) -> None:
         self._draw = draw
         self._number, self._range = 0, 1
 
     def below(self, limit: int) -> int:
-        # The spare 16 bits keep the remainder's bias out of sight.
+        # Keeping 16 bits to spare makes the bias of the remainder negligible.
         while self._range < limit << 16:
             self._number = self._number * _WIDE + self._draw(_WIDE_NUMBERS)
             self._range *= _WIDE
@@ -43,7 +45,7 @@ class Choices:
         return self.pick(options)
 
     def some(self, options: Sequence[T], count: int) -> tuple[T, ...]:
-        """Picks that may repeat."""
+        """Picks `count` options, which may repeat."""
         return tuple(self.pick(options) for _ in range(count))
 
     def shuffled(self, options: Sequence[T]) -> list[T]:
@@ -53,7 +55,7 @@ class Choices:
 
 @st.composite
 def built_from_choices(draw: st.DrawFn, make: Callable[[Choices], Any]) -> Any:
-    """The strategy for whatever `make` builds from dice."""
+    """The strategy for whatever `make` builds from its choices."""
     return make(Choices(draw))
 
 

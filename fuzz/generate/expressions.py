@@ -143,18 +143,15 @@ class Expressions:
     def index(self, type_: Type) -> Term | int:
         choices = self.choices
         if choices.chance(0.8):
-            return (
-                choices.below(type_.lanes)
-                if not choices.chance(0.03 + self.swarm.undefined_lane_rate / 2)
-                else type_.lanes
-            )
+            out_of_range = choices.chance(0.03 + self.swarm.undefined_lane_rate / 2)
+            return type_.lanes if out_of_range else choices.below(type_.lanes)
         index = self.value(choices.one_of(I32, I32, I64, integer(max(type_.bits, 8))), 1)
         return index & (type_.lanes - 1) if choices.chance(0.4) else index
 
     def compare(self, type_: Type, depth: int) -> Term:
         shape = (type_.lanes, type_.scalable)
         refs = (*self.builder.pool, *(param.ref for param in self.builder.params))
-        known = [ref.type for ref in refs if ref.type[2:] == shape]
+        known = [ref.type for ref in refs if (ref.type.lanes, ref.type.scalable) == shape]
         known = [each for each in known if each.kind == "int" and each.bits > 1]
         compared = self.choices.pick(known) if known and self.choices.chance(0.8) else self.other_width(type_)
         return self.value(compared, depth).cmp(self.choices.pick(PREDICATES), self.operand(compared, depth))
@@ -170,8 +167,8 @@ class Expressions:
     def load(self, type_: Type, pointer: Ref | None = None) -> Term | None:
         if type_.bits % 8:
             return None
-        promised = self.choices.chance(self.swarm.attribute_rate)
-        ranges = draw_attributes(self.numbers, type_, metadata=True).range_metadata if promised else ()
+        has_range = self.choices.chance(self.swarm.attribute_rate)
+        ranges = draw_attributes(self.numbers, type_, metadata=True).range_metadata if has_range else ()
         attributes = PLAIN._replace(align=1, range_metadata=ranges)
         return self.term(self.builder.add("load", type_, pointer or self.pointer(), attributes=attributes))
 
@@ -239,9 +236,12 @@ class Expressions:
         builder = self.builder
         condition = self.value(I1, 1).operand
         arms, join = [builder.name("arm") for _ in range(self.choices.between(1, 2))], builder.name("join")
-        direct = [] if arms[1:] else [self.operand(type_, 0).operand]
-        head = builder.branch(*[*arms, join][:2], on=condition)
-        incoming = [(value, head) for value in direct]
+        incoming = []
+        if len(arms) == 2:
+            builder.branch(*arms, on=condition)
+        else:
+            direct = self.operand(type_, 0).operand
+            incoming.append((direct, builder.branch(arms[0], join, on=condition)))
         for label in arms:
             builder.start(label)
             with builder.scope():

@@ -26,7 +26,7 @@ _MAX_SIZE = 40
 def mutated(
     choices: Choices, swarm: Swarm, function: Function, times: int, donors: Sequence[Function] = ()
 ) -> Function:
-    """`donors` lend code to splice in."""
+    """Applies up to `times` mutations. Some of them splice in code from one of `donors`."""
     for serial in range(3 * times):
         site = _Site(choices, swarm, function, f"m{serial}.", donors)
         changed = choices.pick(_CHANGES + _SEED_CHANGES if donors else _CHANGES)(site)
@@ -70,7 +70,7 @@ class _Site:
         return operand if operand and operand.type.kind == "int" and not operand.type.scalable else None
 
     def grown(self, make: Callable[[Expressions, Term], Term]) -> Function | None:
-        """With the operand replaced by new code, which is given the old operand."""
+        """Replaces the operand with the code that `make` builds. `make` is given the old operand."""
         if not (operand := self.integer_operand()) or operand.type.total_bits > 2 * MAX_VECTOR_BITS:
             return None
         builder = Builder(self.choices, self.swarm, self.prefix)
@@ -146,11 +146,11 @@ def _other_mask(site: _Site) -> Function | None:
     if at.op != "shufflevector" or at.type.scalable:
         return None
     mask = draw_mask(site.choices, at.operands[0].type.lanes, at.type.lanes, operands=2, undefined_lane_rate=0.2)
-    only = site.choices.below(2 * len(mask))
-    kept = tuple(
-        new if only in (lane, *range(len(mask), only + 1)) else at.indices[lane] for lane, new in enumerate(mask)
-    )
-    return site.becomes(at._replace(indices=kept))
+    # A draw below the mask's length changes only that lane. Any other draw replaces the whole mask.
+    lane = site.choices.below(2 * len(mask))
+    if lane < len(mask):
+        mask = (*at.indices[:lane], mask[lane], *at.indices[lane + 1 :])
+    return site.becomes(at._replace(indices=mask))
 
 
 def _extra_use(site: _Site) -> Function | None:
@@ -158,21 +158,21 @@ def _extra_use(site: _Site) -> Function | None:
     return site.becomes(site.at, use_of(site.at.ref)) if usable else None
 
 
-def _promise(site: _Site) -> Function | None:
+def _other_attributes(site: _Site) -> Function | None:
     at, function = site.at, site.function
     if at.op in OPCODES and OPCODES[at.op].intrinsic and at.type.kind == "int":
         return site.becomes(at._replace(attributes=draw_attributes(site.numbers, at.type, metadata=True)))
     if not (operand := site.integer_operand()):
         return None
-    promise = draw_attributes(site.numbers, operand.type, metadata=False)
+    attributes = draw_attributes(site.numbers, operand.type, metadata=False)
     if at.op == "ret":
-        return function._replace(result_attributes=promise)
+        return function._replace(result_attributes=attributes)
     return function._replace(
-        params=tuple(p._replace(attributes=promise) if p.ref == operand else p for p in function.params)
+        params=tuple(p._replace(attributes=attributes) if p.ref == operand else p for p in function.params)
     )
 
 
-def _twin(site: _Site) -> Function | None:
+def _copy_with_other_flags(site: _Site) -> Function | None:
     """A copy that differs in its flags, which a fold may take for the same value."""
     if site.at.type.kind != "int" or site.at.op not in OPCODES:
         return None
@@ -218,7 +218,7 @@ def _retyped(site: _Site) -> Function | None:
 
 
 def _spliced(site: _Site) -> Function | None:
-    """With the operand computed by the first part of another function."""
+    """Computes the operand with code from the entry block of another function."""
     donor = site.choices.pick(site.donors)
     body = [each for each in donor.blocks[0].instructions if each.name]
     fitting = [each for each in body if site.operand and each.type == site.operand.type]
@@ -256,7 +256,7 @@ def _into_idiom(site: _Site) -> Function | None:
 _Change = Callable[[_Site], Function | None]
 _CHANGES: tuple[_Change, ...] = (
     *(_other_opcode, _other_value, _other_constant, _other_flags, _unshared) * 3,
-    *(_swapped, _other_mask, _wrapped, _promise) * 2,
-    *(_new_argument, _extra_use, _twin, _split_block, _regrown),
+    *(_swapped, _other_mask, _wrapped, _other_attributes) * 2,
+    *(_new_argument, _extra_use, _copy_with_other_flags, _split_block, _regrown),
 )
 _SEED_CHANGES: tuple[_Change, ...] = (*(_retyped, _spliced) * 3, _into_idiom, _wrapped, _wrapped)

@@ -36,9 +36,9 @@ class Numbers:
             )
         if kind < 15:
             return choices.between(-8, 16)
-        return choices.one_of(
-            choices.below(1 << bits), (1 << (bits + 7) // 8 * 8) // 255 * choices.pick(_REPEATED_BYTES)
-        )
+        arbitrary = choices.below(1 << bits)
+        one_in_each_byte = (1 << (bits + 7) // 8 * 8) // 255
+        return choices.one_of(arbitrary, one_in_each_byte * choices.pick(_REPEATED_BYTES))
 
     def near(self, number: int, bits: int) -> int:
         sign, power = 1 << (bits - 1), 1 << number % bits
@@ -59,12 +59,14 @@ class Numbers:
         return number % bits
 
     def spread(self, type_: Type, number: int, *, below: int = 0) -> Const:
-        """A splat, which the swarm may make uneven or leave holes in. Other lanes stay under `below`."""
+        """A splat of `number`, in which the swarm may change some lanes or make one undef or poison.
+
+        If `below` is given, the changed lanes are less than it.
+        """
         choices, number = self.choices, number & type_.ones
         if type_.scalable or type_.count == 1:
-            return filled(
-                type_, self.swarm.undefined_lane if choices.chance(self.swarm.undefined_lane_rate / 8) else number
-            )
+            undefined = choices.chance(self.swarm.undefined_lane_rate / 8)
+            return filled(type_, self.swarm.undefined_lane if undefined else number)
         lanes = [number] * type_.lanes
         if choices.chance(self.swarm.uneven_rate):
             others = [choices.one_of(0, self.near(number, type_.bits), self.any(type_.bits)) for _ in range(2)]
@@ -80,12 +82,14 @@ class Numbers:
 
     def constant(self, type_: Type) -> Const:
         if type_.bits == 1 and type_.lanes and not type_.scalable and self.choices.chance(0.5):
-            undefined_lanes = [self.swarm.undefined_lane] * self.choices.chance(self.swarm.undefined_lane_rate)
-            return Const(type_, self.choices.some([0, 1, 0, 1, *undefined_lanes], type_.lanes))
+            options = [0, 1, 0, 1]
+            if self.choices.chance(self.swarm.undefined_lane_rate):
+                options.append(self.swarm.undefined_lane)
+            return Const(type_, self.choices.some(options, type_.lanes))
         return self.spread(type_, self.any(type_.bits))
 
     def range(self, bits: int) -> Range:
-        """Neither empty nor full, which LLVM refuses."""
+        """Draws a range that is neither empty nor full, since LLVM refuses both."""
         low = self.choices.one_of(0, 0, 1, self.any(bits))
         high = self.choices.one_of(bits, bits + 1, self.any(bits)) % (1 << bits)
         return low, high if high != low else (low + 1) % (1 << bits)

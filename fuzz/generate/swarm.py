@@ -45,7 +45,12 @@ Palette = Literal["any", "small", "scalar"]
 
 
 class Swarm(NamedTuple):
-    """Each rate is a probability. `undefined_lane` is the lane that stands for one that is not defined."""
+    """The types, operations and idioms that a group of cases draws from.
+
+    Each rate is a probability. `textbook_rate` is that of an idiom taking its usual option, `uneven_rate` that of a
+    constant not being a splat, `use_rate` that of a value getting an extra use, and `disturbance_rate` that of a case
+    being mutated. `undefined_lane` is `UNDEF` or `POISON`, whichever these cases use.
+    """
 
     dialect: Dialect
     types: tuple[Type, ...]

@@ -27,7 +27,7 @@ _NEEDING_LANES = (*_REDUCTIONS, *_ALONE[-3:])
 
 
 def _in_threes(ops: tuple[str, ...]) -> list[tuple[str, ...]]:
-    """Far apart in the list, since `opt` would fold two of a family into one."""
+    """Groups operations that are far apart in the list, since `opt` would fold two of one family together."""
     count = -(-len(ops) // 3)
     return [ops[start::count] for start in range(count)]
 
@@ -43,7 +43,7 @@ def at_stop(expressions: Expressions, stop: int) -> Term:
 
 
 def any_operation(expressions: Expressions, type_: Type) -> Term:
-    """One that the swarm need not have, on operands of any kind."""
+    """Applies any operation, even one that the swarm lacks, to operands of any kind."""
     ops = [op for group in _GROUPS for op in group if type_.lanes or op not in _NEEDING_LANES]
     operands = (expressions.value(type_, 1), expressions.operand(type_, 1), expressions.operand(type_, 1))
     return _applied(expressions, expressions.choices.pick(ops), *operands)
@@ -66,7 +66,7 @@ def _applied(expressions: Expressions, op: str, x: Term, y: Term, z: Term) -> Te
         return result + overflowed.zext(bits)
     if not has_opcode(expressions.swarm.dialect, op) or (op == "bswap" and bits % 16):
         return x + y
-    # Else nearly every input of a long vector would be poison or undefined.
+    # Without these guards, nearly every input to a long vector would give poison or undefined behaviour.
     if op in (*SHIFTS, "ushl.sat", "sshl.sat"):
         y &= bits - 1
     elif op in ("udiv", "sdiv", "urem", "srem"):

@@ -110,7 +110,8 @@ class Term:
         """All lanes as one integer."""
         return self.bitcast(integer(self.type.total_bits))
 
-    def nothing(self, type_: Type) -> Const:
+    def placeholder(self, type_: Type) -> Const:
+        """An undef or poison constant, for an operand whose lanes are not read."""
         swarm = self.builder.swarm
         return filled(type_, UNDEF if swarm.undefined_lane == UNDEF else POISON)
 
@@ -124,7 +125,7 @@ class Term:
             operands=2 if other else 1,
             undefined_lane_rate=builder.swarm.undefined_lane_rate,
         )
-        second = other.operand if other else self.nothing(self.type)
+        second = other.operand if other else self.placeholder(self.type)
         return self._make("shufflevector", self.type.with_lanes(len(mask)), self.operand, second, indices=mask)
 
     def lane(self, index: Term | int) -> Term:
@@ -136,7 +137,7 @@ class Term:
     def splat(self, type_: Type) -> Term:
         if not type_.lanes:
             return self
-        return Term(self.builder, self.nothing(type_)).insert(self, 0).shuffle(mask=(0,) * type_.lanes)
+        return Term(self.builder, self.placeholder(type_)).insert(self, 0).shuffle(mask=(0,) * type_.lanes)
 
     def reduce(self, op: str) -> Term:
         return self._make(f"vector.reduce.{op}", self.type.scalar, self.operand) if self.type.lanes else self

@@ -1,4 +1,4 @@
-"""The algebra's concrete form: NumPy arrays with a row for each lane and a column for each input."""
+"""The concrete algebra: NumPy arrays with a row for each lane and a column for each input."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def dtype_for(width: int) -> Any:
 
 
 class Arrays(Algebra):
-    """Every undef is zero. With `mark_choices`, whatever depends on that choice is `vague`."""
+    """Chooses zero for every undef. With `mark_choices`, a lane that depends on such a choice is tainted."""
 
     def __init__(self, mark_choices: bool) -> None:
         self.mark_choices = mark_choices
@@ -50,10 +50,10 @@ class Arrays(Algebra):
     def join(self, parts: Sequence[Any]) -> ArrayBits:
         columns = max(part.data.shape[1] for part in parts)
         data = np.concatenate([_fill(part.data, (part.count, columns)) for part in parts])
-        vague = None
-        if any(part.vague is not None for part in parts):
-            vague = np.concatenate([_fill(part.vagueness, (part.count, columns)) for part in parts])
-        return ArrayBits(self, parts[0].width, data, vague)
+        taint = None
+        if any(part.taint is not None for part in parts):
+            taint = np.concatenate([_fill(part.vagueness, (part.count, columns)) for part in parts])
+        return ArrayBits(self, parts[0].width, data, taint)
 
 
 def _fill(array: Array, shape: tuple[int, ...]) -> Array:
@@ -65,69 +65,73 @@ def _fill(array: Array, shape: tuple[int, ...]) -> Array:
 
 
 class ArrayBits(Bits):
-    __slots__ = ("data", "vague")
+    """`taint` marks the lanes that depend on a nondeterministic choice, and is None if there are none."""
+
+    __slots__ = ("data", "taint")
 
     def __init__(
         self,
         algebra: Algebra,
         width: int,
         data: Array,
-        vague: Array | None = None,
+        taint: Array | None = None,
         fixed: int | None = None,
     ) -> None:
         self.algebra, self.width, self.count, self.fixed = algebra, width, len(data), fixed
         self.data = data
-        self.vague = _fill(vague, data.shape) if vague is not None and vague.any() else None
+        self.taint = _fill(taint, data.shape) if taint is not None and taint.any() else None
 
     @property
     def vagueness(self) -> Array:
-        return np.zeros(self.data.shape, bool) if self.vague is None else self.vague
+        """The taint as an array, even where no lane has any."""
+        return np.zeros(self.data.shape, bool) if self.taint is None else self.taint
 
     def certain(self) -> Array:
         """Where a condition holds whatever is chosen for undef."""
         holds: Array = self.data != 0
-        return holds if self.vague is None else holds & ~self.vague
+        return holds if self.taint is None else holds & ~self.taint
 
     def possible(self) -> Array:
         """Where a condition is not known to be false."""
         holds: Array = self.data != 0
-        return holds if self.vague is None else holds | self.vague
+        return holds if self.taint is None else holds | self.taint
 
     def _apply(self, op: str, other: ArrayBits) -> Bits:
         data = PRIMITIVES[op](self.data, other.data, self.width, self.ones)
-        vague = None
-        if self.vague is not None or other.vague is not None:
-            vague = self.vagueness | other.vagueness
+        taint = None
+        if self.taint is not None or other.taint is not None:
+            taint = self.vagueness | other.vagueness
             if op in ("and", "or"):
+                # An untainted 0 decides an `and` whatever the other side is, and all ones decide an `or`.
                 absorbing = 0 if op == "and" else self.ones
                 for side in (self, other):
-                    vague = vague & (side.vagueness | (side.data != absorbing))
+                    taint = taint & (side.vagueness | (side.data != absorbing))
         if op in COMPARISONS:
-            return ArrayBits(self.algebra, 1, data.astype(np.uint64), vague)
-        return ArrayBits(self.algebra, self.width, data, vague)
+            return ArrayBits(self.algebra, 1, data.astype(np.uint64), taint)
+        return ArrayBits(self.algebra, self.width, data, taint)
 
     def _choose(self, if_true: ArrayBits, if_false: ArrayBits) -> Bits:
         data = np.where(self.data, if_true.data, if_false.data)
-        vague = None
-        if not (self.vague is None and if_true.vague is None and if_false.vague is None):
-            vague = self.vagueness | np.where(self.data, if_true.vagueness, if_false.vagueness)
-        return ArrayBits(self.algebra, if_true.width, data, vague)
+        taint = None
+        if not (self.taint is None and if_true.taint is None and if_false.taint is None):
+            taint = self.vagueness | np.where(self.data, if_true.vagueness, if_false.vagueness)
+        return ArrayBits(self.algebra, if_true.width, data, taint)
 
     def _resize(self, width: int) -> Bits:
         data = self.data & ((1 << width) - 1) if width < self.width else self.data
-        return ArrayBits(self.algebra, width, data.astype(dtype_for(width), copy=False), self.vague)
+        return ArrayBits(self.algebra, width, data.astype(dtype_for(width), copy=False), self.taint)
 
     def _take(self, indices: Sequence[int]) -> Bits:
         rows = np.array(indices)
-        vague = None if self.vague is None else self.vague[rows]
-        return ArrayBits(self.algebra, self.width, self.data[rows], vague, self.fixed)
+        taint = None if self.taint is None else self.taint[rows]
+        return ArrayBits(self.algebra, self.width, self.data[rows], taint, self.fixed)
 
     def _any(self, group: int) -> Bits:
         def some(rows: Array) -> Array:
             return np.asarray(rows.reshape(-1, group, rows.shape[1]).any(axis=1))
 
-        vague = None if self.vague is None else some(self.vague) & ~some(self.certain())
-        return ArrayBits(self.algebra, 1, some(self.data).astype(np.uint64), vague, self.fixed)
+        taint = None if self.taint is None else some(self.taint) & ~some(self.certain())
+        return ArrayBits(self.algebra, 1, some(self.data).astype(np.uint64), taint, self.fixed)
 
     def regroup(self, width: int) -> Bits:
         if width == self.width:
@@ -138,7 +142,7 @@ class ArrayBits(Bits):
         pieces = (self.data[:, None, :] >> down) & ((1 << piece) - 1)
         pieces = pieces.astype(dtype_for(width)).reshape(-1, width // piece, columns)
         up = np.arange(0, width, piece).astype(dtype_for(width)).reshape(-1, 1)
-        vague: Any = None
-        if self.vague is not None:
-            vague = self.vague.repeat(self.width // piece, axis=0).reshape(pieces.shape).any(axis=1)
-        return ArrayBits(self.algebra, width, np.bitwise_or.reduce(pieces << up, axis=1), vague)
+        taint: Any = None
+        if self.taint is not None:
+            taint = self.taint.repeat(self.width // piece, axis=0).reshape(pieces.shape).any(axis=1)
+        return ArrayBits(self.algebra, width, np.bitwise_or.reduce(pieces << up, axis=1), taint)

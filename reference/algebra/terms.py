@@ -1,4 +1,4 @@
-"""The algebra's symbolic form: shared, simplified terms, which `solver` hands to Z3.
+"""The symbolic algebra: shared, simplified terms, which `solver` hands to Z3.
 
 Equal terms are one node, so most lanes that an optimizer left alone need no solver at all.
 """

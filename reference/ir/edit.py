@@ -34,7 +34,7 @@ def fresh_name(function: Function, stem: str, also_taken: Iterable[str] = ()) ->
 
 
 def expand(function: Function, rewrite: Callable[[Instruction], Iterable[Instruction]]) -> Function:
-    """Each instruction replaced by any number of them."""
+    """Replaces each instruction with those that `rewrite` gives for it, which may be none."""
     blocks = tuple(
         Block(block.label, tuple(new for old in block.instructions for new in rewrite(old)))
         for block in function.blocks
@@ -52,7 +52,7 @@ def with_operand(instruction: Instruction, position: int, operand: Operand) -> I
 
 
 def swapped(instruction: Instruction) -> Instruction:
-    """With its first two operands exchanged."""
+    """Exchanges the first two operands."""
     first, second, *rest = instruction.operands
     return instruction._replace(operands=(second, first, *rest), operand_attributes=())
 
@@ -70,7 +70,7 @@ def substitute(function: Function, values: Mapping[str, Operand]) -> Function:
 
 
 def replace_lanes(function: Function, old: int, new: int) -> Function:
-    """With one lane value, such as `UNDEF`, replaced in every constant."""
+    """Replaces one lane value, such as `UNDEF`, in every constant."""
 
     def rewrite(operand: Operand) -> Operand:
         if isinstance(operand, Const) and old in operand.lanes:
@@ -100,7 +100,7 @@ def remove_unused_params(function: Function) -> Function:
 
 
 def remove_dead_blocks(function: Function) -> Function:
-    """Without unreachable blocks, and without phi entries for edges that are gone."""
+    """Removes unreachable blocks, and the phi entries for edges that are gone."""
     graph = graph_of(function)
     alive = reachable(graph, [function.blocks[0].label])
 
@@ -124,7 +124,7 @@ def without_cpu(function: Function) -> Function:
 
 
 def name_callees_by_type(function: Function) -> Function:
-    """So that functions from anywhere can share a module without their declarations clashing."""
+    """Names each callee after its argument types, so that any functions can share a module without a clash."""
 
     def rename(old: Instruction) -> tuple[Instruction]:
         if old.op != "call":
@@ -138,11 +138,14 @@ def name_callees_by_type(function: Function) -> Function:
 def mangled(type_: Type) -> str:
     """A type as it stands in an intrinsic's name."""
     lane = f"{'f' if type_.kind == 'float' else 'i'}{type_.bits}"
-    return f"{'nx' * type_.scalable}v{type_.lanes}{lane}" if type_.lanes else lane
+    if not type_.lanes:
+        return lane
+    prefix = "nxv" if type_.scalable else "v"
+    return f"{prefix}{type_.lanes}{lane}"
 
 
 def tidy_names(function: Function) -> Function:
-    """Named `f`, with arguments `a0`, `a1`, ... and values `v0`, `v1`, ..."""
+    """Names the function `f`, its arguments `a0`, `a1` and so on, and its values `v0`, `v1` and so on."""
     names = {param.name: f"a{index}" for index, param in enumerate(function.params)}
     names.update((name, f"v{index}") for index, name in enumerate(definitions(function)))
     labels = {block.label: f"b{index}" for index, block in enumerate(function.blocks)}
@@ -163,7 +166,7 @@ def tidy_names(function: Function) -> Function:
 
 
 def live_operands(instruction: Instruction) -> tuple[Operand, ...]:
-    """Without the half of a shuffle that its mask does not read."""
+    """The operands, leaving out a shuffle's second one if its mask does not read it."""
     operands = instruction.operands
     if instruction.op == "shufflevector" and max(instruction.indices) < operands[0].type.lanes:
         return operands[:1]

@@ -15,7 +15,7 @@ Range = tuple[int, int]
 
 
 class Attributes(NamedTuple):
-    """What is promised of one value. LLVM treats the two ways to write a range differently."""
+    """The attributes and metadata of one value. LLVM treats the `range` attribute and `!range` differently."""
 
     words: tuple[str, ...] = ()
     range: Range | None = None
@@ -73,7 +73,7 @@ class Param(NamedTuple):
         return Ref(self.type, self.name)
 
 
-# Stands among a function's attributes for `!tbaa` and its kin, whose meaning is not modelled.
+# The parser adds this to the attributes of a function that has `!tbaa` or similar metadata, which we do not model.
 ALIAS_METADATA = "!alias"
 
 

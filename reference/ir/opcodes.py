@@ -22,12 +22,14 @@ class Shape(Enum):
 
 @dataclass(frozen=True)
 class Opcode:
+    """`rule` computes one lane of the result. `poison` says when that lane is poison whatever the flags are."""
+
     rule: Rule
     arity: int = 2
     form: Shape = Shape.SAME
     intrinsic: bool = False
     commutative: bool = False
-    # For each flag, when it makes a lane poison. Conditions get what the rule gets.
+    # Each poison flag has a condition under which it makes a lane poison. It takes the same arguments as `rule`.
     flags: Mapping[str, Rule] = field(default_factory=dict)
     poison: Rule | None = None
     divides: str = ""  # "signed" or "unsigned"
@@ -133,6 +135,6 @@ OPCODES.update(
 
 SHIFTS = ("shl", "lshr", "ashr")
 TERMINATORS = frozenset({"ret", "br", "switch", "unreachable"})
-# These stay even where nothing uses a result.
+# These have side effects, so they are never dead code.
 EFFECTS = TERMINATORS | {"store", "call", "assume"}
 GEP_FLAGS = ("inbounds", "nusw", "nuw")

@@ -65,7 +65,7 @@ def at_vscale(function: Function, vscale: int) -> Function:
 
 
 def with_lanes(function: Function, lanes: int) -> Function:
-    """For a function whose constants are all splats."""
+    """Gives every type this many lanes. The function's constants must all be splats."""
     return retype(
         function,
         lambda type_: type_ if type_ == VOID else type_.with_lanes(lanes),

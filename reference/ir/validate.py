@@ -66,7 +66,7 @@ def _types(function: Function) -> Iterator[Problem]:
         if each.op in OPCODES:
             fits = _fits_opcode(each, types)
         elif each.op == "ret":
-            fits = types == [function.result][: function.result != VOID]
+            fits = types == ([] if function.result == VOID else [function.result])
         else:
             fits = _fits_vector(each, types) or _fits_other(each, types)
         if not fits:
@@ -83,11 +83,12 @@ def _fits_opcode(each: Instruction, types: list[Type]) -> bool:
     if given.kind != opcode.domain and (each.op, given) != ("icmp", PTR):
         return False
     if opcode.form is Shape.CAST:
-        sized = (
-            result.bits > 1
-            if opcode.intrinsic
-            else (result.bits < given.bits) == (each.op == "trunc") and result != given
-        )
+        if opcode.intrinsic:
+            sized = result.bits > 1  # `scmp` and `ucmp` need room for -1, 0 and 1.
+        elif each.op == "trunc":
+            sized = result.bits < given.bits
+        else:
+            sized = result.bits > given.bits
         return sized and result == given.with_bits(result.bits)
     if opcode.form is Shape.COMPARE:
         if given == PTR and (each.predicate[:1] == "s" or each.flags):
@@ -185,6 +186,6 @@ def _dominance(function: Function) -> Iterator[Problem]:
 
 
 def has_narrow_index(function: Function) -> bool:
-    """Valid, but before LLVM 15 nothing said whether a lane's index is signed."""
+    """Whether a lane index has under 8 bits. That is valid, but before LLVM 15 it was unclear if it is signed."""
     indices = (each.operands[-1] for each in function.instructions() if each.op in ("extractelement", "insertelement"))
     return any(index.type.bits < 8 for index in indices)

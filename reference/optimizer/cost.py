@@ -25,10 +25,11 @@ class Cost(NamedTuple):
 
 def ir_cost(function: Function) -> Cost:
     looping = in_loops(graph_of(function))
-    costs = {
-        block.label: sum(
-            OPCODES[each.op].cost if each.op in OPCODES else each.op not in _FREE for each in block.instructions
-        )
-        for block in function.blocks
-    }
+    costs = {block.label: sum(_cost_of(each.op) for each in block.instructions) for block in function.blocks}
     return Cost(sum(costs.values()), sum(costs[label] for label in looping))
+
+
+def _cost_of(op: str) -> int:
+    if op in OPCODES:
+        return OPCODES[op].cost
+    return 0 if op in _FREE else 1

@@ -43,7 +43,7 @@ def _swap_fshr_arguments(view: View, joined: Instruction) -> Function | None:
     return folded
 
 
-# Faults to plant, each as the rewrite that it spoils and what takes its place.
+# The faults that `--inject` can plant. Each maps a correct rewrite to the faulty one that takes its place.
 FAULTS: dict[str, dict[Rewrite, Rewrite]] = {"fshr-swap": {funnel_shift.rewrite: _swap_fshr_arguments}}
 
 

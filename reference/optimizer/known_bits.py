@@ -29,7 +29,7 @@ def _at_most(maximum: int) -> KnownBits:
 
 def known_bits(function: Function, value: Operand) -> KnownBits:
     defined = definitions(function)
-    promised = {param.name: param.attributes for param in function.params}
+    param_attributes = {param.name: param.attributes for param in function.params}
 
     def of(operand: Operand, depth: int) -> KnownBits:
         ones = operand.type.ones
@@ -37,7 +37,7 @@ def known_bits(function: Function, value: Operand) -> KnownBits:
             return _either(KnownBits(x, x) for x in operand.lanes) if operand.defined else KnownBits(ones)
         instruction = defined.get(operand.name)
         if instruction is None:
-            return _within_range(KnownBits(ones), promised[operand.name])
+            return _within_range(KnownBits(ones), param_attributes[operand.name])
         known = KnownBits(ones)
         if depth < _MAX_DEPTH and instruction.operands and instruction.op != "phi":
             known = _through(instruction, [of(each, depth + 1) for each in instruction.operands])

@@ -13,7 +13,7 @@ from reference.semantics.langref import LangRef
 from reference.semantics.values import Value
 from reference.syntax.constants import format_constant, format_input
 
-# A loop's trace is cut here: the first rounds tell the story.
+# A trace is cut after this many lines, since a loop's first iterations are enough to follow it.
 _TRACE_LINES = 60
 
 
@@ -37,15 +37,28 @@ class Counterexample(NamedTuple):
 
 
 def constant_of(value: Any, type_: Type) -> Const:
-    """The first input's column of a concrete value."""
+    """The value on the first input of a concrete run."""
     bits, poison = value.bits.spread(type_.count), value.poison.spread(type_.count)
     rows = zip(bits.data[:, 0].tolist(), bits.vagueness[:, 0], poison.data[:, 0], strict=True)
-    return Const(type_, tuple(POISON if bad else UNDEF if vague else lane for lane, vague, bad in rows))
+    lanes = []
+    for number, depends_on_undef, is_poison in rows:
+        if is_poison:
+            lanes.append(POISON)
+        else:
+            lanes.append(UNDEF if depends_on_undef else number)
+    return Const(type_, tuple(lanes))
 
 
 def wrong_lanes(expect: Const, got: Const) -> tuple[int, ...]:
     pairs = enumerate(zip(expect.lanes, got.lanes, strict=True))
-    return tuple(i for i, (right, seen) in pairs if right not in (POISON, seen) and (right != UNDEF or seen == POISON))
+    return tuple(lane for lane, (expected, seen) in pairs if not _lane_refines(expected, seen))
+
+
+def _lane_refines(expected: int, seen: int) -> bool:
+    """Poison may become anything, and undef anything but poison."""
+    if expected == UNDEF:
+        return seen != POISON
+    return expected in (POISON, seen)
 
 
 def holds(condition: Any) -> bool:
@@ -128,6 +141,7 @@ def explain(source: Function, target: Function, given: Input, aspect: Aspect, la
     elif aspect is Aspect.CALL:
         expect, got = _calls(before.outcome), _calls(after.outcome)
     elif aspect is Aspect.MEMORY:
+        # Of all the blocks of memory, show the one with the most wrong lanes.
         blocks = [
             [constant_of(run.outcome.memory[name].contents(), memory.extent.type) for run in (before, after)]
             for name, memory in before.outcome.memory.items()

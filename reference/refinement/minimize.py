@@ -8,7 +8,7 @@ from reference.ir.values import POISON, Const, Input, signed
 StillFails = Callable[[Sequence[Input]], Sequence[bool]]
 _Change = tuple[int, int, int]  # argument, lane, new value
 
-# Each round runs two batches. Few inputs still get simpler after this many.
+# Each round runs two batches of inputs. Few inputs get any simpler after this many rounds.
 _ROUNDS = 8
 _CHANGES_A_ROUND = 400
 
@@ -30,6 +30,7 @@ def weight(candidate: Input) -> int:
 def simplest(failing: Input, still_fails: StillFails) -> Input:
     """Tries each change alone, then keeps as many of those that work as work together."""
     for round_ in range(_ROUNDS):
+        # The first round only tries to make lanes zero, which is cheap and clears most of them.
         changes = [
             (position, lane, simpler)
             for position, value in enumerate(failing.values)
@@ -49,8 +50,12 @@ def simplest(failing: Input, still_fails: StillFails) -> Input:
         steps = [failing]
         for change in best.values():
             steps.append(_changed(steps[-1], change))
-        together = zip(steps[2:], still_fails(steps[2:]), strict=True) if steps[2:] else ()
-        failing = [*steps[:2], *(step for step, fails in together if fails)][-1]
+        # The first change is known to fail alone. Each later step adds one more change, and has to be tried.
+        failing = steps[1] if best else failing
+        if combined := steps[2:]:
+            for step, fails in zip(combined, still_fails(combined), strict=True):
+                if fails:
+                    failing = step
     return failing
 
 

@@ -10,14 +10,14 @@ from reference.semantics.values import Value
 
 
 class Mismatch(NamedTuple):
-    """`lanes` holds where the target is wrong in that aspect."""
+    """`lanes` is true where the target differs from the source in the way that `aspect` names."""
 
     aspect: Aspect
     lanes: Bits
 
 
 def unconstrained(source: Outcome, target: Outcome) -> Bits:
-    """Where the target may do anything, or where we do not know what either does."""
+    """True where the source has undefined behaviour, or where either function ran past the loop bound."""
     return source.undefined | source.cut | target.cut
 
 
@@ -27,7 +27,7 @@ def mismatches(source: Outcome, target: Outcome) -> Iterator[Mismatch]:
         yield Mismatch(Aspect.POISON, _more_poisonous(source.result, target.result))
         yield Mismatch(Aspect.VALUE, _different(source.result, target.result))
     if source.result_again and target.result_again and target.result_again is not target.result:
-        # A second use shows a target that is undef where the source chose once.
+        # Two uses of an undef may differ, so a second use shows a target that is undef where the source is not.
         yield Mismatch(Aspect.VALUE, _different(source.result_again, target.result_again))
     for block, memory in source.memory.items():
         yield Mismatch(Aspect.MEMORY, _unrefined(memory.bytes, target.memory[block].bytes))

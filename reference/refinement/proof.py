@@ -1,4 +1,4 @@
-"""Ask Z3 for inputs: one on which a target is wrong, or ones that steer a function."""
+"""Ask Z3 for inputs: one on which a target is wrong, or ones that take a function down each path."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -16,13 +16,14 @@ from reference.semantics.interpreter import Observer, Outcome, execute
 from reference.semantics.langref import LangRef
 from reference.semantics.values import Value
 
-# A function with more conditions than this is steered by its first ones only.
-_STEERED_CONDITIONS = 24
-_STEERING_UNITS = 200_000
+# Inputs are sought for only this many of a function's conditions.
+_MAX_COVERED_CONDITIONS = 24
+# Z3's resource limit for a query that is not part of the refinement proof itself.
+_SIDE_QUERY_UNITS = 200_000
 
 
 class Proof(NamedTuple):
-    """No counterexample exists, apart from what the flags leave open."""
+    """Z3 found that no counterexample exists. The fields say what that leaves unchecked."""
 
     loops_cut: bool
     always_undefined: bool
@@ -30,21 +31,19 @@ class Proof(NamedTuple):
     undefined_before_call: bool
 
 
-class _Unknowns:
-    """Symbolic arguments."""
+class _SymbolicArguments:
+    """A variable for each lane of each argument, and one that says whether the lane is poison."""
 
     def __init__(self, function: Function, layout: Layout, *, with_poison: bool) -> None:
         self.terms = terms = Terms()
         self.layout = layout
-        self.values: list[Any] = [
-            Value(
-                terms.inputs(type_.bits, type_.count),
-                terms.inputs(1, type_.count)
-                if with_poison and (param.type.kind == "ptr" or "noundef" not in param.attributes.words)
-                else terms.truth(False),
-            )
-            for param, type_ in zip(function.params, layout.types, strict=True)
-        ]
+        self.values: list[Any] = []
+        for param, type_ in zip(function.params, layout.types, strict=True):
+            bits = terms.inputs(type_.bits, type_.count)
+            # On a pointer, `noundef` says nothing about the memory behind it.
+            may_be_poison = with_poison and (param.type.kind == "ptr" or "noundef" not in param.attributes.words)
+            poison = terms.inputs(1, type_.count) if may_be_poison else terms.truth(False)
+            self.values.append(Value(bits, poison))
         self.arguments = layout.arguments(function, self.values)
 
     def run(self, function: Function, langref: LangRef, observer: Observer | None = None) -> Outcome:
@@ -60,7 +59,7 @@ class _Unknowns:
         return Input(values, self.layout.vscale, self.layout.aliased)
 
 
-def _node(condition: Any) -> int:
+def _in_any_lane(condition: Any) -> int:
     return int(condition.any().lanes[0])
 
 
@@ -77,31 +76,37 @@ def prove(
     *,
     with_poison: bool = True,
 ) -> Proof | Input:
-    """Raises `GaveUp` where Z3 settles nothing within `units` a question."""
+    """Gives a proof or a failing input. Raises `GaveUp` if a query takes Z3 more than `units`."""
     try:
-        unknowns = _Unknowns(source, layout, with_poison=with_poison)
-        terms = unknowns.terms
-        before = unknowns.run(source, langref)
+        symbolic = _SymbolicArguments(source, layout, with_poison=with_poison)
+        terms = symbolic.terms
+        before = symbolic.run(source, langref)
         source_choices = list(terms.choices)
-        after = unknowns.run(target, langref)
+        after = symbolic.run(target, langref)
         target_choices = terms.choices[len(source_choices) :]
         goals = [lane for each in mismatches(before, after) for lane in _lanes(each.lanes)]
-        questions = _Questions(terms, _node(unconstrained(before, after)), source_choices, target_choices, units)
-        model = questions.refute(goals)
+        queries = _Queries(terms, _in_any_lane(unconstrained(before, after)), source_choices, target_choices, units)
+        model = queries.refute(goals)
     except TooLarge:
         raise GaveUp("the formula is too large") from None
     if model is not None:
-        return unknowns.input(model)
+        return symbolic.input(model)
     return Proof(
-        questions.may_hold(_node(~before.undefined & (before.cut | after.cut))),
-        not questions.may_hold(_node(~before.undefined)),
-        not questions.may_hold(_node(~unconstrained(before, after))),
-        any(questions.may_hold(_node(call.reached & call.undefined_before)) for call in after.calls),
+        loops_cut=queries.may_hold(_in_any_lane(~before.undefined & (before.cut | after.cut))),
+        always_undefined=not queries.may_hold(_in_any_lane(~before.undefined)),
+        never_finishes=not queries.may_hold(_in_any_lane(~unconstrained(before, after))),
+        undefined_before_call=any(
+            queries.may_hold(_in_any_lane(call.reached & call.undefined_before)) for call in after.calls
+        ),
     )
 
 
-class _Questions:
-    """Splits one refinement question into small ones, most of them a single lane."""
+class _Queries:
+    """Splits the refinement check into small queries, most of them about a single lane.
+
+    A goal is a term that holds where the target is wrong. A choice is a variable that stands for a nondeterministic
+    value, such as an undef. The target is wrong only if a goal holds for every choice that the source could make.
+    """
 
     def __init__(
         self, terms: Terms, unconstrained: int, source_choices: list[int], target_choices: list[int], units: int
@@ -111,9 +116,10 @@ class _Questions:
         self.unconstrained_parts = [(each, terms.variables(each)) for each in self._disjuncts(unconstrained)]
 
     def refute(self, goals: Sequence[int]) -> dict[int, int] | None:
-        """A model of some goal. After one that is too hard, the rest get little time."""
+        """Finds a model of any goal. Once a goal has proved too hard, the rest get a small resource limit."""
         undecided = None
-        for goal in self._independent([g for g in dict.fromkeys(goals) if self.terms.value(g) != 0]):
+        possible = [goal for goal in dict.fromkeys(goals) if self.terms.value(goal) != 0]
+        for goal in self._independent(possible):
             try:
                 model = self._model(goal, self.units // 20 if undecided else self.units)
             except GaveUp as error:
@@ -129,7 +135,7 @@ class _Questions:
 
     def may_hold(self, condition: int) -> bool:
         try:
-            return solve(self.terms, condition, _STEERING_UNITS) is not None
+            return solve(self.terms, condition, _SIDE_QUERY_UNITS) is not None
         except GaveUp:
             return True
 
@@ -153,20 +159,21 @@ class _Questions:
 
     def _model(self, goal: int, units: int) -> dict[int, int] | None:
         terms = self.terms
-        # Fewer excuses only make a proof harder, and they let equal lanes share one.
+        # First assume away only the undefined behaviour that shares a variable with this goal. Assuming less is sound
+        # for a proof, and it makes the queries of similar lanes identical, so that Z3 answers them once.
         mentioned = terms.variables(goal)
         related = terms.either(each for each, variables in self.unconstrained_parts if variables & mentioned)
-        near = terms.binary("and", goal, terms.negate(related))
+        local = terms.binary("and", goal, terms.negate(related))
         whole = terms.binary("and", goal, terms.negate(self.unconstrained))
-        if self._met_by_a_guess(near, units):
+        if self._refuted_by_instantiation(local, units):
             return None
-        model = solve(terms, near, units, self.source_choices)
-        if model is not None and whole != near:
+        model = solve(terms, local, units, self.source_choices)
+        if model is not None and whole != local:
             model = solve(terms, whole, units, self.source_choices)
         return model
 
-    def _met_by_a_guess(self, goal: int, units: int) -> bool:
-        """Spares Z3 the quantifier where the source can simply choose what the target chose."""
+    def _refuted_by_instantiation(self, goal: int, units: int) -> bool:
+        """Tries to avoid the quantifier, by letting the source choose whatever the target chose."""
         nodes, variables = self.terms.nodes, self.terms.variables(goal)
         open_choices = sorted(variables & self.source_choices)
         if not open_choices:
@@ -183,26 +190,27 @@ class _Questions:
 
 
 def steering_inputs(function: Function, layout: Layout, *, both_ways: bool) -> Iterator[Input]:
-    """A defined input and, with `both_ways`, ones that make each condition true and false."""
+    """Yields an input free of undefined behaviour and, with `both_ways`, inputs that set each condition each way."""
     conditions: list[tuple[Bits, Bits]] = []
 
     def observe(instruction: Instruction, value: Value | None, reached: Bits, _: Bits) -> None:
         if value and instruction.type.bits == 1:
             conditions.append((reached & ~value.poison, value.bits))
 
-    unknowns = _Unknowns(function, layout, with_poison=False)
-    conditions += [(~value.poison, value.bits) for value in unknowns.values if value.bits.width == 1]
+    symbolic = _SymbolicArguments(function, layout, with_poison=False)
+    conditions += [(~value.poison, value.bits) for value in symbolic.values if value.bits.width == 1]
     try:
-        outcome = unknowns.run(function, LangRef(), observe)
+        outcome = symbolic.run(function, LangRef(), observe)
     except TooLarge:
         return
     defined = ~outcome.undefined & ~outcome.cut
     visible = ~outcome.result.poison if outcome.result else defined
-    ways = (live & way for live, bits in conditions[:_STEERED_CONDITIONS] for way in (bits, ~bits))
-    for way in chain([defined], ways if both_ways else ()):
-        in_every_lane = defined & ~(~way).any() & ~(~visible).any()
-        for goal in (in_every_lane, defined & way.any() & visible.any()):
+    outcomes = (live & side for live, bits in conditions[:_MAX_COVERED_CONDITIONS] for side in (bits, ~bits))
+    for wanted in chain([defined], outcomes if both_ways else ()):
+        in_every_lane = defined & ~(~wanted).any() & ~(~visible).any()
+        in_some_lane = defined & wanted.any() & visible.any()
+        for goal in (in_every_lane, in_some_lane):
             with suppress(GaveUp):
-                if (model := solve(unknowns.terms, _node(goal), _STEERING_UNITS)) is not None:
-                    yield unknowns.input(model)
+                if (model := solve(symbolic.terms, _in_any_lane(goal), _SIDE_QUERY_UNITS)) is not None:
+                    yield symbolic.input(model)
                     break

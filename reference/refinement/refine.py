@@ -24,13 +24,16 @@ from reference.refinement.samples import Layout, Samples, layout_of, sample
 from reference.semantics.langref import LangRef, distinct
 
 VSCALES = (1, 2, 4)
-_CALLEE_PROMISES = {"nounwind", "willreturn", "nofree", "nosync", "norecurse", "nocallback"}
+# A function may have one of these attributes only if everything that it calls behaves so too.
+_ATTRIBUTES_OF_CALLEES = {"nounwind", "willreturn", "nofree", "nosync", "norecurse", "nocallback"}
 
 
 class Effort(NamedTuple):
-    """How hard to look: concrete inputs, Z3's resource units a question, and polish of a failure.
+    """How hard to look for a counterexample.
 
-    With `proof_first`, inputs run only where the proof fails. That pays when nearly all pairs are right.
+    `samples` is the number of concrete inputs, and `units` is Z3's resource limit for each query. `polish` asks for a
+    failing input to be minimized. With `proof_first`, concrete inputs run only if the proof fails, which is quicker
+    when nearly all pairs are correct.
     """
 
     samples: int = 128
@@ -56,8 +59,12 @@ def refine(
     langrefs: Sequence[LangRef] = (LangRef(),),
     first: Input | None = None,
 ) -> Judgement:
-    """A miscompile is one under every reading. `first` is tried before any other input."""
-    if (source.result, [p.type for p in source.params]) != (target.result, [p.type for p in target.params]):
+    """Judges `target` against `source`. The input `first` is tried before any other.
+
+    The target is a miscompile only if it is wrong under every one of `langrefs`.
+    """
+    same_params = [param.type for param in source.params] == [param.type for param in target.params]
+    if source.result != target.result or not same_params:
         return Judgement(Kind.UNSUPPORTED, "the two functions have different signatures")
     failures = []
     for langref in distinct(langrefs, source, target):
@@ -68,7 +75,9 @@ def refine(
         if not judgement.counterexample:
             return judgement
         failures.append(judgement)
-        effort, first = effort._replace(polish=False), judgement.counterexample.input
+        # Only the first failure is reported, and its input most likely fails under the next LangRef too.
+        effort = effort._replace(polish=False)
+        first = judgement.counterexample.input
     if ALIAS_METADATA in source.attributes:
         return Judgement(Kind.UNKNOWN, f"alias metadata may make this input undefined: {failures[0].detail}")
     return failures[0]
@@ -79,41 +88,51 @@ def _refine_under(
 ) -> Judgement:
     pairs = list(_scenarios(source, target, effort, langref))
     for pair in pairs:
-        if first and first[1:] == pair.layout[1:] and pair.failures(Samples.of([first]))[0]:
+        if first and pair.fails_on(first):
             return pair.report(first)
-    if not effort.proof_first and (found := _searched(pairs)):
+    if not effort.proof_first and (found := _test_concretely(pairs)):
         return found
     proofs = []
     for pair in pairs:
         try:
             answer = pair.prove()
         except GaveUp as error:
-            unknown = Judgement(Kind.UNKNOWN, f"no fault on {effort.samples} inputs, but Z3 gave up ({error})")
-            return (_searched(pairs) if effort.proof_first else None) or unknown
+            if effort.proof_first and (found := _test_concretely(pairs)):
+                return found
+            return Judgement(Kind.UNKNOWN, f"no fault on {effort.samples} inputs, but Z3 gave up ({error})")
         if isinstance(answer, Input):
-            return pair.report(pair.polish(pair.search() or answer))
+            # A sampled input is usually easier to read than Z3's.
+            return pair.report(pair.minimize(pair.search() or answer))
         proofs.append(answer)
-    return _proved(source, target, proofs, pairs)
+    return _judge_proofs(proofs, _bounds(source, target, proofs, pairs))
 
 
-def _searched(pairs: list["_Pair"]) -> Judgement | None:
-    return next((pair.report(pair.polish(failing)) for pair in pairs if (failing := pair.search())), None)
+def _test_concretely(pairs: list["_Pair"]) -> Judgement | None:
+    for pair in pairs:
+        if failing := pair.search():
+            return pair.report(pair.minimize(failing))
+    return None
 
 
-def _proved(source: Function, target: Function, proofs: list[Proof], pairs: list["_Pair"]) -> Judgement:
-    touches_memory = any(p.type.kind == "ptr" for p in source.params)
-    calls = any(each.op == "call" for each in source.instructions())
-    promises = (set(target.attributes) - set(source.attributes)) & _CALLEE_PROMISES
-    bounds = [
-        text
-        for text, applies in (
-            ("vscale 1, 2 and 4", pairs[0].layout.vscale),
-            ("the loop bound", any(proof.loops_cut for proof in proofs)),
-            ("memory in blocks that are disjoint or the same", touches_memory),
-            ("calls that return", any(p.undefined_before_call for p in proofs) or (calls and promises)),
-        )
-        if applies
-    ]
+def _bounds(source: Function, target: Function, proofs: list[Proof], pairs: list["_Pair"]) -> list[str]:
+    """Names each assumption that the proofs rest on."""
+    bounds = []
+    if pairs[0].layout.vscale:
+        bounds.append("vscale 1, 2 and 4")
+    if any(proof.loops_cut for proof in proofs):
+        bounds.append("the loop bound")
+    if any(param.type.kind == "ptr" for param in source.params):
+        bounds.append("memory in blocks that are disjoint or the same")
+    has_calls = any(each.op == "call" for each in source.instructions())
+    added_attributes = set(target.attributes) - set(source.attributes)
+    constrains_callees = has_calls and bool(added_attributes & _ATTRIBUTES_OF_CALLEES)
+    if constrains_callees or any(proof.undefined_before_call for proof in proofs):
+        bounds.append("calls that return")
+    return bounds
+
+
+def _judge_proofs(proofs: list[Proof], bounds: list[str]) -> Judgement:
+    """A proof is `correct` only if it has no bounds, and is worth nothing if its bounds leave no input."""
     if all(proof.always_undefined for proof in proofs):
         if bounds:
             return Judgement(Kind.UNKNOWN, f"the source is always undefined within {' and '.join(bounds)}")
@@ -122,7 +141,9 @@ def _proved(source: Function, target: Function, proofs: list[Proof], pairs: list
         )
     if all(proof.never_finishes for proof in proofs):
         return Judgement(Kind.UNKNOWN, "no input finishes within the loop bound")
-    return Judgement(Kind.TESTED, f"proved within {' and '.join(bounds)}") if bounds else Judgement(Kind.CORRECT)
+    if bounds:
+        return Judgement(Kind.TESTED, f"proved within {' and '.join(bounds)}")
+    return Judgement(Kind.CORRECT)
 
 
 def _scenarios(source: Function, target: Function, effort: Effort, langref: LangRef) -> Iterator["_Pair"]:
@@ -131,11 +152,13 @@ def _scenarios(source: Function, target: Function, effort: Effort, langref: Lang
         for position, param in enumerate(source.params)
         if param.type.kind == "ptr" and "noalias" not in param.attributes.words and not param.attributes.initializes
     )
-    aliasings = [(), may_alias] if len(may_alias) > 1 and ALIAS_METADATA not in source.attributes else [()]
+    aliasings: list[tuple[int, ...]] = [()]
+    if len(may_alias) > 1 and ALIAS_METADATA not in source.attributes:
+        aliasings.append(may_alias)
     vscales = VSCALES if source.scalable or target.scalable else (0,)
     for vscale, aliased in product(vscales, aliasings):
         before, after = at_vscale(source, vscale), at_vscale(target, vscale)
-        extents(after)  # refuses pointers that the model cannot follow
+        extents(after)  # This raises `Unsupported` for pointers that the memory model cannot follow.
         yield _Pair(before, after, layout_of(before, vscale, aliased), effort, langref)
 
 
@@ -149,28 +172,37 @@ class _Pair:
     effort: Effort
     langref: LangRef
 
-    def _aspects(self, samples: Samples, *, certain: bool) -> Iterator[tuple[Aspect, Array]]:
-        """For each aspect, the inputs that are wrong in it: for certain, or for some choice of undef."""
+    def _mismatches(self, samples: Samples, *, certain: bool) -> Iterator[tuple[Aspect, Array]]:
+        """Yields each kind of mismatch, with a mask of the inputs that show it.
+
+        With `certain`, an input must show it whatever is chosen for undef. Otherwise one choice is enough.
+        """
         before = samples.run(self.source, self.langref)
         after = samples.run(self.target, self.langref, mark_choices=not certain, source=self.source)
-        counts = ~unconstrained(before, after)
+        constrained = ~unconstrained(before, after)
         for aspect, lanes in mismatches(before, after):
             if lanes.fixed != 0:
-                wrong: Any = counts & lanes
+                wrong: Any = constrained & lanes
                 yield aspect, (wrong.certain() if certain else wrong.possible()).any(axis=0)
 
     def failures(self, samples: Samples) -> Array:
         failed = np.zeros(samples.count, bool)
-        for _, columns in self._aspects(samples, certain=True):
+        for _, columns in self._mismatches(samples, certain=True):
             failed |= columns
         return failed
 
+    def fails_on(self, given: Input) -> bool:
+        same_scenario = (given.vscale, given.aliased) == (self.layout.vscale, self.layout.aliased)
+        return same_scenario and bool(self.failures(Samples.of([given]))[0])
+
     def search(self) -> Input | None:
+        """Runs sampled inputs, and gives the simplest of the first few that fail."""
         samples = sample(self.source, self.layout, self.effort.samples, with_poison=True)
         columns = np.flatnonzero(self.failures(samples))[:4]
         return min(map(samples.input, columns), key=weight, default=None)
 
     def prove(self, *, with_poison: bool = True) -> Proof | Input:
+        """Asks Z3. Where all lanes do the same and none sees another, it proves one lane for all."""
         units = self.effort.units if with_poison else self.effort.units // 20
         source, target = one_lane(self.source), one_lane(self.target)
         if not (source and target):
@@ -181,7 +213,8 @@ class _Pair:
         values = (filled(type_, value.lanes[0]) for type_, value in zip(self.layout.types, answer.values, strict=True))
         return Input(tuple(values), self.layout.vscale)
 
-    def polish(self, failing: Input) -> Input:
+    def minimize(self, failing: Input) -> Input:
+        """Simplifies the input, and looks for one without poison, which can be run on a machine."""
         if not self.effort.polish:
             return failing
         failing = self._simplest(failing)
@@ -197,13 +230,14 @@ class _Pair:
     def report(self, failing: Input) -> Judgement:
         """Replays the input, so that no report rests on Z3 alone."""
         samples = Samples.of([failing])
-        aspects = (
+        # A mismatch that holds for every choice of undef is preferred.
+        shown = (
             aspect
             for certain in (True, False)
-            for aspect, columns in self._aspects(samples, certain=certain)
+            for aspect, columns in self._mismatches(samples, certain=certain)
             if columns[0]
         )
-        aspect = next(aspects, None)
+        aspect = next(shown, None)
         if aspect is None:
             return Judgement(Kind.UNKNOWN, "Z3 found a counterexample that the evaluator does not confirm")
         counterexample = explain(self.source, self.target, failing, aspect, self.langref)

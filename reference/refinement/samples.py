@@ -22,14 +22,14 @@ from reference.semantics.values import Value
 
 
 class Layout(NamedTuple):
-    """What a set of inputs has in common."""
+    """What a set of inputs has in common: their types, their `vscale` and which pointers alias."""
 
     types: tuple[Type, ...]
     vscale: int
     aliased: tuple[int, ...]
 
     def arguments(self, function: Function, values: Sequence[Value]) -> list[Argument]:
-        """For `function` and for whatever it is compared with."""
+        """Puts each pointer's value in a block of memory. The result also serves for the function's target."""
         needs = extents(function)
         names = [param.name for param in function.params]
         result: list[Argument] = list(values)
@@ -72,12 +72,11 @@ class Samples:
         return Samples(layout, tuple(lanes), tuple(poison), len(inputs))
 
     def input(self, column: int) -> Input:
-        values = tuple(
-            Const(type_, tuple(POISON if bad else lane for lane, bad in zip(
-                lanes[:, column].tolist(), poison[:, column].tolist(), strict=True)))
-            for type_, lanes, poison in zip(self.layout.types, self.lanes, self.poison, strict=True)
-        )  # fmt: skip
-        return Input(values, self.layout.vscale, self.layout.aliased)
+        values = []
+        for type_, lanes, poison in zip(self.layout.types, self.lanes, self.poison, strict=True):
+            pairs = zip(lanes[:, column].tolist(), poison[:, column].tolist(), strict=True)
+            values.append(Const(type_, tuple(POISON if is_poison else lane for lane, is_poison in pairs)))
+        return Input(tuple(values), self.layout.vscale, self.layout.aliased)
 
     def run(
         self,
@@ -101,12 +100,13 @@ class Samples:
 
 
 _ALGEBRAS = {mark: Arrays(mark) for mark in (False, True)}
+# A pool has this many numbers of each of the kinds below, one kind after another.
 _POOL = 256
 _EDGE, _AMOUNT, _TINY, _POSITIVE, _RANDOM, _SCALED, _OWN = range(7)
 
 
 def sample(function: Function, layout: Layout, count: int, *, with_poison: bool) -> Samples:
-    """Edge values, shift amounts, the function's own constants and their neighbours, and noise."""
+    """Draws inputs from edge values, shift amounts, random numbers, and numbers near the function's constants."""
     numbers = {signed(lane, c.type.bits) for c in function.constants() for lane in c.lanes if lane >= 0}
     own = [n + step for n in sorted(numbers) or [0] for step in (0, 1, -1)] + [-n for n in sorted(numbers)]
     pools: dict[Type, Array] = {}
@@ -153,7 +153,9 @@ def _picks(lanes: int, position: int, count: int) -> tuple[Array, Array]:
     kinds = np.where(random.random(count) < 0.3, random.choice(menu, shape), random.choice(menu, count))
     picks = kinds * _POOL + random.integers(_POOL, size=shape)
     picks = np.where(random.random(count) < 0.15, picks[0], picks)
-    if position:  # arguments that are equal, in all lanes or in some
+    if position:
+        # Some inputs have arguments that are equal, in a few lanes or in all.
         picks = np.where(random.random(shape) < 0.03, _picks(lanes, position - 1, count)[0], picks)
         picks[:, 5::16] = _picks(lanes, 0, count)[0][:, 5::16]
-    return picks, (random.random(shape) < 0.25) & (np.arange(count) >= count * 3 // 4)
+    in_last_quarter = np.arange(count) >= count * 3 // 4
+    return picks, (random.random(shape) < 0.25) & in_last_quarter

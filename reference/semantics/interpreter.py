@@ -1,4 +1,4 @@
-"""Run a function on every path at once, in either form of the algebra."""
+"""Run a function on every path at once, on concrete arrays or on symbolic terms."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -17,7 +17,7 @@ from reference.semantics.memory import Memory
 from reference.semantics.operations import division_is_undefined, evaluate
 from reference.semantics.values import Value, choose, constant_value
 
-# Sees each instruction with its result, whether it is reached and the undefined behaviour so far.
+# An observer is called with each instruction, its result, whether it is reached, and the undefined behaviour so far.
 Observer = Callable[[Instruction, Value | None, Bits, Bits], None]
 
 
@@ -43,7 +43,11 @@ class Call(NamedTuple):
 
 @dataclass
 class Outcome:
-    """`cut` holds where a loop ran past the bound, so that nothing is known."""
+    """What a run did.
+
+    `undefined` is true where it had undefined behaviour, and `cut` where a loop ran past the bound, so that nothing is
+    known. `result_again` is a second use of the result, which may differ from the first if it is undef.
+    """
 
     undefined: Bits
     cut: Bits
@@ -66,7 +70,7 @@ def execute(
     langref: LangRef,
     observer: Observer | None = None,
 ) -> Outcome:
-    """`function` has fixed vectors only: see `retyping.at_vscale`."""
+    """Runs a function that has no scalable vectors. `retyping.at_vscale` makes one that has them fixed."""
     return _Run(function, algebra, langref, observer).run(arguments)
 
 
@@ -105,12 +109,12 @@ class _Run:
         for param, argument in zip(self.function.params, arguments, strict=True):
             if isinstance(argument, Pointee):
                 # `initializes` says nothing of what another pointer reads, so it is checked where none aliases.
-                shared = blocks[argument.block] > 1
-                self._bind_memory(
-                    param.name, param.attributes._replace(initializes=()) if shared else param.attributes, argument
-                )
+                attributes = param.attributes
+                if blocks[argument.block] > 1:
+                    attributes = attributes._replace(initializes=())
+                self._bind_memory(param.name, attributes, argument)
             else:
-                self.values[param.name] = self._promise(argument, param.attributes)
+                self.values[param.name] = self._apply_attributes(argument, param.attributes)
 
     def _bind_memory(self, name: str, attributes: Attributes, pointee: Pointee) -> None:
         if pointee.block not in self.outcome.memory:
@@ -130,7 +134,7 @@ class _Run:
             if end <= memory.size:
                 memory.write(start, end - start, poison, truth(True))
         pointer = Value(self.algebra.constant(64, (0,)), truth(attributes.align > memory.extent.align), name)
-        self.values[name] = self._promise(pointer, attributes)
+        self.values[name] = self._apply_attributes(pointer, attributes)
 
     def _visit(self, block: Block) -> None:
         for instruction in block.instructions:
@@ -139,7 +143,7 @@ class _Run:
             else:
                 result = self._step(instruction, block.label)
             if result is not None:
-                self.values[instruction.name] = result = self._promise(result, instruction.attributes)
+                self.values[instruction.name] = result = self._apply_attributes(result, instruction.attributes)
             if self.observer:
                 self.observer(instruction, result, self.reached, self.outcome.undefined)
 
@@ -147,7 +151,7 @@ class _Run:
         op = instruction.op
         operands = [self._use(operand) for operand in instruction.operands]
         if instruction.operand_attributes:
-            operands = list(map(self._promise, operands, instruction.operand_attributes))
+            operands = list(map(self._apply_attributes, operands, instruction.operand_attributes))
         if op in ("br", "switch"):
             self._branch(instruction, operands, label)
         elif op == "ret":
@@ -155,7 +159,7 @@ class _Run:
         elif op == "unreachable":
             self._undefined_if(self.algebra.truth(True))
         elif op == "assume":
-            self._undefined_if(self._indefinite(operands[0]) | ~operands[0].bits)
+            self._undefined_if(self._undef_or_poison(operands[0]) | ~operands[0].bits)
         elif op == "call":
             self._call(instruction, operands)
         elif op in ("load", "store"):
@@ -174,14 +178,16 @@ class _Run:
         return self._reuse(self.values[operand.name])
 
     def _reuse(self, value: Value) -> Value:
+        """Another use of the value, in which each undef is chosen afresh."""
         bits, poison = self.algebra.reuse((value.bits, value.poison))
         return value if bits is value.bits and poison is value.poison else Value(bits, poison, value.block)
 
-    def _indefinite(self, value: Value) -> Bits:
+    def _undef_or_poison(self, value: Value) -> Bits:
         """Whether some lane is poison, or may differ between two uses."""
         return (value.poison | value.bits.ne(self._reuse(value).bits)).any()
 
-    def _promise(self, value: Value, attributes: Attributes) -> Value:
+    def _apply_attributes(self, value: Value, attributes: Attributes) -> Value:
+        """A value outside its range becomes poison, and one that breaks `noundef` is undefined behaviour."""
         if attributes is PLAIN:
             return value
         if attributes.range_metadata and self.langref.broken_range_is_undefined:
@@ -189,7 +195,7 @@ class _Run:
         for ranges in (attributes.range_metadata, (attributes.range,) if attributes.range else ()):
             value = value._replace(poison=value.poison | self._outside(value, ranges))
         if "noundef" in attributes.words:
-            self._undefined_if(self._indefinite(value))
+            self._undefined_if(self._undef_or_poison(value))
         return value
 
     def _outside(self, value: Value, ranges: Sequence[Range]) -> Bits:
@@ -223,7 +229,7 @@ class _Run:
         self._undefined_if(self.algebra.truth("noreturn" in self.function.attributes))
         if not operands:
             return
-        value = self._promise(operands[0], self.function.result_attributes)
+        value = self._apply_attributes(operands[0], self.function.result_attributes)
         for param in self.function.params:
             if "returned" in param.attributes.words:
                 passed = self.values[param.name]
@@ -235,7 +241,7 @@ class _Run:
         conditions = [self.algebra.truth(True)]
         if operands:
             tested = operands[0].bits
-            self._undefined_if(self._indefinite(operands[0]))
+            self._undefined_if(self._undef_or_poison(operands[0]))
             if instruction.op == "br":
                 conditions = [tested, ~tested]
             else:
@@ -253,6 +259,7 @@ class _Run:
 
 
 def _merge(paths: list[_Path]) -> _Path:
+    """Joins the paths into a block. Each value becomes a choice by the path that was taken."""
     reached, values = paths[0]
     for other in paths[1:]:
         reached |= other.reached

@@ -7,7 +7,7 @@ from reference.ir.function import Function
 
 
 class LangRef(NamedTuple):
-    """Where older releases meant something else than today's language reference."""
+    """Each field is a rule by which an older release differs from today's Language Reference."""
 
     unused_lane_is_undef: bool = False
     zero_count_is_undef: bool = False
@@ -30,7 +30,7 @@ def langrefs_of(major: int) -> tuple[LangRef, ...]:
 
 
 def distinct(langrefs: Sequence[LangRef], *functions: Function) -> Sequence[LangRef]:
-    """Few functions have `!range`, and for the others its two readings would be the same proof twice."""
+    """Drops the LangRefs that differ only about `!range` if no function has it, to save proving a thing twice."""
     if any(each.attributes.range_metadata for function in functions for each in function.instructions()):
         return langrefs
     return list(dict.fromkeys(each._replace(broken_range_is_undefined=False) for each in langrefs))

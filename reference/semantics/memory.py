@@ -20,7 +20,8 @@ class Memory:
         return recut(self.bytes, self.size, self.extent.type.bits)
 
     def step(self, instruction: Instruction, pointer: Value, index: Value) -> Value:
-        # Twice the pointer's width, so that nothing wraps before the flags are checked.
+        """Evaluates a `getelementptr`."""
+        # The offset has twice the pointer's width, so that nothing wraps before the flags are checked.
         wide = index.bits.sext(128) if index.bits.width <= 64 else index.bits.resize(64).sext(128)
         moved = wide * stride(instruction)
         offset = pointer.bits + moved.resize(64)
@@ -35,7 +36,7 @@ class Memory:
         return Value(offset, poison, pointer.block)
 
     def load(self, instruction: Instruction, pointer: Value) -> tuple[Value, Bits]:
-        """The value, and whether the access is undefined behaviour."""
+        """Returns the value, and whether the access is undefined behaviour."""
         size = instruction.type.total_bits // 8
         starts, undefined = self._starts(instruction, pointer, size)
         algebra = pointer.bits.algebra
@@ -45,7 +46,7 @@ class Memory:
         return recut(found, size, instruction.type.bits), undefined
 
     def store(self, instruction: Instruction, value: Value, pointer: Value, reached: Bits) -> Bits:
-        """Whether the access is undefined behaviour."""
+        """Writes the value where `reached` holds, and returns whether the access is undefined behaviour."""
         type_ = instruction.access_type
         size = type_.total_bits // 8
         starts, undefined = self._starts(instruction, pointer, size)

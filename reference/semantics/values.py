@@ -1,4 +1,4 @@
-"""Values in either form of the algebra, and the readings of IR that releases differ on."""
+"""The values that the interpreter computes with, whether concrete or symbolic."""
 
 from math import gcd
 from typing import NamedTuple

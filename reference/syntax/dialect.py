@@ -62,7 +62,12 @@ def features_of(function: Function) -> set[str]:
 
 
 def _attribute_features(attributes: Attributes) -> list[str]:
-    return [*attributes.words, *["range"] * bool(attributes.range), *["initializes"] * bool(attributes.initializes)]
+    features = list(attributes.words)
+    if attributes.range:
+        features.append("range")
+    if attributes.initializes:
+        features.append("initializes")
+    return features
 
 
 def has_opcode(dialect: Dialect, op: str) -> bool:

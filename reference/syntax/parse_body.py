@@ -163,7 +163,9 @@ class BodyParser:
         if op in _OTHER_OPCODES:
             raise Unsupported(f"the instruction {op}")
         opcode = _PLAIN_OPCODES.get(op)
-        allowed = GEP_FLAGS if op == "getelementptr" else tuple(opcode.flags) if opcode else ()
+        allowed = tuple(opcode.flags) if opcode else ()
+        if op == "getelementptr":
+            allowed = GEP_FLAGS
         flags = self._flags(_FAST_MATH if op == "fcmp" else allowed)
         self._refuse_fast_math(op)
         predicate = tokens.next() if opcode and opcode.form is Shape.COMPARE else ""
@@ -292,7 +294,7 @@ class BodyParser:
         return Instruction("", "phi", type_, tuple(operands), labels=tuple(labels))
 
     def _metadata(self, instruction: Instruction) -> Instruction:
-        tokens, promised = self.tokens, instruction.attributes
+        tokens, attached = self.tokens, instruction.attributes
         while tokens.peek(1)[:1] == "!" and tokens.accept(","):
             kind, start = tokens.next(), tokens.position
             node = tokens.next()
@@ -300,12 +302,12 @@ class BodyParser:
                 tokens.skip_group()
             if kind == "!range":
                 resume, tokens.position = tokens.position, self.surroundings.metadata.get(node, start)
-                promised = promised._replace(range_metadata=attributes.parse_range_metadata(tokens))
+                attached = attached._replace(range_metadata=attributes.parse_range_metadata(tokens))
                 tokens.position = resume
             elif kind == "!noundef":
-                promised = promised._replace(words=("noundef",))
+                attached = attached._replace(words=("noundef",))
             elif kind in attributes.ALIASING_METADATA:
                 self.alias_tags.add(node)
             elif kind not in attributes.HARMLESS_METADATA:
                 raise Unsupported(f"the metadata {kind}")
-        return instruction if promised is instruction.attributes else instruction._replace(attributes=promised)
+        return instruction if attached is instruction.attributes else instruction._replace(attributes=attached)

@@ -34,7 +34,7 @@ Declarations = dict[str, Declaration]
 def parse_call(
     tokens: Tokens, groups: Mapping[str, int], declarations: Declarations, value: Callable[[Type], Operand]
 ) -> Instruction | None:
-    """None for a debug intrinsic."""
+    """Returns None for a debug intrinsic, which has no effect."""
     start = tokens.position
     if tokens.next() != "call":
         tokens.expect("call")
@@ -42,7 +42,7 @@ def parse_call(
         raise Unsupported("fast-math flags on a call")
     if _CONVENTION.fullmatch(tokens.peek()):
         tokens.next()
-    promised = parse_value_attributes(tokens)
+    result_attributes = parse_value_attributes(tokens)
     result = parse_type(tokens)
     if tokens.peek() == "(" and "..." in tokens.skip_group():
         raise Unsupported("calls with variable arguments")
@@ -72,7 +72,7 @@ def parse_call(
         raise Unsupported("operand bundles")
     if debug:
         return None
-    made = Instruction("", op, result, tuple(operands), attributes=promised)
+    made = Instruction("", op, result, tuple(operands), attributes=result_attributes)
     if op == "call":
         if callee not in declarations:
             raise tokens.error(f"@{callee} is not declared", start)
@@ -84,7 +84,7 @@ def parse_call(
         last = operands.pop() if operands else None
         if not isinstance(last, Const) or last.type != I1 or not last.defined:
             raise tokens.error(f"the last argument of llvm.{op} must be true or false", start)
-        made = made._replace(operands=tuple(operands), flags=(flag,) * last.lanes[0])
+        made = made._replace(operands=tuple(operands), flags=(flag,) if last.lanes[0] else ())
     given = given[: len(operands)]
     return made._replace(operand_attributes=tuple(given)) if any(x != PLAIN for x in given) else made
 
@@ -101,7 +101,7 @@ def _opcode(callee: str, result: Type) -> str:
 
 
 def _external(callee: str, declared: Declaration, given: list[Attributes], words: list[str]) -> list[Attributes]:
-    """What the declaration promises of an argument holds at each call."""
+    """Merges the attributes on the declaration's parameters into those on the call's arguments."""
     if declared.refusal:
         raise Unsupported(f"a call to @{callee}, {declared.refusal}")
     if refused := _UNMODELLED_ON_CALLEES.intersection((*declared.words, *words)):

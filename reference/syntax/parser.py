@@ -238,7 +238,9 @@ def parse_input(text: str, function: Function) -> Input:
             other = tokens.number()
             if not 0 <= other < position or function.params[other].type != param.type:
                 raise tokens.error(f"argument {other} is no earlier pointer")
-            aliased += [other] * (not aliased) + [position]
+            if not aliased:
+                aliased.append(other)
+            aliased.append(position)
             values.append(values[other])
             continue
         if pointer:

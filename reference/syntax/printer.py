@@ -95,7 +95,7 @@ class Printer:
             return self._cast_back(each, text)
         moved = format_type(each.type) if each.op == "load" else self._typed(each.operands[0])
         pointer = self._pointer(each.operands[-1], each.access_type)
-        noundef = ", !noundef !{}" * ("noundef" in each.attributes.words)
+        noundef = ", !noundef !{}" if "noundef" in each.attributes.words else ""
         return f"{head} {moved}, {pointer}, align {each.attributes.align}{_range_metadata(each)}{noundef}"
 
     def _pointer(self, pointer: Operand, pointee: Type) -> str:
@@ -125,17 +125,17 @@ class Printer:
             types.append("i1")
             arguments.append(f"i1 {'true' if flag in each.flags else 'false'}")
         self.declarations[name] = f"declare {result} @{name}({', '.join(types)})\n"
-        promised = _attributes(each.attributes, each.type)
-        return f"call{promised} {result} @{name}({', '.join(arguments)}){_range_metadata(each)}"
+        result_attributes = _attributes(each.attributes, each.type)
+        return f"call{result_attributes} {result} @{name}({', '.join(arguments)}){_range_metadata(each)}"
 
     def _intrinsic_name(self, each: Instruction) -> str:
         if each.op == "assume":
             return "llvm.assume"
-        form = OPCODES[each.op].form if each.operands else None
+        shape = OPCODES[each.op].form if each.operands else None
         types = [each.operands[0].type] if each.operands else [each.type]
-        if form is Shape.CAST:
+        if shape is Shape.CAST:
             types.insert(0, each.type)
-        old = form is Shape.REDUCE and "vector.reduce" not in self.dialect
+        old = shape is Shape.REDUCE and "vector.reduce" not in self.dialect
         return ".".join(("llvm.experimental" if old else "llvm", each.op, *map(mangled, types)))
 
     def _mask(self, shuffle: Instruction) -> str:

@@ -8,19 +8,21 @@ from reference.ir.opcodes import SHIFTS
 
 def build(expressions: Expressions) -> Term:
     choices, type_ = expressions.choices, vector_type(expressions)
-    miss = choices.one_of("no splat", "same block", "shifted", "no loop") if choices.chance(0.3) else ""
+    near_miss = choices.one_of("no splat", "same block", "shifted", "no loop") if choices.chance(0.3) else ""
     scalar, start = plain(expressions, type_.scalar), plain(expressions, type_)
     if choices.chance(0.4):
         scalar = scalar & (type_.bits - 1)
-    outside = start.insert(scalar, 0).shuffle() if miss == "no splat" else scalar.splat(type_)
+    outside = start.insert(scalar, 0).shuffle() if near_miss == "no splat" else scalar.splat(type_)
 
     def body(carried: list[Term]) -> list[Term]:
-        amount = scalar.splat(type_) if miss == "same block" else outside
+        amount = scalar.splat(type_) if near_miss == "same block" else outside
         pointer = expressions.pointer() if choices.chance(0.2) else None
         value = (pointer and expressions.load(type_, pointer)) or carried[0]
-        moved = amount.op(choices.pick(SHIFTS), value) if miss == "shifted" else value.op(choices.pick(SHIFTS), amount)
+        moved = (
+            amount.op(choices.pick(SHIFTS), value) if near_miss == "shifted" else value.op(choices.pick(SHIFTS), amount)
+        )
         if pointer:
             expressions.store(moved, pointer)
         return [moved.op(choices.one_of("add", "xor", "sub"), choices.one_of(start, carried[0]))]
 
-    return embedded(expressions, (body([start]) if miss == "no loop" else loop(expressions, [start], body))[0])
+    return embedded(expressions, (body([start]) if near_miss == "no loop" else loop(expressions, [start], body))[0])

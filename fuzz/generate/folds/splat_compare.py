@@ -20,11 +20,11 @@ def build(expressions: Expressions) -> Term:
         type_ = integer(type_.bits, min(512 // type_.bits, 64))
     real = type_.bits in _FLOATS and choices.chance(0.25)
     compared = type_._replace(kind="float") if real else type_
-    miss = choices.one_of("mask", "use", "variable") if choices.chance(0.25) else ""
-    spread = _splat(expressions, compared, wrong=miss == "mask")
-    if miss == "use":
+    near_miss = choices.one_of("mask", "use", "variable") if choices.chance(0.25) else ""
+    spread = _splat(expressions, compared, wrong=near_miss == "mask")
+    if near_miss == "use":
         expressions.builder.use(spread.operand)
-    if miss == "variable":
+    if near_miss == "variable":
         other = expressions.param(spread.type)
     elif real:
         other = Term(expressions.builder, filled(spread.type, choices.pick(_FLOATS[type_.bits])))

@@ -4,156 +4,174 @@ from fuzz.generate.idioms.operands import Idiom, Operands
 from fuzz.generate.term import Term
 
 
-def magnitude(k: Operands) -> Term:
-    sign = k.x.ashr(k.w - 1)
-    return k.either(
-        lambda: (k.x ^ sign) - sign,
-        lambda: (k.x + sign) ^ sign,
-        lambda: k.x * (sign | 1),
-        lambda: k.x.op(k.word("smax smin umin umax"), -k.x),
-        lambda: k.when(k.x, k.word("slt sgt"), k.pick(0, -1, 1), *k.choices.shuffled([k.x, -k.x])),
-        lambda: k.x.op(k.binary(), k.anything()).op("abs"),
+def magnitude(ops: Operands) -> Term:
+    sign = ops.x.ashr(ops.w - 1)
+    return ops.either(
+        lambda: (ops.x ^ sign) - sign,
+        lambda: (ops.x + sign) ^ sign,
+        lambda: ops.x * (sign | 1),
+        lambda: ops.x.op(ops.word("smax smin umin umax"), -ops.x),
+        lambda: ops.when(ops.x, ops.word("slt sgt"), ops.pick(0, -1, 1), *ops.choices.shuffled([ops.x, -ops.x])),
+        lambda: ops.x.op(ops.binary(), ops.anything()).op("abs"),
     )
 
 
-def extended_difference(k: Operands) -> Term:
-    gap = k.narrow() - k.narrow()
-    return magnitude(Operands(k.expressions, k.type, gap))
+def extended_difference(ops: Operands) -> Term:
+    gap = ops.narrow() - ops.narrow()
+    return magnitude(Operands(ops.expressions, ops.type, gap))
 
 
-def difference(k: Operands) -> Term:
-    x, y, sign = k.x, k.y, k.signed
-    return k.either(
-        lambda: k.when(x, sign + k.word("gt lt ge"), y, x - y, k.either(lambda: y - x, lambda: -(x - y))),
-        lambda: k.when(x - y, k.word("slt sgt"), k.pick(0, -1), y - x, x - y),
+def difference(ops: Operands) -> Term:
+    x, y, sign = ops.x, ops.y, ops.signed
+    return ops.either(
+        lambda: ops.when(x, sign + ops.word("gt lt ge"), y, x - y, ops.either(lambda: y - x, lambda: -(x - y))),
+        lambda: ops.when(x - y, ops.word("slt sgt"), ops.pick(0, -1), y - x, x - y),
         lambda: x.op(f"{sign}max", y) - x.op(f"{sign}min", y),
-        lambda: x.op("usub.sat", y).op(k.word("or add"), y.op("usub.sat", x)),
-        lambda: (k.extend(x, k.wide) - k.extend(y, k.wide)).op("abs").trunc(k.pick(k.w, k.wide)),
+        lambda: x.op("usub.sat", y).op(ops.word("or add"), y.op("usub.sat", x)),
+        lambda: (ops.extend(x, ops.wide) - ops.extend(y, ops.wide)).op("abs").trunc(ops.pick(ops.w, ops.wide)),
         lambda: x.op("sub", y, flags="nsw").op("abs"),
     )
 
 
-def _limits(k: Operands, bits: int) -> tuple[int, int]:
+def _limits(ops: Operands, bits: int) -> tuple[int, int]:
     half = 1 << (bits - 1)
-    return k.pick((-half, half - 1), (-half, half - 1), (0, 2 * half - 1), (0, half - 1), (k.c, k.d))
+    return ops.pick((-half, half - 1), (-half, half - 1), (0, 2 * half - 1), (0, half - 1), (ops.c, ops.d))
 
 
-def _clamped(k: Operands, value: Term, bits: int) -> Term:
-    low, high = _limits(k, bits)
-    return k.either(
-        lambda: value.op("smax", low).op(k.word("smin smin umin"), high),
+def _clamped(ops: Operands, value: Term, bits: int) -> Term:
+    low, high = _limits(ops, bits)
+    return ops.either(
+        lambda: value.op("smax", low).op(ops.word("smin smin umin"), high),
         lambda: value.op("smin", high).op("smax", low),
         lambda: value.op("umin", high),
-        lambda: value.cmp("slt", low).select(low, value.cmp(k.word("sgt ugt"), high).select(high, value)),
+        lambda: value.cmp("slt", low).select(low, value.cmp(ops.word("sgt ugt"), high).select(high, value)),
         lambda: (
             (value + -low).cmp("ult", high - low + 1).select(value, value.cmp("slt", 0).select(value.like(low), high))
         ),
     )
 
 
-def saturate(k: Operands) -> Term:
-    x, y = k.x, k.y
-    return k.either(
-        lambda: k.when(x + y, "ult", k.pick(x, y), -1, x + y),
-        lambda: k.when(x, k.word("ugt uge"), ~y, -1, x + y),
-        lambda: k.when(x, k.word("ugt uge sgt"), y, x - y, 0),
-        lambda: k.when(x, k.word("ugt ult sgt slt"), k.c, x + k.pick(-k.c, ~k.c, k.d), k.pick(0, -1, k.sign - 1)),
-        lambda: x.op(k.word("umax smax umin"), y) - k.pick(x, y),
-        lambda: x.op("umin", ~y) + y,
-        lambda: _clamped(k, k.extend(x, k.wide).op(k.word("add sub mul"), k.extend(y, k.wide)), k.w).trunc(k.w),
-    )
-
-
-def overflow_check(k: Operands) -> Term:
-    result, overflowed = k.x.overflowing(k.signed + k.any_word("add sub mul"), k.y)
-    test = k.pick(k.x, k.y, result).cmp(k.word("slt sgt eq ne ult"), k.pick(0, 0, -1, k.x))
-    return k.either(
-        lambda: overflowed.select(k.pick(0, -1, k.c), result),
-        lambda: overflowed.select(
-            test.select(k.number(k.pick(k.sign, k.sign - 1)), k.pick(k.sign, k.sign - 1)), result
+def saturate(ops: Operands) -> Term:
+    x, y = ops.x, ops.y
+    return ops.either(
+        lambda: ops.when(x + y, "ult", ops.pick(x, y), -1, x + y),
+        lambda: ops.when(x, ops.word("ugt uge"), ~y, -1, x + y),
+        lambda: ops.when(x, ops.word("ugt uge sgt"), y, x - y, 0),
+        lambda: ops.when(
+            x, ops.word("ugt ult sgt slt"), ops.c, x + ops.pick(-ops.c, ~ops.c, ops.d), ops.pick(0, -1, ops.sign - 1)
         ),
-        lambda: overflowed.select(result.ashr(k.w - 1) ^ k.sign, result),
-        lambda: k.logic(*k.choices.shuffled([overflowed, test])),
-        lambda: k.pick(result, k.z).op(k.word("add sub"), k.extend(overflowed, k.w)),
-        lambda: overflowed | result.overflowing(k.signed + k.word("add sub"), k.b.zext(k.w))[1],
+        lambda: x.op(ops.word("umax smax umin"), y) - ops.pick(x, y),
+        lambda: x.op("umin", ~y) + y,
+        lambda: _clamped(
+            ops, ops.extend(x, ops.wide).op(ops.word("add sub mul"), ops.extend(y, ops.wide)), ops.w
+        ).trunc(ops.w),
     )
 
 
-def overflow_by_hand(k: Operands) -> Term:
-    wide = k.extend(k.x, k.wide).op(k.word("add mul sub"), k.extend(k.y, k.wide))
-    return k.either(
-        lambda: (wide + k.pick(0, k.sign)).cmp(k.word("ugt ult"), 2 * k.sign - k.pick(0, 1)),
-        lambda: (k.x * k.y).op(f"{k.signed}div", k.x).cmp(k.word("eq ne"), k.y),
-        lambda: k.number(-1).op("udiv", k.x).cmp(k.word("ult uge"), k.y),
-        lambda: k.z.op(k.word("add sub"), k.extend((k.x + k.y).cmp("ult", k.x), k.w)),
+def overflow_check(ops: Operands) -> Term:
+    result, overflowed = ops.x.overflowing(ops.signed + ops.any_word("add sub mul"), ops.y)
+    test = ops.pick(ops.x, ops.y, result).cmp(ops.word("slt sgt eq ne ult"), ops.pick(0, 0, -1, ops.x))
+    return ops.either(
+        lambda: overflowed.select(ops.pick(0, -1, ops.c), result),
+        lambda: overflowed.select(
+            test.select(ops.number(ops.pick(ops.sign, ops.sign - 1)), ops.pick(ops.sign, ops.sign - 1)), result
+        ),
+        lambda: overflowed.select(result.ashr(ops.w - 1) ^ ops.sign, result),
+        lambda: ops.logic(*ops.choices.shuffled([overflowed, test])),
+        lambda: ops.pick(result, ops.z).op(ops.word("add sub"), ops.extend(overflowed, ops.w)),
+        lambda: overflowed | result.overflowing(ops.signed + ops.word("add sub"), ops.b.zext(ops.w))[1],
     )
 
 
-def average(k: Operands) -> Term:
-    shift = "ashr" if k.signed == "s" else "lshr"
-    return k.either(
-        lambda: (k.x & k.y) + (k.x ^ k.y).op(shift, 1),
-        lambda: (k.x | k.y) - (k.x ^ k.y).op(shift, 1),
-        lambda: (k.extend(k.x, k.wide) + k.extend(k.y, k.wide) + k.pick(0, 1)).op(k.word("lshr ashr"), 1).trunc(k.w),
-        lambda: (k.x + k.pick(k.y, (1 << k.s) >> 1)).op(shift, k.pick(1, k.s)).trunc(k.pick(k.w, k.half)),
+def overflow_by_hand(ops: Operands) -> Term:
+    wide = ops.extend(ops.x, ops.wide).op(ops.word("add mul sub"), ops.extend(ops.y, ops.wide))
+    return ops.either(
+        lambda: (wide + ops.pick(0, ops.sign)).cmp(ops.word("ugt ult"), 2 * ops.sign - ops.pick(0, 1)),
+        lambda: (ops.x * ops.y).op(f"{ops.signed}div", ops.x).cmp(ops.word("eq ne"), ops.y),
+        lambda: ops.number(-1).op("udiv", ops.x).cmp(ops.word("ult uge"), ops.y),
+        lambda: ops.z.op(ops.word("add sub"), ops.extend((ops.x + ops.y).cmp("ult", ops.x), ops.w)),
     )
 
 
-def wide_product(k: Operands) -> Term:
-    left = k.extend(k.x, k.wide)
-    right = k.either(
-        lambda: k.extend(k.y, k.wide),
-        lambda: k.y.resize(k.wide, k.word("zext sext")),
-        lambda: k.expressions.constant(left.type),
+def average(ops: Operands) -> Term:
+    shift = "ashr" if ops.signed == "s" else "lshr"
+    return ops.either(
+        lambda: (ops.x & ops.y) + (ops.x ^ ops.y).op(shift, 1),
+        lambda: (ops.x | ops.y) - (ops.x ^ ops.y).op(shift, 1),
+        lambda: (
+            (ops.extend(ops.x, ops.wide) + ops.extend(ops.y, ops.wide) + ops.pick(0, 1))
+            .op(ops.word("lshr ashr"), 1)
+            .trunc(ops.w)
+        ),
+        lambda: (
+            (ops.x + ops.pick(ops.y, (1 << ops.s) >> 1)).op(shift, ops.pick(1, ops.s)).trunc(ops.pick(ops.w, ops.half))
+        ),
+    )
+
+
+def wide_product(ops: Operands) -> Term:
+    left = ops.extend(ops.x, ops.wide)
+    right = ops.either(
+        lambda: ops.extend(ops.y, ops.wide),
+        lambda: ops.y.resize(ops.wide, ops.word("zext sext")),
+        lambda: ops.expressions.constant(left.type),
     )
     product = left * right
-    product = k.either(lambda: product, lambda: product, lambda: product + (k.sign >> k.pick(0, 1)))
-    high = product.op(k.word("lshr ashr"), k.pick(k.w, k.w, k.w - 1, k.w + 1, k.w + k.s, k.s) % k.wide)
-    return k.either(lambda: high, lambda: high, lambda: _clamped(k, high, k.w)).trunc(k.pick(k.w, k.w, k.wide))
-
-
-def divide_products(k: Operands) -> Term:
-    promise = "nsw" if k.signed == "s" else "nuw"
-    left, right = (_scaled(k, k.pick(promise, promise, "nsw nuw", "nsw", "nuw", "")) for _ in range(2))
-    return left.op(k.signed + k.any_word("div rem"), right)
-
-
-def _scaled(k: Operands, flags: str) -> Term:
-    return k.either(
-        lambda: k.x.op("mul", k.any_of(k.y, k.z, k.c, k.d), flags=flags),
-        lambda: k.x.op("shl", k.any_of(k.n, k.s, k.t), flags=flags),
-        lambda: k.constant().op("shl", k.x, flags=flags),
-        k.anything,
+    product = ops.either(lambda: product, lambda: product, lambda: product + (ops.sign >> ops.pick(0, 1)))
+    high = product.op(
+        ops.word("lshr ashr"), ops.pick(ops.w, ops.w, ops.w - 1, ops.w + 1, ops.w + ops.s, ops.s) % ops.wide
+    )
+    return ops.either(lambda: high, lambda: high, lambda: _clamped(ops, high, ops.w)).trunc(
+        ops.pick(ops.w, ops.w, ops.wide)
     )
 
 
-def remainder_by_hand(k: Operands) -> Term:
-    divisor = k.either(k.constant, lambda: k.y, lambda: k.number(1 << k.s))
-    quotient, rest = k.x.op(f"{k.signed}div", divisor), k.x.op(f"{k.signed}rem", divisor)
-    return k.either(
-        lambda: k.x - quotient * divisor,
-        lambda: quotient * k.pick(divisor, k.c) + rest,
-        lambda: k.when(rest, "slt", 0, rest + divisor, rest),
-        lambda: rest.cmp(k.predicate(), k.pick(0, 0, k.c)),
-        lambda: quotient.cmp(k.predicate(), k.c),
-        lambda: quotient + k.extend(rest.cmp(k.word("ne slt"), 0), k.w),
+def divide_products(ops: Operands) -> Term:
+    no_wrap = "nsw" if ops.signed == "s" else "nuw"
+    left, right = (_scaled(ops, ops.pick(no_wrap, no_wrap, "nsw nuw", "nsw", "nuw", "")) for _ in range(2))
+    return left.op(ops.signed + ops.any_word("div rem"), right)
+
+
+def _scaled(ops: Operands, flags: str) -> Term:
+    return ops.either(
+        lambda: ops.x.op("mul", ops.any_of(ops.y, ops.z, ops.c, ops.d), flags=flags),
+        lambda: ops.x.op("shl", ops.any_of(ops.n, ops.s, ops.t), flags=flags),
+        lambda: ops.constant().op("shl", ops.x, flags=flags),
+        ops.anything,
     )
 
 
-def extremes(k: Operands) -> Term:
+def remainder_by_hand(ops: Operands) -> Term:
+    divisor = ops.either(ops.constant, lambda: ops.y, lambda: ops.number(1 << ops.s))
+    quotient, rest = ops.x.op(f"{ops.signed}div", divisor), ops.x.op(f"{ops.signed}rem", divisor)
+    return ops.either(
+        lambda: ops.x - quotient * divisor,
+        lambda: quotient * ops.pick(divisor, ops.c) + rest,
+        lambda: ops.when(rest, "slt", 0, rest + divisor, rest),
+        lambda: rest.cmp(ops.predicate(), ops.pick(0, 0, ops.c)),
+        lambda: quotient.cmp(ops.predicate(), ops.c),
+        lambda: quotient + ops.extend(rest.cmp(ops.word("ne slt"), 0), ops.w),
+    )
+
+
+def extremes(ops: Operands) -> Term:
     def part() -> Term:
-        return k.either(k.anything, lambda: ~k.x, lambda: k.anything().op(k.word("add sub shl"), k.anything()), pick)
+        return ops.either(
+            ops.anything, lambda: ~ops.x, lambda: ops.anything().op(ops.word("add sub shl"), ops.anything()), pick
+        )
 
     def pick() -> Term:
-        return k.anything().op(k.signed + k.any_word("min max"), k.anything())
+        return ops.anything().op(ops.signed + ops.any_word("min max"), ops.anything())
 
-    outer = part().op(k.pick(k.signed, k.signed, "s", "u") + k.any_word("min max"), part())
-    return k.either(lambda: outer, lambda: outer.cmp(k.predicate(), k.anything()), lambda: outer - part())
+    outer = part().op(ops.pick(ops.signed, ops.signed, "s", "u") + ops.any_word("min max"), part())
+    return ops.either(lambda: outer, lambda: outer.cmp(ops.predicate(), ops.anything()), lambda: outer - part())
 
 
-def distribute(k: Operands) -> Term:
-    inner = k.binary()
-    return k.x.op(inner, k.anything()).op(k.binary(), k.anything().op(k.pick(inner, inner, k.binary()), k.anything()))
+def distribute(ops: Operands) -> Term:
+    inner = ops.binary()
+    return ops.x.op(inner, ops.anything()).op(
+        ops.binary(), ops.anything().op(ops.pick(inner, inner, ops.binary()), ops.anything())
+    )
 
 
 IDIOMS: dict[str, Idiom] = {
@@ -174,10 +192,14 @@ IDIOMS: dict[str, Idiom] = {
             divide_products,
         )
     },
-    "clamp": lambda k: _clamped(k, k.x, k.half).trunc(k.pick(k.w, k.half)),
-    "widen_operate_narrow": lambda k: k.extend(k.x, k.wide).op(k.binary(), k.extend(k.y, k.wide)).trunc(k.w),
-    "operate_on_extended": lambda k: k.narrow().op(k.binary(), k.either(k.narrow, k.constant, lambda: k.x)),
-    "accumulate": lambda k: k.x.op(k.word("add sub"), k.narrow() * k.either(k.narrow, k.constant)),
-    "negated": lambda k: k.pick(0, 0, -1, k.c) - k.expressions.grow(k.type, 2),
-    "with_condition": lambda k: k.anything().op(k.binary(), k.extend(k.b, k.w)),
+    "clamp": lambda ops: _clamped(ops, ops.x, ops.half).trunc(ops.pick(ops.w, ops.half)),
+    "widen_operate_narrow": lambda ops: (
+        ops.extend(ops.x, ops.wide).op(ops.binary(), ops.extend(ops.y, ops.wide)).trunc(ops.w)
+    ),
+    "operate_on_extended": lambda ops: ops.narrow().op(
+        ops.binary(), ops.either(ops.narrow, ops.constant, lambda: ops.x)
+    ),
+    "accumulate": lambda ops: ops.x.op(ops.word("add sub"), ops.narrow() * ops.either(ops.narrow, ops.constant)),
+    "negated": lambda ops: ops.pick(0, 0, -1, ops.c) - ops.expressions.grow(ops.type, 2),
+    "with_condition": lambda ops: ops.anything().op(ops.binary(), ops.extend(ops.b, ops.w)),
 }

@@ -12,8 +12,15 @@ T = TypeVar("T")
 
 
 class Operands:
-    """`x`, `y`, `z` and `n` are values of the idiom's type, `b` and `e` conditions, `c` and `d`
-    numbers, and `s` a shift amount. Each is made when it is first used. `w` is the width.
+    """The operands that an idiom is written with, which the idioms call `ops`.
+
+    They have one-letter names so that an idiom reads like the formula in a comment of InstCombine. Each is drawn when
+    it is first used, and stays the same after that.
+
+    - `x`, `y`, `z` and `n` are values of the idiom's type. `y` and `z` are sometimes constants.
+    - `b` and `e` are conditions.
+    - `c` and `d` are numbers, and `s` and `t` are shift amounts that are in range.
+    - `w` is the width of a lane in bits.
     """
 
     def __init__(self, expressions: Expressions, type_: Type, first: Term | None = None) -> None:
@@ -30,14 +37,14 @@ class Operands:
     @overload
     def pick(self, *options: T) -> T: ...
     def pick(self, *options: object) -> object:
-        """The first is the textbook's. A fold needs every detail right, which even odds seldom give."""
+        """Favours the first option, which is the usual one, since a fold fires only if every detail is right."""
         return options[0] if self.choices.chance(self.expressions.swarm.textbook_rate) else self.choices.pick(options)
 
     def word(self, words: str) -> str:
         return self.pick(*words.split())
 
     def any_of(self, *options: Term | int) -> Term | int:
-        """Where none is more usual than another."""
+        """Picks with even odds, for options of which none is more usual than another."""
         return self.choices.pick(options)
 
     def any_word(self, words: str) -> str:
@@ -61,10 +68,11 @@ class Operands:
             expressions.numbers.amount(type_.bits) if self.choices.chance(0.3) else expressions.constant(type_),
         )
 
-    def promised(self, op: str, first: Term, *others: Term | int) -> Term:
-        """The operation with flags or attributes, which a fold that changes its operands has to drop."""
+    def with_poison_flags(self, op: str, first: Term, *others: Term | int) -> Term:
+        """Builds the operation with poison flags or attributes, which a fold that changes its operands must drop."""
         builder = self.expressions.builder
-        builder.swarm = (usual := builder.swarm)._replace(attribute_rate=1, flag_rate=0.6)
+        usual = builder.swarm
+        builder.swarm = usual._replace(attribute_rate=1, flag_rate=0.6)
         result = first.op(op, *others)
         builder.swarm = usual
         return result
@@ -82,7 +90,7 @@ class Operands:
         return self.any_word("add sub mul and or xor shl lshr ashr add sub and or xor udiv sdiv urem srem smin umax")
 
     def logic(self, left: Term, right: Term) -> Term:
-        """Two conditions joined, in the form that stops poison or in the one that does not."""
+        """Joins two conditions, either with a select, which stops poison, or with a bitwise operation."""
         return self.either(
             lambda: left.op(self.word("and or and or xor"), right),
             lambda: left.select(right, 0),

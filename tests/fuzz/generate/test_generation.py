@@ -51,14 +51,14 @@ def test_mutation_keeps_addresses_within_what_the_memory_model_follows():
     assert len({extent.type for mutant in mutants for extent in extents(mutant).values()}) > 3
 
 
-def test_a_known_form_is_avoided():
-    form = straight("i8 %a, i8 %b, i8 %c", "%x = shl i8 %a, %b", "%r = or i8 %x, %c", "i8")
+def test_a_known_fault_is_avoided():
+    known = straight("i8 %a, i8 %b, i8 %c", "%x = shl i8 %a, %b", "%r = or i8 %x, %c", "i8")
     recipe = Recipe(1, SWEEP_END, 300, LATEST, ("random", "funnel-shift"))
-    free, steered = (
-        sum(bool(occurrences(form, case.function)) for case in generate(each))
-        for each in (recipe, recipe._replace(avoided=((form, 8),)))
+    free, avoiding = (
+        sum(bool(occurrences(known, case.function)) for case in generate(each))
+        for each in (recipe, recipe._replace(avoided=((known, 8),)))
     )
-    assert 0 < steered < free / 3
+    assert 0 < avoiding < free / 3
 
 
 def test_a_campaign_opens_with_every_operation_at_every_register_type():

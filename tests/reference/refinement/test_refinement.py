@@ -57,7 +57,7 @@ def test_z3_finds_it_whether_or_not_the_lanes_do_the_same(wanted, lanes):
 @pytest.mark.parametrize(("read", "verdict"), [("%from", "tested"), ("%to", "miscompile")])
 def test_initializes_forbids_only_reads_through_its_own_pointer(read, verdict):
     lines = (f"%r = load i8, ptr {read}", "store i8 1, ptr %to", "i8")
-    pair = (straight(f"ptr %from, ptr {promise} %to", *lines) for promise in ("", "initializes((0, 1))"))
+    pair = (straight(f"ptr %from, ptr {attribute} %to", *lines) for attribute in ("", "initializes((0, 1))"))
     assert refine(*pair).verdict == verdict
 
 

@@ -47,7 +47,7 @@ class Code:
         return Function("f", (), value.type, (Block("entry", (*self.body, Instruction("", "ret", VOID, (value,)))),))
 
 
-def broken_promise(code, op, flag, result, a, b=None):
+def flag_is_violated(code, op, flag, result, a, b=None):
     """The folder ignores most flags, so each is put in other operations, which it does fold."""
     if op in ("add", "sub", "mul"):
         return code.overflows(flag[1] + op, a, b)
@@ -127,7 +127,7 @@ def pairs(op):
             )
             if flag:
                 poison = Const(result.type, (POISON,) * len(rows))
-                result = theirs("select", broken_promise(theirs, op, flag, result, *operands), poison, result)
+                result = theirs("select", flag_is_violated(theirs, op, flag, result, *operands), poison, result)
             yield ours.returning(apply(ours, op, operands, (flag,) * bool(flag), **shape)), theirs.returning(result)
 
 
