@@ -1,0 +1,39 @@
+"""What the first release wrote and printed, kept as data that never changes."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+from tests.support import ROOT
+
+DATA = ROOT / "tests" / "data"
+
+
+def interface():
+    return json.loads((DATA / "interface-1.json").read_text())
+
+
+def load_database(path):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript((DATA / "format-1-every-kind.sql").read_text())
+    return path
+
+
+def rows_of(table):
+    """The rows as they were released, read without foldfuzz."""
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript((DATA / "format-1-every-kind.sql").read_text())
+        database.row_factory = sqlite3.Row
+        return [dict(row) for row in database.execute(f"SELECT * FROM {table}")]
+
+
+def json_keys(value, path=""):
+    """Every key in a JSON value with the type that it holds, such as `[].lanes: list`."""
+    keys = {f"{path}: {type(value).__name__}"}
+    if isinstance(value, dict):
+        for key, member in value.items():
+            keys |= json_keys(member, f"{path}.{key}")
+    elif isinstance(value, list):
+        for member in value:
+            keys |= json_keys(member, f"{path}[]")
+    return keys
