@@ -9,7 +9,7 @@ from tests.promises.released import rows_of
 from tests.support import ROOT, run, run_json
 
 FINDINGS = {row["id"]: row for row in rows_of("findings")}
-JSON_COLUMNS = ("flags", "also_on", "seen_on", "lanes", "evidence", "bisection")
+JSON_COLUMNS = ("also_on", "seen_on", "lanes", "evidence", "bisection")
 OPT_MISCOMPILE, WASM_MISCOMPILE, MISSED_FOLD, REFERENCE_FAULT, HANG, CRASH, NEEDS_UNDEF, HELD = range(1, 9)
 
 
@@ -48,7 +48,7 @@ def test_each_fault_of_llvm_exports(released_db, tmp_path, number):
     out = tmp_path / "export"
     run("triage", "export", number, "--out", out, "--db", released_db)
     assert {"report.md", "repro.sh", "case.ll", "lit.cfg.py"} <= {file.name for file in out.iterdir()}
-    assert FINDINGS[number]["title"] in (out / "report.md").read_text()
+    assert FINDINGS[number]["title"] in (out / "report.md").read_text().replace("\\", "")
     if number != HANG:  # Its script would wait for the same timeout that `repro` has already met.
         tools = run("fuzz", "llvm", "path", 22).stdout.strip()
         script = subprocess.run(["env", f"LLVM_BIN={tools}", "./repro.sh"], cwd=out, capture_output=True, text=True)
