@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+from reference.refinement.judgement import Kind
 from triage import reproduce
 from triage.finding import Finding
 from triage.store import findings
 from triage.store.database import Database
 
-FAULTS = findings.Query(("miscompile", "crash", "hang"), everything=True, order="id")
+FAULTS = findings.Query((Kind.MISCOMPILE, Kind.CRASH, Kind.HANG), everything=True, order="id")
 T = TypeVar("T")
 BIN = Path(sys.executable).parent
 
@@ -27,7 +28,7 @@ def command(*words: object) -> str:
 
 
 def campaign(database: Path, *options: object) -> Any:
-    """From an empty corpus. Gives the summary."""
+    """Run a campaign from an empty corpus, and give its summary."""
     with tempfile.TemporaryDirectory() as empty:
         return json.loads(command("fuzz", "run", "--corpus", empty, "--db", database, "--json", *options))
 

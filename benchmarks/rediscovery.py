@@ -9,6 +9,8 @@ from pathlib import Path
 
 import corpus
 from benchmarks.common import FAULTS, bisect_once, print_table
+from oracles.targets.table import TARGETS
+from reference.refinement.judgement import Kind
 from triage import reproduce
 from triage.finding import Finding
 from triage.group.matching import families, family
@@ -19,13 +21,15 @@ KNOWN = {path.stem: corpus.headers(path) for path in corpus.files("known-bugs")}
 
 
 def candidates(finding: Finding) -> list[str]:
-    at_o0 = ["aarch64-gisel"] * (finding.target == "aarch64" and "-O0" in finding.flags)
+    targets = [finding.target, *finding.also_on]
+    if "-O0" in finding.flags:
+        targets.append(TARGETS[finding.target].target_at_o0)
     return [
         name
         for name, header in KNOWN.items()
-        if header["target"] in (finding.target, *finding.also_on, *at_o0)
+        if header["target"] in targets
         and finding.llvm.partition(".")[0] in header["bad"].split()
-        and (header["kind"] == "miscompile") == (finding.kind == "miscompile")
+        and (header["kind"] == Kind.MISCOMPILE) == (finding.kind is Kind.MISCOMPILE)
         and family(header["key"]) in families(reproduce.function_of(finding))
     ]
 

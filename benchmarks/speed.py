@@ -12,8 +12,8 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.common import campaign, command, print_table, with_cpu
+from oracles.compiler.batch import run_batch
 from oracles.harness.program import OBJECT_FILE
-from oracles.llvm.batch import run_batch
 from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup
 from reference.syntax.parser import parse_module
@@ -121,10 +121,8 @@ def starting(folder: Path) -> Rows:
 
 
 if __name__ == "__main__":
-    parts = [
-        part
-        for part in (verify, floor, workers, coordinator, hangs, starting)
-        if part.__name__ in (sys.argv[1:] or [part.__name__])
-    ]
+    parts = [verify, floor, workers, coordinator, hangs, starting]
+    if named := sys.argv[1:]:
+        parts = [part for part in parts if part.__name__ in named]
     with tempfile.TemporaryDirectory() as scratch:
         print_table(("measure", "figure"), (row for part in parts for row in part(Path(scratch))))

@@ -10,6 +10,7 @@ from oracles.cpu_time import cpu_seconds
 from oracles.llvm import process
 from oracles.llvm.crash import read_crash
 from oracles.llvm.releases import toolchain
+from oracles.registry import correctness_setup
 from oracles.targets.table import TARGETS
 
 if __name__ == "__main__":
@@ -19,8 +20,8 @@ if __name__ == "__main__":
             break
         module = process.run([str(Path(llvm.opt).with_name("llvm-stress")), f"-seed={seed}", "-size=100"]).output
         for name, target in TARGETS.items():
-            finished = process.run([*llvm.command(name, target.flags), "-o", "/dev/null"], module, 2)
+            finished = process.run([*correctness_setup(llvm, name).command, "-o", "/dev/null"], module, 2)
             if not finished.ok and (verdict := read_crash(name, finished, target.flags)).is_fault:
-                seen[name, verdict.blamed, verdict.symptom] += 1
+                seen[name, verdict.pass_name, str(verdict.symptom)] += 1
     print_table(("target", "pass", "symptom", "hits"), ((*key, hits) for key, hits in sorted(seen.items())))
     print(f"\n{len(seen)} distinct in {seed:,} modules")

@@ -2,89 +2,107 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
+from fuzz.result import Result
 from oracles.constant_folder import cross_checked
 from oracles.errors import ToolError
-from oracles.llvm.batch import refusal_of
-from oracles.llvm.setup import THOROUGH, Setup
+from oracles.failure import Failure
 from oracles.llvm.toolchain import Toolchain
-from oracles.pass_bisection import blame
-from oracles.pipeline import BatchVerdicts, Failure, run_oracles
+from oracles.pass_bisection import bisect_passes
+from oracles.pipeline import BatchVerdicts, run_oracles
 from oracles.registry import correctness_setup, cost_setups
-from oracles.targets.table import Flags, completed
+from oracles.setup import THOROUGH, Options, Setup
+from oracles.targets.flags import Flags
+from oracles.targets.table import TARGETS, completed
+from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.ir.function import ALIAS_METADATA, Function
 from reference.ir.values import Input
+from reference.refinement.judgement import Kind
 from reference.syntax.parser import Module, parse_input
 from triage.finding import Finding
-from triage.investigate import Unreduced, investigate
+from triage.investigate import investigate
 from triage.store import known
 from triage.store.database import Database, transaction
 
 
-class Checked(NamedTuple):
-    function: str
-    target: str
-    verdict: Verdict
-    failure: Failure | None = None
-
-
 def setups_for(toolchain: Toolchain, targets: Sequence[str], flags: Flags | None, triple: str) -> list[Setup]:
+    """`flags` are the user's, and `triple` is the file's."""
     setups = []
-    for target in targets:
-        plain = correctness_setup(toolchain, target, None if flags is None else completed(target, flags))
-        # The file's triple is not printed again, and some passes decide by it.
-        if target == "opt" and triple and not any("mtriple" in flag for flag in plain.flags):
-            aimed = replace(plain, flags=(*plain.flags, f"-mtriple={triple}"))
-            plain = plain if refusal_of(tuple(aimed.command)) else aimed
-        if refusal := refusal_of(tuple(plain.command)):
+    for name in targets:
+        plain = correctness_setup(toolchain, name, None if flags is None else completed(TARGETS[name], flags))
+        if plain.tool is Tool.OPT:
+            plain = _with_triple(plain, triple)
+        if refusal := plain.refusal():
             raise ToolError(refusal)
-        costs = cost_setups(toolchain, target, None if flags is None and target != "opt" else plain.flags, None)
-        setups += [plain, *(setup for setup in costs if not refusal_of(tuple(setup.command)))]
+        # Unless the user chose flags, a back end's code is counted under the features that its target names.
+        cost_flags = None if flags is None and plain.tool is Tool.LLC else plain.flags
+        costs = cost_setups(toolchain, name, cost_flags, None)
+        setups += [plain, *(setup for setup in costs if not setup.refusal())]
     return setups
 
 
-def check(module: Module, setups: Sequence[Setup], given: str | None) -> Iterator[Checked]:
-    """`given` is an input to try first, for every function."""
-    # LLVM is given the function without its alias metadata, so it owes that nothing.
-    functions = [
-        function._replace(attributes=tuple(word for word in function.attributes if word != ALIAS_METADATA))
-        for function in module.functions.values()
-    ]
-    inputs = [None if given is None else parse_input(given, function) for function in functions]
-    groups = [functions] if given is None else [[function] for function in functions]
-    results: dict[tuple[str, str], Checked] = {}
-    for group, first in zip(groups, inputs, strict=False):
-        results.update(((each.function, each.target), each) for each in _judged(group, setups, first))
+def _with_triple(setup: Setup, triple: str) -> Setup:
+    """Some passes decide by the triple, and we do not print the file's own again."""
+    if not triple or any("mtriple" in flag for flag in setup.flags):
+        return setup
+    aimed = replace(setup, flags=(*setup.flags, f"-mtriple={triple}"))
+    return setup if aimed.refusal() else aimed
+
+
+def check(module: Module, setups: Sequence[Setup], given: str | None) -> Iterator[Result]:
+    """`given` is the text of an input to try first, for every function."""
+    functions = [_without_alias_metadata(function) for function in module.functions.values()]
+    batches: list[tuple[list[Function], Input | None]] = [(functions, None)]
+    if given is not None:
+        batches = [([function], parse_input(given, function)) for function in functions]
+    results = {
+        (result.function, result.target): result
+        for batch, first in batches
+        if batch
+        for result in _judged(batch, setups, THOROUGH._replace(first=first))
+    }
     for name in module.names:
-        for target in dict.fromkeys(setup.target for setup in setups):
-            reason = module.unsupported.get(name)
-            yield Checked(name, target, Verdict("unsupported", reason)) if reason else results[name, target]
+        for target in dict.fromkeys(setup.target.name for setup in setups):
+            if reason := module.unsupported.get(name):
+                yield Result(name, Verdict(Kind.UNSUPPORTED, reason), target)
+            else:
+                yield results[name, target]
 
 
-def _judged(functions: Sequence[Function], setups: Sequence[Setup], first: Input | None) -> Iterator[Checked]:
-    found, options = BatchVerdicts(), THOROUGH._replace(first=first)
+def _without_alias_metadata(function: Function) -> Function:
+    """LLVM is given the function without this metadata, so it may not rely on it."""
+    return function._replace(attributes=tuple(word for word in function.attributes if word != ALIAS_METADATA))
+
+
+def _judged(functions: Sequence[Function], setups: Sequence[Setup], options: Options) -> Iterator[Result]:
+    found = BatchVerdicts()
     run_oracles(setups, functions, options, found)
+    failures: dict[tuple[int, str, Kind], Failure] = {}
+    for each in found.failures:
+        failures.setdefault((each.case, each.setup.target.name, each.verdict.kind), each)
     for target, verdicts in found.verdicts.items():
         for case, verdict in verdicts.items():
-            own = (
-                each
-                for each in found.failures
-                if (each.case, each.setup.target, each.verdict.kind) == (case, target, verdict.kind)
-            )
-            if failure := next(own, None):
-                verdict = cross_checked(failure.setup, failure.function, verdict)
-                name = blame(failure.setup, failure.function, options.starting_from(verdict)).name
-                if verdict.kind == "miscompile" and name:
-                    verdict = replace(verdict, detail=f"{verdict.detail}; in pass {name}")
-            yield Checked(functions[case].name, target, verdict, failure if verdict.is_fault else None)
+            failure = failures.get((case, target, verdict.kind))
+            if failure:
+                verdict = _explained(failure, verdict, options)
+            yield Result(functions[case].name, verdict, target, failure=failure if verdict.is_fault else None)
+
+
+def _explained(failure: Failure, verdict: Verdict, options: Options) -> Verdict:
+    """Cross-check a miscompile against LLVM's constant folder, and name the pass that makes it."""
+    verdict = cross_checked(failure.setup, failure.function, verdict)
+    if verdict.kind is not Kind.MISCOMPILE:
+        return verdict
+    pass_name, _ = bisect_passes(failure, options.starting_from(verdict))
+    if not pass_name:
+        return verdict
+    return replace(verdict, pass_name=pass_name, remarks=(*verdict.remarks, f"in pass {pass_name}"))
 
 
 def store(database: Database, failure: Failure) -> Finding | None:
-    """Reduce and record a failure. Gives the finding if it is news."""
+    """Reduce and record a failure. It gives the finding if that is new."""
     version = failure.setup.toolchain.version
-    unreduced = Unreduced(failure.setup, failure.function, failure.verdict.failing_input, "check")
-    outcome = investigate(unreduced, known.known(database, [version]))
+    outcome = investigate(replace(failure, pattern="check"), known.known(database, [version]))
     with transaction(database):
         return known.record(database, outcome, version)

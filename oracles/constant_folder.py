@@ -3,21 +3,28 @@
 The evaluator and Z3 share their rules, so they would share a mistake too.
 """
 
-from oracles.llvm.setup import QUICK, Setup
 from oracles.llvm.toolchain import Toolchain
 from oracles.refinement import optimized
 from oracles.registry import correctness_setup, examine_one
+from oracles.setup import QUICK, Setup
+from oracles.symptom import Symptom
+from oracles.targets.aarch64 import AARCH64
+from oracles.targets.opt import OPT
+from oracles.targets.wasm32 import WASM32
 from oracles.verdict import Verdict
 from reference.ir.edit import expand, fresh_name, substitute
 from reference.ir.function import PLAIN, Function, Instruction, Param
 from reference.ir.retyping import at_vscale
 from reference.ir.values import Const, Input
 from reference.refinement.counterexample import Trace
+from reference.refinement.judgement import Kind
 from reference.semantics.langref import LangRef
 from reference.syntax.constants import format_constant
 
 FOLDING = ("-passes=instsimplify,simplifycfg,instsimplify",)
 _FOLDING_BEFORE_13 = ("-passes=instsimplify,simplify-cfg,instsimplify",)
+# These emulators can settle a dispute with the folder on any host, since they come as Python packages.
+_REFEREES = (AARCH64, WASM32)
 
 
 def with_constants(function: Function, given: Input) -> Function:
@@ -40,7 +47,15 @@ def cross_checked(setup: Setup, source: Function, verdict: Verdict) -> Verdict:
     for function in filter(None, (source, verdict.witness)):
         objection = _objection(setup.toolchain, at_vscale(function, given.vscale), given._replace(vscale=0))
         if objection:
-            return Verdict("unknown", f"held back, since {objection}; {verdict.detail}", "held", verdict.counterexample)
+            return Verdict(
+                Kind.UNKNOWN,
+                verdict.reason,
+                Symptom(held_back=True),
+                verdict.counterexample,
+                remarks=verdict.remarks,
+                origin=verdict.origin,
+                objection=objection,
+            )
     return verdict
 
 
@@ -49,20 +64,28 @@ def _objection(toolchain: Toolchain, function: Function, given: Input) -> str:
     ours = trace.result()
     if ours is None or trace.undefined_at:
         return ""
-    folding = correctness_setup(toolchain, "opt", FOLDING if toolchain.major >= 13 else _FOLDING_BEFORE_13)
-    theirs = folded_result(optimized(folding, [with_constants(function, given)], QUICK)[0])
-    if theirs is None or not any(min(a, b) >= 0 and a != b for a, b in zip(ours.lanes, theirs.lanes, strict=True)):
-        return ""
-    opaque, constants = _without_constants(function)
-    options = QUICK._replace(first=Input(given.values + constants), effort=QUICK.effort._replace(samples=1))
-    runs = (examine_one(correctness_setup(toolchain, target), opaque, options) for target in ("aarch64", "wasm32"))
-    if any(run.kind == "tested" for run in runs):
+    folding = correctness_setup(toolchain, OPT.name, FOLDING if toolchain.major >= 13 else _FOLDING_BEFORE_13)
+    (folded,) = optimized(folding, [with_constants(function, given)], QUICK)
+    theirs = folded_result(folded)
+    if theirs is None or not _contradict(ours, theirs) or _an_emulator_agrees(toolchain, function, given):
         return ""
     return f"LLVM's constant folder gives {format_constant(theirs)} where we give {format_constant(ours)}"
 
 
+def _contradict(ours: Const, theirs: Const) -> bool:
+    """Whether some lane has two different numbers. Poison and undef are the negative lanes, and contradict nothing."""
+    return any(our >= 0 and their >= 0 and our != their for our, their in zip(ours.lanes, theirs.lanes, strict=True))
+
+
+def _an_emulator_agrees(toolchain: Toolchain, function: Function, given: Input) -> bool:
+    opaque, constants = _without_constants(function)
+    options = QUICK._replace(first=Input(given.values + constants), effort=QUICK.effort._replace(samples=1))
+    setups = (correctness_setup(toolchain, target.name) for target in _REFEREES)
+    return any(examine_one(setup, opaque, options).kind is Kind.TESTED for setup in setups)
+
+
 def _without_constants(function: Function) -> tuple[Function, tuple[Const, ...]]:
-    """With arguments in their place, or `llc` would ask the same folder."""
+    """The function with an argument for each constant, and those constants. Otherwise `llc` would fold them too."""
     constants = tuple(dict.fromkeys(each for each in function.constants() if each.defined))
     params = {each: Param(each.type, fresh_name(function, f"constant{place}.")) for place, each in enumerate(constants)}
 

@@ -1,13 +1,39 @@
-"""CPU time by stage, tools included."""
+"""CPU time by stage, including the time of the tools that a stage runs."""
 
 import resource
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from enum import StrEnum
 
-_seconds: defaultdict[str, float] = defaultdict(float)
-_open: list[tuple[str, bool]] = []
+
+class Stage(StrEnum):
+    """The values are the keys of `cpu_by_stage` in a run's summary."""
+
+    GENERATION = "generation"
+    PRINT_AND_PARSE = "print and parse"
+    REFERENCE_OPTIMIZER = "reference optimizer"
+    OPT = "opt"
+    REFINEMENT = "refinement"
+    LLC = "llc"
+    LLC_FOR_CALLERS = "llc for callers"
+    LINK = "link"
+    EVALUATION = "evaluation"
+    EMULATION = "emulation"
+    TRIAGE = "triage"
+    OTHER = "other"
+
+
+@dataclass
+class _Clock:
+    seconds: defaultdict[Stage, float] = field(default_factory=lambda: defaultdict(float))
+    open_stages: list[Stage] = field(default_factory=list)
+
+
+_CLOCK: ContextVar[_Clock | None] = ContextVar("clock", default=None)
 
 
 def cpu_seconds() -> float:
@@ -16,24 +42,35 @@ def cpu_seconds() -> float:
 
 
 @contextmanager
-def stage(name: str, *, whole: bool = False) -> Iterator[None]:
-    """Time in a stage within another counts for the inner one alone, unless the outer one is `whole`."""
-    if _open and _open[-1][1]:
+def measured() -> Iterator[dict[Stage, float]]:
+    """Time the stages inside the block. The dictionary is complete when the block ends."""
+    clock, seconds = _Clock(), dict[Stage, float]()
+    token = _CLOCK.set(clock)
+    try:
+        with stage(Stage.OTHER):
+            yield seconds
+    finally:
+        _CLOCK.reset(token)
+        seconds.update(clock.seconds)
+
+
+@contextmanager
+def stage(name: Stage) -> Iterator[None]:
+    """Count the block's time for this stage and not for the one around it. Outside `measured` it does nothing.
+
+    Triage is the exception: it keeps the time of all stages inside it, since a campaign limits its share as a whole.
+    """
+    clock = _CLOCK.get()
+    if clock is None or Stage.TRIAGE in clock.open_stages:
         yield
         return
-    _open.append((name, whole))
+    clock.open_stages.append(name)
     start = cpu_seconds()
     try:
         yield
     finally:
         spent = cpu_seconds() - start
-        _seconds[_open.pop()[0]] += spent
-        if _open:
-            _seconds[_open[-1][0]] -= spent
-
-
-def collect() -> dict[str, float]:
-    """The times since the last call."""
-    seconds = dict(_seconds)
-    _seconds.clear()
-    return seconds
+        clock.open_stages.pop()
+        clock.seconds[name] += spent
+        if clock.open_stages:
+            clock.seconds[clock.open_stages[-1]] -= spent

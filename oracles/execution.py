@@ -4,27 +4,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from oracles.compiler.assembly import assemblies
+from oracles.compiler.batch import numbered, pieces_of, run_batch
+from oracles.compiler.portability import for_back_end, refused_by_back_end
 from oracles.harness.callers import callers_module
-from oracles.harness.program import OBJECT_FILE, CannotBuild, obstacle, program
+from oracles.harness.program import OBJECT_FILE, CannotBuild, ModuleRunner, program
 from oracles.harness.record import ALIGNMENT
-from oracles.harness.riscv_audit import miscomputed
 from oracles.harness.testbench import Testbench, testbench_for
-from oracles.llvm.assembly import assemblies
-from oracles.llvm.batch import numbered, pieces_of, run_batch
 from oracles.llvm.crash import without_particulars
-from oracles.llvm.portability import for_back_end, refusal
-from oracles.llvm.setup import Options, Setup
-from oracles.machines.base import InvalidProgram, Runner
+from oracles.machines.base import TIMEOUT, InvalidProgram, Runner, Trap
+from oracles.setup import Options, Setup
+from oracles.symptom import Breakdown, Symptom
 from oracles.verdict import Verdict
+from reference.ir.extents import extents
 from reference.ir.function import Function
 from reference.ir.values import Input
+from reference.refinement.judgement import Kind
 from reference.refinement.minimize import simplest, weight
 from reference.refinement.samples import Samples
-from reference.semantics.memory import extents
 
-IN_THE_CALL = "passing"
-# wasm SIMD got its final opcodes in time for this release.
-_FINAL_WASM_SIMD = 13
+# The simplest of this many wrong inputs is the one that is reported.
+_WRONG_INPUTS_TO_COMPARE = 4
 
 
 class _Case(NamedTuple):
@@ -32,10 +32,23 @@ class _Case(NamedTuple):
     testbench: Testbench
 
 
+class _WrongRun(NamedTuple):
+    """One row of a testbench, with the wrong record or the trap that it gave."""
+
+    testbench: Testbench
+    row: int
+    after: bytes | Trap
+
+    def verdict(self) -> Verdict:
+        found = self.testbench.counterexample(self.row, self.after)
+        return Verdict(Kind.MISCOMPILE, found.summary(), Symptom(aspect=found.aspect), found)
+
+
 def examine(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[Verdict]:
     batch = numbered([for_back_end(function) for function in functions])
-    verdicts = {f.name: Verdict("unsupported", reason) for f in batch if (reason := refusal(setup, f))}
-    verdicts.update(_compile_and_run(setup, [f for f in batch if f.name not in verdicts], options))
+    verdicts = refused_by_back_end(setup, batch)
+    accepted = [function for function in batch if function.name not in verdicts]
+    verdicts.update(_compile_and_run(setup, accepted, options))
     for function in batch:
         verdict = verdicts[function.name]
         if options.thorough and verdict.counterexample:
@@ -44,14 +57,13 @@ def examine(setup: Setup, functions: Sequence[Function], options: Options) -> It
 
 
 def examine_as(setup: Setup, compiled: Function, expected: Function, options: Options) -> Verdict:
-    """Run one function's code against what another computes. This is how a fault is planted."""
+    """Run one function's code against what another computes. This is how the self-test plants a fault."""
     ((_, result),) = run_batch(setup, [compiled], OBJECT_FILE, options.timeout)
     if isinstance(result, Verdict):
         return result
-    case = _Case(compiled, testbench_for(expected, options))
+    case = _Case(compiled, testbench_for(expected, options, setup.back_end.vscale_for(expected)))
     try:
-        with program(setup, [result], [(compiled, case.testbench.signature)]) as runner:
-            return next(_judge(runner, [case]))
+        return _run(setup, [result], [case])[0]
     except (CannotBuild, InvalidProgram) as error:
         return _unrunnable(setup, error)
 
@@ -63,16 +75,17 @@ def _compile_and_run(setup: Setup, batch: Sequence[Function], options: Options) 
             yield functions[0].name, result
             continue
         objects.append(result)
+        obstacle = setup.obstacle()
         for function in functions:
-            if reason := obstacle(setup) or _beyond_records(function):
-                yield function.name, Verdict("unknown", f"it compiles, but was not run: {reason}")
+            if reason := obstacle or _alignment_obstacle(function):
+                yield function.name, _not_run(f"was not run: {reason}")
             else:
-                cases.append(_Case(function, testbench_for(function.renamed("f"), options)))
+                testbench = testbench_for(function.renamed("f"), options, setup.back_end.vscale_for(function))
+                cases.append(_Case(function, testbench))
     if not cases:
         return
     try:
-        with program(setup, objects, [(case.function, case.testbench.signature) for case in cases]) as runner:
-            verdicts = list(_judge(runner, cases))
+        verdicts = _run(setup, objects, cases)
     except (CannotBuild, InvalidProgram) as error:
         if len(cases) == 1:
             yield cases[0].function.name, _unrunnable(setup, error)
@@ -83,91 +96,109 @@ def _compile_and_run(setup: Setup, batch: Sequence[Function], options: Options) 
         yield from zip((case.function.name for case in cases), verdicts, strict=True)
 
 
-def _beyond_records(function: Function) -> str:
+def _alignment_obstacle(function: Function) -> str:
     aligned = all(extent.align <= ALIGNMENT for extent in extents(function).values())
     return "" if aligned else f"it needs memory aligned to more than {ALIGNMENT} bytes"
 
 
-def _unrunnable(setup: Setup, error: Exception) -> Verdict:
+def _not_run(reason: str) -> Verdict:
+    return Verdict(Kind.UNKNOWN, reason, not_run=True)
+
+
+def _unrunnable(setup: Setup, error: CannotBuild | InvalidProgram) -> Verdict:
     if isinstance(error, CannotBuild):
-        return Verdict("unknown", f"it compiles, but {error}")
-    if setup.toolchain.major < _FINAL_WASM_SIMD:
-        return Verdict("unknown", "it compiles, but to a draft wasm SIMD opcode that no engine runs")
-    said = str(error).rpartition("offset")[2].partition(": ")[2] or str(error)
-    return Verdict(
-        "crash",
-        f"llc emits an invalid module: {said}",
-        f"invalid module: {without_particulars(said)}",
-        output=str(error),
-    )
+        return _not_run(str(error))
+    draft = setup.back_end.draft_encoding
+    if draft and setup.toolchain.major < draft.final_in:
+        return _not_run(f"to {draft.description}")
+    # The engine's message gives a byte offset first, and that differs from case to case.
+    message = str(error).rpartition("offset")[2].partition(": ")[2] or str(error)
+    symptom = Symptom(Breakdown.INVALID_MODULE, without_particulars(message))
+    return Verdict(Kind.CRASH, f"llc emits an invalid module: {message}", symptom, output=str(error))
 
 
-def _judge(runner: Runner, cases: Sequence[_Case]) -> Iterator[Verdict]:
-    jobs = [case.testbench.job(index) for index, case in enumerate(cases)]
-    results = iter(list(runner(live)) if (live := [job for job in jobs if job.records]) else [])
-    for index, (_, testbench) in enumerate(cases):
-        if not len(testbench.columns):
-            yield Verdict("unknown", "it compiles, but no input was found on which it is defined")
-            continue
-        after = next(results)
-        if isinstance(after, str):
-            failure = next(_failures_alone(runner, index, testbench), None)
-        else:
-            stride = testbench.signature.stride
-            row = min(testbench.wrong_rows(after)[:4], key=lambda row: weight(testbench.input(row)), default=None)
-            failure = None if row is None else (row, after[row * stride : (row + 1) * stride])
-        yield _miscompile(testbench, *failure) if failure else Verdict("tested", f"{len(testbench.columns)} inputs")
+def _run(setup: Setup, objects: Sequence[bytes], cases: Sequence[_Case]) -> list[Verdict]:
+    """Link the cases into one program, and run all inputs of each."""
+    with program(setup, objects, [(case.function, case.testbench.signature) for case in cases]) as runner:
+        jobs = [case.testbench.job(index) for index, case in enumerate(cases) if len(case.testbench.columns)]
+        results = dict(zip((job.case for job in jobs), runner(jobs), strict=True)) if jobs else {}
+        return [_judge(runner, index, case.testbench, results.get(index)) for index, case in enumerate(cases)]
 
 
-def _failures_alone(runner: Runner, case: int, testbench: Testbench) -> Iterator[tuple[int, bytes | str]]:
-    """A job for each input, since a trap does not say which record it came in."""
+def _judge(runner: Runner, case: int, testbench: Testbench, after: bytes | Trap | None) -> Verdict:
+    if after is None:
+        return _not_run("no input was found on which it is defined")
+    if isinstance(after, Trap):
+        wrong = next(_wrong_runs_alone(runner, case, testbench), None)
+    else:
+        wrong = _simplest_wrong_run(testbench, after)
+    return wrong.verdict() if wrong else Verdict(Kind.TESTED, f"{len(testbench.columns)} inputs")
+
+
+def _simplest_wrong_run(testbench: Testbench, after: bytes) -> _WrongRun | None:
+    rows = testbench.wrong_rows(after)[:_WRONG_INPUTS_TO_COMPARE]
+    if not len(rows):
+        return None
+    row = min(rows, key=lambda row: weight(testbench.input(row)))
+    stride = testbench.signature.stride
+    return _WrongRun(testbench, row, after[row * stride : (row + 1) * stride])
+
+
+def _wrong_runs_alone(runner: Runner, case: int, testbench: Testbench) -> Iterator[_WrongRun]:
+    """Each input gets a job of its own, since a trap does not say which record caused it."""
     rows = [slice(row, row + 1) for row in range(len(testbench.columns))]
-    for row, after in zip(rows, runner([testbench.job(case, row) for row in rows]) if rows else (), strict=True):
-        if isinstance(after, str) or len(testbench.wrong_rows(after, row)):
-            yield row.start, after
+    if not rows:
+        return
+    jobs = [testbench.job(case, row) for row in rows]
+    for row, after in zip(rows, runner(jobs), strict=True):
+        if isinstance(after, Trap) or len(testbench.wrong_rows(after, row)):
+            yield _WrongRun(testbench, row.start, after)
 
 
-def _miscompile(testbench: Testbench, row: int, after: bytes | str) -> Verdict:
-    found = testbench.counterexample(row, after)
-    return Verdict("miscompile", found.summary(), found.aspect, found)
+def _wrong_run_on(runner: Runner, function: Function, given: Input) -> _WrongRun | None:
+    return next(_wrong_runs_alone(runner, 0, Testbench.of(function, Samples.of([given]))), None)
+
+
+def _simplified(runner: Runner, function: Function, failing: Input) -> Input:
+    def still_fails(inputs: Sequence[Input]) -> list[bool]:
+        testbench = Testbench.of(function, Samples.of(inputs))
+        failed = {testbench.columns[wrong.row] for wrong in _wrong_runs_alone(runner, 0, testbench)}
+        return [column in failed for column in range(len(inputs))]
+
+    return simplest(failing, still_fails)
 
 
 def _confirmed(setup: Setup, function: Function, failing: Input, options: Options) -> Verdict:
-    """Alone, on the simplest input, on a second engine if there is one, and through a second caller."""
+    """Run a miscompile again: alone, on a second engine if there is one, and through a second caller."""
     ((_, compiled),) = run_batch(setup, [function], OBJECT_FILE, options.timeout)
     if isinstance(compiled, Verdict):
         return compiled
-    case = [(function, Testbench.of(function, Samples.of([failing])).signature)]
-
-    def on(runner: Runner, given: Input) -> Verdict | None:
-        testbench = Testbench.of(function, Samples.of([given]))
-        return next((_miscompile(testbench, *each) for each in _failures_alone(runner, 0, testbench)), None)
-
-    def still_fails(inputs: Sequence[Input]) -> list[bool]:
-        testbench = Testbench.of(function, Samples.of(inputs))
-        failed = {testbench.columns[row] for row, _ in _failures_alone(runner, 0, testbench)}
-        return [column in failed for column in range(len(inputs))]
-
-    with program(setup, [compiled], case, second_opinion=True) as runner:
-        verdict = on(runner, failing)
-        if not verdict:
-            return Verdict("unknown", "it failed in a batch, but not alone on a second engine")
-        if options.effort.polish and failing != options.first and "no return" not in verdict.detail:
-            failing = simplest(failing, still_fails)
-            verdict = on(runner, failing) or verdict
+    cases = [(function, Testbench.of(function, Samples.of([failing])).signature)]
+    with program(setup, [compiled], cases, second_opinion=True) as runner:
+        wrong = _wrong_run_on(runner, function, failing)
+        if not wrong:
+            return Verdict(Kind.UNKNOWN, "it failed in a batch, but not alone on a second engine")
+        # The caller's own input stays as it is. So does one that times out, since each try would wait as long.
+        if options.effort.polish and failing != options.first and wrong.after != TIMEOUT:
+            failing = _simplified(runner, function, failing)
+            wrong = _wrong_run_on(runner, function, failing) or wrong
     (listing,) = assemblies(setup, [function], options)
-    verdict = replace(verdict, output="" if isinstance(listing, Verdict) else listing.text)
-    if setup.target == "riscv64" and (wrong := miscomputed(setup, verdict.output)):
-        return Verdict("unknown", f"it fails under a qemu that miscomputes {', '.join(wrong)}: install a newer one")
+    verdict = replace(wrong.verdict(), output="" if isinstance(listing, Verdict) else listing.text)
+
+    audit = setup.back_end.emulator_audit
+    if audit and (miscomputed := audit(verdict.output, ModuleRunner(setup))):
+        names = ", ".join(miscomputed)
+        return Verdict(Kind.UNKNOWN, f"it fails under a qemu that miscomputes {names}: install a newer one")
+
     try:
-        with program(setup, [compiled], case, by_lane=True) as runner:
-            by_lane_fails = on(runner, failing)
+        with program(setup, [compiled], cases, by_lane=True) as runner:
+            fails_by_lane = _wrong_run_on(runner, function, failing) is not None
     except (CannotBuild, InvalidProgram) as error:
-        return Verdict("unknown", f"a second caller could not confirm it: {error}")
+        return Verdict(Kind.UNKNOWN, f"a second caller could not confirm it: {error}")
     computes = any(each.op not in ("ret", "call") for each in function.instructions())
-    if by_lane_fails and computes:
+    if fails_by_lane and computes:
         return verdict
-    verdict = replace(verdict, evidence={"caller": callers_module(case, setup.toolchain.dialect, by_lane=False)})
-    if computes:  # It may trust an argument's spare high bits, or the caller may be miscompiled.
-        return replace(verdict, detail=f"{verdict.detail}; it needs this caller, not one that goes lane by lane")
-    return replace(verdict, detail=f"{verdict.detail}; the fault lies in passing the value", symptom=IN_THE_CALL)
+    verdict = replace(verdict, evidence={"caller": callers_module(cases, setup.toolchain.dialect, by_lane=False)})
+    if computes:  # The function may trust an argument's spare high bits, or the caller may be miscompiled.
+        return replace(verdict, remarks=("it needs this caller, not one that goes lane by lane",))
+    return replace(verdict, remarks=("the fault lies in passing the value",), symptom=Symptom(in_call=True))

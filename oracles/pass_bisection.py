@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from oracles.failure import Failure
 from oracles.llvm import process
-from oracles.llvm.batch import refusal_of
-from oracles.llvm.setup import Options, Setup
+from oracles.llvm.toolchain import refusal_of
+from oracles.oracle import Oracle
 from oracles.registry import examine_one
+from oracles.setup import Options, Setup
+from oracles.targets.target import Tool
 from reference.errors import InvalidIR
 from reference.ir.function import Function
 from reference.refinement.refine import refine
@@ -16,7 +19,9 @@ from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
 
 _DUMP = re.compile(r"^(?:; )?\*\*\* IR Dump (?:After|Before) (\w+).*$", re.MULTILINE)
-# Where a pass's name in a pipeline does not follow from its class.
+_CRASH_REPORT = re.compile(r"^(?:PLEASE submit|Stack dump|LLVM ERROR)", re.MULTILINE)
+_PIPELINE_FLAG = re.compile(r"--?(passes=|O[0-3sz]$)")
+# These passes have a name in a pipeline that does not follow from the name of their class.
 _NAMES = {
     "CorrelatedValuePropagation": "correlated-propagation",
     "IndVarSimplify": "indvars",
@@ -27,67 +32,92 @@ _NAMES = {
 }
 
 
-class Blame(NamedTuple):
-    """The pass, and the narrowest setup and function that still show the fault."""
+class _Step(NamedTuple):
+    """One run of a pass, with the module before it and after it."""
 
-    name: str
-    setup: Setup
-    function: Function
+    class_name: str
+    before: str
+    after: str
 
 
-def lone_pass(setup: Setup) -> str:
-    """The pass, where the flags name exactly one."""
+def bisect_passes(failure: Failure, options: Options) -> tuple[str, Failure]:
+    """The name of the pass at fault, if it can be found, and the narrowest form of the failure.
+
+    For a miscompile that is the first pass whose output is wrong, and for a crash or hang the last that began.
+    If the pass also fails alone, the failure that comes back has only that pass, with that pass's own input.
+    """
+    setup = failure.setup
+    lone_pass = _lone_pass(setup)
+    if lone_pass or setup.tool is not Tool.OPT or setup.oracle is not Oracle.REFINEMENT:
+        return lone_pass, failure
+    culprit = _culprit(setup, failure.function, options)
+    if not culprit:
+        return "", failure
+    class_names, before = culprit
+    name = ",".join(_pipeline_name(setup, each) for each in class_names)
+    alone = _with_passes(setup, name)
+    if alone != setup and _is_accepted(alone):
+        verdict = examine_one(alone, before, options)
+        if verdict.is_fault:
+            return name, failure.seen_again(verdict, before, alone)
+    return name, failure
+
+
+def _lone_pass(setup: Setup) -> str:
+    """The pass, if the flags name exactly one."""
     found = (re.fullmatch(r"--?passes=(?!default)([\w-]+)(<[^<>]*>)?", flag) for flag in setup.flags)
     return next((match[1] for match in found if match), "")
 
 
-def blame(setup: Setup, function: Function, options: Options) -> Blame:
-    """For a miscompile, the first pass that is wrong. For a crash or hang, the last that began."""
-    if setup.target != "opt" or setup.oracle != "refinement" or lone_pass(setup):
-        return Blame(lone_pass(setup), setup, function)
-    culprit = _culprit(setup, function, options)
-    if not culprit:
-        return Blame("", setup, function)
-    class_names, before = culprit
-    kept = tuple(flag for flag in setup.flags if not re.match(r"--?(passes=|O[0-3sz]$)", flag))
+def _with_passes(setup: Setup, passes: str) -> Setup:
+    kept = (flag for flag in setup.flags if not _PIPELINE_FLAG.match(flag))
+    return replace(setup, flags=(f"-passes={passes}", *kept))
 
-    def with_passes(passes: str) -> Setup:
-        return replace(setup, flags=(f"-passes={passes}", *kept))
 
-    def is_accepted(passes: str) -> bool:
-        return not refusal_of((*with_passes(passes).command, "-S"))
+def _is_accepted(setup: Setup) -> bool:
+    return not refusal_of(setup.text_command)
 
-    name = ",".join(next(filter(is_accepted, _spellings(each)), each) for each in class_names)
-    if is_accepted(name) and examine_one(with_passes(name), before, options).is_fault:
-        return Blame(name, with_passes(name), before)
-    return Blame(name, setup, function)
+
+def _pipeline_name(setup: Setup, class_name: str) -> str:
+    """What `-passes` calls the pass, or the name of its class if no spelling is accepted."""
+    return next((name for name in _spellings(class_name) if _is_accepted(_with_passes(setup, name))), class_name)
 
 
 def _culprit(setup: Setup, function: Function, options: Options) -> tuple[list[str], Function] | None:
-    """The passes and their input. It is one pass, unless what lies between them is outside the subset."""
+    """The passes at fault and their input. It is one pass, unless we cannot read the IR between several."""
     text = print_module([function], setup.toolchain.dialect).encode()
-    command = [*setup.command, "-S", "-print-before-all", "-print-module-scope"]
+    command = [*setup.text_command, "-print-before-all", "-print-module-scope"]
     finished = process.run(command, text, options.timeout)
-    log = re.split(r"^(?:PLEASE submit|Stack dump|LLVM ERROR)", finished.log, flags=re.MULTILINE)[0]
-    parts = _DUMP.split(log)
-    names, states = parts[1::2], [*parts[2::2], finished.output.decode(errors="replace")]
-    # Each dump is what one pass got, and so what the one before it made.
-    steps = list(zip(names, states, states[1:], strict=False))
-    if not finished.ok:
-        last = _function_in(steps[-1][1], function.name) if steps else None
-        return (names[-1:], last) if last else None
-    before, passes, effort = function, [], options.effort._replace(polish=False)
-    for name, before_text, after_text in steps:
-        if before_text == after_text:
+    steps = _steps(finished)
+    if finished.ok:
+        return _first_wrong_step(setup, function, steps, options)
+    last_input = _function_in(steps[-1].before, function.name) if steps else None
+    return ([steps[-1].class_name], last_input) if last_input else None
+
+
+def _steps(finished: process.Finished) -> list[_Step]:
+    """Each dump is what one pass got, and so also what the pass before it made."""
+    parts = _DUMP.split(_CRASH_REPORT.split(finished.log)[0])
+    class_names = parts[1::2]
+    modules = [*parts[2::2], finished.output.decode(errors="replace")]
+    return [_Step(name, modules[index], modules[index + 1]) for index, name in enumerate(class_names)]
+
+
+def _first_wrong_step(
+    setup: Setup, function: Function, steps: list[_Step], options: Options
+) -> tuple[list[str], Function] | None:
+    effort = options.effort._replace(polish=False)
+    before, passes = function, []
+    for step in steps:
+        if step.before == step.after:
             continue
-        passes.append(name)
-        if after := _function_in(after_text, function.name):
-            if (
-                after != before
-                and refine(before, after, effort, setup.toolchain.langrefs, options.first).counterexample
-            ):
-                return passes, before
-            before, passes = after, []
+        passes.append(step.class_name)
+        after = _function_in(step.after, function.name)
+        if not after:
+            continue
+        if after != before and refine(before, after, effort, setup.toolchain.langrefs, options.first).counterexample:
+            return passes, before
+        before, passes = after, []
     return None
 
 

@@ -1,4 +1,4 @@
-"""Take functions through both optimizers and every target."""
+"""Take a batch of functions through both optimizers and every target."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -6,91 +6,105 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from oracles import refinement
+from oracles.compiler.portability import opt_refusal
 from oracles.cpu_time import cpu_seconds
-from oracles.llvm.portability import opt_refusal
-from oracles.llvm.setup import REFERENCE, Options, Setup
+from oracles.failure import Failure
+from oracles.oracle import Oracle
 from oracles.registry import correctness_setup, examine
-from oracles.verdict import VERDICTS, Verdict
+from oracles.setup import Options, Setup
+from oracles.targets.opt import REFERENCE
+from oracles.verdict import Origin, Verdict
 from reference.ir.function import Function
 from reference.optimizer.driver import optimize
 
+# `opt` goes first, so that the back ends get its output. The oracles for missed folds come last.
+_ORDER = {Oracle.REFINEMENT: 0, Oracle.EXECUTION: 1}
 
-class Failure(NamedTuple):
-    """`function` is what failed: case number `case`, or an optimizer's output for it."""
 
-    setup: Setup
+class _Entry(NamedTuple):
+    """A function to try for a case: the case itself, or an optimizer's output for it."""
+
+    case: int
     function: Function
-    verdict: Verdict
-    case: int = 0
+    origin: Origin | None = None
 
 
 @dataclass
 class BatchVerdicts:
-    """`verdicts` holds, by target, the worst verdict of each case that went there."""
-
+    # For each target's name, the worst verdict of each case that went there.
     verdicts: dict[str, dict[int, Verdict]] = field(default_factory=dict)
     failures: list[Failure] = field(default_factory=list)
+    # For each case that `opt` changed, the first output that differs from it.
     outputs: dict[int, Function] = field(default_factory=dict)
+    # The CPU seconds of each target.
     seconds: dict[str, float] = field(default_factory=dict)
 
     @contextmanager
-    def timing(self, target: str) -> Iterator[None]:
-        start = cpu_seconds()
+    def timing(self, setup: Setup) -> Iterator[None]:
+        start, name = cpu_seconds(), setup.target.name
         yield
-        self.seconds[target] = self.seconds.get(target, 0) + cpu_seconds() - start
+        self.seconds[name] = self.seconds.get(name, 0) + cpu_seconds() - start
 
-    def note(self, setup: Setup, function: Function, verdict: Verdict, case: int, origin: str = "") -> None:
-        """An output's verdict counts only where it is a fault."""
+    def note(self, setup: Setup, entry: _Entry, verdict: Verdict) -> None:
         if verdict.is_fault:
-            self.failures.append(Failure(setup, function, verdict, case))
-        elif origin:
-            return
-        if origin:
-            verdict = replace(verdict, detail=f"on {origin}: {verdict.detail}")
-        known = self.verdicts.setdefault(setup.target, {})
-        if case not in known or VERDICTS.index(verdict.kind) < VERDICTS.index(known[case].kind):
-            known[case] = verdict
+            self.failures.append(Failure(setup, entry.function, verdict, entry.case))
+        if entry.origin:
+            # The verdict on an optimizer's output counts for the case only if it is a fault.
+            if not verdict.is_fault:
+                return
+            verdict = replace(verdict, origin=entry.origin)
+        worst = self.verdicts.setdefault(setup.target.name, {})
+        if entry.case not in worst or verdict.is_worse_than(worst[entry.case]):
+            worst[entry.case] = verdict
 
 
 def run_reference(setup: Setup, functions: Sequence[Function], options: Options, into: BatchVerdicts) -> None:
-    asked = replace(correctness_setup(setup.toolchain, REFERENCE), inject=setup.inject)
-    with into.timing(REFERENCE):
-        for case, verdict in enumerate(examine(asked, functions, options)):
-            into.note(asked, functions[case], verdict, case)
-
-
-_Entry = tuple[int, Function, str]  # the case, a function for it, and whose output that is
+    """Check the reference optimizer, with the toolchain and the planted fault of `setup`."""
+    reference = replace(correctness_setup(setup.toolchain, REFERENCE.name), inject=setup.inject)
+    with into.timing(reference):
+        for case, verdict in enumerate(examine(reference, functions, options)):
+            into.note(reference, _Entry(case, functions[case]), verdict)
 
 
 def run_oracles(setups: Sequence[Setup], functions: Sequence[Function], options: Options, into: BatchVerdicts) -> None:
-    """`setups` are for one toolchain. `opt` goes first, so that the back ends get its output."""
-    cases = [(case, function, "") for case, function in enumerate(functions)]
-    outputs = [(case, out, "the reference optimizer's output") for case, f, _ in cases if (out := optimize(f)) != f]
+    """All of the setups must be for one toolchain."""
+    cases = [_Entry(case, function) for case, function in enumerate(functions)]
+    outputs = list(_reference_outputs(functions))
     into.outputs.clear()
-    for setup in sorted(setups, key=lambda each: ("refinement", "execution", each.oracle).index(each.oracle)):
-        with into.timing(setup.target):
-            if setup.oracle == "refinement":
+    for setup in sorted(setups, key=lambda each: _ORDER.get(each.oracle, len(_ORDER))):
+        with into.timing(setup):
+            if setup.oracle is Oracle.REFINEMENT:
                 outputs += _through_opt(setup, functions, options, into)
+            elif setup.oracle is Oracle.EXECUTION:
+                _through(setup, cases + outputs, options, into)
             else:
-                _through(setup, cases + outputs if setup.oracle == "execution" else cases, options, into)
+                _through(setup, cases, options, into)
+
+
+def _reference_outputs(functions: Sequence[Function]) -> Iterator[_Entry]:
+    for case, function in enumerate(functions):
+        output = optimize(function)
+        if output != function:
+            yield _Entry(case, output, Origin.REFERENCE)
 
 
 def _through_opt(
     setup: Setup, functions: Sequence[Function], options: Options, into: BatchVerdicts
 ) -> Iterator[_Entry]:
-    """Gives one new form of a case at most, whichever pipeline made it."""
+    """Gives the outputs for the back ends: at most one for each case, from the first pipeline that changed it."""
     for case, output in enumerate(refinement.optimized(setup, functions, options)):
         source = functions[case]
-        if case in into.verdicts.get(setup.target, ()) and opt_refusal(setup, source):
-            continue  # This pipeline is not for it, and another has judged it.
-        into.note(setup, source, refinement.judge(setup, source, output, options), case)
+        if case in into.verdicts.get(setup.target.name, ()) and opt_refusal(setup, source):
+            continue  # This pipeline cannot take the case, and another one has judged it.
+        into.note(setup, _Entry(case, source), refinement.judge(setup, source, output, options))
         if isinstance(output, Function) and output.blocks != source.blocks and output.size and case not in into.outputs:
             into.outputs[case] = output
-            yield case, output, "opt's output"
+            yield _Entry(case, output, Origin.OPT)
 
 
 def _through(setup: Setup, entries: Sequence[_Entry], options: Options, into: BatchVerdicts) -> None:
-    verdicts = examine(setup, [function for _, function, _ in entries], options)
-    for (case, function, origin), verdict in zip(entries, verdicts, strict=True):
-        if setup.oracle == "execution" or verdict.is_fault:
-            into.note(setup, function, verdict, case, origin)
+    verdicts = examine(setup, [entry.function for entry in entries], options)
+    for entry, verdict in zip(entries, verdicts, strict=True):
+        # That no fold was missed says nothing about whether the code is right.
+        if setup.oracle.judges_correctness or verdict.is_fault:
+            into.note(setup, entry, verdict)

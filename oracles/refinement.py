@@ -4,16 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from oracles.cpu_time import stage
+from oracles.compiler.batch import numbered, pieces_of, run_batch
+from oracles.compiler.portability import opt_refusal
+from oracles.cpu_time import Stage, stage
 from oracles.llvm import process
-from oracles.llvm.batch import numbered, pieces_of, run_batch
-from oracles.llvm.portability import opt_refusal
-from oracles.llvm.setup import REFERENCE, Options, Setup
-from oracles.verdict import Verdict
+from oracles.setup import Options, Setup
+from oracles.symptom import Breakdown, Symptom
+from oracles.targets.target import Tool
+from oracles.verdict import UNCHANGED, Verdict
 from reference.errors import InvalidIR
 from reference.ir.edit import without_cpu
 from reference.ir.function import Function
 from reference.optimizer.driver import optimize
+from reference.refinement.judgement import Kind
 from reference.refinement.refine import refine
 from reference.semantics.langref import LangRef
 from reference.syntax.parser import parse_module
@@ -27,16 +30,18 @@ _refine_once = lru_cache(maxsize=1024)(refine)
 
 def optimized(setup: Setup, functions: Sequence[Function], options: Options) -> list[Optimized]:
     """For each function its optimized form, or the reason that there is none."""
-    if setup.target == REFERENCE:
-        with stage("reference optimizer"):
+    if setup.tool is Tool.REFERENCE:
+        with stage(Stage.REFERENCE_OPTIMIZER):
             return [optimize(function, setup.inject) for function in functions]
     batch = numbered(functions)
-    results: dict[str, Optimized] = {
-        f.name: Verdict("unsupported", reason) for f in batch if (reason := opt_refusal(setup, f))
-    }
-    results.update(_through_opt(setup, [f for f in batch if f.name not in results], options))
+    results: dict[str, Optimized] = {}
+    for function in batch:
+        if reason := opt_refusal(setup, function):
+            results[function.name] = Verdict(Kind.UNSUPPORTED, reason)
+    accepted = [function for function in batch if function.name not in results]
+    results.update(_through_opt(setup, accepted, options))
     pairs = zip(functions, (results[each.name] for each in batch), strict=True)
-    return [out if isinstance(out, Verdict) else _named_as(source, out) for source, out in pairs]
+    return [output if isinstance(output, Verdict) else _named_as(source, output) for source, output in pairs]
 
 
 def _named_as(source: Function, output: Function) -> Function:
@@ -53,7 +58,7 @@ def _through_opt(setup: Setup, batch: Sequence[Function], options: Options) -> I
             continue
         text = result.decode(errors="replace")
         try:
-            with stage("print and parse"):
+            with stage(Stage.PRINT_AND_PARSE):
                 module = parse_module(text)
         except InvalidIR as error:
             if len(functions) == 1:
@@ -63,20 +68,20 @@ def _through_opt(setup: Setup, batch: Sequence[Function], options: Options) -> I
                     yield from _through_opt(setup, half, options)
             continue
         for name in (function.name for function in functions):
-            reason = module.unsupported.get(name)
-            missing = (
-                Verdict("unsupported", f"opt emits {reason}")
-                if reason
-                else Verdict("unknown", "opt printed no such function")
-            )
-            yield name, module.functions.get(name, missing)
+            if name in module.functions:
+                yield name, module.functions[name]
+            elif reason := module.unsupported.get(name):
+                yield name, Verdict(Kind.UNSUPPORTED, f"opt emits {reason}", unreadable_output=True)
+            else:
+                yield name, Verdict(Kind.UNKNOWN, "opt printed no such function")
 
 
 def _unreadable(setup: Setup, text: str, error: InvalidIR) -> Verdict:
-    """Only LLVM's own word makes its output invalid."""
+    """Our parser may be the one at fault, so output is invalid only if LLVM rejects it too."""
     if process.run([setup.toolchain.opt, "-S"], text.encode()).ok:
-        return Verdict("unsupported", f"opt emits IR that we cannot read: {error.message}")
-    return Verdict("crash", f"opt emits invalid IR: {error.message}", "invalid IR", output=text[:4000])
+        return Verdict(Kind.UNSUPPORTED, f"opt emits IR that we cannot read: {error.message}", unreadable_output=True)
+    symptom = Symptom(Breakdown.INVALID_IR, escaped_verifier=True)
+    return Verdict(Kind.CRASH, f"opt emits invalid IR: {error.message}", symptom, output=text[:4000])
 
 
 def judge(setup: Setup, source: Function, output: Optimized, options: Options) -> Verdict:
@@ -84,9 +89,9 @@ def judge(setup: Setup, source: Function, output: Optimized, options: Options) -
         return output
     before, after = without_cpu(source), without_cpu(output)
     if before == after and not options.thorough:
-        return Verdict("correct", "unchanged")
-    langrefs = (LangRef(),) if setup.target == REFERENCE else setup.toolchain.langrefs
-    with stage("refinement"):
+        return UNCHANGED
+    langrefs = (LangRef(),) if setup.tool is Tool.REFERENCE else setup.toolchain.langrefs
+    with stage(Stage.REFINEMENT):
         ask = refine if options.thorough else _refine_once
         verdict = Verdict.of(ask(before, after, options.effort, langrefs, options.first_for(source)))
     if not verdict.is_fault:

@@ -1,30 +1,32 @@
-"""Every oracle by name."""
+"""The function behind each oracle, and the setups in which each is asked."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
 from oracles import execution, refinement
-from oracles.llvm.setup import REFERENCE, Options, Setup
 from oracles.llvm.toolchain import Toolchain
 from oracles.missed import folds, regression, variants
-from oracles.targets.table import TARGETS, Flags
+from oracles.oracle import Oracle
+from oracles.setup import Options, Setup
+from oracles.targets.flags import Flags
+from oracles.targets.table import target_named
+from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.ir.function import Function
 
-Oracle = Callable[[Setup, Sequence[Function], Options], Iterator[Verdict]]
+Examiner = Callable[[Setup, Sequence[Function], Options], Iterator[Verdict]]
 
-CORRECTNESS: dict[str, Oracle] = {"refinement": refinement.examine, "execution": execution.examine}
-ORACLES: dict[str, Oracle] = {
-    **CORRECTNESS,
-    "reference": folds.examine_missed,
-    "harmful": folds.examine_harmful,
-    "regression": regression.examine,
+ORACLES: dict[Oracle, Examiner] = {
+    Oracle.REFINEMENT: refinement.examine,
+    Oracle.EXECUTION: execution.examine,
+    Oracle.REFERENCE: folds.examine_missed,
+    Oracle.HARMFUL: folds.examine_harmful,
+    Oracle.REGRESSION: regression.examine,
     **dict.fromkeys(variants.VARIANTS, variants.examine),
 }
 
 
 def examine(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[Verdict]:
-    """A verdict for each function, in order. Those that are not read may never be worked out."""
+    """A verdict for each function, in order. Some oracles work a verdict out only when it is read."""
     return ORACLES[setup.oracle](setup, functions, options)
 
 
@@ -32,21 +34,32 @@ def examine_one(setup: Setup, function: Function, options: Options) -> Verdict:
     return next(examine(setup, [function], options))
 
 
-def correctness_setup(toolchain: Toolchain, target: str, flags: Flags | None = None) -> Setup:
-    if target == REFERENCE:
-        return Setup(toolchain, target, (), "refinement")
-    oracle = "refinement" if target == "opt" else "execution"
-    return Setup(toolchain, target, TARGETS[target].flags if flags is None else flags, oracle)
+def correctness_setup(toolchain: Toolchain, name: str, flags: Flags | None = None) -> Setup:
+    """The setup that looks for miscompiles and crashes on a target. The flags default to the target's own."""
+    target = target_named(name)
+    oracle = Oracle.EXECUTION if target.tool is Tool.LLC else Oracle.REFINEMENT
+    return Setup(toolchain, target, target.flags if flags is None else flags, oracle)
 
 
-def cost_setups(toolchain: Toolchain, target: str, flags: Flags | None, older: Toolchain | None) -> list[Setup]:
-    """The missed-fold oracles that make sense for a target and its flags."""
-    profile = TARGETS[target]
-    chosen = (*profile.flags, *profile.cost_features) if flags is None else flags
-    # Only InstCombine is meant to make the folds, and neither -O0 nor GlobalISel aims at them.
-    combines = any("instcombine" in f.replace("aggressive-instcombine", "") or "default<O" in f for f in chosen)
-    if profile.fallback or "-O0" in chosen or (target == "opt" and not combines):
+def cost_setups(toolchain: Toolchain, name: str, flags: Flags | None, older: Toolchain | None) -> list[Setup]:
+    """The setups that look for missed folds, as far as those make sense for a target and its flags."""
+    target = target_named(name)
+    if flags is None:
+        flags = (*target.flags, *target.cost_features)
+    # Neither GlobalISel nor -O0 aims at the folds, and of the passes only InstCombine is meant to make them.
+    if target.fallback or "-O0" in flags:
         return []
-    names = ["reference", *(variants.VARIANTS if target == "opt" else ["harmful"])]
-    setups = [Setup(toolchain, target, chosen, name) for name in names]
-    return [*setups, replace(setups[0], oracle="regression", older=older)] if older else setups
+    if target.tool is Tool.LLC:
+        oracles = [Oracle.REFERENCE, Oracle.HARMFUL]
+    elif any(map(_runs_instcombine, flags)):
+        oracles = [Oracle.REFERENCE, *variants.VARIANTS]
+    else:
+        return []
+    setups = [Setup(toolchain, target, flags, oracle) for oracle in oracles]
+    if older:
+        setups.append(Setup(toolchain, target, flags, Oracle.REGRESSION, older))
+    return setups
+
+
+def _runs_instcombine(flag: str) -> bool:
+    return "instcombine" in flag.replace("aggressive-instcombine", "") or "default<O" in flag

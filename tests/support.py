@@ -85,7 +85,9 @@ def wrapper(folder, release="22", *, opt="", llc=""):
         script = f'#!/bin/bash\nreal={getattr(real, name)}\n[ "$1" = --version ] && exec $real "$@"\n'
         if command:
             script += f"set -o pipefail\nir=$(mktemp)\nexec 3<>$ir\nrm $ir\nir=/dev/fd/3\ncat >$ir\n{command}\n"
-        (folder / name).write_text(script + 'exec $real "$@"\n' * (not command))
+        else:
+            script += 'exec $real "$@"\n'
+        (folder / name).write_text(script)
         (folder / name).chmod(0o755)
     return folder
 

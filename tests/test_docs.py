@@ -4,7 +4,6 @@ import re
 import shlex
 import subprocess
 import sys
-from dataclasses import fields
 
 import pytest
 import typer
@@ -14,7 +13,7 @@ import triage.commands.app
 from oracles.registry import ORACLES
 from oracles.targets.table import TARGETS
 from tests.support import ROOT, run
-from triage.finding import Finding
+from triage.finding import COLUMNS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -79,9 +78,9 @@ def test_each_command_and_option_has_help_and_docs(path):
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("database.md", [each.name for each in fields(Finding)]),
+        ("database.md", COLUMNS),
         ("targets.md", TARGETS),
-        ("folds.md", set(ORACLES) - {"refinement", "execution"}),
+        ("folds.md", [oracle for oracle in ORACLES if not oracle.judges_correctness]),
     ],
 )
 def test_reference_pages_are_complete(page, names):

@@ -1,25 +1,67 @@
 """A finding, as it is stored and shown."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from typing import Any, NamedTuple
 
-KINDS = ("miscompile", "crash", "hang", "missed-fold")
-STATUSES = ("new", "reported", "fixed", "duplicate", "wontfix")
+from oracles.oracle import Oracle
+from oracles.symptom import BREAKDOWNS, NO_SYMPTOM, Symptom
+from reference.refinement.judgement import Kind
+
+
+class Status(StrEnum):
+    NEW = "new"
+    REPORTED = "reported"
+    FIXED = "fixed"
+    DUPLICATE = "duplicate"
+    WONTFIX = "wontfix"
+
+
+class Culprit(StrEnum):
+    """Whose fault a finding is."""
+
+    LLVM = "llvm"
+    REFERENCE = "reference"
+
+
+class Presence(StrEnum):
+    """Whether a toolchain has a finding's fault. Where builds of one release differ, the first of these counts."""
+
+    BAD = "bad"
+    GOOD = "good"
+    UNKNOWN = "unknown"
+
+
+class Verb(StrEnum):
+    MISCOMPILES = "miscompiles"
+    CRASHES_ON = "crashes on"
+    NEVER_FINISHES = "never finishes"
+
+
+class Title(NamedTuple):
+    """Such as `wasm32`, `miscompiles`, `lshr on <2 x i8>`. The title of a missed fold or held case is only `rest`."""
+
+    subject: str
+    verb: Verb | None
+    rest: str
+
+    def __str__(self) -> str:
+        return f"{self.subject} {self.verb} {self.rest}" if self.verb else self.rest
 
 
 @dataclass
 class Finding:
-    """docs/database.md says what each field holds."""
+    """docs/database.md says what each column holds."""
 
     key: str
-    kind: str
-    culprit: str
+    kind: Kind
+    culprit: Culprit
     target: str
     flags: str
     llvm: str
     toolchain: str
     pattern: str
-    oracle: str
+    oracle: Oracle
     title: str
     ir: str
     command: str
@@ -28,7 +70,7 @@ class Finding:
     expect: str | None = None
     got: str | None = None
     detail: str = ""
-    symptom: str = ""
+    symptom: Symptom = NO_SYMPTOM
     blamed: str = ""
     output: str = ""
     witness: str = ""
@@ -45,7 +87,7 @@ class Finding:
     seen_on: list[str] = field(default_factory=list)
     bisection: dict[str, Any] | None = None
     id: int = 0
-    status: str = "new"
+    status: Status = Status.NEW
     hits: int = 1
     link: str = ""
     note: str = ""
@@ -53,9 +95,25 @@ class Finding:
     run: int | None = None
     first_seen: str = ""
     last_seen: str = ""
+    # What `detail` says after the counterexample. It is no column: the store fills it in when it reads a row.
+    remarks: tuple[str, ...] = ()
+
+    def as_row(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in COLUMNS} | {"symptom": str(self.symptom)}
 
     def as_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if name != "key"} | {"releases": self.releases}
+        row = self.as_row()
+        del row["key"]
+        return row | {"releases": self.releases}
+
+    @property
+    def is_breakdown(self) -> bool:
+        return self.kind in BREAKDOWNS
+
+    @property
+    def is_held_back(self) -> bool:
+        """Whether LLVM's constant folder contradicts it, so that the mistake may be ours."""
+        return self.kind is Kind.UNKNOWN
 
     @property
     def releases(self) -> str:
@@ -63,22 +121,33 @@ class Finding:
         return spans(self.bisection) if self.bisection else ""
 
 
+COLUMNS = tuple(each.name for each in fields(Finding) if each.name != "remarks")
+
+
 def spans(bisection: dict[str, Any]) -> str:
-    """A span is open only if it reaches the last release that was tried, and `since` needs a good one before."""
-    bad, good = sorted(bisection["bad"]), bisection["good"]
+    """A span is open only if it reaches the last release that was tried, and `since` needs a good one before it."""
+    bad, good = sorted(bisection[Presence.BAD]), bisection[Presence.GOOD]
+    if not bad:
+        return "none"
     runs: list[list[int]] = []
     for release in bad:
         if runs and runs[-1][1] == release - 1:
             runs[-1][1] = release
         else:
             runs.append([release, release])
-    if not runs:
-        return "none"
-    last = max((*bad, *good, *bisection["unknown"]))
-    if len(runs) == 1 and bad[-1] == last and bad[0] - 1 in good:
+    last_tried = max((*bad, *good, *bisection[Presence.UNKNOWN]))
+    if len(runs) == 1 and bad[-1] == last_tried and bad[0] - 1 in good:
         return f"since {bad[0]}"
-    return ", ".join(f"{low}-" if high == last else f"{low}-{high}" if high > low else str(low) for low, high in runs)
+    return ", ".join(_span(low, high, last_tried) for low, high in runs)
+
+
+def _span(low: int, high: int, last_tried: int) -> str:
+    if high == last_tried:
+        return f"{low}-"
+    return f"{low}-{high}" if high > low else str(low)
 
 
 def version_key(version: str) -> tuple[int, ...]:
-    return tuple(int("".join(filter(str.isdigit, part)) or 0) for part in version.partition("-")[0].split("."))
+    """The numbers of a version such as `23.0.0git` or `22.1.0-rc1`, for sorting."""
+    parts = version.partition("-")[0].split(".")
+    return tuple(int("".join(filter(str.isdigit, part)) or 0) for part in parts)

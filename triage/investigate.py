@@ -6,106 +6,97 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from oracles.constant_folder import cross_checked
-from oracles.llvm.crash import NEVER_FINISHES
-from oracles.llvm.setup import QUICK, REFERENCE, THOROUGH, Setup
-from oracles.llvm.toolchain import Toolchain
-from oracles.pipeline import Failure
+from oracles.failure import Failure
+from oracles.pass_bisection import bisect_passes
 from oracles.registry import examine_one
-from oracles.verdict import Verdict
+from oracles.setup import QUICK, THOROUGH, Setup
+from oracles.targets.opt import OPT
+from oracles.targets.target import Tool
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
-from reference.ir.values import Input
+from reference.refinement.judgement import Kind
 from reference.syntax.printer import print_module
-from triage.finding import Finding
+from triage.finding import Culprit, Finding
 from triage.group import signature, upstream
-from triage.group.repeats import NOT_IN_BASELINE, Known, recognise
-from triage.reduce.flags import narrowed, other_targets, plainest
-from triage.reduce.interestingness import lacks
-from triage.reduce.reducer import Failing
-from triage.reduce.stages import ReductionStages
+from triage.group.repeats import Known, recognise
+from triage.reduce.flags import other_targets, with_plainest_flags
+from triage.reduce.interestingness import baseline_lacks
+from triage.reduce.stages import reduce_fully, reduce_roughly
 from triage.reduce.weight import has_undef
 
 
-class Unreduced(NamedTuple):
-    """A failure that waits to be looked into. `baseline` is the toolchain to tell it from, if any."""
-
-    setup: Setup
-    function: Function
-    input: Input | None
-    pattern: str
-    baseline: Toolchain | None = None
-
-
 class Outcome(NamedTuple):
-    """A `finding`, a `repeat` of one, or neither and the `reason`. `forms` help to know it again."""
+    """An investigation ends in a `finding`, in the number of one that it is a `repeat` of, or in neither."""
 
     finding: Finding | None = None
     repeat: int | None = None
-    forms: tuple[Function, ...] = ()
+    # Reduced functions by which later sightings can be recognised.
+    reproducers: tuple[Function, ...] = ()
+    # Why there is neither a finding nor a repeat.
     reason: str = ""
 
 
-def investigate(unreduced: Unreduced, known: Sequence[Known] = ()) -> Outcome:
-    setup, function = unreduced.setup, unreduced.function.renamed("f")
-    options = QUICK._replace(first=unreduced.input)
-    verdict = examine_one(setup, function, options)
+def investigate(failure: Failure, known: Sequence[Known] = ()) -> Outcome:
+    original = failure.function.renamed("f")
+    verdict = examine_one(failure.setup, original, QUICK._replace(first=failure.input))
     if not verdict.is_fault:
         return Outcome(reason="it did not fail again alone")
-    baseline = unreduced.baseline if lacks(unreduced.baseline, Failure(setup, function, verdict)) else None
-
-    def repeat_of(failing: Failing) -> int | None:
-        return recognise([Failure(setup, *failing)], known, introduced=bool(baseline))[0]
-
-    if repeat := repeat_of(Failing(function, verdict)):
+    failure = failure.seen_again(verdict, original)
+    # From here on, a failure has a baseline only if the fault is not in it.
+    if not baseline_lacks(failure):
+        failure = replace(failure, baseline=None)
+    if repeat := _repeat_of(failure, known):
         return Outcome(repeat=repeat)
-    blamed, setup, failing = narrowed(setup, Failing(function, verdict))
-    rough = ReductionStages(setup, baseline).roughly(failing)
-    if repeat := repeat_of(rough):
+
+    pass_name, failure = bisect_passes(failure, QUICK.starting_from(verdict))
+    rough = reduce_roughly(failure)
+    if repeat := _repeat_of(rough, known):
         return Outcome(repeat=repeat)
-    setup, rough = plainest(setup, rough)  # Sightings end alike only under the same flags.
-    failing = ReductionStages(setup, baseline).fully(rough)
-    if repeat := repeat_of(failing):
-        return Outcome(repeat=repeat, forms=(tidy_names(rough.function),))
-    setup, failing = plainest(setup, failing)
-    reduced = tidy_names(failing.function)
-    verdict = examine_one(setup, reduced, THOROUGH.starting_from(failing.verdict))
+
+    # Two sightings of one fault reduce to the same function only under the same flags.
+    failure = reduce_fully(with_plainest_flags(rough))
+    if repeat := _repeat_of(failure, known):
+        return Outcome(repeat=repeat, reproducers=(tidy_names(rough.function),))
+
+    failure = with_plainest_flags(failure)
+    reduced = tidy_names(failure.function)
+    verdict = examine_one(failure.setup, reduced, THOROUGH.starting_from(failure.verdict))
     if not verdict.is_fault:
-        return Outcome(
-            reason="it was slow, but ended"
-            if failing.verdict.symptom == NEVER_FINISHES
-            else verdict.detail or "it passed a closer look"
-        )
-    verdict = cross_checked(setup, reduced, verdict)
-    verdict = replace(verdict, blamed=blamed or verdict.blamed)
-    finding = _finding(unreduced, setup, reduced, verdict, baseline)
-    return Outcome(finding, forms=(reduced, tidy_names(rough.function)))
+        if failure.verdict.symptom.never_finishes:
+            return Outcome(reason="it was slow, but ended")
+        return Outcome(reason=verdict.detail or "it passed a closer look")
+    verdict = cross_checked(failure.setup, reduced, verdict)
+    failure = failure.seen_again(replace(verdict, pass_name=pass_name or verdict.pass_name), reduced)
+    return Outcome(_finding(failure, original), reproducers=(reduced, tidy_names(rough.function)))
 
 
-def _finding(
-    unreduced: Unreduced, setup: Setup, function: Function, verdict: Verdict, baseline: Toolchain | None
-) -> Finding:
-    toolchain, failing, ours = setup.toolchain, verdict.counterexample, setup.target == REFERENCE
-    also_on = other_targets(setup, function, verdict)
-    needs_undef = verdict.kind == "miscompile" and not ours and has_undef(function)
-    key = signature.key(setup, function, verdict, generic=bool(also_on))
-    missed = verdict.kind == "missed-fold"
+def _repeat_of(failure: Failure, known: Sequence[Known]) -> int | None:
+    return recognise([failure], known, not_in_baseline=failure.baseline is not None)[0]
+
+
+def _finding(failure: Failure, original: Function) -> Finding:
+    setup, function, verdict, baseline = failure.setup, failure.function, failure.verdict, failure.baseline
+    toolchain, ours = setup.toolchain, setup.tool is Tool.REFERENCE
+    also_on = other_targets(failure)
+    needs_undef = verdict.kind is Kind.MISCOMPILE and not ours and has_undef(function)
+    key = signature.key(failure, generic=bool(also_on))
     finding = Finding(
-        key=key + "|undef" * needs_undef + NOT_IN_BASELINE * bool(baseline),
+        key=signature.qualified(key, needs_undef=needs_undef, not_in_baseline=baseline is not None),
         kind=verdict.kind,
-        culprit=REFERENCE if ours else "llvm",
-        target="opt" if ours else setup.target,
+        culprit=Culprit.REFERENCE if ours else Culprit.LLVM,
+        target=OPT.name if ours else setup.target.name,
         flags=shlex.join(setup.flags),
         llvm=toolchain.version,
         toolchain=toolchain.name,
-        pattern=verdict.symptom if missed and verdict.symptom else unreduced.pattern,
+        pattern=verdict.symptom.fold or failure.pattern,
         oracle=setup.oracle,
-        title=signature.title(setup, function, verdict),
+        title=str(signature.title(failure)),
         ir=print_module([function], toolchain.dialect),
         command=_command(setup),
         size=function.size,
         detail=verdict.detail,
         symptom=verdict.symptom,
-        blamed=verdict.blamed,
+        blamed=verdict.pass_name,
         output=verdict.output,
         witness=print_module([verdict.witness], toolchain.dialect) if verdict.witness else "",
         older=setup.older.name if setup.older else "",
@@ -113,20 +104,21 @@ def _finding(
         assertions=toolchain.assertions,
         needs_undef=needs_undef,
         not_in_baseline=baseline.version if baseline else "",
-        original=print_module([unreduced.function.renamed("f")], toolchain.dialect),
+        original=print_module([original], toolchain.dialect),
         evidence=dict(verdict.evidence),
         also_on=also_on,
         seen_on=[toolchain.version],
     )
-    if failing:
-        finding.input, finding.expect, finding.got = failing.arguments, failing.expect, failing.got
-        finding.lanes = list(failing.lanes)
-    finding.upstream = "" if ours or baseline else upstream.report_for(finding, function)
+    if found := verdict.counterexample:
+        finding.input, finding.expect, finding.got = found.arguments, found.expect, found.got
+        finding.lanes = list(found.lanes)
+    if not ours and not baseline:
+        finding.upstream = upstream.report_for(finding, function)
     return finding
 
 
 def _command(setup: Setup) -> str:
-    """What turns the reduced case, saved as `case.ll`, into the output."""
-    if setup.target == REFERENCE:
+    """The command that turns the reduced case, saved as `case.ll`, into the output."""
+    if setup.tool is Tool.REFERENCE:
         return "fuzz fold case.ll" + (f" --inject {setup.inject}" if setup.inject else "")
-    return shlex.join([*setup.command, *["-S"] * (setup.target == "opt"), "case.ll", "-o", "-"])
+    return shlex.join([*setup.text_command, "case.ll", "-o", "-"])

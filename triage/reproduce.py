@@ -4,27 +4,27 @@ import shlex
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from oracles.compiler.portability import respelled
 from oracles.errors import ToolError
-from oracles.execution import IN_THE_CALL
 from oracles.llvm import releases
-from oracles.llvm.batch import refusal_of
-from oracles.llvm.portability import respelled
-from oracles.llvm.setup import REFERENCE, THOROUGH, Setup
 from oracles.llvm.toolchain import Toolchain
-from oracles.registry import examine_one
+from oracles.registry import correctness_setup, examine_one
+from oracles.setup import THOROUGH, Setup
+from oracles.targets.opt import REFERENCE
+from oracles.targets.table import TARGETS
+from oracles.verdict import Verdict
 from reference.ir.function import Function
 from reference.ir.values import Input
+from reference.refinement.judgement import Kind
 from reference.syntax.parser import parse_input, parse_module
-from triage.finding import Finding
-
-_OUTCOMES = ("bad", "good", "unknown")
+from triage.finding import Culprit, Finding, Presence
 
 
 class Attempt(NamedTuple):
-    """`outcome` is `bad`, `good` or `unknown`."""
+    """The names of the fields are keys of the JSON output and of a stored bisection."""
 
-    outcome: str
-    verdict: str
+    outcome: Presence
+    verdict: Kind
     detail: str
     llvm: str
 
@@ -38,42 +38,46 @@ def input_of(finding: Finding) -> Input | None:
 
 
 def setup_of(finding: Finding, toolchain: Toolchain) -> Setup:
-    target = REFERENCE if finding.culprit == REFERENCE else finding.target
+    target = REFERENCE if finding.culprit is Culprit.REFERENCE else TARGETS[finding.target]
     older = releases.toolchain(finding.older) if finding.older else None
     return Setup(toolchain, target, tuple(shlex.split(finding.flags)), finding.oracle, older, finding.inject)
 
 
 def attempt(finding: Finding, toolchain: Toolchain) -> Attempt:
     setup = setup_of(finding, toolchain)
-    if setup.target != REFERENCE and (refusal := refusal_of(tuple(setup.command))):
-        return Attempt("unknown", "unsupported", refusal, toolchain.version)
+    if refusal := setup.refusal():
+        return Attempt(Presence.UNKNOWN, Kind.UNSUPPORTED, refusal, toolchain.version)
     function = respelled(function_of(finding), toolchain.dialect)
     options = THOROUGH._replace(first=input_of(finding))
     verdict = examine_one(setup, function, options)
-    missed = finding.kind == "missed-fold"
-    if missed and not verdict.is_fault:
-        # These oracles are silent about a function that the toolchain cannot take.
-        plain = Setup(toolchain, setup.target, setup.flags, "refinement" if setup.target == "opt" else "execution")
-        taken = examine_one(plain, function, options)
-        verdict = taken if taken.kind in ("unsupported", "crash", "hang") else verdict
-    compiled = verdict.detail.startswith("it compiles") or verdict.detail.startswith("opt emits")
-    broke, breaks = (kind in ("crash", "hang") for kind in (finding.kind, verdict.kind))
-    traps_instead = verdict.symptom == "trap" and finding.symptom not in ("trap", IN_THE_CALL)
-    if not broke and (breaks or traps_instead):
-        outcome = "unknown"  # A crash, a hang or a trap hides whether the result is still wrong.
-    elif verdict.is_fault:
-        outcome = "bad" if broke == breaks else "good"
-    else:
-        # Only running the code shows that a miscompile is gone, but compiling shows it of a crash.
-        outcome = "good" if verdict.kind in ("correct", "tested") or (broke and compiled) else "unknown"
-    return Attempt(outcome, verdict.kind, verdict.detail, toolchain.version)
+    if finding.kind is Kind.MISSED_FOLD and not verdict.is_fault:
+        # The oracles for missed folds say nothing about a function that the toolchain cannot take.
+        plain = examine_one(correctness_setup(toolchain, setup.target.name, setup.flags), function, options)
+        if plain.kind is Kind.UNSUPPORTED or plain.is_breakdown:
+            verdict = plain
+    return Attempt(_presence(finding, verdict), verdict.kind, verdict.detail, toolchain.version)
 
 
+def _presence(finding: Finding, verdict: Verdict) -> Presence:
+    if finding.is_breakdown:
+        if verdict.is_breakdown:
+            return Presence.BAD
+        # A crash is gone as soon as the tool finishes, even if its output is wrong or cannot be judged.
+        tool_finished = verdict.passed or verdict.is_fault or verdict.not_run or verdict.unreadable_output
+        return Presence.GOOD if tool_finished else Presence.UNKNOWN
+    # A crash, a hang or a new trap hides whether the result is still wrong.
+    traps_instead = verdict.symptom.traps and not (finding.symptom.traps or finding.symptom.in_call)
+    if verdict.is_breakdown or traps_instead or verdict.is_undecided:
+        return Presence.UNKNOWN
+    return Presence.BAD if verdict.is_fault else Presence.GOOD
+
+
+# An attempt as JSON, with the `name` and the major `release` of its toolchain.
 Build = dict[str, Any]
 
 
 def bisect(finding: Finding, names: Sequence[str], tell: Callable[[str, Attempt], None]) -> list[Build]:
-    """Every toolchain is tried, since faults come and go."""
+    """Try the named toolchains, or else every release. All are tried, since faults come and go."""
     builds = []
     for name in names or map(str, releases.RELEASES):
         try:
@@ -81,7 +85,7 @@ def bisect(finding: Finding, names: Sequence[str], tell: Callable[[str, Attempt]
         except ToolError as error:
             if names:
                 raise
-            release, tried = int(name), Attempt("unknown", "unknown", str(error), name)
+            release, tried = int(name), Attempt(Presence.UNKNOWN, Kind.UNKNOWN, str(error), name)
         else:
             name, release, tried = toolchain.name, toolchain.major, attempt(finding, toolchain)
         tell(name, tried)
@@ -90,10 +94,13 @@ def bisect(finding: Finding, names: Sequence[str], tell: Callable[[str, Attempt]
 
 
 def bisection_of(builds: list[Build], earlier: dict[str, Any] | None = None) -> dict[str, Any]:
-    """A release is bad if any build of it is. What was found `earlier` stays, for builds not tried again."""
-    latest = {build["name"]: build for build in (*(earlier["builds"] if earlier else ()), *builds)}
-    outcomes: dict[int, str] = {}
-    for build in sorted(latest.values(), key=lambda build: (build["release"], _OUTCOMES.index(build["outcome"]))):
-        outcomes.setdefault(build["release"], build["outcome"])
-    lists = {word: [release for release, outcome in outcomes.items() if outcome == word] for word in _OUTCOMES}
-    return {**lists, "builds": list(latest.values())}
+    """A release is bad if any build of it is. What was found `earlier` stays for builds that were not tried again."""
+    earlier_builds = earlier["builds"] if earlier else []
+    latest = {build["name"]: build for build in (*earlier_builds, *builds)}
+    bisection: dict[str, Any] = {}
+    placed: set[int] = set()
+    for presence in Presence:
+        found = {build["release"] for build in latest.values() if build["outcome"] == presence}
+        bisection[presence] = sorted(found - placed)
+        placed |= found
+    return bisection | {"builds": list(latest.values())}

@@ -4,18 +4,18 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count, takewhile
+from itertools import count
 
 from fuzz.campaign.target_mix import TargetMix, draw_target_mix
 from fuzz.generate.cases import SWEEP_END, Recipe
 from oracles.errors import ToolError
-from oracles.harness.program import obstacle
-from oracles.llvm.batch import refusal_of
-from oracles.llvm.setup import Setup
 from oracles.llvm.toolchain import Toolchain
 from oracles.missed.variants import VARIANTS
+from oracles.oracle import Oracle
 from oracles.registry import correctness_setup, cost_setups
-from oracles.targets.table import LEVELS, TARGETS, VERIFY_MACHINE_CODE, Flags
+from oracles.setup import Setup
+from oracles.targets.flags import DEFAULT_LEVEL, VERIFY_MACHINE_CODE, Flags
+from oracles.targets.target import Target, Tool
 from reference.ir.function import Function
 from reference.syntax.dialect import Dialect, features_of
 from triage.finding import version_key
@@ -23,7 +23,7 @@ from triage.finding import version_key
 # Four processes start for each back end, and this many cases make that a twentieth of the time.
 BATCH_CASES = 200
 _SEEDS_A_BATCH = 24
-# With no --pattern. Code around the folds is where most faults are, so it gets most of the time.
+# These hold without --pattern. Most faults are in the code around the folds, so that gets most of the time.
 DEFAULT_SHARES = {
     "funnel-shift": 2,
     "splat-compare": 2,
@@ -33,11 +33,14 @@ DEFAULT_SHARES = {
     "random": 25,
     "mutate": 8,
 }
+# A back end draws one of these levels for each batch, and runs the machine verifier in this share of them.
+_LEVELS = (DEFAULT_LEVEL, DEFAULT_LEVEL, DEFAULT_LEVEL, "-O3", "-O1", "-O0")
 _VERIFIED_SHARE = 0.2
 # A function that a pass leaves alone needs no proof, so the vectorizers are cheap and a whole pipeline is not.
 _PASS_SHARES = {"vector-combine": 0.8, "slp-vectorizer": 0.5, "default<O2>": 0.1}
-# These oracles run `opt` several more times for a case, so they take turns.
-_TAKING_TURNS = (*VARIANTS, "regression", "", "", "")
+_OTHER_PASS_SHARE = 0.25
+# These oracles run `opt` several more times for a case, so they take turns, and some batches have none of them.
+_TAKING_TURNS = (*VARIANTS, Oracle.REGRESSION, None, None, None)
 
 
 @dataclass(frozen=True)
@@ -73,10 +76,12 @@ class Plan:
         """The cases of a batch without feedback, or nothing past the last."""
         first = number * BATCH_CASES
         size = BATCH_CASES if self.cases is None else min(BATCH_CASES, self.cases - first)
+        if size <= 0:
+            return None
         seeds = random.Random(f"{self.seed} seeds {number}").sample(self._seeds, min(len(self._seeds), _SEEDS_A_BATCH))
         mix = self._target_mix(number)
         patterns = tuple(each for each, share in self.shares.items() if each not in mix.idle for _ in range(share))
-        return Recipe(self.seed, first, size, self.dialect, patterns, tuple(seeds), mix.palette) if size > 0 else None
+        return Recipe(self.seed, first, size, self.dialect, patterns, tuple(seeds), mix.palette)
 
     def _target_mix(self, number: int) -> TargetMix:
         """With --cases, and in the opening sweep, each case goes to every target."""
@@ -86,17 +91,21 @@ class Plan:
         return draw_target_mix(usable, frozenset(self.shares), random.Random(f"{self.seed} focus {number}"))
 
     def recipes(self) -> Iterator[Recipe]:
-        return filter(None, takewhile(bool, map(self.recipe, count())))
+        for number in count():
+            recipe = self.recipe(number)
+            if recipe is None:
+                return
+            yield recipe
 
     @cached_property
     def _usable(self) -> dict[Toolchain, list[str]]:
-        usable = {
-            toolchain: [target for target in self.targets if not _refusal(correctness_setup(toolchain, target))]
-            for toolchain in self.toolchains
-        }
-        for toolchain, targets in usable.items():
-            if not targets:
-                raise ToolError(_refusal(correctness_setup(toolchain, self.targets[0])))
+        """For each toolchain, the targets that it was built with."""
+        usable = {}
+        for toolchain in self.toolchains:
+            refusals = {target: correctness_setup(toolchain, target).refusal() for target in self.targets}
+            usable[toolchain] = [target for target, refusal in refusals.items() if not refusal]
+            if not usable[toolchain]:
+                raise ToolError(refusals[self.targets[0]])
         return usable
 
     def plain_setups(self, toolchain: Toolchain) -> list[Setup]:
@@ -104,49 +113,58 @@ class Plan:
 
     def warnings(self) -> Iterator[str]:
         for toolchain in self.toolchains:
-            for setup in (correctness_setup(toolchain, target) for target in self.targets):
-                if setup.target not in self._usable[toolchain]:
-                    yield f"{setup.target} is left out on LLVM {toolchain.version}: {_refusal(setup)}"
-                elif reason := obstacle(setup):
-                    yield f"{setup.target} is compiled but not run on LLVM {toolchain.version}: {reason}"
+            for target in self.targets:
+                setup = correctness_setup(toolchain, target)
+                if target not in self._usable[toolchain]:
+                    yield f"{target} is left out on LLVM {toolchain.version}: {setup.refusal()}"
+                elif obstacle := setup.obstacle():
+                    yield f"{target} is compiled but not run on LLVM {toolchain.version}: {obstacle}"
 
     def setups(self, number: int) -> tuple[tuple[Setup, ...], ...]:
         """For each toolchain, what a batch asks of it. All toolchains get the same flags."""
         ordered = sorted(self.toolchains, key=lambda each: version_key(each.version))
-        turn = _TAKING_TURNS[number % len(_TAKING_TURNS)]
-        groups, targets = [], self._target_mix(number).targets
+        targets = self._target_mix(number).targets
+        groups = []
         for older, toolchain in zip([None, *ordered], ordered, strict=False):
             group: list[Setup] = []
             for plain in self.plain_setups(toolchain):
-                if plain.target not in targets:
-                    continue
-                varied = (replace(plain, flags=flags) for flags in self._flags(plain.target, number))
-                working = [each for each in varied if not _refusal(each) and obstacle(each) == obstacle(plain)]
-                group += [plain] * (plain.target == "opt" or not working) + working
-                costs = cost_setups(toolchain, plain.target, None, older)
-                group += [
-                    each
-                    for each in costs
-                    if (each.oracle == turn or each.oracle not in _TAKING_TURNS) and not _refusal(each)
-                ]
-            groups.append(tuple(replace(setup, inject=self.inject) for setup in dict.fromkeys(group)))
-        return tuple(group for group in groups if group)
+                if plain.target.name in targets:
+                    group += self._varied_setups(plain, number) + _cost_setups(plain, older, number)
+            if group:
+                groups.append(tuple(replace(setup, inject=self.inject) for setup in dict.fromkeys(group)))
+        return tuple(groups)
 
-    def _flags(self, target: str, number: int) -> list[Flags]:
-        source, profile = random.Random(f"{self.seed} flags {target} {number}"), TARGETS[target]
-        if target == "opt":
-            return _pipelines(source, profile.variations)
-        level, variation = source.choice(LEVELS), source.choice(profile.variations)
-        verified = [VERIFY_MACHINE_CODE] * (source.random() < _VERIFIED_SHARE)
-        return [(*(level if flag == "-O2" else flag for flag in profile.flags), *variation, *verified)]
+    def _varied_setups(self, plain: Setup, number: int) -> list[Setup]:
+        """`opt` always runs InstCombine too. A back end falls back on its own flags if the drawn ones do not work."""
+        source = random.Random(f"{self.seed} flags {plain.target.name} {number}")
+        draw = _draw_pipelines if plain.tool is Tool.OPT else _draw_back_end_flags
+        varied = [replace(plain, flags=flags) for flags in draw(source, plain.target)]
+        working = [each for each in varied if not each.refusal() and each.obstacle() == plain.obstacle()]
+        if plain.tool is Tool.OPT:
+            return [plain, *working]
+        return working or [plain]
 
 
-def _pipelines(source: random.Random, variations: tuple[Flags, ...]) -> list[Flags]:
-    """Each pass with one of its triples, in its share of the batches."""
-    passes = dict.fromkeys(flags[0] for flags in variations)
-    drawn = [each for each in passes if source.random() < _PASS_SHARES.get(each.partition("=")[2], 0.25)]
-    return [source.choice([flags for flags in variations if flags[0] == each]) for each in drawn]
+def _cost_setups(plain: Setup, older: Toolchain | None, number: int) -> list[Setup]:
+    turn = _TAKING_TURNS[number % len(_TAKING_TURNS)]
+    setups = cost_setups(plain.toolchain, plain.target.name, None, older)
+    due = [setup for setup in setups if setup.oracle is turn or setup.oracle not in _TAKING_TURNS]
+    return [setup for setup in due if not setup.refusal()]
 
 
-def _refusal(setup: Setup) -> str:
-    return refusal_of(tuple(setup.command))
+def _draw_back_end_flags(source: random.Random, target: Target) -> list[Flags]:
+    level, variation = source.choice(_LEVELS), source.choice(target.variations)
+    flags = [level if flag == DEFAULT_LEVEL else flag for flag in target.flags]
+    flags += variation
+    if source.random() < _VERIFIED_SHARE:
+        flags.append(VERIFY_MACHINE_CODE)
+    return [tuple(flags)]
+
+
+def _draw_pipelines(source: random.Random, target: Target) -> list[Flags]:
+    """Each pass runs in its share of the batches, with one of its triples."""
+    by_pass: dict[str, list[Flags]] = {}
+    for flags in target.variations:
+        by_pass.setdefault(flags[0].removeprefix("-passes="), []).append(flags)
+    drawn = [name for name in by_pass if source.random() < _PASS_SHARES.get(name, _OTHER_PASS_SHARE)]
+    return [source.choice(by_pass[name]) for name in drawn]

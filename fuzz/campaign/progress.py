@@ -8,10 +8,11 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
+from fuzz.campaign.batch import ProofCount
 from fuzz.campaign.statistics import Statistics
-from oracles.verdict import VERDICTS
+from reference.refinement.judgement import Kind
 from triage.finding import Finding
-from triage.output.terminal import printable, table
+from triage.output.terminal import plural, printable, table
 
 _SECONDS_BETWEEN_LOG_LINES = 30
 
@@ -24,8 +25,12 @@ class Progress:
         self._console.print(Text(printable(message)), soft_wrap=True)
 
     def found(self, finding: Finding) -> None:
-        marks = " (needs undef)" * finding.needs_undef + " (not in the baseline)" * bool(finding.not_in_baseline)
-        self.say(f"new finding {finding.id}: {finding.title}{marks}")
+        message = f"new finding {finding.id}: {finding.title}"
+        if finding.needs_undef:
+            message += " (needs undef)"
+        if finding.not_in_baseline:
+            message += " (not in the baseline)"
+        self.say(message)
 
     def update(self, statistics: Statistics) -> None:
         plan, elapsed = statistics.plan, statistics.elapsed
@@ -35,7 +40,8 @@ class Progress:
         line = (
             f"{timedelta(seconds=int(elapsed))}{left}"
             f"  {cases} cases ({statistics.cases / elapsed:,.0f}/s)"
-            f"  {len(statistics.news)} new  {statistics.failures['repeats']:,} repeats  {statistics.waiting} to reduce"
+            f"  {len(statistics.new_findings)} new"
+            f"  {statistics.failures['repeats']:,} repeats  {statistics.waiting} to reduce"
         )
         if self._live:
             self._live.update(Text.assemble((line, "bold"), f"\n{verdicts}"))
@@ -61,7 +67,7 @@ def summary_lines(statistics: Statistics) -> Iterator[str]:
     cases, seconds = summary["cases"], summary["seconds"]
     yield f"{stopped}{cases:,} cases in {seconds:,.0f} s on LLVM {versions}, seed {summary['seed']}\n"
     verdicts = {**summary["verdicts"], "reference": summary["reference"]}
-    kinds = [kind for kind in VERDICTS if any(kind in counts for counts in verdicts.values())]
+    kinds = [kind for kind in Kind if any(kind in counts for counts in verdicts.values())]
     yield from table(
         ["", *kinds], [[target, *(counts.get(kind, 0) for kind in kinds)] for target, counts in verdicts.items()]
     )
@@ -76,7 +82,7 @@ def summary_lines(statistics: Statistics) -> Iterator[str]:
         )
         yield f"\nCPU, {spent:,.0f} s: {', '.join(shares)}"
     if asked := statistics.total.proofs.total():
-        proved = statistics.total.proofs["proved"]
+        proved = statistics.total.proofs[ProofCount.PROVED]
         yield f"Z3 proved {proved / asked:.1%} of the {asked:,} changed functions without loops"
     if counted := [f"{count:,} {what}" for what, count in statistics.failures.items() if count]:
         yield f"Other failures: {'; '.join(counted)}"
@@ -85,4 +91,5 @@ def summary_lines(statistics: Statistics) -> Iterator[str]:
     if statistics.error_count:
         yield f"{statistics.error_count} errors in foldfuzz itself, kept for `triage runs --json`:"
         yield from (f"  {printable(error)}" for error in statistics.errors)
-    yield f"\n{len(statistics.news)} new finding{'s' * (len(statistics.news) != 1)}. `triage list` shows them all."
+    new = len(statistics.new_findings)
+    yield f"\n{new} new {plural(new, 'finding')}. `triage list` shows them all."

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from oracles import execution, refinement
-from oracles.harness.program import obstacle
-from oracles.llvm.assembly import Assembly, assemblies
-from oracles.llvm.setup import QUICK, REFERENCE, Setup
+from oracles.compiler.assembly import Assembly, assemblies
 from oracles.missed.variants import cheaper_ir
+from oracles.oracle import Oracle
 from oracles.registry import examine_one
+from oracles.setup import QUICK, Setup
+from oracles.targets.target import Tool
 from reference.syntax.parser import parse_module
 
 _PLANTED = """
@@ -44,33 +45,41 @@ define i32 @rotate(i32 %a, i32 %b) {
 _LONG_TIMEOUT = QUICK._replace(timeout=10)
 
 
+class SelfTestResult(NamedTuple):
+    """There is a sentence for each oracle that missed its planted fault."""
+
+    problems: list[str]
+
+
 class SelfTest(NamedTuple):
     """`setups` are one toolchain's, one for each target."""
 
     setups: tuple[Setup, ...]
     cpu_limit: float = 120
 
-    def perform(self) -> list[str]:
-        """What is blind, if anything is."""
-        return [
-            f"the {oracle} oracle missed a planted fault on {setup.target} with LLVM {setup.toolchain.version}"
+    def perform(self) -> SelfTestResult:
+        problems = [
+            f"the {oracle} oracle missed a planted fault on {setup.target.name} with LLVM {setup.toolchain.version}"
             for setup in self.setups
-            for oracle, caught in _trials(setup)
+            for oracle, caught in _planted_faults(setup)
             if not caught
         ]
+        return SelfTestResult(problems)
 
 
-def _trials(setup: Setup) -> Iterator[tuple[str, bool]]:
+def _planted_faults(setup: Setup) -> Iterator[tuple[str, bool]]:
+    """The name of each check that applies to the setup, and whether it caught its fault."""
     right, wrong, slow, long, rotate = (each.renamed("f") for each in parse_module(_PLANTED).functions.values())
-    if setup.target == "opt":
+    if setup.tool is Tool.OPT:
         (output,) = refinement.optimized(setup, [wrong], _LONG_TIMEOUT)
         yield "refinement", refinement.judge(setup, right, output, _LONG_TIMEOUT).is_fault
         # An `opt` that does nothing misses every fold.
-        idle = replace(setup, flags=("-passes=verify",), oracle=REFERENCE)
+        idle = replace(setup, flags=("-passes=verify",), oracle=Oracle.REFERENCE)
         yield "missed-fold", examine_one(idle, rotate, _LONG_TIMEOUT).is_fault
         yield "IR cost", bool(cheaper_ir(idle, slow, slow, right, "", _LONG_TIMEOUT))
         return
-    if not obstacle(setup):
+    if not setup.obstacle():
         yield "execution", execution.examine_as(setup, wrong, right, _LONG_TIMEOUT).is_fault
     short, longer = assemblies(setup, [right, long], _LONG_TIMEOUT)
-    yield "code size", not (isinstance(short, Assembly) and isinstance(longer, Assembly)) or short.beats(longer)
+    if isinstance(short, Assembly) and isinstance(longer, Assembly):
+        yield "code size", short.beats(longer)

@@ -2,14 +2,15 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from fuzz.campaign.batch import BatchResult
+from fuzz.campaign.batch import BatchResult, VerdictKey
 from fuzz.campaign.plan import Plan
-from oracles.llvm.setup import REFERENCE
-from oracles.verdict import VERDICTS
+from oracles.cpu_time import Stage
+from oracles.targets.opt import REFERENCE
+from reference.refinement.judgement import Kind
 from triage.finding import Finding
 
 _MAX_REASONS, _MAX_ERRORS = 200, 20
@@ -21,7 +22,8 @@ class Statistics:
     started: float = field(default_factory=time.monotonic)
     total: BatchResult = field(default_factory=BatchResult)
     stages: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
-    news: list[Finding] = field(default_factory=list)
+    new_findings: list[Finding] = field(default_factory=list)
+    # The failures that gave no new finding, by what became of them.
     failures: Counter[str] = field(default_factory=Counter)
     errors: list[str] = field(default_factory=list)
     error_count: int = 0
@@ -37,12 +39,19 @@ class Statistics:
         return time.monotonic() - self.started
 
     @property
-    def verdicts(self) -> dict[str, int]:
-        """On all of LLVM's targets together."""
-        by_target = self._verdicts_by(1).values()
-        return {kind: total for kind in VERDICTS if (total := sum(each.get(kind, 0) for each in by_target))}
+    def verdicts(self) -> dict[Kind, int]:
+        """The counts on all of LLVM's targets together."""
+        return self._verdicts_by(lambda _: "all").get("all", {})
 
-    def add_stages(self, stages: Mapping[str, float]) -> None:
+    @property
+    def found_a_new_fault(self) -> bool:
+        """A case that is held back does not count, and with a baseline neither does a fault that it has too."""
+        faults = [finding for finding in self.new_findings if not finding.is_held_back]
+        if self.plan.baseline:
+            return any(finding.not_in_baseline for finding in faults)
+        return bool(faults)
+
+    def add_stages(self, stages: Mapping[Stage, float]) -> None:
         for name, seconds in stages.items():
             self.stages[name] += seconds
 
@@ -61,12 +70,15 @@ class Statistics:
         self.error_count += 1
         self.errors = [*self.errors, message][:_MAX_ERRORS]
 
-    def _verdicts_by(self, place: int, *, reference: bool = False) -> dict[str, dict[str, int]]:
-        table: dict[str, Counter[str]] = defaultdict(Counter)
-        for row, count in self.total.verdicts.items():
-            if (row[1] == REFERENCE) == reference:
-                table[row[place]][row[3]] += count
-        return {name: {kind: counts[kind] for kind in VERDICTS if counts[kind]} for name, counts in table.items()}
+    def _verdicts_by(
+        self, heading: Callable[[VerdictKey], str], *, reference: bool = False
+    ) -> dict[str, dict[Kind, int]]:
+        """The count of each kind under each heading, either for LLVM or for the reference optimizer."""
+        table: dict[str, Counter[Kind]] = defaultdict(Counter)
+        for key, count in self.total.verdicts.items():
+            if (key.target == REFERENCE.name) == reference:
+                table[heading(key)][key.kind] += count
+        return {name: {kind: counts[kind] for kind in Kind if counts[kind]} for name, counts in table.items()}
 
     def summary(self) -> dict[str, Any]:
         """A batch's patterns go through a tool together, so their time is shared out by instructions."""
@@ -75,15 +87,15 @@ class Statistics:
         return {
             "cases": self.cases,
             "seed": self.plan.seed,
-            "new_findings": len(self.news),
-            "new_ids": [finding.id for finding in self.news],
+            "new_findings": len(self.new_findings),
+            "new_ids": [finding.id for finding in self.new_findings],
             "llvm": [toolchain.version for toolchain in self.plan.toolchains],
             "seconds": round(self.elapsed, 1),
             "stopped_early": self.stopped_early,
-            "verdicts": self._verdicts_by(1),
-            "verdicts_by_llvm": self._verdicts_by(0),
-            "verdicts_by_pattern": self._verdicts_by(2),
-            "reference": self._verdicts_by(1, reference=True).get(REFERENCE, {}),
+            "verdicts": self._verdicts_by(lambda key: key.target),
+            "verdicts_by_llvm": self._verdicts_by(lambda key: key.llvm),
+            "verdicts_by_pattern": self._verdicts_by(lambda key: key.pattern),
+            "reference": self._verdicts_by(lambda key: key.target, reference=True).get(REFERENCE.name, {}),
             "proofs": dict(total.proofs),
             "undecided": dict(total.reasons.most_common(10)),
             "failures": dict(self.failures),

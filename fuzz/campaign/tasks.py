@@ -4,9 +4,11 @@ import traceback
 from typing import NamedTuple, Protocol
 
 from fuzz.campaign.batch import Batch, BatchResult
-from fuzz.campaign.selftest import SelfTest
+from fuzz.campaign.selftest import SelfTest, SelfTestResult
 from oracles import cpu_time
+from oracles.cpu_time import Stage
 from oracles.errors import ToolError
+from oracles.llvm import timeouts
 from triage.group.repeats import Known
 from triage.investigate import Outcome, investigate
 from triage.store.pending import Pending
@@ -18,8 +20,8 @@ class Investigation(NamedTuple):
     cpu_limit: float = 120
 
     def perform(self) -> Outcome:
-        with cpu_time.stage("triage", whole=True):
-            return investigate(self.entry.unreduced, self.known)
+        with cpu_time.stage(Stage.TRIAGE):
+            return investigate(self.entry.failure, self.known)
 
 
 class Broken(NamedTuple):
@@ -30,23 +32,26 @@ class Broken(NamedTuple):
 
 
 Task = Batch | Investigation | SelfTest
+TaskResult = BatchResult | Outcome | SelfTestResult | Broken
 
 
 class Answer(NamedTuple):
-    value: BatchResult | Outcome | list[str] | Broken
-    stages: dict[str, float]
+    value: TaskResult
+    # The CPU seconds that the task spent in each stage.
+    stages: dict[Stage, float]
 
 
-def perform(task: Task) -> Answer:
-    value: BatchResult | Outcome | list[str] | Broken
-    try:
-        with cpu_time.stage("other"):
+def perform(task: Task, batch_timeouts: timeouts.BatchTimeouts) -> Answer:
+    """A worker passes the same `batch_timeouts` with each task, so that it keeps what it learns of the tools."""
+    value: TaskResult
+    with cpu_time.measured() as stages, timeouts.using(batch_timeouts):
+        try:
             value = task.perform()
-    except (ToolError, OSError) as error:
-        value = Broken(str(error), fatal=True)
-    except Exception:
-        value = Broken(traceback.format_exc())
-    return Answer(value, cpu_time.collect())
+        except (ToolError, OSError) as error:
+            value = Broken(str(error), fatal=True)
+        except Exception:
+            value = Broken(traceback.format_exc())
+    return Answer(value, stages)
 
 
 class Workers(Protocol):

@@ -12,7 +12,8 @@ from reference.ir.edit import name_callees_by_type, tidy_names
 from reference.ir.function import Function
 from reference.syntax.parser import Module, parse_module
 from reference.syntax.tokens import MAX_CHARACTERS
-from triage.output.terminal import fail, tell
+from triage.commands.options import fail
+from triage.output.terminal import tell
 
 _BITCODE = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _LARGEST_SEED = 40
@@ -34,9 +35,8 @@ def _text(path: Path, llvm: str | None) -> str:
         return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         before = data[: error.start]
-        raise InvalidIR(
-            "not UTF-8 text; save it as UTF-8", before.count(b"\n") + 1, len(before.rpartition(b"\n")[2]) + 1
-        ) from error
+        line, column = before.count(b"\n") + 1, len(before.rpartition(b"\n")[2]) + 1
+        raise InvalidIR("not UTF-8 text; save it as UTF-8", line, column) from error
 
 
 def _located(path: Path, error: InvalidIR) -> str:
@@ -50,7 +50,8 @@ def read_module(path: Path, llvm: str | None = None) -> Module:
 
 def read_source(path: Path, llvm: str | None = None) -> tuple[str, Module]:
     try:
-        module = parse_module(text := _text(path, llvm))
+        text = _text(path, llvm)
+        module = parse_module(text)
         if not module.names:
             raise InvalidIR("it defines no function")
     except InvalidIR as error:
@@ -61,7 +62,7 @@ def read_source(path: Path, llvm: str | None = None) -> tuple[str, Module]:
 def read_corpus(paths: Sequence[Path] | None, llvm: str | None) -> tuple[Function, ...]:
     """The seeds for `mutate`. A folder of LLVM's tests holds much that is no use, so that is only counted."""
     seeds, skipped = [], 0
-    for path in corpus.files() if not paths else _files(paths):
+    for path in _files(paths) if paths else corpus.files():
         try:
             module = parse_module(_text(path, llvm))
         except InvalidIR as error:

@@ -1,44 +1,63 @@
-"""Print the verdicts of `verify` and `check`."""
+"""Print the results of `verify` and `check`."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NoReturn
 
-from oracles.verdict import VERDICTS, Verdict
+from fuzz.result import Result
+from oracles.verdict import Verdict
+from reference.refinement.judgement import Kind
+from triage.commands.options import exit_for
 from triage.output import terminal
 
-Row = tuple[str, str, str | None, Verdict]  # the file, the function, the target and what was seen
+# With more results than this, a count of each kind follows them.
+_RESULTS_AT_A_GLANCE = 3
 
 
-def report_verdicts(rows: Sequence[Row], as_json: bool) -> NoReturn:
+def report_results(results: Sequence[Result], as_json: bool) -> NoReturn:
     if as_json:
-        terminal.print_json([_as_json(*row) for row in rows])
+        terminal.print_json([_as_json(result) for result in results])
     else:
-        several_files = len({row[0] for row in rows}) > 1
-        for file, function, target, verdict in rows:
-            subject = f"{f'{file}: ' * several_files}@{function}{f' on {target}' if target else ''}"
-            print(terminal.printable("\n".join(_lines(subject, verdict))))
-        if len(rows) > 3:
-            counts = Counter(row[3].kind for row in rows)
-            print(", ".join(f"{counts[kind]} {kind}" for kind in VERDICTS if counts[kind]))
-    terminal.exit_for(row[3].kind for row in rows)
+        _print_text(results)
+    exit_for(result.verdict.kind for result in results)
 
 
-def _as_json(file: str, function: str, target: str | None, verdict: Verdict) -> dict[str, object]:
-    row: dict[str, object] = {"function": function, "target": target, "verdict": verdict.kind, "detail": verdict.detail}
-    if failing := verdict.counterexample:
-        row |= {"input": failing.arguments, "expect": failing.expect, "got": failing.got, "lanes": failing.lanes}
-    return row | ({"file": file} if file else {})
+def _as_json(result: Result) -> dict[str, object]:
+    verdict = result.verdict
+    row: dict[str, object] = {
+        "function": result.function,
+        "target": result.target,
+        "verdict": verdict.kind,
+        "detail": verdict.detail,
+    }
+    if found := verdict.counterexample:
+        row.update(input=found.arguments, expect=found.expect, got=found.got, lanes=found.lanes)
+    if result.file:
+        row["file"] = result.file
+    return row
+
+
+def _print_text(results: Sequence[Result]) -> None:
+    several_files = len({result.file for result in results}) > 1
+    for result in results:
+        file = f"{result.file}: " if several_files else ""
+        target = f" on {result.target}" if result.target else ""
+        print(terminal.printable("\n".join(_lines(f"{file}@{result.function}{target}", result.verdict))))
+    if len(results) > _RESULTS_AT_A_GLANCE:
+        counts = Counter(result.verdict.kind for result in results)
+        print(", ".join(f"{counts[kind]} {kind}" for kind in Kind if counts[kind]))
 
 
 def _lines(subject: str, verdict: Verdict) -> Iterator[str]:
-    failing = verdict.counterexample
-    if not failing:
-        yield f"{subject}: {verdict.kind}{f' ({verdict.detail})' if verdict.detail else ''}"
+    if found := verdict.counterexample:
+        yield f"{subject}: {verdict.kind}"
+        # The sentence is long, so it is wrapped at each semicolon.
+        yield "  " + verdict.detail.replace("; ", "\n  ")
+        yield from (f"  source: {line}" for line in found.source_trace)
+        yield from (f"  target: {line}" for line in found.target_trace)
+    elif verdict.detail:
+        yield f"{subject}: {verdict.kind} ({verdict.detail})"
     else:
         yield f"{subject}: {verdict.kind}"
-        yield from (f"  {part}" for part in verdict.detail.split("; "))
-        for heading, trace in (("source", failing.source_trace), ("target", failing.target_trace)):
-            yield from (f"  {heading}: {line}" for line in trace)
-    if verdict.is_fault and verdict.output:
+    if verdict.is_fault:
         yield from (f"    {line}" for line in verdict.output.strip().splitlines())

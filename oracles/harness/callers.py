@@ -1,12 +1,12 @@
 """IR that calls compiled functions. Odd types have no stable ABI, so the same `llc` compiles it."""
 
+import math
 from collections.abc import Sequence
 from itertools import count
 
 from oracles.harness.record import Signature, Slot
 from reference.ir.function import Function
-from reference.ir.types import Type
-from reference.syntax.constants import format_type
+from reference.ir.types import Type, format_type
 from reference.syntax.dialect import Dialect
 from reference.syntax.printer import Printer
 
@@ -36,6 +36,7 @@ def callers_module(cases: Sequence[tuple[Function, Signature]], dialect: Dialect
         for call in function.instructions():
             if call.op == "call":
                 printer.instruction(call)
+    # The functions that the cases call get empty bodies, so that the program links.
     lines += [f"define{line.removeprefix('declare').rstrip()} {{ ret void }}" for line in printer.declarations.values()]
     table = ",\n  ".join(f"{byte_pointer} bitcast ({entry} to {byte_pointer})" for entry in entries)
     return "\n".join([*lines, f"@cases = constant [{len(entries)} x {byte_pointer}] [\n  {table}]\n"])
@@ -84,14 +85,15 @@ class _Caller:
     def _place(self, stored: Type, offset: int) -> str:
         pointee = format_type(stored)
         address = self._cast(self._address(offset), pointee)
-        return f"{pointer_to(pointee, self.dialect)} {address}, align {min(16, offset & -offset or 16)}"
+        alignment = math.gcd(offset, 16)
+        return f"{pointer_to(pointee, self.dialect)} {address}, align {alignment}"
 
     def _resize(self, op: str, value: str, old: Type, new: Type) -> str:
         return value if old == new else self._emit(f"{op} {format_type(old)} {value} to {format_type(new)}")
 
     def _load(self, type_: Type, bits: int, offset: int) -> str:
         stored = type_._replace(bits=bits)
-        # Volatile, or llc would narrow the load and drop the garbage.
+        # The load is volatile, or llc would narrow it and drop the garbage in the high bits.
         wide = self._emit(f"load volatile {format_type(stored)}, {self._place(stored, offset)}")
         return self._resize("trunc", wide, stored, type_)
 

@@ -19,10 +19,12 @@ _GARBAGE_PATTERNS = 7
 
 
 class Slot(NamedTuple):
-    """`type` is as the function has it, `held` is what the slot holds, and `bits` a stored lane."""
+    """The place of one argument, or of the result, in a record."""
 
+    # The type in the function's signature, and its ABI attributes such as `zeroext`.
     type: Type
     abi: str
+    # The type of the contents, which for a pointer is the memory behind it, and the width of one stored lane.
     held: Type
     bits: int
     offset: int
@@ -53,22 +55,25 @@ def signature_of(function: Function, held: tuple[Type, ...], result: Type) -> Si
     slots: list[Slot] = []
 
     def add(type_: Type, abi: str, contents: Type, bits: int) -> None:
-        step = ALIGNMENT if type_.kind == "ptr" else 16
-        # A gap after each block shows a store that goes too far.
-        end = slots[-1].end + (slots[-1].type.kind == "ptr") if slots else 0
-        slots.append(Slot(type_, abi, contents, bits, -(-end // step) * step))
+        start = slots[-1].end if slots else 0
+        if slots and slots[-1].type.kind == "ptr":
+            start += 1  # A gap after each block of memory shows a store that goes too far.
+        alignment = ALIGNMENT if type_.kind == "ptr" else 16
+        padding = -start % alignment
+        slots.append(Slot(type_, abi, contents, bits, start + padding))
 
     for param, contents in zip(function.params, held, strict=True):
         bits = contents.bits if param.type.kind == "ptr" else _stored_bits(param.type, garbage=True)
         add(param.type, abi_words(param.attributes), contents, bits)
     if result != VOID:
         add(function.result, abi_words(function.result_attributes), result, _stored_bits(result, garbage=False))
-    stride = ((slots[-1].end if slots else 0) // ALIGNMENT + 1) * ALIGNMENT
+    end = slots[-1].end if slots else 0
+    stride = (end // ALIGNMENT + 1) * ALIGNMENT
     return Signature(tuple(slots[: len(held)]), slots[-1] if result != VOID else None, stride)
 
 
 def _as_bytes(lanes: Array, slot: Slot) -> Array:
-    """A row for each input."""
+    """The lanes as they lie in memory, with a row for each input."""
     if slot.bits in (8, 16, 32, 64):
         return np.ascontiguousarray(lanes.T, f"<u{slot.bits // 8}").view(np.uint8)
     cut: Any = ArrayBits(_ALGEBRA, slot.bits, lanes.astype(object)).regroup(8)
@@ -94,16 +99,18 @@ def pack(signature: Signature, samples: Samples) -> Array:
     for slot, lanes in zip(signature.arguments, samples.lanes, strict=True):
         records[:, slot.offset : slot.end] = _as_bytes(lanes, slot)
         used[slot.offset : slot.end] = _value_bits(slot)
-    return np.asarray(records | _garbage(signature.stride)[records.sum(axis=1) % _GARBAGE_PATTERNS] & ~used)
+    garbage = _garbage(signature.stride)[records.sum(axis=1) % _GARBAGE_PATTERNS]
+    return np.asarray(records | (garbage & ~used))
 
 
 def expected(signature: Signature, records: Array, outcome: Outcome) -> tuple[Array, Array]:
     """The records after right calls, and a mask of the bits that a right call must leave so."""
     wanted, matters = records.copy(), np.full(records.shape, 0xFF, np.uint8)
-    written: list[tuple[Slot, Any]] = [
-        (signature.arguments[int(block)], memory.bytes) for block, memory in outcome.memory.items()
-    ]
-    written = [(slot._replace(held=Type("int", 8, slot.end - slot.offset), bits=8), value) for slot, value in written]
+    written: list[tuple[Slot, Any]] = []
+    for block, memory in outcome.memory.items():
+        slot = signature.arguments[int(block)]
+        as_bytes = slot._replace(held=Type("int", 8, slot.end - slot.offset), bits=8)
+        written.append((as_bytes, memory.bytes))
     if signature.result and outcome.result:
         written.append((signature.result, outcome.result))
     for slot, value in written:

@@ -1,17 +1,10 @@
 """IR for what every linked program needs: the loop over records, and the compiler's helpers."""
 
 from oracles.harness.callers import pointer_to
+from oracles.targets.target import LinuxStartUp
 from reference.syntax.dialect import Dialect
 
 BUFFER_BYTES = 64 * 1024 * 1024
-
-# The start-up code and `syscall3(a, b, c, number)` of a Linux process, then the numbers of read,
-# write and exit.
-_LINUX = {
-    "x86-64": ("_start: call serve; syscall3: mov %rcx, %rax; syscall; ret", 0, 1, 60),
-    "aarch64": ("_start: bl serve; syscall3: mov x8, x3; svc 0; ret", 63, 64, 93),
-    "riscv64": ("_start: call serve; syscall3: mv a7, a3; ecall; ret", 63, 64, 93),
-}
 
 _RUN = """
 @cases = external constant [0 x {bytes}]
@@ -147,7 +140,9 @@ define i128 @__{name}ti3(i128 %a, i128 %b) nounwind {{
 """
 
 
-def runtime_module(machine: str, dialect: Dialect, *, as_process: bool) -> str:
+def runtime_module(dialect: Dialect, linux: LinuxStartUp | None) -> str:
+    """With `linux`, the program is a process that reads its jobs from standard input."""
+
     def pointer(pointee: str) -> str:
         return pointer_to(pointee, dialect)
 
@@ -164,9 +159,9 @@ def runtime_module(machine: str, dialect: Dialect, *, as_process: bool) -> str:
         *(_SHIFT.format(name=name, op=op) for name, op in (("ashl", "shl"), ("lshr", "lshr"), ("ashr", "ashr"))),
         *(_DIVIDE.format(name=name, other_sign=sign) for name, sign in (("div", "%b.sign"), ("mod", "0"))),
     ]
-    if as_process:
-        start, read, write, exit_ = _LINUX[machine]
-        parts += [f'module asm "{line}"' for line in (".text", ".globl _start, syscall3", *start.split("; "))]
+    if linux:
+        lines = (".text", ".globl _start, syscall3", *linux.assembly.split("; "))
+        parts += [f'module asm "{line}"' for line in lines]
         parts.append(
             _SERVE.format(
                 bytes=byte_pointer,
@@ -174,9 +169,9 @@ def runtime_module(machine: str, dialect: Dialect, *, as_process: bool) -> str:
                 header=pointer("[3 x i32]"),
                 buffer=pointer(f"[{BUFFER_BYTES} x i8]"),
                 size=BUFFER_BYTES,
-                read=read,
-                write=write,
-                exit=exit_,
+                read=linux.read,
+                write=linux.write,
+                exit=linux.exit,
             )
         )
     return "\n".join(parts)

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from oracles.cpu_time import stage
+from oracles.cpu_time import Stage, stage
 from oracles.harness.record import Signature, expected, pack, signature_of, unpack
-from oracles.llvm.setup import Options
-from oracles.machines.base import Job
-from oracles.machines.linux import RISCV_VSCALE
+from oracles.machines.base import Job, Trap
+from oracles.setup import Options
 from reference.algebra.arrays import Array
 from reference.ir.function import Function
 from reference.ir.retyping import at_vscale
@@ -29,12 +28,13 @@ _FEW_INPUTS = 2
 
 @dataclass(frozen=True)
 class Testbench:
-    """`columns` are the samples on which the function is defined. The arrays have a row for each."""
-
+    # The function with `vscale` fixed at the machine's value.
     fixed: Function
     signature: Signature
     samples: Samples
+    # The numbers of the samples on which the function is defined. The arrays below have a row for each.
     columns: Array
+    # The records before the call and after a right one, and a mask of the bits that have to agree.
     records: Array
     wanted: Array
     matters: Array
@@ -43,7 +43,8 @@ class Testbench:
     def of(function: Function, samples: Samples) -> "Testbench":
         fixed = at_vscale(function, samples.layout.vscale)
         signature = signature_of(function, samples.layout.types, fixed.result)
-        outcome = samples.run(fixed, LangRef(broken_range_is_undefined=True))  # As it is up to LLVM 15.
+        # Up to LLVM 15 a broken range is undefined behaviour, so no back end is given such an input.
+        outcome = samples.run(fixed, LangRef(broken_range_is_undefined=True))
         records = pack(signature, samples)
         wanted, matters = expected(signature, records, outcome)
         skipped: Any = outcome.undefined | outcome.cut
@@ -60,7 +61,7 @@ class Testbench:
     def input(self, row: int) -> Input:
         return self.samples.input(self.columns[row])
 
-    def counterexample(self, row: int, after: bytes | str) -> Counterexample:
+    def counterexample(self, row: int, after: bytes | Trap) -> Counterexample:
         """`after` is that row's record as the code left it, or a trap."""
         given = self.input(row)
         trace = Trace(self.fixed, given, LangRef(), self.fixed)
@@ -68,9 +69,10 @@ class Testbench:
         arguments = format_input(self.fixed, given)
         return Counterexample(given, arguments, aspect, expect, got, lanes, source_trace=trace.lines())
 
-    def _difference(self, trace: Trace, row: int, after: bytes | str) -> tuple[Aspect, str, str, tuple[int, ...]]:
-        if isinstance(after, str):
-            return Aspect.TRAP, trace.result_text(), f"{after} when the compiled code runs", ()
+    def _difference(self, trace: Trace, row: int, after: bytes | Trap) -> tuple[Aspect, str, str, tuple[int, ...]]:
+        """What is wrong, the expected and the actual value as text, and the wrong lanes."""
+        if isinstance(after, Trap):
+            return Aspect.TRAP, trace.result_text(), f"{after.name} when the compiled code runs", ()
         record = np.frombuffer(after, np.uint8)
         wrong = (record ^ self.wanted[row]) & self.matters[row]
         slot, result = self.signature.result, trace.result()
@@ -79,20 +81,20 @@ class Testbench:
         for block, memory in trace.outcome.memory.items():
             slot = self.signature.arguments[int(block)]
             if wrong[slot.offset : slot.end].any():
-                return Aspect.MEMORY, *contrast(
-                    constant_of(memory.contents(), slot.held), unpack(slot, record), "ptr to "
-                )
+                right = constant_of(memory.contents(), slot.held)
+                return Aspect.MEMORY, *contrast(right, unpack(slot, record), "ptr to ")
         return Aspect.MEMORY, trace.result_text(), "a store outside the memory that the function may write", ()
 
 
 @lru_cache(maxsize=1024)
-def testbench_for(function: Function, options: Options) -> Testbench:
-    """Cached, since each back end of a batch runs the same inputs."""
-    with stage("evaluation"):
-        vscale = RISCV_VSCALE if function.scalable else 0
+def testbench_for(function: Function, options: Options, vscale: int = 0) -> Testbench:
+    """It is cached, since each back end of a batch runs the same inputs. `vscale` is 0 without scalable vectors."""
+    with stage(Stage.EVALUATION):
         fixed = at_vscale(function, vscale)
         layout, first = layout_of(fixed, vscale), []
-        if (given := options.first_for(function)) and given[1:] == layout[1:]:
+        given = options.first_for(function)
+        # An input fits only if its vscale and its aliasing are those of the layout.
+        if given and given[1:] == layout[1:]:
             first = [given]
             layout = layout._replace(types=tuple(value.type for value in given.values))
         drawn = sample(fixed, layout, options.effort.samples, with_poison=False)

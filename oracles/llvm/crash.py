@@ -1,11 +1,12 @@
-"""Read a tool's last words: what broke, in which pass and in which function."""
+"""Read the log of a tool that failed: what broke, in which pass and in which function."""
 
 import re
 
-from oracles.llvm.process import Finished
+from oracles.llvm.process import Finished, Limit
+from oracles.symptom import Breakdown, Symptom
 from oracles.verdict import Verdict
+from reference.refinement.judgement import Kind
 
-NEVER_FINISHES = "does not finish"
 _RUNNING = re.compile(r"""Running pass ['"](.+?)['"] on (?:function|loop|basic block) ['"]@?(.+?)['"]$""", re.MULTILINE)
 _NAMED = re.compile(r"(?:In function:|- function: |in function:?) +'?([\w.]+)")
 _FRAME = re.compile(r"^ *#?\d+ .*?0x[0-9a-f]+ +(llvm::[^(\n]+|_ZN\w+)", re.MULTILINE)
@@ -21,51 +22,76 @@ _MESSAGES = (
     re.compile(r"LLVM ERROR: (.*)"),
     re.compile(r"\berror: (.*)"),
 )
-_LOG_LINES = 40
+_CANNOT_SELECT = re.compile(r"Cannot select: (\S+ = )?(intrinsic %[\w.]+|[\w:]+)")
+_NODE_NUMBER = re.compile(r"(0x[0-9a-f]+|\bt\d+): ")
+_LOG_LINES, _LOG_COLUMNS = 40, 300
 
 
 def crashing_function(log: str) -> str:
-    """The function that the tool was in."""
-    running, named = _RUNNING.findall(log), _NAMED.search(log)
-    return running[-1][1] if running else named[1] if named else ""
+    """The function that the tool was in, if the log says."""
+    if running := _RUNNING.findall(log):
+        return str(running[-1][1])
+    named = _NAMED.search(log)
+    return named[1] if named else ""
 
 
 def read_crash(tool: str, finished: Finished, flags: tuple[str, ...]) -> Verdict:
     log = finished.log
     if refused := _PARSE_ERROR.search(log):
-        return Verdict("unsupported", f"{tool} rejects the IR: {refused[1] or log.strip().splitlines()[0]}")
+        return Verdict(Kind.UNSUPPORTED, f"{tool} rejects the IR: {refused[1] or log.strip().splitlines()[0]}")
     if any("global-isel" in flag for flag in flags) and (gave_up := _GISEL_GIVES_UP.search(log)):
-        return Verdict("unsupported", f"GlobalISel does not handle it: {gave_up[1]}")
-    running = _RUNNING.findall(log)
-    blamed = re.sub(r"<.*>", "", running[-1][0]) if running else ""
-    kind, symptom = "crash", NEVER_FINISHES
-    if finished.exceeded == "time":
-        kind, said = "hang", f"{tool} {NEVER_FINISHES}"
+        return Verdict(Kind.UNSUPPORTED, f"GlobalISel does not handle it: {gave_up[1]}")
+    kind, symptom = Kind.CRASH, Symptom(Breakdown.NEVER_FINISHES)
+    if finished.exceeded is Limit.TIME:
+        kind, message = Kind.HANG, f"{tool} does not finish"
     elif finished.exceeded:
-        said = f"{tool} {NEVER_FINISHES}, and its {finished.exceeded} grows without bound"
+        message = f"{tool} does not finish, and its {finished.exceeded} grows without bound"
     else:
-        said, symptom = _message(finished)
-    detail = f"{said} (in {blamed})" if blamed else said
-    excerpt = "\n".join(
-        line[:300] for line in log.splitlines() if "Program arguments" not in line and "PLEASE" not in line
-    )
-    return Verdict(kind, detail, symptom, blamed=blamed, output="\n".join(excerpt.splitlines()[:_LOG_LINES]))
+        message, symptom = _message_and_symptom(finished)
+    pass_name = _running_pass(log)
+    if pass_name:
+        message += f" (in {pass_name})"
+    return Verdict(kind, message, symptom, pass_name=pass_name, output=_excerpt(log))
 
 
-def _message(finished: Finished) -> tuple[str, str]:
-    """The message, and the same without what differs from case to case."""
-    if broken := _BROKEN.search(finished.log):  # The verifier names the user of a bad value, not its cause.
-        return f"invalid IR: {broken[1].strip()[:200]}", "invalid IR"
-    for pattern in _MESSAGES:
-        if (found := pattern.search(finished.log)) and found[1].strip():
-            said = re.sub(r"(0x[0-9a-f]+|\bt\d+): ", "", found[1].strip())[:200]
-            if selecting := re.match(r"Cannot select: (\S+ = )?(intrinsic %[\w.]+|[\w:]+)", said):
-                return selecting[0], f"Cannot select {selecting[2]}"
-            return said, said if said.startswith("Assertion") else without_particulars(said)
+def _running_pass(log: str) -> str:
+    """The innermost pass of the stack dump, without its parameters."""
+    running = _RUNNING.findall(log)
+    return re.sub(r"<.*>", "", running[-1][0]) if running else ""
+
+
+def _excerpt(log: str) -> str:
+    lines = [line for line in log.splitlines() if "Program arguments" not in line and "PLEASE" not in line]
+    text = "\n".join(line[:_LOG_COLUMNS] for line in lines)
+    return "\n".join(text.splitlines()[:_LOG_LINES])
+
+
+def _message_and_symptom(finished: Finished) -> tuple[str, Symptom]:
+    if broken := _BROKEN.search(finished.log):
+        # The verifier names the user of a bad value and not its cause, so its message is no part of the symptom.
+        return f"invalid IR: {broken[1].strip()[:200]}", Symptom(Breakdown.INVALID_IR)
+    if message := _error_message(finished.log):
+        if selecting := _CANNOT_SELECT.match(message):
+            return selecting[0], Symptom(Breakdown.CANNOT_SELECT, selecting[2])
+        if message.startswith("Assertion"):
+            return message, Symptom(Breakdown.ASSERTION, message)
+        return message, Symptom(Breakdown.FATAL_ERROR, without_particulars(message))
+    message = finished.ending
     frames = [frame for frame in _FRAME.findall(finished.log) if not _HANDLERS.search(frame)]
-    where = f" in {frames[0].strip()[:100]}" if frames else ""
-    return finished.ending + where, finished.ending + where
+    if frames:
+        message += f" in {frames[0].strip()[:100]}"
+    return message, Symptom(Breakdown.SIGNAL if finished.killed_by else Breakdown.EXIT_STATUS, message)
+
+
+def _error_message(log: str) -> str:
+    for pattern in _MESSAGES:
+        found = pattern.search(log)
+        if found and found[1].strip():
+            return _NODE_NUMBER.sub("", found[1].strip())[:200]
+    return ""
 
 
 def without_particulars(message: str) -> str:
-    return re.sub(r"0x[0-9a-f]+|\d+", "N", re.sub(r"[%@$][\w.]+|\(in function.*", "", message))[:100].strip()
+    """The message without names, and with N for each number, so that it is the same for every case."""
+    nameless = re.sub(r"[%@$][\w.]+|\(in function.*", "", message)
+    return re.sub(r"0x[0-9a-f]+|\d+", "N", nameless)[:100].strip()

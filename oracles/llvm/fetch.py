@@ -39,7 +39,7 @@ def fetch(package: str, major: int, remedy: str) -> Path:
                 shutil.rmtree(prefix, ignore_errors=True)
                 asyncio.run(_install(f"{package} {major}.*", prefix))
                 (prefix / _COMPLETE).touch()
-    except Exception as error:  # rattler's errors share no base class
+    except Exception as error:  # The errors of rattler share no base class.
         cause = str(error).strip().partition("\n")[0]
         raise ToolError(f"cannot fetch {package} {major} ({cause}). {remedy}") from error
     return prefix / "bin"

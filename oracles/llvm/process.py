@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
+from enum import StrEnum
 from typing import IO, NamedTuple
 
 import psutil
@@ -23,27 +24,42 @@ _TRACE_SECONDS = 1.0
 _ENVIRONMENT = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT": "1"}
 
 
+class Limit(StrEnum):
+    TIME = "time"
+    MEMORY = "memory"
+    OUTPUT = "output"
+
+
 class Finished(NamedTuple):
-    """`exceeded` is `time`, `memory`, `output` or empty."""
+    """`output` is the tool's standard output and `log` its standard error. `exceeded` is why we stopped it."""
 
     status: int
     output: bytes
     log: str
-    exceeded: str = ""
+    exceeded: Limit | None = None
 
     @property
     def ok(self) -> bool:
         return self.status == 0 and not self.exceeded
 
     @property
-    def ending(self) -> str:
+    def killed_by(self) -> signal.Signals | None:
         # A shell wrapper reports a signal as 128 more than its number.
         number = -self.status if self.status < 0 else self.status - 128
-        return signal.Signals(number).name if 0 < number < 32 else f"exit status {self.status}"
+        return signal.Signals(number) if 0 < number < 32 else None
+
+    @property
+    def ending(self) -> str:
+        return self.killed_by.name if self.killed_by else f"exit status {self.status}"
+
+    @property
+    def complaint(self) -> str:
+        """The first line of the log, or how the tool ended if it said nothing."""
+        return self.log.strip().partition("\n")[0] or self.ending
 
 
 def run(command: Sequence[str], given: bytes = b"", seconds: float = 60) -> Finished:
-    """`seconds` counts CPU time and sleep, but not waiting for a core: load makes no false hang."""
+    """`seconds` counts CPU time and sleep but not waiting for a core, so a busy machine causes no false hang."""
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as log:
         stdin.write(given)
         stdin.seek(0)
@@ -63,7 +79,7 @@ def run(command: Sequence[str], given: bytes = b"", seconds: float = 60) -> Fini
             os.close(ended)
         out.seek(0)
         log.seek(max(log.seek(0, os.SEEK_END) - _LOG_LIMIT, 0))
-        output = b"" if exceeded == "output" else out.read(OUTPUT_LIMIT)
+        output = b"" if exceeded is Limit.OUTPUT else out.read(OUTPUT_LIMIT)
         return Finished(tool.returncode, output, log.read().decode(errors="replace"), exceeded)
 
 
@@ -88,28 +104,31 @@ def _signal(tool: subprocess.Popen[bytes], number: int) -> None:
         os.killpg(tool.pid, number)
 
 
-def _watch(tool: subprocess.Popen[bytes], ended: int, seconds: float, files: Sequence[IO[bytes]]) -> str:
-    asleep, closed = 0.0, False
+def _watch(tool: subprocess.Popen[bytes], ended: int, seconds: float, files: Sequence[IO[bytes]]) -> Limit | None:
+    """Wait until the tool ends or passes a limit."""
+    asleep, pipe_closed = 0.0, False
     while True:
-        if closed:
+        if pipe_closed:
             with suppress(subprocess.TimeoutExpired):
                 tool.wait(_POLL_SECONDS)
-        elif closed := bool(select.select([ended], [], [], _POLL_SECONDS)[0]):
+        elif select.select([ended], [], [], _POLL_SECONDS)[0]:
+            pipe_closed = True
             continue
         if tool.poll() is not None:
-            return ""
+            return None
         cpu, memory, running = _usage(tool.pid)
-        asleep += 0 if running else _POLL_SECONDS
+        if not running:
+            asleep += _POLL_SECONDS
         if any(os.fstat(file.fileno()).st_size > OUTPUT_LIMIT for file in files):
-            return "output"
+            return Limit.OUTPUT
         if memory > MEMORY_LIMIT:
-            return "memory"
+            return Limit.MEMORY
         if cpu + asleep > seconds:
-            return "time"
+            return Limit.TIME
 
 
 def _usage(pid: int) -> tuple[float, int, bool]:
-    """Of a tool and whatever it started: CPU seconds, private memory, and whether any wants to run."""
+    """The CPU seconds and private memory of a tool and its children, and whether any of them wants to run."""
     cpu, memory, running = 0.0, 0, False
     with suppress(psutil.Error):
         root = psutil.Process(pid)

@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Iterator
+from enum import StrEnum
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -16,17 +17,21 @@ RELEASES = range(10, 23)
 LATEST = RELEASES[-1]
 
 
-class Release(NamedTuple):
-    """`state` is `installed`, `cached` or `fetchable`."""
+class Availability(StrEnum):
+    INSTALLED = "installed"
+    CACHED = "cached"
+    FETCHABLE = "fetchable"
 
+
+class Release(NamedTuple):
     release: int
-    state: str
+    state: Availability
     version: str | None
     path: str | None
 
 
 def toolchain(name: str | None = None) -> Toolchain:
-    """`name` is a major release, `latest` or a folder. Without one: the system's, else the latest."""
+    """`name` is a major release, `latest` or a folder. The default is the one on PATH, or else the latest."""
     if name is None:
         system = _on_path()
         return probe(str(system), system) if system else toolchain("latest")
@@ -48,10 +53,10 @@ def list_releases() -> list[Release]:
     for major in RELEASES:
         installed = _installed(major)
         if folder := installed or cached("llvm-tools", major):
-            state = "installed" if installed else "cached"
+            state = Availability.INSTALLED if installed else Availability.CACHED
             listed.append(Release(major, state, version_of(folder / "opt")[0], str(folder)))
         else:
-            listed.append(Release(major, "fetchable", None, None))
+            listed.append(Release(major, Availability.FETCHABLE, None, None))
     return listed
 
 
@@ -84,8 +89,9 @@ def _on_path(suffix: str = "") -> Path | None:
     opt = shutil.which(f"opt{suffix}")
     if not opt:
         return None
-    folders = [Path(opt).resolve().parent] if suffix else [Path(opt).absolute().parent]
-    return next(filter(_holds_tools, folders), None)
+    # A name such as opt-22 is a link into the folder that holds the plain names.
+    folder = Path(opt).resolve().parent if suffix else Path(opt).absolute().parent
+    return folder if _holds_tools(folder) else None
 
 
 def _installed(major: int) -> Path | None:
@@ -102,5 +108,5 @@ def _installed(major: int) -> Path | None:
 def _major_in(folder: Path) -> int | None:
     try:
         return int(version_of(folder / "opt")[0].partition(".")[0])
-    except ToolError:  # some other program of that name
+    except ToolError:  # It is some other program of that name.
         return None

@@ -42,12 +42,20 @@ class Toolchain:
     def langrefs(self) -> tuple[LangRef, ...]:
         return langrefs_of(self.major)
 
-    def command(self, target: str, flags: Sequence[str]) -> list[str]:
-        """From 18, a lone InstCombine aborts short of a fixpoint unless told not to, which is no bug."""
-        if target != "opt":
-            return [self.llc, *flags]
+    def opt_command(self, flags: Sequence[str]) -> tuple[str, ...]:
+        """From LLVM 18, a lone InstCombine aborts short of a fixpoint unless it is told not to. That is no bug."""
         spelling = _FIXPOINT if self.checks_fixpoint else "instcombine"
-        return [self.opt, *(_INSTCOMBINE.sub(spelling, flag) for flag in flags)]
+        return (self.opt, *(_INSTCOMBINE.sub(spelling, flag) for flag in flags))
+
+    def llc_command(self, flags: Sequence[str]) -> tuple[str, ...]:
+        return (self.llc, *flags)
+
+
+@cache
+def refusal_of(command: tuple[str, ...]) -> str:
+    """Why a command fails on an empty module, if it does. Such a failure is about the flags, and is no finding."""
+    finished = process.run(command)
+    return "" if finished.ok else f"`{' '.join(command)}` fails on an empty module: {finished.complaint}"
 
 
 def version_of(tool: Path) -> tuple[str, bool]:
@@ -75,7 +83,7 @@ def probe(name: str, folder: Path) -> Toolchain:
 def _probe_dialect(opt: str, major: int) -> Dialect:
     """Offers every feature at once, a line each, and drops the line that `opt` complains of."""
     lines = {name: f"define void @probe{i}{text}" for i, (name, text) in enumerate(SYNTAX_PROBES.items())}
-    # 13 parses `ptr` and then crashes on it.
+    # LLVM 13 parses `ptr` and then crashes on it.
     if major <= 14:
         del lines["opaque pointers"]
 
@@ -87,8 +95,7 @@ def _probe_dialect(opt: str, major: int) -> Dialect:
     while not (finished := offer("\n".join([*lines.values(), _MASK_PROBE, *declarations]))).ok:
         place = re.search(r":(\d+):\d+: error", finished.log)
         if not place or int(place[1]) > len(lines):
-            said = finished.log.strip().partition("\n")[0] or finished.ending
-            raise ToolError(f"{opt} fails on plain IR ({said}); give a working build with --llvm")
+            raise ToolError(f"{opt} fails on plain IR ({finished.complaint}); give a working build with --llvm")
         del lines[list(lines)[int(place[1]) - 1]]
     printed = finished.output.decode(errors="replace")
     features = set(lines)

@@ -14,12 +14,12 @@ class Job(NamedTuple):
     records: bytes
 
     def framed(self) -> bytes:
-        """As a process reads it."""
+        """The job as a process reads it from standard input."""
         return struct.pack("<3I", self.case, self.stride, len(self.records)) + self.records
 
     @property
     def step_limit(self) -> int:
-        """Instructions. A loop that divides 16 lanes of i128 takes some millions an input."""
+        """How many instructions may run. A loop that divides 16 lanes of i128 takes some millions for one input."""
         return 30_000_000 + 300_000 * (len(self.records) // self.stride)
 
 
@@ -27,15 +27,23 @@ class InvalidProgram(Exception):
     """The machine refuses to load what LLVM made."""
 
 
-# For each job, the records after it or the name of a trap.
-Runner = Callable[[Sequence[Job]], Iterator[bytes | str]]
-TIMEOUT = "no return"
+class Trap(NamedTuple):
+    """The way in which compiled code failed to return, such as `SIGSEGV`."""
+
+    name: str
+
+
+TIMEOUT = Trap("no return")
+# A runner gives, for each job, its records as the code left them, or a trap.
+Runner = Callable[[Sequence[Job]], Iterator[bytes | Trap]]
 
 
 class Machine(NamedTuple):
-    """`load` takes a linked program, and whether to take an independent way of running it."""
-
     linker: str
     link_flags: tuple[str, ...]
+    # It takes a linked program, and whether to run it in a second, independent way if the machine has one.
     load: Callable[[Path, bool], Runner]
-    as_process: bool = False
+    # Further link flags for an emulator that calls `run` itself. An exported program is a process, and omits them.
+    entry_flags: tuple[str, ...] = ()
+    # The command that runs a program, for a machine that runs it as a Linux process.
+    process_command: Callable[[Path], list[str]] | None = None

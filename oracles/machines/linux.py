@@ -1,101 +1,65 @@
-"""Run a program as a child process: x86-64 natively, and RISC-V under qemu-user."""
+"""Run a program as a Linux process, either natively or under qemu-user."""
 
-import platform
 import shutil
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from oracles.llvm import process
-from oracles.machines.base import TIMEOUT, Job, Machine, Runner
+from oracles.machines.base import TIMEOUT, Job, Machine, Runner, Trap
 
-# With vlen=128, vscale is 2.
-RISCV_VSCALE = 2
-RISCV_CPU = "rv64,v=true,vlen=128,vext_spec=v1.0"
 _SECONDS, _SECONDS_A_JOB = 3, 0.02
 
-# What the host must have, as /proc/cpuinfo names it, for each feature and CPU that may be asked for.
-_HASWELL = {"avx2", "bmi1", "bmi2", "fma", "abm", "movbe", "popcnt"}
-_SKYLAKE = _HASWELL | {"avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512cd"}
-_ICELAKE = _SKYLAKE | {
-    "avx512vbmi",
-    "avx512_vbmi2",
-    "avx512_vnni",
-    "avx512_bitalg",
-    "avx512_vpopcntdq",
-    "gfni",
-    "avx512ifma",
-}
-_X86_CPUS = {
-    **{name: set[str]() for name in ("x86-64", "generic", "native")},
-    **dict.fromkeys(("x86-64-v2", "nehalem", "corei7"), frozenset({"sse4_2", "popcnt"})),
-    **dict.fromkeys(("x86-64-v3", "haswell", "skylake", "znver2", "znver3"), _HASWELL),
-    **dict.fromkeys(("x86-64-v4", "skylake-avx512"), _SKYLAKE),
-    **dict.fromkeys(("icelake-server", "znver4"), _ICELAKE),
-}
-_X86_ALIASES = {"sse3": "pni", "lzcnt": "abm", "bmi": "bmi1", "pclmul": "pclmulqdq"}
 
-
-@cache
-def _host_features() -> set[str]:
-    lines = Path("/proc/cpuinfo").read_text().splitlines()
-    return {_squeezed(word) for line in lines if line.startswith("flags") for word in line.split()}
-
-
-def _squeezed(feature: str) -> str:
-    return _X86_ALIASES.get(feature, feature).replace("_", "").replace(".", "")
-
-
-def x86_obstacle(flags: Sequence[str]) -> str:
-    """Why code for these flags cannot run here. Emulators miscompute AVX, so none stands in."""
-    if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
-        return "x86-64 code runs only on an x86-64 Linux host"
-    needed: set[str] = set()
-    for option, _, value in (flag.lstrip("-").partition("=") for flag in flags):
-        if option == "mcpu" and value not in _X86_CPUS:
-            return f"it is not known whether this host can run code for -mcpu={value}"
-        if option == "mcpu":
-            needed.update(_X86_CPUS[value])
-        elif option == "mattr":
-            needed.update(feature.lstrip("+") for feature in value.split(",") if feature[:1] != "-")
-    missing = sorted(feature for feature in needed if _squeezed(feature) not in _host_features())
-    return f"this host's CPU lacks {', '.join(missing)}" if missing else ""
-
-
-def _qemu() -> str | None:
-    return shutil.which("qemu-riscv64") or shutil.which("qemu-riscv64-static")
-
-
-def riscv_obstacle() -> str:
-    return "" if _qemu() else "riscv64 code needs qemu-riscv64: install qemu-user, 7.2 or newer"
-
-
-def _run(command: Sequence[str], jobs: Sequence[Job]) -> Iterator[bytes | str]:
+def _run(command: Sequence[str], jobs: Sequence[Job]) -> Iterator[bytes | Trap]:
     """After a trap, a new process takes the jobs that are left."""
     while jobs:
-        finished = process.run(command, b"".join(job.framed() for job in jobs), _SECONDS + _SECONDS_A_JOB * len(jobs))
-        start, left, jobs = 0, jobs, ()
-        for done, job in enumerate(left, 1):
+        framed = b"".join(job.framed() for job in jobs)
+        finished = process.run(command, framed, _SECONDS + _SECONDS_A_JOB * len(jobs))
+        start = answered = 0
+        for job in jobs:
+            answered += 1
             end = start + len(job.records)
             if end > len(finished.output):
-                yield TIMEOUT if finished.exceeded else finished.ending
-                jobs = left[done:]
+                yield TIMEOUT if finished.exceeded else Trap(finished.ending)
                 break
             yield finished.output[start:end]
             start = end
+        jobs = jobs[answered:]
+
+
+def _native_command(program: Path) -> list[str]:
+    return [str(program)]
 
 
 def _load_native(program: Path, _: bool) -> Runner:
-    return partial(_run, [str(program)])
+    return partial(_run, _native_command(program))
 
 
-def riscv_command(program: Path) -> list[str]:
-    return [str(_qemu()), "-cpu", RISCV_CPU, str(program)]
+NATIVE = Machine("ld.lld", ("-static",), _load_native, process_command=_native_command)
 
 
-def _load_riscv(program: Path, _: bool) -> Runner:
-    return partial(_run, riscv_command(program))
+@dataclass(frozen=True)
+class Qemu:
+    """One of qemu-user's programs, such as `qemu-riscv64`, with the CPU that it is to emulate."""
 
+    name: str
+    cpu: str
 
-X86_64 = Machine("ld.lld", ("-static",), _load_native, as_process=True)
-RISCV64 = Machine("ld.lld", ("-static", "--no-relax"), _load_riscv, as_process=True)
+    def path(self) -> str | None:
+        return shutil.which(self.name) or shutil.which(f"{self.name}-static")
+
+    def command(self, program: Path) -> list[str]:
+        return [str(self.path()), "-cpu", self.cpu, str(program)]
+
+    def load(self, program: Path, _: bool) -> Runner:
+        return partial(_run, self.command(program))
+
+    def machine(self, *link_flags: str) -> Machine:
+        return Machine("ld.lld", ("-static", *link_flags), self.load, process_command=self.command)
+
+    @property
+    def shell_words(self) -> str:
+        """How an exported script starts it."""
+        return f"{self.name} -cpu {self.cpu}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from oracles.machines.base import TIMEOUT, Job, Machine, Runner
+from oracles.machines.base import TIMEOUT, Job, Machine, Runner, Trap
 
 _PAGE = 0x10000
 # The stack's addresses have few bits set, so that a wild offset leaves it even where it is `or`ed in.
@@ -27,7 +27,7 @@ def _load(program: Path, _: bool) -> Runner:
         entry = elf.header.e_entry
         segments = [(each["p_vaddr"], each["p_memsz"], each.data()) for each in elf.iter_segments("PT_LOAD")]
 
-    def run(jobs: Sequence[Job]) -> Iterator[bytes | str]:
+    def run(jobs: Sequence[Job]) -> Iterator[bytes | Trap]:
         cpu: Any = unicorn.Uc(unicorn.UC_ARCH_ARM64, unicorn.UC_MODE_ARM)
         cpu.ctl_set_cpu_model(arm.UC_CPU_ARM64_MAX)
         low = min(address for address, _, _ in segments) // _PAGE * _PAGE
@@ -48,7 +48,8 @@ def _load(program: Path, _: bool) -> Runner:
             try:
                 cpu.emu_start(entry, _RETURN, count=job.step_limit)
             except unicorn.UcError as error:
-                yield "SIGILL" if error.errno in (unicorn.UC_ERR_EXCEPTION, unicorn.UC_ERR_INSN_INVALID) else "SIGSEGV"
+                illegal = error.errno in (unicorn.UC_ERR_EXCEPTION, unicorn.UC_ERR_INSN_INVALID)
+                yield Trap("SIGILL" if illegal else "SIGSEGV")
             else:
                 returned = cpu.reg_read(arm.UC_ARM64_REG_PC) == _RETURN
                 yield bytes(cpu.mem_read(_RECORDS, len(job.records))) if returned else TIMEOUT
@@ -56,4 +57,4 @@ def _load(program: Path, _: bool) -> Runner:
     return run
 
 
-MACHINE = Machine("ld.lld", ("-static", "--entry=run"), _load)
+MACHINE = Machine("ld.lld", ("-static",), _load, entry_flags=("--entry=run",))

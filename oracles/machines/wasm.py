@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from oracles.machines.base import TIMEOUT, InvalidProgram, Job, Machine, Runner
+from oracles.machines.base import TIMEOUT, InvalidProgram, Job, Machine, Runner, Trap
 
 _PAGE = 65536
 
@@ -19,7 +19,7 @@ def _engine(interpret: bool) -> Any:
     config.cranelift_opt_level = "none"
     config.parallel_compilation = False
     config.consume_fuel = True
-    if interpret:  # a second opinion, so that a fault of wasmtime's compiler is not laid on LLVM
+    if interpret:  # This second opinion keeps a bug in wasmtime's compiler from being reported as LLVM's.
         config.target = "pulley64"
     return wasmtime.Engine(config)
 
@@ -41,9 +41,11 @@ def _load(program: Path, second_opinion: bool) -> Runner:
         store = wasmtime.Store(engine)
         store.set_fuel(1 << 20)
         exports: Any = wasmtime.Instance(store, module, []).exports(store)
-        return store, exports["run"], exports["memory"], exports["memory"].grow(store, size // _PAGE + 1) * _PAGE
+        memory = exports["memory"]
+        begin = memory.grow(store, size // _PAGE + 1) * _PAGE
+        return store, exports["run"], memory, begin
 
-    def run(jobs: Sequence[Job]) -> Iterator[bytes | str]:
+    def run(jobs: Sequence[Job]) -> Iterator[bytes | Trap]:
         size = max(len(job.records) for job in jobs)
         store, entry, memory, begin = start(size)
         for job in jobs:
@@ -54,8 +56,8 @@ def _load(program: Path, second_opinion: bool) -> Runner:
                 entry(store, job.case, begin, end, job.stride)
             except wasmtime.Trap as trap:
                 code = trap.trap_code
-                yield TIMEOUT if code is None or "FUEL" in code.name else f"trap ({code.name.lower()})"
-                store, entry, memory, begin = start(size)  # a trap leaves the stack pointer astray
+                yield TIMEOUT if code is None or "FUEL" in code.name else Trap(f"trap ({code.name.lower()})")
+                store, entry, memory, begin = start(size)  # A trap does not restore the stack pointer.
             else:
                 yield bytes(memory.read(store, begin, end))
 

@@ -1,1 +1,1 @@
-"""Oracles for missed folds. Each fault that they report comes with a proved witness."""
+"""Oracles for missed folds. Each report comes with a witness: a cheaper function, proved to refine the source."""

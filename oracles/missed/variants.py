@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from oracles.llvm.setup import Options, Setup
-from oracles.missed.witness import has_one_value, has_poisoned_step, is_everyday, is_witness
-from oracles.refinement import optimized
+from oracles.missed.witness import has_one_value, has_poisoned_step, is_typical, is_witness
+from oracles.oracle import Oracle
+from oracles.refinement import Optimized, optimized
+from oracles.setup import Options, Setup
 from oracles.verdict import TESTED, Verdict
 from reference.ir.edit import replace, swapped, without_flag
 from reference.ir.function import Function, Instruction
@@ -14,15 +15,19 @@ from reference.ir.retyping import one_lane, with_lanes
 from reference.ir.validate import is_valid
 from reference.ir.values import Ref
 from reference.optimizer.cost import ir_cost
+from reference.refinement.judgement import Kind
 from reference.syntax.printer import print_module
 
 
 class Variant(NamedTuple):
-    """`back` turns the variant's optimized form into a witness for the original."""
+    """Another spelling of a function."""
 
     function: Function
+    # How it differs from the original, in words.
     change: str
+    # It turns what `opt` makes of the variant into a function with the original's signature.
     back: Callable[[Function], Function] = lambda function: function
+    # The instruction of the original whose poison flag the variant lacks.
     flagged: Instruction | None = None
 
 
@@ -30,9 +35,8 @@ def commuted(function: Function) -> Iterator[Variant]:
     for each in function.instructions():
         commutes = each.op in OPCODES and (OPCODES[each.op].commutative or each.predicate in ("eq", "ne"))
         if commutes and len(set(each.operands)) == 2 and all(isinstance(x, Ref) for x in each.operands):
-            yield Variant(
-                replace(function, each, swapped(each)), f"with the operands of %{each.name} = {each.op} swapped"
-            )
+            change = f"with the operands of %{each.name} = {each.op} swapped"
+            yield Variant(replace(function, each, swapped(each)), change)
 
 
 def unflagged(function: Function) -> Iterator[Variant]:
@@ -47,21 +51,34 @@ def scalarized(function: Function) -> Iterator[Variant]:
         yield Variant(scalar, "on scalars", lambda folded: with_lanes(folded, function.result.lanes))
 
 
-VARIANTS = {"commute": commuted, "flag": unflagged, "splat": scalarized}
+VARIANTS = {Oracle.COMMUTE: commuted, Oracle.FLAG: unflagged, Oracle.SPLAT: scalarized}
 
 
 def examine(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[Verdict]:
-    variants = [list(VARIANTS[setup.oracle](f)) if is_everyday(f) else [] for f in functions]
-    batch = [g for f, own in zip(functions, variants, strict=True) if own for g in (f, *(v.function for v in own))]
+    variants_of = VARIANTS[setup.oracle]
+    all_variants = [list(variants_of(function)) if is_typical(function) else [] for function in functions]
+    # One run of `opt` takes each function that has variants, followed by those variants.
+    batch = []
+    for function, variants in zip(functions, all_variants, strict=True):
+        if variants:
+            batch += [function, *(variant.function for variant in variants)]
     outputs = iter(optimized(setup, batch, options))
-    for function, own in zip(functions, variants, strict=True):
-        results = [next(outputs) for _ in range(len(own) + 1)] if own else []
-        found = (
-            _lost(setup, function, results[0], variant, output, options)
-            for variant, output in zip(own, results[1:], strict=True)
-            if isinstance(results[0], Function) and isinstance(output, Function)
-        )
-        yield next(filter(None, found), TESTED)
+    for function, variants in zip(functions, all_variants, strict=True):
+        if variants:
+            got = next(outputs)
+            yield _first_lost(setup, function, got, [(variant, next(outputs)) for variant in variants], options)
+        else:
+            yield TESTED
+
+
+def _first_lost(
+    setup: Setup, source: Function, got: Optimized, outputs: list[tuple[Variant, Optimized]], options: Options
+) -> Verdict:
+    if isinstance(got, Function):
+        for variant, output in outputs:
+            if isinstance(output, Function) and (verdict := _lost(setup, source, got, variant, output, options)):
+                return verdict
+    return TESTED
 
 
 def _lost(
@@ -78,19 +95,19 @@ def _lost(
 def cheaper_ir(
     setup: Setup, source: Function, got: Function, witness: Function, how: str, options: Options
 ) -> Verdict | None:
-    """A second run must not close the gap, from either side: the witness has to be a form that `opt` keeps."""
+    """A missed fold, if the witness is cheaper than what `opt` got and a second run of `opt` on both keeps the gap."""
     again, kept = optimized(setup, [got, witness], options)
-    if not (isinstance(again, Function) and isinstance(kept, Function) and is_everyday(witness)):
+    if not (isinstance(again, Function) and isinstance(kept, Function) and is_typical(witness)):
         return None
     cost, better = min(ir_cost(got), ir_cost(again)), max(ir_cost(witness), ir_cost(kept))
-    if not (
-        better.beats(cost) and is_witness(witness, source, setup, options) and is_witness(got, source, setup, options)
-    ):
+    if not better.beats(cost):
+        return None
+    if not (is_witness(witness, source, setup, options) and is_witness(got, source, setup, options)):
         return None
     if has_poisoned_step(source, setup, options):
         return None
     return Verdict(
-        "missed-fold",
+        Kind.MISSED_FOLD,
         f"opt leaves a cost of {cost}, but {better} {how}",
         output=print_module([got], setup.toolchain.dialect),
         witness=witness,

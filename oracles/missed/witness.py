@@ -1,36 +1,41 @@
-"""What makes a function a witness, and what makes a case worth a maintainer's time."""
+"""What makes a function a witness of a missed fold, and what makes such a case worth a maintainer's time."""
 
 from dataclasses import replace
 
-from oracles.cpu_time import stage
-from oracles.llvm.assembly import Assembly
-from oracles.llvm.setup import Options, Setup
+from oracles.compiler.assembly import Assembly
+from oracles.cpu_time import Stage, stage
+from oracles.setup import Options, Setup
+from oracles.symptom import PASSING
 from oracles.verdict import Verdict
 from reference.ir.edit import expand, live_operands, with_operand
 from reference.ir.function import UNUSED_LANE, Block, Function, Instruction, Param
 from reference.ir.types import VOID, Type
 from reference.ir.values import POISON, Const, Operand, Ref, filled
+from reference.refinement.judgement import Kind
 from reference.refinement.refine import refine
 from reference.semantics.langref import distinct
 
 
 def is_witness(witness: Function, source: Function, setup: Setup, options: Options) -> bool:
-    """Proved to refine a source that is defined and not poison somewhere, under each reading of the release."""
+    """Whether it provably refines the source, under each version of the LangRef that the release may follow.
+
+    Anything refines a source that is always undefined or always poison, so such a source has no witness.
+    """
     effort = options.effort._replace(polish=False)
-    with stage("refinement"):
-        langrefs = distinct(setup.toolchain.langrefs, source, witness)
-        judgements = (refine(source, witness, effort, [langref]) for langref in langrefs)
-        if not all(j.verdict in ("correct", "tested") and not j.always_undefined for j in judgements):
-            return False
+    with stage(Stage.REFINEMENT):
+        for langref in distinct(setup.toolchain.langrefs, source, witness):
+            judgement = refine(source, witness, effort, [langref])
+            if judgement.verdict not in PASSING or judgement.always_undefined:
+                return False
     return source.result == VOID or _gives_a_value(source, setup, options)
 
 
 def _gives_a_value(function: Function, setup: Setup, options: Options) -> bool:
     """Whether it is defined and not poison on some input, so that returning poison would be wrong."""
     poisoned = expand(function, _returning_poison)
-    with stage("refinement"):
+    with stage(Stage.REFINEMENT):
         judgement = refine(function, poisoned, options.effort._replace(polish=False), setup.toolchain.langrefs)
-    return judgement.verdict == "miscompile"
+    return judgement.verdict is Kind.MISCOMPILE
 
 
 def _returning_poison(instruction: Instruction) -> tuple[Instruction]:
@@ -64,32 +69,35 @@ def _returning(value: Operand, params: tuple[Param, ...], *steps: Instruction) -
     return Function(name="f", params=params, result=value.type, blocks=(block,))
 
 
-def has_everyday_types(function: Function, *, scalable: bool = False) -> bool:
-    """Those that compilers emit, in whole registers. A mask may be computed, but not passed."""
+def has_typical_types(function: Function, *, scalable: bool = False) -> bool:
+    """Whether its types are ones that front ends emit, in whole registers. A mask may be computed, but not passed."""
     passed = (function.result, *(param.type for param in function.params))
-    return not any(type_.bits == 1 and type_.lanes for type_ in passed) and all(
-        _is_everyday_type(type_) and (scalable or not type_.scalable) for type_ in function.types()
-    )
+    if any(type_.bits == 1 and type_.lanes for type_ in passed):
+        return False
+    return all(_is_typical_type(type_) and (scalable or not type_.scalable) for type_ in function.types())
 
 
-def _is_everyday_type(type_: Type) -> bool:
+def _is_typical_type(type_: Type) -> bool:
     whole_registers = type_.bits == 1 or not type_.lanes or type_.total_bits in (64, 128, 256, 512)
     return type_.bits in (0, 1, 8, 16, 32, 64) and whole_registers and type_.lanes != 1
 
 
-def is_everyday(function: Function) -> bool:
-    """Straight-line integer code on everyday types, with no undef or poison lane and no step on constants alone."""
-    for each in function.instructions():
-        constants = [operand for operand in live_operands(each) if isinstance(operand, Const)]
-        undefined_lanes = UNUSED_LANE in each.indices or not all(constant.defined for constant in constants)
-        if (
-            undefined_lanes
-            or each.op in ("call", "freeze", "assume")
-            or (each.name and len(constants) == len(live_operands(each)))
-        ):
-            return False
-    integers = not any(type_.kind in ("ptr", "float") for type_ in function.types())
-    return len(function.blocks) == 1 and integers and has_everyday_types(function)
+def is_typical(function: Function) -> bool:
+    """Whether it is straight-line integer code of the kind that front ends emit."""
+    if len(function.blocks) != 1 or not all(map(_is_typical_instruction, function.instructions())):
+        return False
+    only_integers = not any(type_.kind in ("ptr", "float") for type_ in function.types())
+    return only_integers and has_typical_types(function)
+
+
+def _is_typical_instruction(instruction: Instruction) -> bool:
+    if instruction.op in ("call", "freeze", "assume"):
+        return False
+    operands = live_operands(instruction)
+    constants = [operand for operand in operands if isinstance(operand, Const)]
+    has_undefined_lane = UNUSED_LANE in instruction.indices or not all(constant.defined for constant in constants)
+    folds_to_a_constant = bool(instruction.name) and len(constants) == len(operands)
+    return not has_undefined_lane and not folds_to_a_constant
 
 
 def with_assembly(verdict: Verdict, got: Assembly, better: Assembly) -> Verdict:

@@ -7,7 +7,7 @@ import pytest
 import corpus
 from fuzz.check import check, setups_for
 from oracles.llvm.releases import toolchain
-from oracles.machines.linux import x86_obstacle
+from oracles.targets.x86_64 import X86_64
 from reference.syntax.parser import parse_module
 from tests.support import RELEASES
 
@@ -29,12 +29,12 @@ def newest(folders, line):
 @pytest.mark.parametrize(("path", "release"), list(newest(["known-bugs", "found"], "bad")))
 def test_a_known_fault_is_caught(path, release):
     verdict, kind = verdict_of(path, release), corpus.headers(path)["kind"]
-    lacking = x86_obstacle(corpus.headers(path).get("flags", "").split())
+    lacking = X86_64.obstacle(release, corpus.headers(path).get("flags", "").split())
     if kind == "miscompile" and corpus.headers(path)["target"] == "x86-64" and lacking:
         # Only a CPU that has the features can show it.
         assert verdict.kind == "unknown" and lacking in verdict.detail
     else:
-        assert verdict.kind == kind or (verdict.symptom == "does not finish" and kind in ("crash", "hang"))
+        assert verdict.kind == kind or (verdict.symptom.never_finishes and kind in ("crash", "hang"))
 
 
 @pytest.mark.parametrize(("path", "release"), list(newest(["known-bugs", "found"], "good")))

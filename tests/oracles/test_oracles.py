@@ -7,15 +7,15 @@ import corpus
 from oracles.constant_folder import cross_checked
 from oracles.harness.testbench import testbench_for
 from oracles.llvm.releases import toolchain
-from oracles.llvm.setup import QUICK, THOROUGH, Setup
 from oracles.missed.witness import is_witness
+from oracles.oracle import Oracle
 from oracles.registry import correctness_setup, cost_setups, examine_one
-from oracles.targets.table import TARGETS
+from oracles.setup import QUICK, THOROUGH, Setup
+from oracles.targets.table import BACK_ENDS, TARGETS
 from reference.ir.edit import tidy_names
 from reference.ir.opcodes import OPCODES
 from tests.support import function, spoiling_input, spoiling_output, straight, wrapper
 
-BACK_ENDS = [target for target in TARGETS if target != "opt"]
 SHIFT = straight("<4 x i32> %a", "%r = ashr <4 x i32> %a, splat (i32 3)", "<4 x i32>")
 
 
@@ -38,7 +38,7 @@ def test_a_fault_in_returning_a_type_is_not_laid_on_the_function(llvm):
     verdict = examine_one(
         correctness_setup(llvm, "x86-64"), function("define <10 x i12> @f() { ret <10 x i12> splat (i12 1) }"), THOROUGH
     )
-    assert verdict.symptom == "passing" and "define" in verdict.evidence["caller"]
+    assert verdict.symptom.in_call and "define" in verdict.evidence["caller"]
 
 
 def test_scalable_vectors_do_not_go_to_a_triple_that_has_none(llvm):
@@ -78,7 +78,7 @@ def test_a_fold_that_is_lost_on_one_spelling_is_missed(tmp_path, llvm, oracle, t
     lines = (f"%o = or {type_} %a, %b", f"%n = and {type_} %b, %a", f"%r = sub nuw {type_} %o, %n")
     source = straight(f"{type_} %a, {type_} %b", *lines, type_)
     forgetful = toolchain(str(wrapper(tmp_path, opt=one_function_at_a_time(trigger))))
-    setup = Setup(forgetful, "opt", TARGETS["opt"].flags, oracle, llvm)
+    setup = Setup(forgetful, TARGETS["opt"], TARGETS["opt"].flags, Oracle(oracle), llvm)
     verdict = examine_one(setup, source, THOROUGH)
     assert verdict.kind == "missed-fold" and verdict.witness.size == 1
     assert examine_one(replace(setup, toolchain=llvm), source, THOROUGH).kind == "tested"
@@ -88,7 +88,7 @@ def test_a_fold_that_is_lost_on_one_spelling_is_missed(tmp_path, llvm, oracle, t
 def test_a_flag_that_leaves_one_value_is_no_missed_fold(tmp_path, first, kind):
     lines = (f"%d = sub nuw i32 {first}, %a", "%s = add i32 %d, %a", "%r = xor i32 %s, %b")
     forgetful = toolchain(str(wrapper(tmp_path, opt=one_function_at_a_time("sub nuw"))))
-    setup = Setup(forgetful, "opt", TARGETS["opt"].flags, "flag")
+    setup = Setup(forgetful, TARGETS["opt"], TARGETS["opt"].flags, Oracle.FLAG)
     assert examine_one(setup, straight("i32 %a, i32 %b", *lines, "i32"), THOROUGH).kind == kind
 
 
@@ -100,7 +100,7 @@ def test_a_step_that_is_always_poison_makes_no_regression(tmp_path, llvm, use, a
     shift = f"%s = call i32 @llvm.ushl.sat.i32(i32 %a, i32 {amount})"
     source = straight("i32 %a, i32 %b, i1 %c", shift, f"%r = {use}", "i32")
     slower = toolchain(str(wrapper(tmp_path, llc=spoiling_output(r"s/^\tret$/\tnop\n\tnop\n\tnop\n&/"))))
-    setup = Setup(slower, "aarch64", TARGETS["aarch64"].flags, "regression", llvm)
+    setup = Setup(slower, TARGETS["aarch64"], TARGETS["aarch64"].flags, Oracle.REGRESSION, llvm)
     assert examine_one(setup, source, THOROUGH).kind == kind
 
 
@@ -115,12 +115,12 @@ def test_splat_compare_harms_avx512():
     source = function((corpus.ROOT / "patterns" / "splat-compare-avx512.ll").read_text())
     (harmful,) = (each for each in cost_setups(toolchain("14"), "x86-64", None, None) if each.oracle == "harmful")
     verdict = examine_one(harmful, source, THOROUGH)
-    assert (verdict.kind, verdict.symptom) == ("missed-fold", "splat-compare")
+    assert (verdict.kind, verdict.symptom.fold) == ("missed-fold", "splat-compare")
     assert len(verdict.output.splitlines()) > len(verdict.evidence["witness_output"].splitlines())
 
 
 @pytest.mark.parametrize(("type_", "missed"), [("<4 x i32>", True), ("<6 x i65>", False)])
-def test_a_back_end_is_held_only_to_everyday_types(type_, missed):
+def test_a_back_end_is_held_only_to_typical_types(type_, missed):
     text = (corpus.ROOT / "patterns" / "sink-bitselect.ll").read_text()
     text = re.sub(r"<i16 -1.*>", "splat (i16 -1)", text).replace("<8 x i16>", type_).replace("i16", type_[5:-1])
     setup = cost_setups(toolchain("16"), "aarch64", None, None)[0]
@@ -137,7 +137,7 @@ def test_a_source_that_is_always_poison_has_no_witness(llvm, mask, worth_it):
 @pytest.mark.parametrize("release", ["10", "22"])
 def test_a_generated_function_that_opt_leaves_alone_needs_no_proof(release):
     setup = correctness_setup(toolchain(release), "opt")
-    assert examine_one(setup, tidy_names(SHIFT), QUICK).detail == "unchanged"
+    assert examine_one(setup, tidy_names(SHIFT), QUICK).unchanged
 
 
 RANGED = (
@@ -149,7 +149,7 @@ RANGED = (
 @pytest.mark.parametrize(("release", "kind"), [("15", "correct"), ("16", "miscompile")])
 def test_a_broken_range_is_undefined_behaviour_up_to_15(release, kind):
     verdict = examine_one(correctness_setup(toolchain(release), "opt"), function(RANGED), THOROUGH)
-    assert verdict.kind == kind and verdict.detail != "unchanged"
+    assert verdict.kind == kind and not verdict.unchanged
 
 
 def test_no_back_end_runs_on_an_input_that_breaks_a_range():

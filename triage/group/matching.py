@@ -1,13 +1,14 @@
 """What two functions have in common when they fail for one reason."""
 
+from collections.abc import Sequence
+from enum import StrEnum
 from functools import lru_cache
 
 from reference.ir.edit import definitions, live_operands
 from reference.ir.function import PLAIN, Function, Instruction
 from reference.ir.opcodes import TERMINATORS
-from reference.ir.types import Type
+from reference.ir.types import Type, format_type
 from reference.ir.values import Const, Operand, Ref
-from reference.syntax.constants import format_type
 
 # LLVM handles the members of a family in one place, so they tend to share a fault.
 _FAMILIES = {
@@ -24,6 +25,7 @@ _FAMILIES = {
     "order": ("scmp", "ucmp"),
 }
 _FAMILY_OF = {op: name for name, ops in _FAMILIES.items() for op in ops}
+_USUAL_BITS = (1, 8, 16, 32, 64)
 
 
 def family(op: str) -> str:
@@ -41,75 +43,117 @@ def families(function: Function) -> frozenset[str]:
     return frozenset(family(each.op) for each in body(function))
 
 
-def traits(type_: Type) -> frozenset[str]:
-    """The ways in which a type is other than a machine's scalar."""
-    found = {
-        "vector": type_.lanes > 0,
-        "scalable": type_.scalable,
-        "odd width": type_.kind in ("int", "pair") and type_.bits not in (1, 8, 16, 32, 64),
-        "odd length": type_.lanes == 1 or type_.count.bit_count() > 1,
-    }
-    return frozenset(name for name, holds in found.items() if holds)
+class Trait(StrEnum):
+    """The ways in which a type differs from a machine's scalar. The values are part of stored keys."""
+
+    VECTOR = "vector"
+    SCALABLE = "scalable"
+    ODD_WIDTH = "odd width"
+    ODD_LENGTH = "odd length"
+
+
+def traits(type_: Type) -> frozenset[Trait]:
+    found = []
+    if type_.lanes:
+        found.append(Trait.VECTOR)
+    if type_.scalable:
+        found.append(Trait.SCALABLE)
+    if type_.kind in ("int", "pair") and type_.bits not in _USUAL_BITS:
+        found.append(Trait.ODD_WIDTH)
+    if _has_odd_length(type_):
+        found.append(Trait.ODD_LENGTH)
+    return frozenset(found)
+
+
+def _has_odd_length(type_: Type) -> bool:
+    return type_.lanes == 1 or type_.count.bit_count() > 1
+
+
+def type_weight(type_: Type) -> int:
+    """Scalars weigh less than vectors, and a type that machines have weighs less than one that they lack."""
+    weight = type_.total_bits + type_.count
+    if type_.scalable:
+        weight += 20_000
+    if type_.lanes:
+        weight += 5_000
+    if type_.bits not in _USUAL_BITS:
+        weight += 2_000
+    if _has_odd_length(type_):
+        weight += 1_000
+    return weight
 
 
 def type_class(type_: Type) -> str:
     """A machine's own types each have their own code in LLVM, while the others share what legalizes them."""
     found = traits(type_)
-    if "odd width" in found or (type_.lanes and type_.bits == 1):
-        return f"{'vector of ' * bool(type_.lanes)}{'bits' if type_.bits == 1 else 'odd width'}"
-    if type_.lanes and ("odd length" in found or type_.total_bits < 64):
+    if type_.lanes and type_.bits == 1:
+        return "vector of bits"
+    if Trait.ODD_WIDTH in found:
+        return "vector of odd width" if type_.lanes else "odd width"
+    if type_.lanes and (Trait.ODD_LENGTH in found or type_.total_bits < 64):
         return "irregular vector"
     return format_type(type_)
 
 
-def occurrences(form: Function, function: Function) -> list[Instruction]:
-    """The instructions of `function` that compute what `form` does. An argument of `form` is any value."""
-    wanted = body(form)
-    if not wanted:  # Its fault is in returning such a value at all.
-        alike = traits(form.result) == traits(function.result) and form.result.lanes <= function.result.lanes
-        return [
-            each for each in function.instructions() if each.op == "ret" and alike and traits(form.result) - {"vector"}
-        ]
-    if not families(form) <= families(function):
+def occurrences(pattern: Function, function: Function) -> list[Instruction]:
+    """The instructions of `function` that compute what `pattern` does. An argument of `pattern` matches any value."""
+    wanted = body(pattern)
+    if not wanted:
+        return _returns_of_a_like_type(pattern.result, function)
+    if not families(pattern) <= families(function):
         return []
-    matcher = _Matcher(form, function)
+    matcher = _Matcher(pattern, function)
     return [each for each in body(function) if matcher.instruction(wanted[-1], each, {}) is not None]
 
 
+def _returns_of_a_like_type(wanted: Type, function: Function) -> list[Instruction]:
+    """A pattern that computes nothing has its fault in returning an unusual type."""
+    unusual = traits(wanted) - {Trait.VECTOR}
+    if unusual and traits(wanted) == traits(function.result) and wanted.lanes <= function.result.lanes:
+        return [each for each in function.instructions() if each.op == "ret"]
+    return []
+
+
+# The operand that each of the pattern's names has matched so far.
 _Bound = dict[str, Operand]
 
 
 class _Matcher:
-    def __init__(self, form: Function, function: Function) -> None:
-        self.wanted, self.given = definitions(form), definitions(function)
+    """Its `instruction` and `operand` give the bindings of a match, or None."""
+
+    def __init__(self, pattern: Function, function: Function) -> None:
+        self.wanted, self.given = definitions(pattern), definitions(function)
         # One instruction says little, so all of it has to agree.
-        self.exact = len(body(form)) == 1
+        self.exact = len(body(pattern)) == 1
 
     def instruction(self, wanted: Instruction, given: Instruction, bound: _Bound) -> _Bound | None:
-        alike = wanted.op == given.op if self.exact else family(wanted.op) == family(given.op)
-        promised = given.attributes != PLAIN or wanted.attributes == given.attributes
-        if not (alike and promised and set(wanted.flags) <= set(given.flags) and self.type(wanted.type, given.type)):
+        same_op = wanted.op == given.op if self.exact else family(wanted.op) == family(given.op)
+        has_attributes = given.attributes != PLAIN or wanted.attributes == PLAIN
+        if not (same_op and has_attributes and set(wanted.flags) <= set(given.flags)):
+            return None
+        if not self.type(wanted.type, given.type):
             return None
         if wanted.op == "phi":
             return bound
-        mine, theirs = live_operands(wanted), given.operands
-        # The last two operands of a select or a comparison change places with its condition.
-        for order in (
-            (theirs, (*theirs[:-2], *theirs[:-3:-1])) if len(theirs) == 2 or given.op == "select" else (theirs,)
-        ):
-            found: _Bound | None = bound
-            for pair in zip(mine, order, strict=False):
-                found = None if found is None else self.operand(*pair, found)
+        for order in _operand_orders(given):
+            found = self._operands(live_operands(wanted), order, bound)
             if found is not None:
                 return found
         return None
+
+    def _operands(self, wanted: Sequence[Operand], given: Sequence[Operand], bound: _Bound) -> _Bound | None:
+        for mine, theirs in zip(wanted, given, strict=False):
+            found = self.operand(mine, theirs, bound)
+            if found is None:
+                return None
+            bound = found
+        return bound
 
     def operand(self, wanted: Operand, given: Operand, bound: _Bound) -> _Bound | None:
         if not self.type(wanted.type, given.type):
             return None
         if isinstance(wanted, Const):
-            alike = isinstance(given, Const) and (wanted.defined or not given.defined)
-            return bound if alike and (wanted.splat is not None or given.splat is None) else None  # type: ignore[union-attr]
+            return bound if isinstance(given, Const) and _is_as_unusual(wanted, given) else None
         if wanted.name in bound:
             return bound if bound[wanted.name] == given else None
         bound = {**bound, wanted.name: given}
@@ -122,3 +166,18 @@ class _Matcher:
         if self.exact:
             return type_class(wanted) == type_class(given)
         return wanted.kind == given.kind and traits(wanted) <= traits(given)
+
+
+def _operand_orders(instruction: Instruction) -> list[Sequence[Operand]]:
+    """The two operands of a binary operation, and the two arms of a select, may have changed places."""
+    operands = instruction.operands
+    if len(operands) == 2 or instruction.op == "select":
+        return [operands, (*operands[:-2], operands[-1], operands[-2])]
+    return [operands]
+
+
+def _is_as_unusual(wanted: Const, given: Const) -> bool:
+    """If the pattern's constant has an undefined lane, or lanes that differ, then the other one must too."""
+    if given.defined and not wanted.defined:
+        return False
+    return wanted.splat is not None or given.splat is None

@@ -1,64 +1,93 @@
-"""A finding's key, which is the same for each sighting of one cause, and its title."""
+"""A finding's key, which is the same for each sighting of one cause, and its title.
 
-from oracles.execution import IN_THE_CALL
-from oracles.llvm.crash import NEVER_FINISHES
-from oracles.llvm.setup import REFERENCE, Setup
-from oracles.verdict import Verdict
-from reference.ir.function import Function
-from reference.ir.types import Type
+Keys are stored, so a failure must always get the key that it gets today.
+"""
+
+from oracles.failure import Failure
+from oracles.oracle import Oracle
+from oracles.setup import Setup
+from oracles.targets.target import Tool
+from reference.ir.function import Function, Instruction
+from reference.ir.types import Type, format_type
 from reference.optimizer.driver import FOLDS, apply_fold
-from reference.syntax.constants import format_type
-from triage.group.matching import body, families, family, traits, type_class
-from triage.reduce.weight import type_weight
+from reference.refinement.judgement import Aspect, Kind
+from triage.finding import Title, Verb
+from triage.group.matching import body, families, family, traits, type_class, type_weight
 
 # These only carry a value to the operation that is at fault.
 _PLUMBING = frozenset({"call", "extractvalue", "getelementptr", "freeze"})
 _INDEXED = ("extractelement", "insertelement")
-_MISSED = {
-    "reference": "{target} misses {what}",
-    "harmful": "{what} makes {target} code worse",
-    "regression": "{target} regressed on {what}",
-    "commute": "opt loses a fold of {what} when operands are swapped",
-    "flag": "opt loses a fold of {what} when a flag is added",
-    "splat": "opt folds {what} on scalars but not on splats",
+_OPS_IN_A_TITLE = 5
+_MISSED_FOLD_TITLES = {
+    Oracle.REFERENCE: "{target} misses {what}",
+    Oracle.HARMFUL: "{what} makes {target} code worse",
+    Oracle.REGRESSION: "{target} regressed on {what}",
+    Oracle.COMMUTE: "opt loses a fold of {what} when operands are swapped",
+    Oracle.FLAG: "opt loses a fold of {what} when a flag is added",
+    Oracle.SPLAT: "opt folds {what} on scalars but not on splats",
+}
+_EFFECTS: dict[Aspect | None, str] = {
+    Aspect.POISON: ": adds poison",
+    Aspect.UNDEFINED_BEHAVIOUR: ": adds UB",
+    Aspect.TRAP: ": the code traps",
 }
 
 
-def route(setup: Setup) -> str:
-    """The target, except that AArch64 takes GlobalISel at -O0 unasked."""
-    return "aarch64-gisel" if setup.target == "aarch64" and "-O0" in setup.flags else setup.target
+def effective_target(setup: Setup) -> str:
+    """The name of the target whose code does the work. For example, AArch64 uses GlobalISel at -O0 unasked."""
+    if setup.target.target_at_o0 and "-O0" in setup.flags:
+        return setup.target.target_at_o0
+    return setup.target.name
 
 
-def signature_of_symptom(setup: Setup, verdict: Verdict) -> str | None:
-    """The key, where the failure names its own cause and so needs no reducing to be recognised."""
-    if verdict.kind == "missed-fold":
-        return f"{setup.oracle}|{setup.target}|{verdict.symptom}" if verdict.symptom else None
-    vague = verdict.symptom == NEVER_FINISHES or verdict.symptom.startswith(("SIG", "exit status", "invalid IR"))
-    if verdict.kind == "crash" and not vague:
-        return f"crash|{route(setup)}|{verdict.blamed}|{verdict.symptom}"
+def signature_of_symptom(failure: Failure) -> str | None:
+    """The key, if the failure names its own cause and so can be recognised without being reduced."""
+    setup, verdict = failure.setup, failure.verdict
+    if verdict.symptom.fold:
+        return f"{setup.oracle}|{setup.target.name}|{verdict.symptom}"
+    if verdict.symptom.names_its_cause:
+        return f"{Kind.CRASH}|{effective_target(setup)}|{verdict.pass_name}|{verdict.symptom}"
     return None
 
 
-def key(setup: Setup, function: Function, verdict: Verdict, *, generic: bool) -> str:
-    """`generic` is for a back end's fault that other architectures share."""
-    if setup.target == REFERENCE:
-        return "|".join((REFERENCE, *(fold.name for fold in FOLDS if apply_fold(function, fold))))
-    if named := signature_of_symptom(setup, verdict):
+def qualified(key: str, *, needs_undef: bool = False, not_in_baseline: bool = False) -> str:
+    """A fault that needs undef, or that the baseline lacks, is never merged with one that does not."""
+    if needs_undef:
+        key += "|undef"
+    if not_in_baseline:
+        key += "|not in baseline"
+    return key
+
+
+def key(failure: Failure, *, generic: bool) -> str:
+    """The key of a reduced failure. `generic` is for a back end's fault that other architectures share."""
+    setup, function, verdict = failure.setup, failure.function, failure.verdict
+    symptom = verdict.symptom
+    if setup.tool is Tool.REFERENCE:
+        applicable = (fold.name for fold in FOLDS if apply_fold(function, fold))
+        return "|".join((setup.target.name, *applicable))
+    if named := signature_of_symptom(failure):
         return named
-    steps = [each for each in body(function) if each.op not in _PLUMBING]
-    if verdict.kind == "missed-fold":
-        return f"{setup.oracle}|{setup.target}|{family(steps[-1].op) if steps else ''}"
-    if verdict.symptom == IN_THE_CALL:
+    steps = _steps(function)
+    if verdict.kind is Kind.MISSED_FOLD:
+        root = family(steps[-1].op) if steps else ""
+        return f"{setup.oracle}|{setup.target.name}|{root}"
+    if symptom.in_call:
         what = _traits(function)
     elif len(steps) == 1:
         what = f"{steps[0].op} {type_class(main_type(function))}"
     else:
         what = f"{' '.join(sorted(families(function) - _PLUMBING))} {_traits(function)}"
-    where = "llc" if generic else route(setup)
-    # Whether a hang ends in time or in memory is chance, and so is poison or a wrong value.
-    kind = "hang" if verdict.symptom == NEVER_FINISHES else verdict.kind
-    symptom = verdict.symptom if kind == "crash" or verdict.symptom in ("trap", IN_THE_CALL) else ""
-    return f"{kind}|{where}|{verdict.blamed if setup.target == 'opt' else ''}|{symptom}|{what}"
+    where = "llc" if generic else effective_target(setup)
+    pass_name = verdict.pass_name if setup.tool is Tool.OPT else ""
+    # Whether a loop runs out of time or of memory is chance, and so is whether a result is poison or a wrong value.
+    kind = Kind.HANG if symptom.never_finishes else verdict.kind
+    telling_symptom = str(symptom) if kind is Kind.CRASH or symptom.traps or symptom.in_call else ""
+    return f"{kind}|{where}|{pass_name}|{telling_symptom}|{what}"
+
+
+def _steps(function: Function) -> list[Instruction]:
+    return [each for each in body(function) if each.op not in _PLUMBING]
 
 
 def _traits(function: Function) -> str:
@@ -66,26 +95,38 @@ def _traits(function: Function) -> str:
 
 
 def main_type(function: Function) -> Type:
-    """Of the values that are worked on, which a lane's index is not."""
-    types = {
-        type_
-        for each in function.instructions()
-        for type_ in (each.type, *(operand.type for operand in each.operands[: -1 if each.op in _INDEXED else None]))
-    }
+    """The heaviest type of the values that the function works on. The index of a lane is not such a value."""
+    types: set[Type] = set()
+    for each in function.instructions():
+        values = each.operands[:-1] if each.op in _INDEXED else each.operands
+        types.update((each.type, *(value.type for value in values)))
     return max(types, key=lambda type_: (type_.kind in ("int", "float"), type_.bits > 1, type_weight(type_), type_))
 
 
-def title(setup: Setup, function: Function, verdict: Verdict) -> str:
-    ops = list(dict.fromkeys(each.op.removeprefix("vector.") for each in body(function) if each.op not in _PLUMBING))
-    what = f"{', '.join(ops[:5]) + ' on' if ops else 'passing'} {format_type(main_type(function))}"
-    who = {REFERENCE: "the reference optimizer", "opt": verdict.blamed or "opt"}.get(setup.target, setup.target)
-    if verdict.kind == "missed-fold":
-        return _MISSED[setup.oracle].format(target=setup.target, what=verdict.symptom or what)
-    if verdict.symptom == NEVER_FINISHES:
-        return f"{who} never finishes {what}"
-    if verdict.kind == "crash":
-        return f"{who} crashes on {what}: {verdict.symptom}"
-    if verdict.kind == "unknown":
-        return f"held back: {who} may miscompile {what}"
-    effect = {"poison": ": adds poison", "undefined behaviour": ": adds UB", "trap": ": the code traps"}
-    return f"{who} miscompiles {what}{effect.get(verdict.symptom, '')}"
+def title(failure: Failure) -> Title:
+    setup, verdict = failure.setup, failure.verdict
+    symptom, who, what = verdict.symptom, _who(failure), _what(failure.function)
+    if verdict.kind is Kind.MISSED_FOLD:
+        template = _MISSED_FOLD_TITLES[setup.oracle]
+        return Title("", None, template.format(target=setup.target.name, what=symptom.fold or what))
+    if symptom.held_back:
+        return Title("", None, f"held back: {who} may miscompile {what}")
+    if symptom.never_finishes:
+        return Title(who, Verb.NEVER_FINISHES, what)
+    if verdict.kind is Kind.CRASH:
+        return Title(who, Verb.CRASHES_ON, f"{what}: {symptom}")
+    return Title(who, Verb.MISCOMPILES, what + _EFFECTS.get(symptom.aspect, ""))
+
+
+def _who(failure: Failure) -> str:
+    if failure.setup.tool is Tool.REFERENCE:
+        return "the reference optimizer"
+    if failure.setup.tool is Tool.OPT and failure.verdict.pass_name:
+        return failure.verdict.pass_name
+    return failure.setup.target.name
+
+
+def _what(function: Function) -> str:
+    ops = list(dict.fromkeys(each.op.removeprefix("vector.") for each in _steps(function)))
+    type_ = format_type(main_type(function))
+    return f"{', '.join(ops[:_OPS_IN_A_TITLE])} on {type_}" if ops else f"passing {type_}"

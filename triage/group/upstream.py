@@ -12,14 +12,17 @@ from triage.group.matching import families, occurrences
 
 @cache
 def _reports() -> list[tuple[dict[str, str], Function]]:
-    known = ((corpus.headers(path), parse_module(path.read_text(encoding="utf-8"))) for path in corpus.files())
-    return [
-        (header, module.functions["f"]) for header, module in known if re.search(r"#\d+", header.get("upstream", ""))
-    ]
+    """The header and the function of each file of the corpus that has an upstream report."""
+    reports = []
+    for path in corpus.files():
+        header = corpus.headers(path)
+        if re.search(r"#\d+", header.get("upstream", "")):
+            reports.append((header, parse_module(path.read_text(encoding="utf-8")).functions["f"]))
+    return reports
 
 
 def report_for(finding: Finding, function: Function) -> str:
-    """The same kind on the same target and release, and one function holds the other with little to spare."""
+    """A report of the same kind, target and release, where one function holds the other and little more."""
     release = str(version_key(finding.llvm)[0])
     for header, reported in _reports():
         if header["kind"] != finding.kind or header["target"] not in (finding.target, *finding.also_on):

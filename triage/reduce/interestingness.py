@@ -1,81 +1,84 @@
-"""Does a candidate fail as the case did? This is the reducer's oracle."""
+"""The interestingness test: does a candidate fail in the way that the case did?"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from oracles.execution import IN_THE_CALL
-from oracles.llvm.batch import refusal_of
-from oracles.llvm.crash import NEVER_FINISHES
-from oracles.llvm.setup import QUICK, REFERENCE, Setup
-from oracles.llvm.toolchain import Toolchain
-from oracles.pipeline import Failure
+from oracles.failure import Failure
 from oracles.registry import examine, examine_one
+from oracles.setup import QUICK, Options
+from oracles.symptom import Breakdown, Symptom
+from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.ir.function import Function
+from reference.refinement.judgement import Aspect, Kind
 from triage.reduce.hints import Hints
-from triage.reduce.reducer import Failing
 
-# Ten times what a tool needs for one small function. The end result must then outlast THOROUGH.
+# This is ten times what a tool needs for one small function. The end result must then outlast THOROUGH.
 _TIMEOUT_WHILE_REDUCING = 0.3
 # The failing input is passed down, so Z3 is needed only where that input no longer fits.
 REDUCING = QUICK._replace(effort=QUICK.effort._replace(samples=128, units=20_000, proof_first=False))
-# Running code has a fixed cost of three processes, which this many candidates about equal.
+# Running code has a fixed cost of three processes, and this many candidates cost about as much.
 _CANDIDATES_A_BATCH = 24
-_WRONG_RESULTS = ("value", "poison", "memory", "call", IN_THE_CALL)
 
 
 def same_fault(first: Verdict, second: Verdict) -> bool:
-    if NEVER_FINISHES in (first.symptom, second.symptom):
+    if first.symptom.never_finishes or second.symptom.never_finishes:
         return first.symptom == second.symptom
-    if first.kind == "miscompile" == second.kind:
+    if first.kind is Kind.MISCOMPILE and second.kind is Kind.MISCOMPILE:
         # A trap often follows from a wrong value, but undefined behaviour is a fault of its own kind.
-        wrong_result = second.symptom in _WRONG_RESULTS and first.symptom in (*_WRONG_RESULTS, "trap")
-        return wrong_result or first.symptom == second.symptom
-    return (first.kind, first.symptom, first.blamed) == (second.kind, second.symptom, second.blamed)
+        if _is_wrong_result(second.symptom) and (_is_wrong_result(first.symptom) or first.symptom.traps):
+            return True
+        return first.symptom == second.symptom
+    return (first.kind, first.symptom, first.pass_name) == (second.kind, second.symptom, second.pass_name)
 
 
-def lacks(baseline: Toolchain | None, failure: Failure) -> bool:
-    """Whether the baseline is seen to get the function right. One that it cannot try shows nothing."""
-    setup, function, verdict, _ = failure
-    if (
-        not baseline
-        or setup.target == REFERENCE
-        or refusal_of(tuple((setup := replace(setup, toolchain=baseline)).command))
-    ):
+def _is_wrong_result(symptom: Symptom) -> bool:
+    return symptom.in_call or symptom.aspect in (Aspect.VALUE, Aspect.POISON, Aspect.MEMORY, Aspect.CALL)
+
+
+def baseline_lacks(failure: Failure) -> bool:
+    """Whether the failure's baseline is seen to get the function right. One that cannot try it shows nothing."""
+    if not failure.baseline or failure.setup.tool is Tool.REFERENCE:
         return False
-    return examine_one(setup, function, QUICK.starting_from(verdict)).kind in ("correct", "tested")
+    setup = replace(failure.setup, toolchain=failure.baseline)
+    if setup.refusal():
+        return False
+    return examine_one(setup, failure.function, QUICK.starting_from(failure.verdict)).passed
 
 
 @dataclass(frozen=True)
 class InterestingnessTest:
-    """With a `baseline`, a candidate also has to be right there."""
+    """If the failure has a baseline, a candidate also has to be right there."""
 
-    setup: Setup
-    verdict: Verdict
-    baseline: Toolchain | None = None
+    failure: Failure
+    # With this, any node that cannot be selected counts as the same fault.
     loosely: bool = False
 
-    def __call__(self, candidates: Sequence[Function], hints: Hints) -> Failing | None:
-        return next(self.failing(candidates, hints), None)
+    def __call__(self, candidates: Sequence[Function], hints: Hints) -> Failure | None:
+        return next(self.failures(candidates, hints), None)
 
-    def failing(self, candidates: Sequence[Function], hints: Hints) -> Iterator[Failing]:
-        options = REDUCING._replace(hint=hints.input_for)
-        if self.verdict.kind == "missed-fold":
-            options = QUICK
-        elif self.verdict.symptom == NEVER_FINISHES:
-            options = options._replace(timeout=_TIMEOUT_WHILE_REDUCING)
-        # Each crash in a batch makes it start again.
-        size = 1 if self.verdict.kind in ("crash", "hang") else _CANDIDATES_A_BATCH
+    def failures(self, candidates: Sequence[Function], hints: Hints) -> Iterator[Failure]:
+        options = self._options(hints)
+        # Each crash in a batch makes the batch start again.
+        size = 1 if self.failure.verdict.is_breakdown else _CANDIDATES_A_BATCH
         for start in range(0, len(candidates), size):
             batch = candidates[start : start + size]
-            for function, verdict in zip(batch, examine(self.setup, batch, options), strict=True):
-                if self._is_alike(verdict) and self._is_new(function, verdict):
-                    yield Failing(function, verdict)
+            for function, verdict in zip(batch, examine(self.failure.setup, batch, options), strict=True):
+                if self._is_alike(verdict):
+                    smaller = self.failure.seen_again(verdict, function)
+                    if not smaller.baseline or baseline_lacks(smaller):
+                        yield smaller
+
+    def _options(self, hints: Hints) -> Options:
+        verdict = self.failure.verdict
+        if verdict.kind is Kind.MISSED_FOLD:
+            return QUICK
+        options = REDUCING._replace(hint=hints.input_for)
+        return options._replace(timeout=_TIMEOUT_WHILE_REDUCING) if verdict.symptom.never_finishes else options
 
     def _is_alike(self, verdict: Verdict) -> bool:
-        # The message names whichever node the selector meets first, often only a user of the faulty one.
-        unselected = all(each.symptom.startswith("Cannot select") for each in (self.verdict, verdict))
-        return same_fault(self.verdict, verdict) or (self.loosely and unselected)
-
-    def _is_new(self, function: Function, verdict: Verdict) -> bool:
-        return not self.baseline or lacks(self.baseline, Failure(self.setup, function, verdict))
+        wanted = self.failure.verdict
+        # The message names whichever node the selector meets first, which is often only a user of the faulty one.
+        if self.loosely and all(each.symptom.breakdown is Breakdown.CANNOT_SELECT for each in (wanted, verdict)):
+            return True
+        return same_fault(wanted, verdict)

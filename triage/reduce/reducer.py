@@ -2,10 +2,9 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from oracles.cpu_time import cpu_seconds
-from oracles.verdict import Verdict
+from oracles.failure import Failure
 from reference.ir import edit
 from reference.ir.function import Function
 from reference.ir.validate import is_valid
@@ -13,19 +12,14 @@ from reference.syntax.dialect import Dialect, features_of
 from triage.reduce import steps
 from triage.reduce.hints import Hints
 from triage.reduce.types import plainer_types
-from triage.reduce.weight import weight
+from triage.reduce.weight import Weight, weight
 
-
-class Failing(NamedTuple):
-    function: Function
-    verdict: Verdict
-
-
+# A step proposes candidates. They need not be valid or smaller, since the reducer checks both.
 Step = Callable[[Function, Hints], Iterable[Function]]
-# Gives the first candidate that fails in the same way.
-Oracle = Callable[[Sequence[Function], Hints], Failing | None]
+# A test gives the failure of the first candidate that fails in the same way.
+Test = Callable[[Sequence[Function], Hints], Failure | None]
 
-# A tool that hangs in its sleep uses no CPU.
+# A tool that hangs in its sleep uses no CPU, so there is a limit on the wall clock too.
 _WALL_FACTOR = 10
 
 STRUCTURE: tuple[Step, ...] = (steps.less_code, steps.fewer_flags_and_attributes)
@@ -35,37 +29,39 @@ EVERYTHING = (*STRUCTURE, plainer_types, steps.plainer_operations, steps.free_op
 class Reducer:
     """It never asks about a function twice, and gives what it has after `seconds` of CPU, whatever the load."""
 
-    def __init__(self, oracle: Oracle, dialect: Dialect, seconds: float) -> None:
-        self._oracle, self._dialect = oracle, dialect
-        self._cpu_end, self._wall_end = cpu_seconds() + seconds, time.monotonic() + _WALL_FACTOR * seconds
+    def __init__(self, test: Test, dialect: Dialect, seconds: float) -> None:
+        self._test, self._dialect = test, dialect
+        self._cpu_end = cpu_seconds() + seconds
+        self._wall_end = time.monotonic() + _WALL_FACTOR * seconds
         self._passed: set[Function] = set()
 
-    def reduce(self, failing: Failing, kinds: Sequence[Step]) -> Failing:
+    def reduce(self, failure: Failure, chosen: Sequence[Step]) -> Failure:
         improved = True
         while improved:
             improved = False
-            for kind in kinds:
-                while self._has_time() and (lighter := self._try(failing, kind)):
-                    failing, improved = lighter, True
-        return failing
+            for step in chosen:
+                while self._has_time() and (lighter := self._try(failure, step)):
+                    failure, improved = lighter, True
+        return failure
 
     def _has_time(self) -> bool:
         return cpu_seconds() < self._cpu_end and time.monotonic() < self._wall_end
 
-    def _try(self, failing: Failing, kind: Step) -> Failing | None:
-        hints = Hints(*failing)
-        weights = dict(self._lighter(kind(failing.function, hints), weight(failing.function)))
+    def _try(self, failure: Failure, step: Step) -> Failure | None:
+        hints = Hints(failure)
+        weights = dict(self._lighter(step(failure.function, hints), weight(failure.function)))
         candidates = sorted(weights, key=weights.__getitem__)
-        found = self._oracle(candidates, hints) if candidates else None
-        self._passed.update(candidates[: candidates.index(found.function)] if found else candidates)
+        found = self._test(candidates, hints) if candidates else None
+        passed = candidates[: candidates.index(found.function)] if found else candidates
+        self._passed.update(passed)
         return found
 
-    def _lighter(
-        self, candidates: Iterable[Function], limit: tuple[int, ...]
-    ) -> Iterator[tuple[Function, tuple[int, ...]]]:
+    def _lighter(self, candidates: Iterable[Function], limit: Weight) -> Iterator[tuple[Function, Weight]]:
         for candidate in map(_cleaned, candidates):
-            usable = candidate not in self._passed and (own := weight(candidate)) < limit
-            if usable and is_valid(candidate) and features_of(candidate) <= self._dialect:
+            if candidate in self._passed:
+                continue
+            own = weight(candidate)
+            if own < limit and is_valid(candidate) and features_of(candidate) <= self._dialect:
                 yield candidate, own
 
 

@@ -1,56 +1,67 @@
-"""Reduce a failure with the real LLVM as the judge, without sliding into another fault."""
+"""The two stages of reduction, with the real LLVM as the judge. They take care not to slide into another fault."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 
-from oracles.llvm.setup import QUICK, REFERENCE, Setup
-from oracles.llvm.toolchain import Toolchain
+from oracles.failure import Failure
 from oracles.refinement import optimized
 from oracles.registry import correctness_setup
+from oracles.setup import QUICK, Setup
+from oracles.targets.opt import OPT
+from oracles.targets.target import Tool
 from reference.ir.function import Function
+from reference.ir.types import format_type
 from reference.ir.validate import is_valid
-from reference.syntax.constants import format_type
-from triage.group import signature
 from triage.group.matching import body, type_class
+from triage.group.signature import main_type
 from triage.reduce import steps
 from triage.reduce.hints import Hints
 from triage.reduce.interestingness import InterestingnessTest
-from triage.reduce.reducer import EVERYTHING, STRUCTURE, Failing, Reducer
+from triage.reduce.reducer import EVERYTHING, STRUCTURE, Reducer, Step
 from triage.reduce.types import plainer_types
 
-_SECONDS = 12  # for each of the two stages
-# A fault at this many other types is one fault. At fewer, those may be faults of their own.
+_SECONDS_A_STAGE = 12
+# A fault that shows at this many other types is one fault. At fewer, those may be faults of their own.
 _WIDESPREAD = 3
 
 
-class ReductionStages:
-    def __init__(self, setup: Setup, baseline: Toolchain | None) -> None:
-        self._setup, self._baseline = setup, baseline
-        rewritable = setup.oracle in ("refinement", "execution") and setup.target != REFERENCE
-        self._opt = correctness_setup(setup.toolchain, "opt") if rewritable else None
+def reduce_roughly(failure: Failure) -> Failure:
+    """Only remove code. The types and operations that stay are the case's own."""
+    return _reduce(InterestingnessTest(failure, loosely=True), STRUCTURE)
 
-    def roughly(self, failing: Failing) -> Failing:
-        """Only code goes. The types and operations that stay are the case's own."""
-        interesting = InterestingnessTest(self._setup, failing.verdict, self._baseline, loosely=True)
-        return Reducer(interesting, self._setup.toolchain.dialect, _SECONDS).reduce(
-            failing, (*STRUCTURE, self._rewritten)
-        )
 
-    def fully(self, failing: Failing) -> Failing:
-        interesting = InterestingnessTest(self._setup, failing.verdict, self._baseline)
-        kinds = [*EVERYTHING, self._rewritten]
-        function, type_ = failing.function, signature.main_type(failing.function)
-        if len(body(function)) == 1 and type_class(type_) == format_type(type_):
-            kinds.remove(steps.plainer_operations)
-            hints = Hints(*failing)
-            others = [
-                each for each in dict.fromkeys(plainer_types(function, hints)) if each != function and is_valid(each)
-            ]
-            if len(list(islice(interesting.failing(others, hints), _WIDESPREAD))) < _WIDESPREAD:
-                kinds.remove(plainer_types)
-        return Reducer(interesting, self._setup.toolchain.dialect, _SECONDS).reduce(failing, kinds)
+def reduce_fully(failure: Failure) -> Failure:
+    """Make the types, operations and constants plainer too."""
+    test, chosen = InterestingnessTest(failure), list(EVERYTHING)
+    # LLVM has separate code for each operation at each machine type, so a change to either may find another fault.
+    if _is_one_operation_at_a_machine_type(failure.function):
+        chosen.remove(steps.plainer_operations)
+        if not _is_widespread(test):
+            chosen.remove(plainer_types)
+    return _reduce(test, chosen)
 
-    def _rewritten(self, function: Function, _: Hints) -> Iterator[Function]:
-        """What `opt` makes of a function often fails too, and is the same for many ways to write it."""
-        outputs = optimized(self._opt, [function], QUICK) if self._opt else []
-        return (output for output in outputs if isinstance(output, Function))
+
+def _reduce(test: InterestingnessTest, chosen: Sequence[Step]) -> Failure:
+    setup = test.failure.setup
+    reducer = Reducer(test, setup.toolchain.dialect, _SECONDS_A_STAGE)
+    return reducer.reduce(test.failure, (*chosen, partial(_rewritten_by_opt, setup)))
+
+
+def _is_one_operation_at_a_machine_type(function: Function) -> bool:
+    type_ = main_type(function)
+    return len(body(function)) == 1 and type_class(type_) == format_type(type_)
+
+
+def _is_widespread(test: InterestingnessTest) -> bool:
+    function, hints = test.failure.function, Hints(test.failure)
+    others = [each for each in dict.fromkeys(plainer_types(function, hints)) if each != function and is_valid(each)]
+    return len(list(islice(test.failures(others, hints), _WIDESPREAD))) == _WIDESPREAD
+
+
+def _rewritten_by_opt(setup: Setup, function: Function, _: Hints) -> Iterator[Function]:
+    """What InstCombine makes of a function often fails too, and is the same for many ways to write it."""
+    if setup.oracle.judges_correctness and setup.tool is not Tool.REFERENCE:
+        (output,) = optimized(correctness_setup(setup.toolchain, OPT.name), [function], QUICK)
+        if isinstance(output, Function):
+            yield output

@@ -10,11 +10,11 @@ from reference.ir.values import POISON, UNDEF, Const, Ref, filled, splat
 from triage.reduce.hints import Hints
 from triage.reduce.weight import PREDICATES
 
-# What an operation is when its other half plays no part, and the operands that it keeps.
+# For each of these: what it comes to when half of it plays no part, and the places of the operands that stay.
 _PLAINER = {
-    "fshl": [("shl", 0, 2)],
-    "fshr": [("lshr", 1, 2)],
-    "select": [("and", 0, 1), ("or", 0, 2)],
+    "fshl": [("shl", (0, 2))],
+    "fshr": [("lshr", (1, 2))],
+    "select": [("and", (0, 1)), ("or", (0, 2))],
 }
 _MADE_OF_SHIFTS = ("fshl", "fshr", "ushl.sat", "sshl.sat")
 _PLAIN_OPS = ("add", "sub", "and", "or", "shl", "lshr")
@@ -57,7 +57,8 @@ def _without_overflow(function: Function, field: Instruction) -> Iterator[Functi
     source = field.operands[0]
     pair = edit.definitions(function).get(source.name) if isinstance(source, Ref) else None
     if pair and pair.op.endswith(".with.overflow") and field.indices == (0,):
-        yield edit.replace(function, field, Instruction(field.name, pair.op[1:4], field.type, pair.operands))
+        plain_op = pair.op[1:4]  # For example, sadd.with.overflow becomes add.
+        yield edit.replace(function, field, Instruction(field.name, plain_op, field.type, pair.operands))
 
 
 def _fewer_blocks(function: Function) -> Iterator[Function]:
@@ -83,12 +84,15 @@ def fewer_flags_and_attributes(function: Function, _: Hints) -> Iterator[Functio
     def bare(each: Instruction) -> Instruction:
         return each._replace(attributes=PLAIN._replace(align=each.attributes.align), operand_attributes=())
 
-    unpromised = function._replace(params=tuple(Param(*param[:2]) for param in function.params))
-    yield edit.expand(unpromised, lambda each: (bare(each)._replace(flags=()),))._replace(result_attributes=PLAIN)
+    def bare_param(param: Param) -> Param:
+        return Param(param.type, param.name)
+
+    bare_signature = function._replace(params=tuple(map(bare_param, function.params)), result_attributes=PLAIN)
+    yield edit.expand(bare_signature, lambda each: (bare(each)._replace(flags=()),))
     yield function._replace(attributes=())
     yield function._replace(result_attributes=PLAIN)
     for param in function.params:
-        yield function._replace(params=tuple(Param(*p[:2]) if p is param else p for p in function.params))
+        yield function._replace(params=tuple(bare_param(each) if each is param else each for each in function.params))
     for each in function.instructions():
         yield edit.replace(function, each, bare(each))
         yield from (edit.replace(function, each, edit.without_flag(each, flag)) for flag in each.flags)
@@ -96,23 +100,29 @@ def fewer_flags_and_attributes(function: Function, _: Hints) -> Iterator[Functio
 
 def plainer_operations(function: Function, _: Hints) -> Iterator[Function]:
     for each in function.instructions():
-        for op, *kept in _PLAINER.get(each.op, ()):
-            operands = tuple(each.operands[int(place)] for place in kept)
-            yield edit.replace(function, each, Instruction(each.name, str(op), each.type, operands))
-        if each.op in _MADE_OF_SHIFTS:  # All ones, since the shift's own operand is no longer to be had.
+        for op, kept in _PLAINER.get(each.op, ()):
+            operands = tuple(each.operands[place] for place in kept)
+            yield edit.replace(function, each, Instruction(each.name, op, each.type, operands))
+        if each.op in _MADE_OF_SHIFTS:  # The inner shift's own operand is not in the IR, so all ones stand in.
             operands = (splat(each.type, -1), each.operands[-1])
             yield from (edit.replace(function, each, Instruction(each.name, op, each.type, operands)) for op in SHIFTS)
         if each.op == "icmp":
             yield from (edit.replace(function, each, each._replace(predicate=other)) for other in PREDICATES[:4])
-        if mine := OPCODES.get(each.op):
-            for op, other in OPCODES.items():
-                related = op in _PLAIN_OPS or (mine.intrinsic, mine.divides != "") == (
-                    other.intrinsic,
-                    other.divides != "",
-                )
-                if related and (mine.arity, mine.form, mine.domain) == (other.arity, other.form, other.domain):
-                    flags = tuple(flag for flag in each.flags if flag in other.flags)
-                    yield edit.replace(function, each, each._replace(op=op, flags=flags))
+        for op in _related_ops(each.op):
+            flags = tuple(flag for flag in each.flags if flag in OPCODES[op].flags)
+            yield edit.replace(function, each, each._replace(op=op, flags=flags))
+
+
+def _related_ops(op: str) -> Iterator[str]:
+    """The opcodes that take the same operands, and that are either plain or of the same sort."""
+    mine = OPCODES.get(op)
+    if not mine:
+        return
+    for name, other in OPCODES.items():
+        same_operands = (mine.arity, mine.form, mine.domain) == (other.arity, other.form, other.domain)
+        same_sort = mine.intrinsic == other.intrinsic and bool(mine.divides) == bool(other.divides)
+        if same_operands and (name in _PLAIN_OPS or same_sort):
+            yield name
 
 
 def free_operands(function: Function, hints: Hints) -> Iterator[Function]:
@@ -142,11 +152,15 @@ def _plainer(constant: Const) -> Iterator[Const]:
     type_, distinct = constant.type, sorted(set(constant.lanes))
     yield from (splat(type_, number) for number in (0, 1, -1, 2))
     yield from (filled(type_, lane) for lane in distinct[:6])
-    for old in distinct[:6] if distinct[1:] else ():
-        yield from (Const(type_, tuple(new if x == old else x for x in constant.lanes)) for new in (0, 1, distinct[-1]))
+    if len(distinct) == 1:
+        return
+    for old in distinct[:6]:
+        for new in (0, 1, distinct[-1]):
+            yield Const(type_, tuple(new if lane == old else lane for lane in constant.lanes))
 
 
 def _plainer_masks(mask: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """Masks in which one run of lanes stays in its place."""
     count = len(mask)
     for size in {count, count // 2 or 1, count // 4 or 1, count // 8 or 1}:
         for start in range(0, count, size):

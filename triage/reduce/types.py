@@ -21,11 +21,8 @@ def plainer_types(function: Function, hints: Hints) -> Iterator[Function]:
     width_changes += [dict(zip(widths, _WIDTHS[start:4], strict=False)) for start in (0, 1, 2)]
     lane_changes = [{old: new} for old in counts for new in _LANE_COUNTS if new != old]
     lane_changes += [{old: max(old // part, 1) for old in counts} for part in (2, 4) if counts]
-    odd_lanes = [
-        min(range(len(each.lanes)), key=lambda at: each.lanes.count(each.lanes[at]))
-        for each in function.constants()
-        if each.splat is None
-    ]
+    # Fewer lanes are cut from around the wrong lane, or from around a constant's odd one out.
+    odd_lanes = [_rarest_lane(each) for each in function.constants() if each.splat is None]
     for widths_to in width_changes:
         yield _changed(function, widths_to, {}, 0)
     for lanes_to in lane_changes:
@@ -37,6 +34,11 @@ def plainer_types(function: Function, hints: Hints) -> Iterator[Function]:
                 yield _changed(function, {widths[0]: bits}, {counts[0]: max(total // bits, 1)}, 0)
     if function.scalable:
         yield retyping.at_vscale(function, 1)
+
+
+def _rarest_lane(constant: Const) -> int:
+    lanes = constant.lanes
+    return min(range(len(lanes)), key=lambda place: lanes.count(lanes[place]))
 
 
 def _changed(function: Function, widths: Mapping[int, int], counts: Mapping[int, int], start: int) -> Function:
@@ -55,7 +57,12 @@ def _changed(function: Function, widths: Mapping[int, int], counts: Mapping[int,
 def _mask_rule(new_type: Callable[[Type], Type]) -> Callable[[Instruction, Type], Sequence[int]]:
     def new_mask(shuffle: Instruction, type_: Type) -> Sequence[int]:
         old, new = shuffle.operands[0].type.lanes, new_type(shuffle.operands[0].type).count
-        mask = [index if index < 0 else index // old * new + index % old % new for index in shuffle.indices]
+
+        def new_index(index: int) -> int:
+            operand, lane = divmod(index, old)
+            return operand * new + lane % new
+
+        mask = [index if index < 0 else new_index(index) for index in shuffle.indices]
         return [mask[lane % len(mask)] for lane in range(type_.count)]
 
     return new_mask
@@ -68,6 +75,6 @@ def _without_idle_steps(function: Function) -> Function:
         on_lanes = each.op in ("extractelement", "insertelement", "shufflevector") or each.op.startswith("vector.")
         if idle or (on_lanes and not each.operands[0].type.lanes):
             current = edit.definitions(function)[each.name]
-            value = current.operands[each.op == "insertelement"]
+            value = current.operands[1 if each.op == "insertelement" else 0]
             function = edit.substitute(edit.replace(function, current), {each.name: value})
     return function

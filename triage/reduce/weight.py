@@ -1,15 +1,32 @@
-"""The order that reduction descends. It is also what makes two sightings of one fault end alike."""
+"""The order that reduction descends. It is also what makes two sightings of one fault end as the same function."""
+
+from typing import NamedTuple
 
 from reference.ir.edit import live_operands
-from reference.ir.function import Function
+from reference.ir.function import Function, Instruction
 from reference.ir.opcodes import OPCODES
-from reference.ir.types import Type
 from reference.ir.validate import has_narrow_index
 from reference.ir.values import POISON, UNDEF, Const, Ref
+from triage.group.matching import type_weight
 
-_OPS = {op: rank for rank, op in enumerate(("ret", "br", *OPCODES))}
+_OP_RANKS = {op: rank for rank, op in enumerate(("ret", "br", *OPCODES))}
 PREDICATES = ("eq", "ne", "ult", "slt", "ugt", "sgt", "ule", "sle", "uge", "sge")
-_USUAL_BITS = (1, 8, 16, 32, 64)
+
+
+class Weight(NamedTuple):
+    """Weights compare field by field, so each field matters more than all that follow it."""
+
+    has_undef: bool
+    has_narrow_index: bool
+    instructions: int
+    flags_and_attributes: int
+    types: int
+    opcodes: int
+    # An argument weighs less than a constant or a second use, so the fault needs those that are left.
+    constants_and_second_uses: int
+    predicates: int
+    constant_values: int
+    indices: int
 
 
 def has_undef(function: Function) -> bool:
@@ -17,46 +34,51 @@ def has_undef(function: Function) -> bool:
     return any(isinstance(operand, Const) and UNDEF in operand.lanes for operand in operands)
 
 
-def type_weight(type_: Type) -> int:
-    """Scalars before vectors, and whatever a machine has before what it does not."""
-    odd_lanes = type_.lanes == 1 or type_.count.bit_count() > 1
-    return (
-        20_000 * type_.scalable
-        + 5_000 * bool(type_.lanes)
-        + 2_000 * (type_.bits not in _USUAL_BITS)
-        + 1_000 * odd_lanes
-        + type_.total_bits
-        + type_.count
-    )
-
-
-def _constant_weight(constant: Const) -> int:
-    def lane_weight(lane: int) -> int:
-        return 3 if lane < 0 else min(2 * lane.bit_length(), 2 * (constant.type.ones - lane).bit_length() + 3)
-
-    lanes = set(constant.lanes)
-    return 200 * (len(lanes) - 1) + 100 * (POISON in lanes) + sum(map(lane_weight, constant.lanes))
-
-
-def weight(function: Function) -> tuple[int, ...]:
-    """An argument weighs less than a constant or a second use, so what is left of those is needed."""
+def weight(function: Function) -> Weight:
     body = list(function.instructions())
     operands = [operand for each in body for operand in live_operands(each)]
     names = [operand.name for operand in operands if isinstance(operand, Ref)]
-    promises = [function.result_attributes, *(param.attributes for param in function.params)]
-    promises += [each.attributes._replace(align=0) for each in body]
     constants = [operand for operand in operands if isinstance(operand, Const)]
-    return (
-        has_undef(function),
-        has_narrow_index(function),
-        function.size,
-        sum(len(each.flags) + len(each.operand_attributes) for each in body)
-        + sum(bool(part) for promise in promises for part in promise)
-        + len(function.attributes),
-        sum(type_weight(each.type) for each in body) + sum(type_weight(operand.type) for operand in operands),
-        sum(_OPS.get(each.op, len(_OPS)) for each in body),
-        len(constants) + len(names) - len(set(names)),
-        sum(PREDICATES.index(each.predicate) for each in body if each.op == "icmp"),
-        sum(map(_constant_weight, constants)),
-        sum(2 if index < 0 else int(index != lane) for each in body for lane, index in enumerate(each.indices)),
+    return Weight(
+        has_undef=has_undef(function),
+        has_narrow_index=has_narrow_index(function),
+        instructions=function.size,
+        flags_and_attributes=_count_flags_and_attributes(function, body),
+        types=sum(type_weight(each.type) for each in body) + sum(type_weight(operand.type) for operand in operands),
+        opcodes=sum(_OP_RANKS.get(each.op, len(_OP_RANKS)) for each in body),
+        constants_and_second_uses=len(constants) + len(names) - len(set(names)),
+        predicates=sum(PREDICATES.index(each.predicate) for each in body if each.op == "icmp"),
+        constant_values=sum(map(_constant_weight, constants)),
+        indices=sum(_index_weight(lane, index) for each in body for lane, index in enumerate(each.indices)),
     )
+
+
+def _count_flags_and_attributes(function: Function, body: list[Instruction]) -> int:
+    attribute_sets = [function.result_attributes, *(param.attributes for param in function.params)]
+    # Every load and store has an alignment, so that does not count.
+    attribute_sets += [each.attributes._replace(align=0) for each in body]
+    on_values = sum(bool(attribute) for attributes in attribute_sets for attribute in attributes)
+    on_instructions = sum(len(each.flags) + len(each.operand_attributes) for each in body)
+    return on_values + on_instructions + len(function.attributes)
+
+
+def _constant_weight(constant: Const) -> int:
+    """A splat weighs less than lanes that differ, and a number weighs less the nearer it is to 0 or to -1."""
+
+    def lane_weight(lane: int) -> int:
+        if lane in (POISON, UNDEF):
+            return 3
+        as_positive = 2 * lane.bit_length()
+        as_negative = 2 * (constant.type.ones - lane).bit_length() + 3
+        return min(as_positive, as_negative)
+
+    distinct = set(constant.lanes)
+    for_poison = 100 if POISON in distinct else 0
+    return 200 * (len(distinct) - 1) + for_poison + sum(map(lane_weight, constant.lanes))
+
+
+def _index_weight(lane: int, index: int) -> int:
+    """In a shuffle mask, a lane that stays in its place is the lightest, and an unused one the heaviest."""
+    if index < 0:
+        return 2
+    return 0 if index == lane else 1

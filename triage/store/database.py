@@ -74,7 +74,7 @@ def transaction(database: Database) -> Iterator[None]:
 
 
 def table(database: Database, name: str) -> "Table":
-    """For writing rows. sqlite-utils is slow to import, so commands that only read never load it."""
+    """A table to write rows to. sqlite-utils is slow to import, so commands that only read never load it."""
     import sqlite_utils
 
     return sqlite_utils.Database(database, execute_plugins=False).table(name)

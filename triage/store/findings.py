@@ -3,20 +3,22 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, fields, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from triage.finding import Finding, version_key
+from oracles.oracle import Oracle
+from reference.refinement.judgement import Kind
+from triage.finding import COLUMNS, Culprit, Finding, Status, Title, spans, version_key
+from triage.store import decoding
 from triage.store.database import Database, StoreError, now, table, transaction
 
-_COLUMNS = [each.name for each in fields(Finding)]
-_AS_JSON = frozenset({"lanes", "evidence", "also_on", "seen_on", "bisection"})
-_BRIEF = "id, kind, target, title, status, hits, not_in_baseline, upstream, bisection, needs_undef"
-_MAX_FORMS = 12
+_JSON_COLUMNS = ("lanes", "evidence", "also_on", "seen_on", "bisection")
+_BRIEF_COLUMNS = "id, kind, target, title, status, hits, not_in_baseline, upstream, bisection, needs_undef"
+_MAX_REPRODUCERS = 12
 _LARGEST_ID = 2**63 - 1
 
 ORDERS = {
-    # What a maintainer would take up first.
+    # This puts first what a maintainer would take up first.
     "useful": """status != 'new', not_in_baseline = '',
         CASE kind WHEN 'miscompile' THEN 0 WHEN 'crash' THEN 1 WHEN 'hang' THEN 2 ELSE 3 END,
         needs_undef, upstream != '', size, id""",
@@ -40,37 +42,83 @@ class Query(NamedTuple):
     limit: int = 0
 
     def where(self) -> tuple[str, list[str]]:
-        def listed(column: str, values: Sequence[str]) -> str:
-            return f"{column} IN ({', '.join('?' * len(values))})"
+        """An SQL condition, and the values of its parameters."""
+        tests: list[str] = []
+        values: list[str] = []
 
-        tests, values = ["1"], [*self.kinds, *self.statuses, *self.targets, *self.targets]
-        tests += [
-            listed(column, chosen) for column, chosen in (("kind", self.kinds), ("status", self.statuses)) if chosen
-        ]
+        def one_of(column: str, chosen: Sequence[str]) -> str:
+            values.extend(chosen)
+            return f"{column} IN ({', '.join('?' for _ in chosen)})"
+
+        if self.kinds:
+            tests.append(one_of("kind", self.kinds))
+        if self.statuses:
+            tests.append(one_of("status", self.statuses))
         if self.targets:
-            shared = f"EXISTS (SELECT 1 FROM json_each(also_on) WHERE {listed('value', self.targets)})"
-            tests.append(f"({listed('target', self.targets)} OR {shared})")
+            own, shared = one_of("target", self.targets), one_of("value", self.targets)
+            tests.append(f"({own} OR EXISTS (SELECT 1 FROM json_each(also_on) WHERE {shared}))")
         if self.text:
             tests.append("instr(lower(title || ' ' || note || ' ' || ir), lower(?))")
             values.append(self.text)
         if not self.everything:
-            tests.append(
-                "NOT needs_undef AND kind != 'unknown'"
-                + " AND duplicate_of IS NULL" * ("duplicate" not in self.statuses)
-            )
-        return " AND ".join(tests), values
+            tests.append("NOT needs_undef AND kind != 'unknown'")
+            if Status.DUPLICATE not in self.statuses:
+                tests.append("duplicate_of IS NULL")
+        return " AND ".join(tests) or "1", values
+
+
+class Brief(NamedTuple):
+    """What a table shows of a finding."""
+
+    id: int
+    kind: Kind
+    target: str
+    title: Title
+    status: Status
+    hits: int
+    releases: str
+    upstream: str
+    not_in_baseline: bool
+    needs_undef: bool
+
+
+def _brief(row: sqlite3.Row) -> Brief:
+    return Brief(
+        id=row["id"],
+        kind=Kind(row["kind"]),
+        target=row["target"],
+        title=decoding.title_of(row["title"]),
+        status=Status(row["status"]),
+        hits=row["hits"],
+        releases=spans(json.loads(row["bisection"])) if row["bisection"] else "",
+        upstream=row["upstream"],
+        not_in_baseline=bool(row["not_in_baseline"]),
+        needs_undef=bool(row["needs_undef"]),
+    )
 
 
 def _finding(row: sqlite3.Row) -> Finding:
-    values: dict[str, Any] = {
-        name: json.loads(row[name] or "null") if name in _AS_JSON else row[name] for name in _COLUMNS
-    }
-    values.update((name, bool(values[name])) for name in ("assertions", "needs_undef"))
+    values: dict[str, Any] = {name: row[name] for name in COLUMNS}
+    values.update((name, json.loads(row[name] or "null")) for name in _JSON_COLUMNS)
+    kind = Kind(row["kind"])
+    symptom = decoding.symptom_of(kind, row["symptom"])
+    if decoding.escaped_verifier(row["detail"]):
+        symptom = replace(symptom, escaped_verifier=True)
+    values.update(
+        kind=kind,
+        symptom=symptom,
+        culprit=Culprit(row["culprit"]),
+        oracle=Oracle(row["oracle"]),
+        status=Status(row["status"]),
+        assertions=bool(row["assertions"]),
+        needs_undef=bool(row["needs_undef"]),
+        remarks=decoding.remarks_of(row["detail"], row["got"]),
+    )
     return Finding(**values)
 
 
 def _write(database: Database, finding: Finding) -> int:
-    row = asdict(finding) | {"id": finding.id or None}
+    row = finding.as_row() | {"id": finding.id or None}
     return int(table(database, "findings").insert(row, replace=True).last_rowid or 0)
 
 
@@ -84,9 +132,9 @@ def select(database: Database, query: Query) -> list[Finding]:
     return [_finding(row) for row in _rows(database, "*", query)]
 
 
-def briefly(database: Database, query: Query) -> list[sqlite3.Row]:
-    """Only what a table shows, which is far quicker."""
-    return list(_rows(database, _BRIEF, query))
+def briefly(database: Database, query: Query) -> list[Brief]:
+    """This reads only what a table shows, which is far quicker."""
+    return [_brief(row) for row in _rows(database, _BRIEF_COLUMNS, query)]
 
 
 def count(database: Database, query: Query) -> int:
@@ -103,19 +151,20 @@ def get(database: Database, number: int) -> Finding:
 
 def is_back(finding: Finding, version: str) -> bool:
     """Whether a sighting on this version would mean that a fix did not last."""
-    return finding.status == "fixed" and version_key(version) > max(map(version_key, finding.seen_on))
+    return finding.status is Status.FIXED and version_key(version) > max(map(version_key, finding.seen_on))
 
 
 def add(database: Database, found: Finding, hits: int = 1) -> tuple[Finding, bool]:
-    """Within a transaction. Gives the stored row, and whether it is news."""
+    """Call it within a transaction. It gives the stored finding, and whether that is new or has come back."""
     row = database.execute("SELECT * FROM findings WHERE key = ?", [found.key]).fetchone()
     if not row:
-        fresh = replace(found, hits=hits, first_seen=now(), last_seen=now())
-        return replace(fresh, id=_write(database, fresh)), True
+        number = _write(database, replace(found, hits=hits, first_seen=now(), last_seen=now()))
+        return get(database, number), True
     old = _finding(row)
     back = is_back(old, found.llvm)
     # Once a person has acted on a case, it stays as they saw it.
-    if back or (found.size < old.size and old.status == "new" and not old.bisection and found.llvm == old.llvm):
+    untouched = old.status is Status.NEW and not old.bisection
+    if back or (untouched and found.size < old.size and found.llvm == old.llvm):
         kept = {name: getattr(old, name) for name in ("id", "hits", "link", "note", "seen_on", "first_seen")}
         _write(database, replace(found, **kept, run=found.run if back else old.run))
     hit(database, old.id, hits, found.llvm)
@@ -123,23 +172,26 @@ def add(database: Database, found: Finding, hits: int = 1) -> tuple[Finding, boo
 
 
 def hit(database: Database, number: int, hits: int, version: str) -> None:
-    """Within a transaction. A merged duplicate's hits count for its original too."""
+    """Call it within a transaction. The hits of a merged duplicate count for its original too."""
     finding = get(database, number)
+    seen_on = set(finding.seen_on)
     # A fixed finding keeps its versions, since they say what counts as newer.
-    versions = sorted({*finding.seen_on, *[version] * (finding.status != "fixed")}, key=version_key)
+    if finding.status is not Status.FIXED:
+        seen_on.add(version)
+    versions = sorted(seen_on, key=version_key)
     table(database, "findings").update(number, {"hits": finding.hits + hits, "last_seen": now(), "seen_on": versions})
     if finding.duplicate_of:
         hit(database, finding.duplicate_of, hits, version)
 
 
-def add_form(database: Database, number: int, ir: str) -> None:
+def add_reproducer(database: Database, number: int, ir: str) -> None:
     database.execute(
         "INSERT OR IGNORE INTO forms SELECT ?1, ?2 WHERE (SELECT count(*) FROM forms WHERE finding = ?1) < ?3",
-        [number, ir, _MAX_FORMS],
+        [number, ir, _MAX_REPRODUCERS],
     )
 
 
-def forms(database: Database, number: int) -> list[str]:
+def reproducers(database: Database, number: int) -> list[str]:
     return [row[0] for row in database.execute("SELECT ir FROM forms WHERE finding = ? ORDER BY rowid", [number])]
 
 
@@ -147,16 +199,19 @@ def set_bisection(database: Database, number: int, bisection: dict[str, Any]) ->
     table(database, "findings").update(number, {"bisection": bisection})
 
 
-def mark(database: Database, number: int, status: str, link: str | None, note: str | None, of: int | None) -> Finding:
+def mark(
+    database: Database, number: int, status: Status, link: str | None, note: str | None, of: int | None
+) -> Finding:
     """`of` merges a duplicate into its original. Any other status takes it out again."""
     with transaction(database):
         finding = get(database, number)
-        if of is None and status == "duplicate":
+        if of is None and status is Status.DUPLICATE:
             of = finding.duplicate_of
-        if of is not None and number in _line_of(database, of):
+        if of is not None and number in _with_originals(database, of):
             raise StoreError(f"finding {number} cannot be a duplicate of itself, or of one of its own duplicates")
+        # Its hits leave the findings that it was merged into, and join those that it is merged into now.
         for original, sign in ((finding.duplicate_of, -1), (of, 1)):
-            for each in _line_of(database, original):
+            for each in _with_originals(database, original):
                 database.execute("UPDATE findings SET hits = hits + ? WHERE id = ?", [sign * finding.hits, each])
         database.execute(
             "UPDATE findings SET status = ?, duplicate_of = ?, link = coalesce(?, link),"
@@ -166,6 +221,6 @@ def mark(database: Database, number: int, status: str, link: str | None, note: s
         return get(database, number)
 
 
-def _line_of(database: Database, number: int | None) -> list[int]:
+def _with_originals(database: Database, number: int | None) -> list[int]:
     """A finding, the one that it is a duplicate of, and so on."""
-    return [] if number is None else [number, *_line_of(database, get(database, number).duplicate_of)]
+    return [] if number is None else [number, *_with_originals(database, get(database, number).duplicate_of)]

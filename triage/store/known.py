@@ -1,19 +1,21 @@
 """Record what investigations conclude, and keep at hand what is known."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
+from oracles.targets.opt import REFERENCE
 from reference.ir.function import Function
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
-from triage.finding import Finding
+from triage.finding import Culprit, Finding
 from triage.group.repeats import Known
 from triage.investigate import Outcome
 from triage.store import findings
 from triage.store.database import Database
 
-# A repeat of an older one is still merged by its key, only after it is reduced.
+# Workers know only this many findings. A repeat of an older one is still merged by its key, once it is reduced.
 _MOST_RECENT = 500
 
 
@@ -23,33 +25,42 @@ def _parsed(ir: str) -> Function:
 
 
 def known(database: Database, versions: Sequence[str]) -> tuple[Known, ...]:
-    """Without fixed findings that one of these versions would bring back: those must be confirmed anew."""
+    """A fixed finding that one of these versions would bring back is left out, since it must be confirmed anew."""
     recent = findings.select(database, findings.Query(everything=True, order="newest", limit=_MOST_RECENT))
     return tuple(
-        Known(
-            each.id,
-            each.key,
-            each.kind,
-            ("reference",) if each.culprit == "reference" else (each.target, *each.also_on),
-            each.oracle,
-            each.symptom,
-            each.hits,
-            tuple(map(_parsed, findings.forms(database, each.id))),
-        )
-        for each in reversed(recent)
-        if not any(findings.is_back(each, version) for version in versions)
+        _as_known(database, finding)
+        for finding in reversed(recent)
+        if not any(findings.is_back(finding, version) for version in versions)
+    )
+
+
+def _as_known(database: Database, finding: Finding) -> Known:
+    return Known(
+        id=finding.id,
+        key=finding.key,
+        kind=finding.kind,
+        targets=(REFERENCE.name,) if finding.culprit is Culprit.REFERENCE else (finding.target, *finding.also_on),
+        oracle=finding.oracle,
+        symptom=finding.symptom,
+        hits=finding.hits,
+        reproducers=tuple(map(_parsed, findings.reproducers(database, finding.id))),
+        not_in_baseline=bool(finding.not_in_baseline),
     )
 
 
 def record(database: Database, outcome: Outcome, version: str, hits: int = 1, run: int | None = None) -> Finding | None:
-    """Within a transaction. Gives the finding if it is news."""
-    number, news = outcome.repeat, None
+    """Call it within a transaction. It gives the finding if that is new."""
+    new_finding = None
     if outcome.finding:
-        outcome.finding.run = run
-        stored, is_new = findings.add(database, outcome.finding, hits)
-        number, news = stored.id, stored if is_new else None
-    elif number:
+        stored, is_new = findings.add(database, replace(outcome.finding, run=run), hits)
+        number = stored.id
+        if is_new:
+            new_finding = stored
+    elif outcome.repeat:
+        number = outcome.repeat
         findings.hit(database, number, hits, version)
-    for form in outcome.forms if number else ():
-        findings.add_form(database, number or 0, print_module([form], LATEST))
-    return news
+    else:
+        return None
+    for reproducer in outcome.reproducers:
+        findings.add_reproducer(database, number, print_module([reproducer], LATEST))
+    return new_finding

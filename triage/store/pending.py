@@ -4,37 +4,43 @@ import json
 import socket
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import psutil
 
 from oracles.errors import ToolError
+from oracles.failure import Failure
 from oracles.llvm import releases
-from oracles.llvm.setup import Setup
+from oracles.oracle import Oracle
+from oracles.setup import Setup
+from oracles.targets.table import target_named
+from oracles.verdict import Verdict
 from reference.syntax.constants import format_input
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_input, parse_module
 from reference.syntax.printer import print_module
-from triage.investigate import Unreduced
+from triage.group.repeats import Cluster
+from triage.store import decoding
 from triage.store.database import Database, table, transaction
 
 
 @dataclass
 class Pending:
-    """Failures of one `bucket` look alike before they are reduced. Those that are `named` share a finding."""
+    """A failure's place in the queue. It stands for `hits` sightings."""
 
-    unreduced: Unreduced
-    bucket: str
-    named: bool = False
+    failure: Failure
+    cluster: Cluster
     hits: int = 1
     id: int = 0
     retried: bool = False
 
 
 def _owner(pid: int | None = None) -> str:
-    """Process ids come round again, but not with the same start time."""
+    """A name for a living process. Process ids come round again, but not with the same start time."""
     process = psutil.Process(pid)
-    ended = process.status() == psutil.STATUS_ZOMBIE
-    return "" if ended else f"{socket.gethostname()} {process.pid} {process.create_time() - psutil.boot_time():.0f}"
+    if process.status() == psutil.STATUS_ZOMBIE:
+        return ""
+    return f"{socket.gethostname()} {process.pid} {process.create_time() - psutil.boot_time():.0f}"
 
 
 def _is_running(owner: str) -> bool:
@@ -45,20 +51,21 @@ def _is_running(owner: str) -> bool:
 
 
 def add(database: Database, entry: Pending) -> None:
-    setup, function, given, pattern, baseline = entry.unreduced
+    failure, cluster = entry.failure, entry.cluster
+    setup = failure.setup
     record = {
         "toolchain": setup.toolchain.name,
-        "target": setup.target,
+        "target": setup.target.name,
         "flags": setup.flags,
         "oracle": setup.oracle,
-        "older": setup.older and setup.older.name,
+        "older": setup.older.name if setup.older else None,
         "inject": setup.inject,
-        "ir": print_module([function.renamed("f")], LATEST),
-        "input": given and format_input(function, given),
-        "pattern": pattern,
-        "baseline": baseline and baseline.name,
-        "bucket": entry.bucket,
-        "named": entry.named,
+        "ir": print_module([failure.function.renamed("f")], LATEST),
+        "input": format_input(failure.function, failure.input) if failure.input else None,
+        "pattern": failure.pattern,
+        "baseline": failure.baseline.name if failure.baseline else None,
+        "bucket": f"{cluster.kind}|{cluster.label}|{cluster.not_in_baseline}",
+        "named": cluster.named,
     }
     row = {"owner": _owner(), "suspect": record, "hits": entry.hits}
     entry.id = int(table(database, "pending").insert(row).last_rowid or 0)
@@ -74,19 +81,26 @@ def release(database: Database) -> None:
 
 
 def adopt(database: Database) -> Iterator[Pending]:
-    """What runs that are over left behind. One whose toolchain is not there now waits for it."""
+    """Take over what ended runs left behind. A failure whose toolchain is not here now goes on waiting."""
     with transaction(database):
         rows = [row for row in database.execute("SELECT * FROM pending") if not _is_running(row["owner"])]
         database.executemany("UPDATE pending SET owner = ? WHERE id = ?", [(_owner(), row["id"]) for row in rows])
     for row in rows:
         record = json.loads(row["suspect"])
+        cluster = Cluster(*decoding.cluster_of(record["bucket"]), named=record["named"])
         try:
-            toolchain = releases.toolchain(record["toolchain"])
-            older, baseline = (record[name] and releases.toolchain(record[name]) for name in ("older", "baseline"))
+            failure = _failure(record, Verdict(cluster.kind))
         except ToolError:
             continue
-        function = parse_module(record["ir"]).functions["f"]
-        setup = Setup(toolchain, record["target"], tuple(record["flags"]), record["oracle"], older, record["inject"])
-        given = parse_input(record["input"], function) if record["input"] else None
-        unreduced = Unreduced(setup, function, given, record["pattern"], baseline)
-        yield Pending(unreduced, record["bucket"], record["named"], row["hits"], row["id"])
+        yield Pending(failure, cluster, row["hits"], row["id"])
+
+
+def _failure(record: dict[str, Any], verdict: Verdict) -> Failure:
+    toolchain = releases.toolchain(record["toolchain"])
+    older = releases.toolchain(record["older"]) if record["older"] else None
+    baseline = releases.toolchain(record["baseline"]) if record["baseline"] else None
+    target, oracle = target_named(record["target"]), Oracle(record["oracle"])
+    setup = Setup(toolchain, target, tuple(record["flags"]), oracle, older, record["inject"])
+    function = parse_module(record["ir"]).functions["f"]
+    given = parse_input(record["input"], function) if record["input"] else None
+    return Failure(setup, function, verdict, pattern=record["pattern"], baseline=baseline, stored_input=given)

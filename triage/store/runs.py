@@ -5,7 +5,7 @@ from typing import Any
 
 from triage.store.database import Database, now, table
 
-_MAX_ACCIDENTS_A_RUN = 100
+_MAX_ERRORS_A_RUN = 100
 
 
 def begin(database: Database, command: str, summary: dict[str, Any]) -> int:
@@ -17,21 +17,20 @@ def update(database: Database, run: int, summary: dict[str, Any], *, ended: bool
     table(database, "runs").update(run, {"summary": summary, "ended": now() if ended else None})
 
 
-def add_accident(database: Database, run: int, seed: int, number: int | None, ir: str, error: str) -> None:
+def add_internal_error(database: Database, run: int, seed: int, number: int | None, ir: str, error: str) -> None:
+    """The table and the JSON key for these errors are called `accidents`."""
     database.execute(
         "INSERT INTO accidents SELECT ?1, ?2, ?3, ?4, ?5 WHERE (SELECT count(*) FROM accidents WHERE run = ?1) < ?6",
-        [run, str(seed), number, ir, error, _MAX_ACCIDENTS_A_RUN],
+        [run, str(seed), number, ir, error, _MAX_ERRORS_A_RUN],
     )
 
 
 def listed(database: Database) -> list[dict[str, Any]]:
-    """Each run's summary, with its times, its command and its accidents."""
-    runs = {
-        row["id"]: {name: row[name] for name in ("id", "started", "ended", "command")}
-        | json.loads(row["summary"])
-        | {"accidents": []}
-        for row in database.execute("SELECT * FROM runs ORDER BY id")
-    }
+    """Each run's summary, with its times, its command and its internal errors."""
+    runs = {}
+    for row in database.execute("SELECT * FROM runs ORDER BY id"):
+        columns = {name: row[name] for name in ("id", "started", "ended", "command")}
+        runs[row["id"]] = {**columns, **json.loads(row["summary"]), "accidents": []}
     for row in database.execute("SELECT * FROM accidents"):
         runs[row["run"]]["accidents"].append({name: row[name] for name in ("seed", "number", "ir", "error")})
     return list(runs.values())

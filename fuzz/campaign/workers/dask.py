@@ -12,11 +12,12 @@ from typing import Any
 from fuzz.campaign.tasks import Answer, Broken, Task, perform
 from oracles.errors import ToolError
 from oracles.llvm import releases
+from oracles.llvm.timeouts import BatchTimeouts
 from oracles.llvm.toolchain import Toolchain
 
-# Z3 and the stage clock serve one task at a time in a process.
+# Z3 and the measuring of CPU time serve only one task at a time in a process.
 _ONE_AT_A_TIME = threading.Lock()
-_SECONDS_TO_CONNECT, _SECONDS_BETWEEN_HEAD_COUNTS = 10, 2
+_SECONDS_TO_CONNECT, _SECONDS_BETWEEN_COUNTS = 10, 2
 
 
 class _Packer(pickle.Pickler):
@@ -36,7 +37,8 @@ class _Unpacker(pickle.Unpickler):
 
 
 def _packed(value: object) -> bytes:
-    _Packer(buffer := io.BytesIO()).dump(value)
+    buffer = io.BytesIO()
+    _Packer(buffer).dump(value)
     return buffer.getvalue()
 
 
@@ -53,7 +55,9 @@ def _perform(data: bytes) -> bytes | tuple[str, str]:
             task = _unpacked(data)
         except ToolError as error:
             return get_worker().address, str(error)
-        return _packed(perform(task))
+        # An attribute of the worker is how Dask lets tasks keep something between them.
+        batch_timeouts = vars(get_worker()).setdefault("foldfuzz_batch_timeouts", BatchTimeouts())
+        return _packed(perform(task, batch_timeouts))
 
 
 class Cluster:
@@ -65,7 +69,7 @@ class Cluster:
         self._fit: list[str] = []
         self._counted = 0.0
 
-    def _count_heads(self) -> None:
+    def _count_workers(self) -> None:
         everyone = self._client.nthreads()
         self._fit, self._counted = [each for each in everyone if each not in self._refused], time.monotonic()
         if everyone and not self._fit:
@@ -74,8 +78,8 @@ class Cluster:
     @property
     def capacity(self) -> int:
         """One more than the workers, so that none waits for the coordinator."""
-        if time.monotonic() > self._counted + _SECONDS_BETWEEN_HEAD_COUNTS:
-            self._count_heads()
+        if time.monotonic() > self._counted + _SECONDS_BETWEEN_COUNTS:
+            self._count_workers()
         return len(self._fit) + 1
 
     def submit(self, task: Task) -> None:
@@ -94,19 +98,15 @@ class Cluster:
             result = future.result()
         except Exception as error:  # Dask has tried it on other workers, and it killed those too.
             lost = self._client.status != "running" or future.cancelled()
-            return [
-                (
-                    task,
-                    Answer(Broken(f"the cluster failed: {error!r}", fatal=lost or isinstance(error, ImportError)), {}),
-                )
-            ]
+            broken = Broken(f"the cluster failed: {error!r}", fatal=lost or isinstance(error, ImportError))
+            return [(task, Answer(broken, {}))]
         if isinstance(result, bytes):
             return [(task, _unpacked(result))]
         address, reason = result
         if address not in self._refused:
             self._refused[address] = reason
             self._tell(f"worker {address} is refused: {reason}")
-        self._count_heads()
+        self._count_workers()
         self.submit(task)
         return []
 

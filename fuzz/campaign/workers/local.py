@@ -1,4 +1,4 @@
-"""Worker processes on this machine. One that dies, sticks or swells is replaced."""
+"""Worker processes on this machine. One that dies, hangs or uses too much memory is replaced."""
 
 import multiprocessing
 import os
@@ -14,6 +14,7 @@ import psutil
 
 from fuzz.campaign.tasks import Answer, Broken, Task, perform
 from fuzz.campaign.workers.scratch import scratch_folder
+from oracles.llvm.timeouts import BatchTimeouts
 
 # Z3 and the emulators run inside the worker, so these are their limits too.
 MEMORY_LIMIT, _RETIRE_ABOVE = 1000 << 20, 600 << 20
@@ -22,7 +23,7 @@ _WALL_FACTOR = 20
 
 
 def _kill_tools(process: psutil.Process) -> None:
-    """Each has a process group of its own, so no signal to the worker reaches it."""
+    """Each tool has a process group of its own, so no signal to the worker reaches it."""
     with suppress(psutil.Error):
         for tool in process.children(recursive=True):
             with suppress(psutil.Error):
@@ -34,9 +35,10 @@ def _serve(connection: Connection, scratch: str) -> None:
     signal.signal(signal.SIGTERM, lambda *_: None)  # The coordinator decides when all stop.
     tempfile.tempdir = scratch
     threading.Thread(target=_end_with_coordinator, daemon=True).start()
+    batch_timeouts = BatchTimeouts()
     with suppress(EOFError, ConnectionError):
         while True:
-            connection.send(perform(connection.recv()))
+            connection.send(perform(connection.recv(), batch_timeouts))
 
 
 def _end_with_coordinator() -> None:
@@ -69,6 +71,7 @@ class _Worker:
         return 0
 
     def excess(self, task: Task) -> str:
+        """Which limit the worker has passed, if any."""
         with suppress(psutil.Error):
             wall, cpu = time.monotonic() - self._since[0], sum(self.usage.cpu_times()[:2]) - self._since[1]
             if cpu > task.cpu_limit or wall > _WALL_FACTOR * task.cpu_limit:
@@ -77,7 +80,7 @@ class _Worker:
 
     def stop(self) -> None:
         with suppress(psutil.Error):
-            self.usage.suspend()  # or it would start the next tool
+            self.usage.suspend()  # Otherwise it would start the next tool.
         _kill_tools(self.usage)
         self.process.kill()
         self.process.join()

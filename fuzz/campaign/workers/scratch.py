@@ -15,7 +15,7 @@ def scratch_folder() -> Iterator[str]:
     _sweep()
     with tempfile.TemporaryDirectory(prefix=_PREFIX) as folder, Path(folder, "new").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        Path(folder, "new").rename(Path(folder, "lock"))  # so that no sweep sees it unlocked
+        Path(folder, "new").rename(Path(folder, "lock"))  # This way, no sweep ever sees it unlocked.
         yield folder
 
 

@@ -6,9 +6,9 @@ import random
 import pytest
 
 from oracles.constant_folder import folded_result
-from oracles.llvm.setup import THOROUGH
 from oracles.refinement import optimized
 from oracles.registry import correctness_setup
+from oracles.setup import THOROUGH
 from reference.algebra.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
 from reference.ir.function import Block, Function, Instruction, Param
 from reference.ir.opcodes import OPCODES, Shape

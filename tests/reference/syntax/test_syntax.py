@@ -9,8 +9,8 @@ import corpus
 import reference
 from fuzz.campaign.plan import DEFAULT_SHARES
 from fuzz.generate.cases import Recipe, generate
+from oracles.compiler.batch import numbered
 from oracles.llvm import process
-from oracles.llvm.batch import numbered
 from oracles.llvm.releases import toolchain
 from reference.ir.types import PTR
 from reference.syntax.parser import parse_module

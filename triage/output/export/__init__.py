@@ -7,7 +7,7 @@ from oracles.llvm import releases
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
-from triage.finding import Finding
+from triage.finding import Culprit, Finding
 from triage.output.export.draft import draft
 from triage.output.export.lit import lit_files
 from triage.output.export.script import script_files
@@ -15,7 +15,7 @@ from triage.reproduce import function_of, setup_of
 
 
 def write_export(finding: Finding, folder: Path, *, force: bool = False) -> list[Path]:
-    if finding.culprit != "llvm" or finding.kind == "unknown":
+    if finding.culprit is not Culprit.LLVM or finding.is_held_back:
         raise ToolError(f"finding {finding.id} is not known to be LLVM's fault, so there is nothing to report")
     setup = setup_of(finding, releases.toolchain(finding.toolchain))
     texts = {**lit_files(finding, setup), **script_files(finding, setup), "report.md": draft(finding)}

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from oracles.llvm.setup import Setup
+from oracles.setup import Setup
+from oracles.symptom import Breakdown
 from triage.finding import Finding
-from triage.output.export.tools import TEMPLATES, is_incidental, printed, spelled, stages
+from triage.output.export.tools import TEMPLATES, compile_only, is_incidental, printed, spelled, stages
 
 
 def lit_files(finding: Finding, setup: Setup) -> dict[str, str]:
@@ -17,22 +18,33 @@ def lit_files(finding: Finding, setup: Setup) -> dict[str, str]:
 
 def _head(finding: Finding, setup: Setup) -> Iterator[str]:
     commands = stages(setup)
-    first, *rest = (spelled(command).replace("%", "%%") for command in commands)
-    if "caller" in finding.evidence or finding.symptom.startswith("invalid module"):
+    first, *rest = (_for_lit(spelled(command)) for command in commands)
+    if "caller" in finding.evidence or finding.symptom.breakdown is Breakdown.INVALID_MODULE:
         yield "RUN: sh %S/repro.sh --must-pass %s"
-    elif finding.detail.startswith("opt emits invalid IR"):
+    elif finding.symptom.escaped_verifier:
         yield f"RUN: {first} < %s | opt -disable-output"
-    elif finding.kind in ("crash", "hang"):
-        yield f"RUN: timeout 20 {first} {'-filetype=obj ' * (setup.target != 'opt')}< %s > %t"
+    elif finding.is_breakdown:
+        yield f"RUN: timeout 20 {_for_lit(compile_only(setup))} < %s > %t"
     else:
-        yield f"RUN: {' | '.join((f'{first} < %s', *rest))} > %t"
+        pipeline = " | ".join((f"{first} < %s", *rest))
+        yield f"RUN: {pipeline} > %t"
         yield "RUN: not FileCheck %s --check-prefix=BAD < %t"
         yield "The checks spell the faulty output. With a fix, drop `not` and generate them anew."
-        adjacent = False
-        for line in printed(commands, finding.ir).splitlines():
-            if not is_incidental(line):
-                yield f"BAD{'-NEXT' * adjacent}: {_literal(line)}"
-            adjacent = not is_incidental(line)
+        yield from _checks(printed(commands, finding.ir))
+
+
+def _for_lit(command: str) -> str:
+    return command.replace("%", "%%")
+
+
+def _checks(output: str) -> Iterator[str]:
+    prefix = "BAD"
+    for line in output.splitlines():
+        if is_incidental(line):
+            prefix = "BAD"
+        else:
+            yield f"{prefix}: {_literal(line)}"
+            prefix = "BAD-NEXT"
 
 
 def _literal(line: str) -> str:

@@ -1,103 +1,138 @@
 """A shell script that shows the fault with LLVM's own tools, and that `llvm-reduce` can use as its test."""
 
 import shlex
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
 from oracles.errors import ToolError
 from oracles.harness.callers import callers_module
-from oracles.harness.program import machine_of, plain_flags
+from oracles.harness.program import plain_flags
+from oracles.harness.record import Slot
 from oracles.harness.runtime import runtime_module
 from oracles.harness.testbench import Testbench, testbench_for
 from oracles.llvm import releases
-from oracles.llvm.setup import QUICK, Setup
-from oracles.machines.linux import RISCV_CPU
-from oracles.targets.table import TARGETS
-from reference.ir.types import VOID
+from oracles.oracle import Oracle
+from oracles.setup import QUICK, Setup
+from oracles.symptom import Breakdown, Symptom
+from oracles.targets.target import Tool
+from reference.ir.types import VOID, format_type
+from reference.refinement.judgement import Kind
 from reference.refinement.samples import Samples
-from reference.syntax.constants import format_type
 from triage.finding import Finding
-from triage.output.export.tools import INCIDENTAL, TEMPLATES, is_incidental, printed, spelled, stages
+from triage.output.export.tools import INCIDENTAL, TEMPLATES, compile_only, is_incidental, printed, spelled, stages
 from triage.reproduce import function_of, input_of
 
-_RUNNERS = {"aarch64": "qemu-aarch64 -cpu max", "riscv64": f"qemu-riscv64 -cpu {RISCV_CPU}", "x86-64": ""}
 _FOLDING = "-passes=always-inline,function(instsimplify,sroa,instsimplify)"
 
+Files = dict[str, str | bytes]
 
-def script_files(finding: Finding, setup: Setup) -> dict[str, str | bytes]:
+
+class Method(Enum):
+    """How the script tells that the fault is there."""
+
+    # The tool crashes or hangs.
+    COMPILE = auto()
+    # The compiled code gives a wrong result, or cannot be loaded.
+    RUN = auto()
+    # With the input as constants, the source and the output fold to different values.
+    FOLD = auto()
+    # The output is still the one that was exported.
+    COMPARE = auto()
+
+
+def script_files(finding: Finding, setup: Setup) -> Files:
     commands = stages(setup)
-    files: dict[str, str | bytes] = {}
+    call, right = _constant_call(finding, setup)
+    files: Files = {}
     values: dict[str, Any] = {
+        **{enum.__name__: enum for enum in (Breakdown, Kind, Method, Oracle)},
         "finding": finding,
+        "is_opt": setup.tool is Tool.OPT,
         "folder": Path(setup.toolchain.opt).parent,
         "pipeline": " | ".join(map(spelled, commands)),
         "last": spelled(commands[-1]),
         "incidental": INCIDENTAL,
         "folding": _FOLDING,
-    } | _constant_call(finding, setup)
-    if finding.oracle == "execution" and (finding.kind == "miscompile" or finding.symptom.startswith("invalid module")):
-        values |= {"way": "run"} | _program(finding, setup, files)
-    elif finding.kind in ("crash", "hang"):
-        values |= {"way": "break", "message": _longest_fixed_part(finding.symptom)}
+        "call": call,
+        "right": right,
+    }
+    wrong_code = finding.oracle is Oracle.EXECUTION and finding.kind is Kind.MISCOMPILE
+    if wrong_code or finding.symptom.breakdown is Breakdown.INVALID_MODULE:
+        values.update(_program(finding, setup, files), method=Method.RUN)
+    elif finding.is_breakdown:
+        values.update(method=Method.COMPILE, compile=compile_only(setup), message=_text_in_the_log(finding.symptom))
     else:
         output = printed(commands, finding.ir)
-        wrong = _folded(setup, output, values["call"]) if finding.kind == "miscompile" and values["right"] else ""
-        values |= {"way": "fold" if wrong and wrong != values["right"] else "compare", "wrong": wrong}
+        wrong = _folded(setup, output, call) if finding.kind is Kind.MISCOMPILE and right else ""
+        values.update(method=Method.FOLD if wrong and wrong != right else Method.COMPARE, wrong=wrong)
         files["bad-output.txt"] = "".join(f"{line}\n" for line in output.splitlines() if not is_incidental(line))
-        if finding.kind == "missed-fold":
-            files["witness.ll"] = finding.ir if finding.oracle == "harmful" else finding.witness
+        if finding.kind is Kind.MISSED_FOLD:
+            files["witness.ll"] = finding.ir if finding.oracle is Oracle.HARMFUL else finding.witness
     return files | {"repro.sh": TEMPLATES.get_template("repro.sh.j2").render(values)}
 
 
-def _longest_fixed_part(symptom: str) -> str:
-    """Of a crash's message, whose numbers were replaced by N. A signal has none."""
-    if symptom.startswith(("SIG", "exit status", "does not", "invalid")):
+def _text_in_the_log(symptom: Symptom) -> str:
+    """Text that the tool prints whenever it crashes in this way. There is none for a signal or a hang."""
+    if symptom.breakdown is Breakdown.CANNOT_SELECT:
+        return "Cannot select"
+    if symptom.breakdown not in (Breakdown.ASSERTION, Breakdown.FATAL_ERROR):
         return ""
-    return (
-        "Cannot select"
-        if symptom.startswith("Cannot select")
-        else max(symptom.split("N"), key=len).strip().split("  ")[0]
-    )
+    # In the message an N stands for each number, and two spaces are left where a name was.
+    longest_between_numbers = max(symptom.message.split("N"), key=len)
+    return longest_between_numbers.strip().split("  ")[0]
 
 
-def _constant_call(finding: Finding, setup: Setup) -> dict[str, str]:
-    """A caller with the input as constants, and what LLVM's folder makes of the source under it."""
+def _constant_call(finding: Finding, setup: Setup) -> tuple[str, str]:
+    """A caller with the input as constants, and the defined value that LLVM folds the source to, if it does."""
     function = function_of(finding)
-    if finding.input is None or function.result == VOID or function.scalable or "ptr" in finding.input:
-        return {"call": "", "right": ""}
+    takes_pointers = any(param.type.kind == "ptr" for param in function.params)
+    if finding.input is None or function.result == VOID or function.scalable or takes_pointers:
+        return "", ""
     result = format_type(function.result)
     call = f"define {result} @result() {{ %r = call {result} @f({finding.input}) alwaysinline ret {result} %r }}"
     right = _folded(setup, finding.ir, call)
-    return {"call": call, "right": right if not any(word in right for word in ("poison", "undef")) else ""}
+    if "poison" in right or "undef" in right:
+        return call, ""
+    return call, right
 
 
 def _folded(setup: Setup, module: str, call: str) -> str:
+    """The `ret` instruction of the caller, if LLVM folds the caller to a constant."""
     try:
         text = printed([[setup.toolchain.opt, _FOLDING, "-S"]], f"{module}\n{call}\n")
     except ToolError:
         return ""
-    returned = [
-        line.strip() for line in text.partition("@result()")[2].partition("\n}")[0].splitlines() if " ret " in line
-    ]
-    return returned[0] if len(returned) == 1 and "%" not in returned[0] else ""
+    body = text.partition("@result()")[2].partition("\n}")[0]
+    returns = [line.strip() for line in body.splitlines() if " ret " in line]
+    return returns[0] if len(returns) == 1 and "%" not in returns[0] else ""
 
 
-def _program(finding: Finding, setup: Setup, files: dict[str, str | bytes]) -> dict[str, Any]:
-    function, given, dialect = function_of(finding), input_of(finding), setup.toolchain.dialect
-    testbench = Testbench.of(function, Samples.of([given])) if given else testbench_for(function, QUICK)
-    name, machine, job = TARGETS[setup.target].machine, machine_of(setup), testbench.job(0, slice(0, 1))
-    native = name != "wasm32"
+def _program(finding: Finding, setup: Setup, files: Files) -> dict[str, Any]:
+    """Adds the files of a program that runs the function on one input, and gives the template's values for it."""
+    function, given = function_of(finding), input_of(finding)
+    back_end, dialect = setup.back_end, setup.toolchain.dialect
+    if given:
+        testbench = Testbench.of(function, Samples.of([given]))
+    else:
+        testbench = testbench_for(function, QUICK, back_end.vscale_for(function))
+    job = testbench.job(0, slice(0, 1))
     files["caller.ll"] = callers_module([(function, testbench.signature)], dialect, by_lane=False)
-    files["runtime.ll"] = runtime_module(name, dialect, as_process=native)
-    files["input.bin"] = job.framed() if native else job.records
-    files["expected.txt"] = "".join(
-        f"{byte} {mask}\n" for byte, mask in zip(testbench.wanted[0], testbench.matters[0], strict=True)
-    )
-    linker, result = Path(releases.linker(machine.linker, setup.toolchain.major)), testbench.signature.result
+    files["runtime.ll"] = runtime_module(dialect, back_end.linux)
+    files["input.bin"] = job.framed() if back_end.linux else job.records
+    expected = zip(testbench.wanted[0], testbench.matters[0], strict=True)
+    files["expected.txt"] = "".join(f"{byte} {mask}\n" for byte, mask in expected)
+    machine, result = back_end.machine, testbench.signature.result
     return {
         "plain": spelled([setup.toolchain.llc, *plain_flags(setup.flags)]),
-        "linker": linker,
-        "link": shlex.join([machine.linker, *(flag for flag in machine.link_flags if flag != "--entry=run")]),
-        "runner": _RUNNERS.get(name),
-        "lanes": result and f"-tu{min(result.bits // 8, 8)} -j{result.offset} -N{result.end - result.offset}",
+        "linker": Path(releases.linker(machine.linker, setup.toolchain.major)),
+        "link": shlex.join([machine.linker, *machine.link_flags]),
+        "is_process": back_end.linux is not None,
+        "runner": back_end.export_runner,
+        "lanes": _od_options(result) if result else "",
     }
+
+
+def _od_options(slot: Slot) -> str:
+    """The options with which `od` prints the slot's lanes as unsigned numbers."""
+    return f"-tu{min(slot.bits // 8, 8)} -j{slot.offset} -N{slot.end - slot.offset}"

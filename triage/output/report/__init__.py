@@ -10,8 +10,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from oracles.llvm.releases import RELEASES
-from oracles.verdict import VERDICTS
-from triage.finding import Finding, version_key
+from reference.refinement.judgement import Kind
+from triage.finding import Finding, Presence, version_key
 from triage.output import sections
 
 Run = dict[str, Any]
@@ -23,7 +23,7 @@ def page(found: Sequence[Finding], runs: Sequence[Run]) -> str:
         loader=PackageLoader("triage.output.report", "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
     grids = {finding.id: _by_release(finding) for finding in found}
-    distinct = [finding for finding in found if finding.duplicate_of is None and finding.kind != "unknown"]
+    distinct = [finding for finding in found if finding.duplicate_of is None and not finding.is_held_back]
     return templates.get_template("page.html.j2").render(
         findings=found,
         kinds=Counter(finding.kind for finding in distinct),
@@ -32,10 +32,10 @@ def page(found: Sequence[Finding], runs: Sequence[Run]) -> str:
         releases=sorted({*RELEASES, *(release for grid in grids.values() for release in grid)}),
         chart=_chart(distinct, runs),
         tables={
-            name: _totals(runs, verdicts, f"cpu_by_{name}")
-            for name, verdicts in (("target", "verdicts"), ("pattern", "verdicts_by_pattern"))
+            "target": _totals(runs, "verdicts", "cpu_by_target"),
+            "pattern": _totals(runs, "verdicts_by_pattern", "cpu_by_pattern"),
         },
-        verdicts=VERDICTS,
+        verdicts=tuple(Kind),
         sections=sections,
         lanes=_lanes,
         style=files(__name__).joinpath("page.css").read_text(encoding="utf-8"),
@@ -43,11 +43,13 @@ def page(found: Sequence[Finding], runs: Sequence[Run]) -> str:
     )
 
 
-def _by_release(finding: Finding) -> dict[int, str]:
-    tried = {
-        release: word for word in ("unknown", "good", "bad") for release in (finding.bisection or {}).get(word, ())
-    }
-    return {version_key(version)[0]: "bad" for version in finding.seen_on} | tried
+def _by_release(finding: Finding) -> dict[int, Presence]:
+    """A release on which the finding was seen is bad, unless a bisection says otherwise."""
+    grid = {version_key(version)[0]: Presence.BAD for version in finding.seen_on}
+    if finding.bisection:
+        for presence in reversed(Presence):
+            grid.update(dict.fromkeys(finding.bisection[presence], presence))
+    return grid
 
 
 def _lanes(constant: str | None) -> list[str]:
@@ -74,9 +76,8 @@ def _chart(found: Sequence[Finding], runs: Sequence[Run]) -> dict[str, Any] | No
     for finding in found:
         if finding.run in starts:
             before, started, length = starts[finding.run]
-            times.append(
-                before + min(max((datetime.fromisoformat(finding.first_seen) - started).total_seconds(), 0), length)
-            )
+            into_run = (datetime.fromisoformat(finding.first_seen) - started).total_seconds()
+            times.append(before + min(max(into_run, 0), length))
     if not times or not total:
         return None
     steps = (

@@ -3,11 +3,12 @@
 import pytest
 
 from oracles.errors import ToolError
+from oracles.failure import Failure
 from oracles.llvm import process
 from oracles.llvm.releases import toolchain
-from oracles.llvm.setup import QUICK
-from oracles.pass_bisection import blame
-from oracles.registry import correctness_setup, examine
+from oracles.pass_bisection import bisect_passes
+from oracles.registry import correctness_setup, examine, examine_one
+from oracles.setup import QUICK
 from tests.support import on_seeing, straight, wrapper
 
 BATCH = [straight("i32 %a", f"%r = xor i32 %a, {number}", "i32") for number in range(1000, 1012)]
@@ -41,16 +42,20 @@ def test_flags_that_a_tool_refuses_are_no_finding(llvm):
         list(examine(correctness_setup(llvm, "opt", ("-passes=no-such-pass",)), BATCH, QUICK))
 
 
+def bisected(setup, function):
+    return bisect_passes(Failure(setup, function, examine_one(setup, function, QUICK)), QUICK)
+
+
 def test_the_first_wrong_pass_of_a_pipeline_is_named(llvm):
     call = "%r = call <2 x i1> @llvm.fshl.v2i1(<2 x i1> zeroinitializer, <2 x i1> %a, <2 x i1> <i1 0, i1 poison>)"
-    blamed = blame(
-        correctness_setup(llvm, "opt", ("-passes=default<O2>",)), straight("<2 x i1> %a", call, "<2 x i1>"), QUICK
+    name, narrowed = bisected(
+        correctness_setup(llvm, "opt", ("-passes=default<O2>",)), straight("<2 x i1> %a", call, "<2 x i1>")
     )
-    assert (blamed.name, blamed.setup.flags) == ("instcombine", ("-passes=instcombine",))
+    assert (name, narrowed.setup.flags) == ("instcombine", ("-passes=instcombine",))
 
 
 def test_two_passes_are_named_when_what_lies_between_them_cannot_be_read():
     lines = ("%p = call {i1, i1} @llvm.smul.with.overflow.i1(i1 %a, i1 %b)", "%r = extractvalue {i1, i1} %p, 1")
     setup = correctness_setup(toolchain("14"), "opt", ("-passes=default<O2>",))
-    blamed = blame(setup, straight("i1 %a, i1 %b", *lines, "i1"), QUICK)
-    assert blamed.setup.flags == ("-passes=correlated-propagation,instcombine",)
+    name, narrowed = bisected(setup, straight("i1 %a, i1 %b", *lines, "i1"))
+    assert narrowed.setup.flags == (f"-passes={name}",) == ("-passes=correlated-propagation,instcombine",)

@@ -1,24 +1,27 @@
 """Give many functions to one `opt` or `llc`. A crash or hang costs one function, not the batch."""
 
+import math
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from oracles.cpu_time import stage
+from oracles.cpu_time import Stage, stage
 from oracles.errors import ToolError
-from oracles.llvm import process
+from oracles.llvm import process, timeouts
 from oracles.llvm.crash import crashing_function, read_crash
-from oracles.llvm.setup import Setup
-from oracles.llvm.timeouts import pace_of
+from oracles.llvm.toolchain import refusal_of
+from oracles.setup import Setup
+from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.ir.function import Function
+from reference.ir.types import Type
+from reference.refinement.judgement import Kind
 from reference.syntax.dialect import features_of
 from reference.syntax.printer import print_module
 
-# Several times what a release build needs, so that an honest batch is rarely split.
+# These are several times what a release build needs, so that a batch without a hang is rarely split.
 _SECONDS_A_FUNCTION, _SECONDS_A_LANE = 0.002, 0.00015
-# Without a trace, a hang is cheaper to corner in a few wide steps than by halving.
+# Without a stack dump, a hang is cheaper to isolate in a few wide steps than by halving.
 _PIECES_AFTER_A_HANG = 8
 
 
@@ -34,57 +37,64 @@ def numbered(functions: Sequence[Function]) -> list[Function]:
 
 
 def pieces_of(items: Sequence[Function], count: int) -> list[Sequence[Function]]:
-    size = -(-len(items) // count)
+    size = math.ceil(len(items) / count)
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str], timeout: float) -> Iterator[Piece]:
-    """`functions` have distinct names."""
+    """The functions must have distinct names. `extra` are flags that choose the form of the output."""
     expressible = []
     for function in functions:
         if missing := features_of(function) - setup.toolchain.dialect:
             reason = f"LLVM {setup.toolchain.version} has no {', '.join(sorted(missing))}"
-            yield Piece([function], Verdict("unsupported", reason))
+            yield Piece([function], Verdict(Kind.UNSUPPORTED, reason))
         else:
             expressible.append(function)
     command = (*setup.command, *extra)
+    batch_timeouts = timeouts.current()
     waiting: list[Sequence[Function]] = [expressible]
     while waiting:
         group = waiting.pop()
         if not group:
             continue
-        finished = _run(setup, command, group, timeout)
+        finished = _run(setup, command, group, timeout, batch_timeouts)
         if finished.ok:
             yield Piece(group, finished.output)
-            continue
-        if refusal := refusal_of(command):
+        elif refusal := refusal_of(command):
             raise ToolError(refusal)
-        names = [function.name for function in group]
-        if len(group) == 1:
+        elif len(group) == 1:
             yield Piece(group, read_crash(Path(command[0]).name, finished, setup.flags))
-        elif (name := crashing_function(finished.log)) in names:
-            at = names.index(name)
-            waiting += [group[:at], group[at + 1 :], group[at : at + 1]]
         else:
-            waiting += pieces_of(group, _PIECES_AFTER_A_HANG if finished.exceeded else 2)
+            waiting += _split_after_failure(group, finished)
 
 
-def _run(setup: Setup, command: tuple[str, ...], group: Sequence[Function], timeout: float) -> process.Finished:
-    lanes = sum(each.type.count * (1 + each.type.bits // 65 * 8) for f in group for each in f.instructions())
+def _split_after_failure(group: Sequence[Function], finished: process.Finished) -> list[Sequence[Function]]:
+    names = [function.name for function in group]
+    culprit = crashing_function(finished.log)
+    if culprit in names:
+        at = names.index(culprit)
+        return [group[:at], group[at + 1 :], group[at : at + 1]]
+    return pieces_of(group, _PIECES_AFTER_A_HANG if finished.exceeded else 2)
+
+
+def _run(
+    setup: Setup,
+    command: tuple[str, ...],
+    group: Sequence[Function],
+    timeout: float,
+    batch_timeouts: timeouts.BatchTimeouts,
+) -> process.Finished:
+    lanes = sum(_work_in_lanes(each.type) for function in group for each in function.instructions())
     allowance = _SECONDS_A_FUNCTION * len(group) + _SECONDS_A_LANE * lanes
-    with stage("print and parse"):
+    with stage(Stage.PRINT_AND_PARSE):
         text = print_module(group, setup.toolchain.dialect).encode()
-    with stage("opt" if setup.target == "opt" else "llc"):
+    with stage(Stage.OPT if setup.tool is Tool.OPT else Stage.LLC):
         if len(group) == 1:
             return process.run(command, text, timeout + allowance)
-        return pace_of(command).run(command, text, allowance)
+        return batch_timeouts.run(command, text, allowance)
 
 
-@cache
-def refusal_of(command: tuple[str, ...]) -> str:
-    """Why a tool fails on an empty module, if it does: that is about the flags, and no finding."""
-    finished = process.run(command)
-    if finished.ok:
-        return ""
-    said = finished.log.strip().partition("\n")[0] or finished.ending
-    return f"`{' '.join(command)}` fails on an empty module: {said}"
+def _work_in_lanes(type_: Type) -> int:
+    """A lane that is wider than a register is expanded into many instructions, so it counts as several."""
+    further_registers = type_.bits // 65
+    return type_.count * (1 + 8 * further_registers)

@@ -1,12 +1,14 @@
 """The reducer, against oracles that only look at the IR."""
 
+from oracles.failure import Failure
 from oracles.verdict import Verdict
 from reference.ir.types import integer
 from reference.ir.validate import is_valid
 from reference.ir.values import UNDEF, Const
+from reference.refinement.judgement import Kind
 from reference.syntax.dialect import LATEST
 from tests.support import function, straight
-from triage.reduce.reducer import EVERYTHING, Failing, Reducer
+from triage.reduce.reducer import EVERYTHING, Reducer
 from triage.reduce.weight import has_undef
 
 BIG = function("""
@@ -33,10 +35,10 @@ def reduced(source, fails, seconds=60):
             assert is_valid(candidate) and candidate not in asked
             asked.append(candidate)
             if fails(candidate):
-                return Failing(candidate, Verdict("crash"))
+                return Failure(None, candidate, Verdict(Kind.CRASH))
         return None
 
-    return Reducer(oracle, LATEST, seconds).reduce(Failing(source, Verdict("crash")), EVERYTHING).function
+    return Reducer(oracle, LATEST, seconds).reduce(Failure(None, source, Verdict(Kind.CRASH)), EVERYTHING).function
 
 
 def test_all_that_plays_no_part_goes():

@@ -4,13 +4,17 @@ from dataclasses import replace
 
 import pytest
 
+from oracles.failure import Failure
 from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup
+from oracles.symptom import Symptom
 from oracles.verdict import Verdict
 from reference.ir.types import integer
+from reference.refinement.judgement import Aspect, Kind
 from tests.support import spoiling_input, straight, wrapper
+from triage.finding import Status
 from triage.group.signature import key, main_type
-from triage.investigate import Unreduced, investigate
+from triage.investigate import investigate
 from triage.store import findings, known
 from triage.store.database import opened, transaction
 
@@ -26,7 +30,7 @@ def sighting(tmp_path):
         def see(type_, *lines, with_known=True):
             source = straight(f"{type_} %a, {type_} %b", *(line.replace("T", type_) for line in lines), type_)
             outcome = investigate(
-                Unreduced(setup, source, None, "random"), known.known(database, []) if with_known else ()
+                Failure(setup, source, Verdict(Kind.MISCOMPILE)), known.known(database, []) if with_known else ()
             )
             with transaction(database):
                 known.record(database, outcome, setup.toolchain.version)
@@ -58,12 +62,12 @@ def test_a_new_fault_is_not_hidden_by_a_known_one_beside_it(sighting):
 @pytest.mark.parametrize(("version", "status"), [("21.1.0", "fixed"), ("22.1.2", "fixed"), ("23.0.0git", "new")])
 def test_a_fixed_finding_that_returns_on_a_newer_llvm_is_new(db, version, status):
     with opened(db) as database:
-        old = findings.mark(database, 1, "fixed", None, "kept", None)
+        old = findings.mark(database, 1, Status.FIXED, None, "kept", None)
         version = old.llvm if version.startswith("22") else version
         assert (1 in [each.id for each in known.known(database, [version])]) == (status == "fixed")
         with transaction(database):
-            stored, is_news = findings.add(database, replace(old, id=0, status="new", llvm=version, note=""))
-    assert (stored.id, stored.status, stored.note, is_news) == (1, status, "kept", status == "new")
+            stored, is_new = findings.add(database, replace(old, id=0, status=Status.NEW, llvm=version, note=""))
+    assert (stored.id, stored.status, stored.note, is_new) == (1, status, "kept", status == "new")
 
 
 def test_a_finding_is_named_for_its_values_and_not_for_an_index():
@@ -71,6 +75,6 @@ def test_a_finding_is_named_for_its_values_and_not_for_an_index():
 
 
 def test_two_faults_that_show_in_a_calls_argument_keep_their_own_keys(llvm):
-    setup, verdict = correctness_setup(llvm, "opt"), Verdict("miscompile", symptom="call")
+    setup, verdict = correctness_setup(llvm, "opt"), Verdict(Kind.MISCOMPILE, symptom=Symptom(aspect=Aspect.CALL))
     first, second = (straight("i8 %a", f"%r = {op} i8 %a, 3", "i8") for op in ("shl", "mul"))
-    assert key(setup, first, verdict, generic=False) != key(setup, second, verdict, generic=False)
+    assert key(Failure(setup, first, verdict), generic=False) != key(Failure(setup, second, verdict), generic=False)

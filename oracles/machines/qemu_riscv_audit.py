@@ -5,10 +5,6 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
 
-from oracles.harness.program import compiled, linked, plain_flags
-from oracles.llvm import process
-from oracles.llvm.setup import Setup
-from oracles.machines.linux import riscv_command
 from reference.ir.values import signed
 
 _ALL, _WORD = 2**64 - 1, 2**32 - 1
@@ -62,7 +58,7 @@ _BINARY: dict[str, Callable[[int, int], int]] = {
     "sh2add.uw": lambda a, b: (a & _WORD) * 4 + b,
     "sh3add.uw": lambda a, b: (a & _WORD) * 8 + b,
 }
-# Each with the bound on its immediate.
+# Each of these comes with the bound on its immediate.
 _IMMEDIATE: dict[str, tuple[Callable[[int, int], int], int]] = {
     **{f"{name}i": (_BINARY[name], 64) for name in ("ror", "bclr", "bset", "binv", "bext")},
     "roriw": (_BINARY["rorw"], 32),
@@ -71,10 +67,10 @@ _IMMEDIATE: dict[str, tuple[Callable[[int, int], int], int]] = {
 AUDITED = (*_UNARY, *_BINARY, *_IMMEDIATE)
 
 
-def miscomputed(setup: Setup, listing: str) -> list[str]:
-    """The instructions of a RISC-V listing that this host's qemu gets wrong."""
+def miscomputed(listing: str, run_module: Callable[[str], bytes]) -> list[str]:
+    """The instructions of a listing that this host's qemu gets wrong. `run_module` gives what a module prints."""
     words = set(listing.split())
-    return [name for name in AUDITED if name in words and not _is_right(setup, name)]
+    return [name for name in AUDITED if name in words and not _is_right(name, run_module)]
 
 
 def _probes(name: str) -> list[tuple[str, int]]:
@@ -89,7 +85,7 @@ def _probes(name: str) -> list[tuple[str, int]]:
 
 
 @lru_cache(maxsize=1024)
-def _is_right(setup: Setup, name: str) -> bool:
+def _is_right(name: str, run_module: Callable[[str], bytes]) -> bool:
     probes = _probes(name)
     size = 8 * len(probes)
     lines = [
@@ -98,7 +94,5 @@ def _is_right(setup: Setup, name: str) -> bool:
         f"li a0, 1; mv a1, sp; li a2, {size}; li a7, 64; ecall",  # write
         "li a0, 0; li a7, 93; ecall",  # exit
     ]
-    text = "".join(f'module asm "{line}"\n' for line in lines)
-    with linked(setup, [compiled(setup.toolchain, plain_flags(setup.flags), text, 10)]) as path:
-        results = process.run(riscv_command(path)).output
+    results = run_module("".join(f'module asm "{line}"\n' for line in lines))
     return results == struct.pack(f"<{len(probes)}Q", *(right & _ALL for _, right in probes))

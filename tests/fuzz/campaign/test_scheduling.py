@@ -6,10 +6,14 @@ from fuzz.campaign.backlog import Backlog
 from fuzz.campaign.feedback import steered
 from fuzz.campaign.plan import Plan
 from fuzz.generate.cases import generate
+from oracles.failure import Failure
+from oracles.oracle import Oracle
 from oracles.registry import correctness_setup
+from oracles.symptom import Symptom
+from oracles.verdict import Verdict
+from reference.refinement.judgement import Aspect, Kind
 from reference.syntax.parser import parse_module
-from triage.group.repeats import Known
-from triage.investigate import Unreduced
+from triage.group.repeats import Cluster, Known
 from triage.store.database import opened
 from triage.store.pending import Pending
 
@@ -25,31 +29,35 @@ def backlog(tmp_path):
 
 @pytest.fixture
 def failure(llvm):
-    def make(bucket, size=1, named=False):
+    def make(kind, size=1, named=False):
         steps = "".join(f"%v{n + 1} = add i8 %v{n}, 1\n" for n in range(size))
         function = parse_module(f"define i8 @f(i8 %v0) {{\n{steps}ret i8 %v{size}\n}}").functions["f"]
-        return Pending(Unreduced(correctness_setup(llvm, "opt"), function, None, "random"), bucket, named)
+        return Pending(
+            Failure(correctness_setup(llvm, "opt"), function, Verdict(kind)), Cluster(kind, "opt", named=named)
+        )
 
     return make
 
 
 def test_a_name_without_a_row_goes_before_smaller_failures_but_only_once(backlog, failure):
-    backlog.add([failure("miscompile|opt"), *(failure("missed-fold|sink", 12, named=True) for _ in range(2))])
+    backlog.add([failure(Kind.MISCOMPILE), *(failure(Kind.MISSED_FOLD, 12, named=True) for _ in range(2))])
     first = backlog.take()
-    backlog.close(first, 1, was_news=True)
-    assert [first.named, backlog.take().named, backlog.take().named] == [True, False, True]
+    backlog.close(first, 1, was_new=True)
+    assert [first.cluster.named, backlog.take().cluster.named, backlog.take().cluster.named] == [True, False, True]
 
 
-def test_quick_repeats_cost_a_bucket_less_than_a_slow_finding(backlog, failure):
-    backlog.add([failure("hang", 1), failure("hang", 9), *(failure("miscompile", size) for size in (2, 3, 4, 10))])
-    backlog.close(backlog.take(), 30, was_news=True)
+def test_quick_repeats_cost_a_cluster_less_than_a_slow_finding(backlog, failure):
+    backlog.add(
+        [failure(Kind.HANG, 1), failure(Kind.HANG, 9), *(failure(Kind.MISCOMPILE, size) for size in (2, 3, 4, 10))]
+    )
+    backlog.close(backlog.take(), 30, was_new=True)
     for _ in range(3):
-        backlog.close(backlog.take(), 0.1, was_news=False)
-    assert [backlog.take().bucket, backlog.take().bucket] == ["miscompile", "hang"]
+        backlog.close(backlog.take(), 0.1, was_new=False)
+    assert [backlog.take().cluster.kind, backlog.take().cluster.kind] == ["miscompile", "hang"]
 
 
 def batches(plan):
-    return [(plan.recipe(n), frozenset(setup.target for setup in plan.setups(n)[0])) for n in PAST_THE_SWEEP]
+    return [(plan.recipe(n), frozenset(setup.target.name for setup in plan.setups(n)[0])) for n in PAST_THE_SWEEP]
 
 
 def test_a_timed_run_gives_each_tool_batches_of_its_own(llvm):
@@ -70,10 +78,10 @@ def test_counted_cases_and_a_back_ends_fold_go_to_every_target(llvm, options):
 
 
 def test_only_past_findings_are_mutated_and_only_common_ones_avoided(llvm, failure):
-    old, new = (failure("", size).unreduced.function for size in (1, 2))
-    past = [Known(1, "old", "miscompile", ("opt",), "refinement", "value", 1, (old,))]
-    known = [*past, past[0]._replace(id=2, key="new", hits=50, forms=(new,))]
+    old, new = (failure(Kind.MISCOMPILE, size).failure.function for size in (1, 2))
+    past = [Known(1, "old", Kind.MISCOMPILE, ("opt",), Oracle.REFINEMENT, Symptom(aspect=Aspect.VALUE), 1, (old,))]
+    known = [*past, past[0]._replace(id=2, key="new", hits=50, reproducers=(new,))]
     plan = Plan((llvm,), TARGETS, (), (), seed=1)
     recipes = [steered(plan.recipe(number), known, past) for number in PAST_THE_SWEEP]
     assert {recipe.seeds for recipe in recipes} == {(), (old,)}
-    assert {form for recipe in recipes for form, _ in recipe.avoided} == {new}
+    assert {pattern for recipe in recipes for pattern, _ in recipe.avoided} == {new}

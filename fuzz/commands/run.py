@@ -1,0 +1,81 @@
+"""`fuzz run`."""
+
+import math
+import os
+import shlex
+import sys
+from typing import Annotated
+
+import typer
+
+from fuzz.commands.options import (
+    Corpus,
+    Inject,
+    Llvms,
+    Patterns,
+    Seed,
+    Targets,
+    chosen_fault,
+    chosen_targets,
+    plan_from,
+)
+from triage.commands.options import DEFAULT_DATABASE, DatabaseOption, ExitCode, JsonOption, fail, option, user_errors
+from triage.output import terminal
+
+
+def run(
+    hours: Annotated[float | None, option("How long to run. Default: until it is stopped.", min=0)] = None,
+    minutes: Annotated[float | None, option("How long to run.", min=0)] = None,
+    cases: Annotated[int | None, option("Stop after this many cases.", min=0)] = None,
+    llvm: Llvms = None,
+    target: Targets = None,
+    pattern: Patterns = None,
+    corpus: Corpus = None,
+    seed: Seed = None,
+    jobs: Annotated[int | None, option("Worker processes. Default: one for each core.", min=1, max=1024)] = None,
+    no_feedback: Annotated[bool, option("Let no finding change the cases.", "--no-feedback")] = False,
+    inject: Inject = "",
+    fail_on_new: Annotated[bool, option("Exit 1 if a new finding was stored.", "--fail-on-new")] = False,
+    baseline: Annotated[
+        str | None, option("Mark, and fail on, only faults that this LLVM lacks.", metavar="LLVM")
+    ] = None,
+    scheduler: Annotated[str | None, option("Run on the Dask cluster at this address.", metavar="ADDRESS")] = None,
+    db: DatabaseOption = DEFAULT_DATABASE,
+    as_json: JsonOption = False,
+) -> None:
+    """Run a campaign, and store what it finds."""
+    from fuzz.campaign.launch import run_campaign
+    from fuzz.campaign.progress import summary_lines
+    from oracles.llvm.releases import toolchain
+
+    seconds = _duration(hours, minutes)
+    with user_errors():
+        plan = plan_from(
+            llvm,
+            pattern,
+            corpus,
+            seed,
+            targets=chosen_targets(target),
+            seconds=seconds,
+            cases=cases,
+            feedback=not no_feedback,
+            inject=chosen_fault(inject),
+            baseline=toolchain(baseline) if baseline else None,
+        )
+        command = terminal.printable(shlex.join(["fuzz", *sys.argv[1:]]))
+        statistics = run_campaign(plan, db, jobs or len(os.sched_getaffinity(0)), scheduler, command)
+    if as_json:
+        terminal.print_json(statistics.summary())
+    else:
+        print(*summary_lines(statistics), sep="\n")
+    if fail_on_new and statistics.found_a_new_fault:
+        raise typer.Exit(ExitCode.FAULT)
+
+
+def _duration(hours: float | None, minutes: float | None) -> float | None:
+    if hours is None and minutes is None:
+        return None
+    seconds = 3600 * (hours or 0) + 60 * (minutes or 0)
+    if not (math.isfinite(seconds) and seconds < 10**9):
+        fail("--hours and --minutes take an ordinary number; leave them out to run until stopped")
+    return seconds

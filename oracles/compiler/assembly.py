@@ -1,0 +1,78 @@
+"""A function's assembly, and what it costs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from oracles.compiler.batch import numbered, run_batch
+from oracles.compiler.portability import for_back_end, refused_by_back_end
+from oracles.setup import Options, Setup
+from oracles.targets.target import AssemblySyntax
+from oracles.verdict import Verdict
+from reference.ir.function import Function
+from reference.optimizer.cost import Cost
+from reference.refinement.judgement import Kind
+
+_BLOCK_LABEL = ".LBB"
+
+
+class Assembly(NamedTuple):
+    """Code that `calls_helpers` costs more than its instructions say, so it cannot be compared."""
+
+    text: str
+    cost: Cost
+    calls_helpers: bool
+
+    def beats(self, other: "Assembly") -> bool:
+        same_shape = bool(self.cost.in_loops) == bool(other.cost.in_loops)
+        return same_shape and not self.calls_helpers and not other.calls_helpers and self.cost.beats(other.cost)
+
+
+def assemblies(setup: Setup, functions: Sequence[Function], options: Options) -> list[Assembly | Verdict]:
+    """For each function its assembly, or the reason that there is none."""
+    batch = numbered([for_back_end(function) for function in functions])
+    found: dict[str, Assembly | Verdict] = {**refused_by_back_end(setup, batch)}
+    accepted = [function for function in batch if function.name not in found]
+    for group, result in run_batch(setup, accepted, ["-o", "-"], options.timeout):
+        if isinstance(result, Verdict):
+            found[group[0].name] = result
+        else:
+            found.update(_read_functions(result.decode(errors="replace"), setup.back_end.assembly))
+    missing = Verdict(Kind.UNKNOWN, "llc printed no such function")
+    return [found.get(function.name, missing) for function in batch]
+
+
+def _read_functions(text: str, syntax: AssemblySyntax) -> Iterator[tuple[str, Assembly]]:
+    function = rf"^(f\d+):.*?\n(.*?)^(?:{syntax.function_end})"
+    for name, body in re.findall(function, text, re.MULTILINE | re.DOTALL):
+        yield name, read_assembly(body, syntax)
+
+
+def read_assembly(body: str, syntax: AssemblySyntax) -> Assembly:
+    """The comments of `llc` say which blocks are in a loop."""
+    comment = re.compile(rf"\s*{syntax.comment}.*")
+    block_start = re.compile(rf"\.LBB\w+:|{syntax.comment} ?%bb\.\d+:")
+    free = re.compile(syntax.free)
+    # A jump to a local label is no call, and @use is the case's own callee.
+    helper_call = re.compile(rf'({syntax.calls}) (?!\.L|"?use\b)')
+    shown = []
+    total = in_loops = 0
+    in_loop = calls_helpers = False
+    for line in body.splitlines():
+        if "Loop" in line:
+            in_loop = True
+        elif block_start.match(line):
+            in_loop = False
+        code = " ".join(comment.sub("", line).split())
+        if code.startswith(_BLOCK_LABEL):
+            shown.append(code)
+        if not code or code.startswith(".") or code.endswith(":"):
+            continue
+        shown.append(f"  {code}")
+        if helper_call.match(code):
+            calls_helpers = True
+        if not free.match(code):
+            total += 1
+            if in_loop:
+                in_loops += 1
+    return Assembly("\n".join(shown), Cost(total, in_loops), calls_helpers)

@@ -1,0 +1,35 @@
+"""A function that fails under a setup. This one type goes from the oracle, through reduction, to the database."""
+
+from dataclasses import dataclass, replace
+
+from oracles.llvm.toolchain import Toolchain
+from oracles.setup import Setup
+from oracles.verdict import Verdict
+from reference.ir.function import Function
+from reference.ir.values import Input
+
+
+@dataclass(frozen=True)
+class Failure:
+    setup: Setup
+    # A case, an optimizer's output for a case, or a reduced form of either.
+    function: Function
+    verdict: Verdict
+    # The place of the case in its batch, and the pattern that generated it.
+    case: int = 0
+    pattern: str = ""
+    # The toolchain to compare with, in order to tell whether the fault is a recent one.
+    baseline: Toolchain | None = None
+    # Of its verdict, a failure that waited in the database keeps only the kind and this input.
+    stored_input: Input | None = None
+
+    @property
+    def input(self) -> Input | None:
+        """The input on which it fails, if the fault needs one."""
+        return self.verdict.failing_input or self.stored_input
+
+    def seen_again(self, verdict: Verdict, function: Function | None = None, setup: Setup | None = None) -> "Failure":
+        """The same failure with a new verdict, which may be for a smaller function or for plainer flags."""
+        return replace(
+            self, setup=setup or self.setup, function=function or self.function, verdict=verdict, stored_input=None
+        )

@@ -1,0 +1,27 @@
+"""The names of the oracles. They are stored with each finding, so they never change."""
+
+from enum import StrEnum
+
+
+class Oracle(StrEnum):
+    """oracles/registry.py gives the function for each."""
+
+    # What an optimizer makes must refine its source.
+    REFINEMENT = "refinement"
+    # What a back end makes must compute what the evaluator does.
+    EXECUTION = "execution"
+    # LLVM lacks one of the reference optimizer's folds.
+    REFERENCE = "reference"
+    # InstCombine makes one of those folds, and the machine code gets worse.
+    HARMFUL = "harmful"
+    # An older release gave cheaper code.
+    REGRESSION = "regression"
+    # `opt` loses a fold when operands are swapped, when a poison flag is added, or when scalars become splats.
+    COMMUTE = "commute"
+    FLAG = "flag"
+    SPLAT = "splat"
+
+    @property
+    def judges_correctness(self) -> bool:
+        """The other oracles look for missed folds."""
+        return self in (Oracle.REFINEMENT, Oracle.EXECUTION)

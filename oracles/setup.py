@@ -1,0 +1,84 @@
+"""The question that an oracle is asked: which tool with which flags, and how hard to look."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from oracles.llvm.toolchain import Toolchain, refusal_of
+from oracles.oracle import Oracle
+from oracles.targets.flags import Flags
+from oracles.targets.opt import OPT
+from oracles.targets.target import BackEnd, Target, Tool
+from oracles.verdict import Verdict
+from reference.ir.function import Function
+from reference.ir.values import Input
+from reference.refinement.refine import Effort
+
+
+@dataclass(frozen=True)
+class Setup:
+    toolchain: Toolchain
+    target: Target
+    flags: Flags
+    oracle: Oracle
+    # The toolchain that the regression oracle compares with.
+    older: Toolchain | None = None
+    # The name of a fault to plant in the reference optimizer.
+    inject: str = ""
+
+    @property
+    def tool(self) -> Tool:
+        return self.target.tool
+
+    @property
+    def back_end(self) -> BackEnd:
+        """The target, for code that only ever deals with `llc`."""
+        if not isinstance(self.target, BackEnd):
+            raise TypeError(f"{self.target.name} is not a back end")
+        return self.target
+
+    @property
+    def command(self) -> tuple[str, ...]:
+        if self.tool is Tool.OPT:
+            return self.toolchain.opt_command(self.flags)
+        return self.toolchain.llc_command(self.flags)
+
+    @property
+    def text_command(self) -> tuple[str, ...]:
+        """The command that prints IR or assembly as text."""
+        return (*self.command, "-S") if self.tool is Tool.OPT else self.command
+
+    @property
+    def with_instcombine(self) -> "Setup":
+        """The setup that runs InstCombine alone, from the same toolchain."""
+        return replace(self, target=OPT, flags=OPT.flags)
+
+    def refusal(self) -> str:
+        """Why the tool does not accept these flags, if it does not."""
+        return "" if self.tool is Tool.REFERENCE else refusal_of(self.command)
+
+    def obstacle(self) -> str:
+        """Why this host cannot run the code that the setup compiles, if it cannot."""
+        return self.back_end.obstacle(self.toolchain.major, self.flags) if self.tool is Tool.LLC else ""
+
+
+class Options(NamedTuple):
+    effort: Effort
+    # After this many seconds, one small function counts as a hang.
+    timeout: float
+    # A thorough check takes no shortcut, and confirms each miscompile alone.
+    thorough: bool = False
+    # The input to try before any other, or a function that gives that input for each function.
+    first: Input | None = None
+    hint: Callable[[Function], Input | None] | None = None
+
+    def starting_from(self, verdict: Verdict) -> "Options":
+        return self._replace(first=verdict.failing_input)
+
+    def first_for(self, function: Function) -> Input | None:
+        """The input to try before any other."""
+        return self.hint(function) if self.hint else self.first
+
+
+QUICK = Options(Effort(samples=64, units=100_000, polish=False, proof_first=True), timeout=0.6)
+THOROUGH = Options(Effort(samples=512), timeout=10.0, thorough=True)

@@ -1,0 +1,46 @@
+"""AArch64 with NEON, through SelectionDAG and through GlobalISel, run in Unicorn."""
+
+from dataclasses import replace
+
+from oracles.machines import unicorn_aarch64
+from oracles.machines.linux import Qemu
+from oracles.targets.flags import DEFAULT_LEVEL, Flags, flag_sets
+from oracles.targets.target import AssemblySyntax, BackEnd, LinuxStartUp
+
+_TRIPLE = "aarch64-linux-gnu"
+_BEYOND_UNICORN = ("+sve", "+sme", "+cssc", "-mcpu")
+_COPIES = r"mov (?P<file>[wxv])\d+(\.\w+)?, (?P=file)\d+(\.\w+)?$|fmov (?P<size>[sd])\d+, (?P=size)\d+$"
+
+
+def _obstacle(_: int, flags: Flags) -> str:
+    if any(word in flag for flag in flags for word in _BEYOND_UNICORN):
+        return "Unicorn runs NEON, but not SVE, SME, CSSC or all that -mcpu may enable"
+    return ""
+
+
+AARCH64 = BackEnd(
+    name="aarch64",
+    triple=_TRIPLE,
+    flags=(f"-mtriple={_TRIPLE}", DEFAULT_LEVEL),
+    # Three batches in four get plain NEON.
+    variations=flag_sets("", "", "", "-mattr=+dotprod,+sha3"),
+    flag_marker="aarch64",
+    target_at_o0="aarch64-gisel",
+    pointer_bits=64,
+    assembly=AssemblySyntax(comment="//", free=_COPIES, calls="bl|b"),
+    machine=unicorn_aarch64.MACHINE,
+    obstacle=_obstacle,
+    linux=LinuxStartUp("_start: bl serve; syscall3: mov x8, x3; svc 0; ret", read=63, write=64, exit=93),
+    export_runner=Qemu("qemu-aarch64", "max").shell_words,
+    upstream_name="AArch64",
+)
+
+AARCH64_GISEL = replace(
+    AARCH64,
+    name="aarch64-gisel",
+    flags=(*AARCH64.flags, "-global-isel", "-global-isel-abort=0"),
+    flag_marker="global-isel",
+    fallback=AARCH64.name,
+    target_at_o0="",
+    upstream_labels=("llvm:globalisel",),
+)

@@ -1,0 +1,45 @@
+"""RV64 with the vector extension, run under qemu-user."""
+
+from oracles.machines import qemu_riscv_audit
+from oracles.machines.linux import Qemu
+from oracles.targets.flags import DEFAULT_LEVEL, Flags, flag_sets
+from oracles.targets.target import AssemblySyntax, BackEnd, LinuxStartUp, ScalableVectors
+from reference.ir.function import Function
+
+_TRIPLE = "riscv64-linux-gnu"
+_VECTOR_BITS = 128
+# LLVM counts a RISC-V vector register in blocks of this many bits, and `vscale` is their number.
+_BITS_A_BLOCK = 64
+_LANE_BITS = (1, 8, 16, 32, 64)
+_QEMU = Qemu("qemu-riscv64", f"rv64,v=true,vlen={_VECTOR_BITS},vext_spec=v1.0")
+
+
+def _obstacle(_major: int, _flags: Flags) -> str:
+    return "" if _QEMU.path() else "riscv64 code needs qemu-riscv64: install qemu-user, 7.2 or newer"
+
+
+def _scalable_refusal(function: Function) -> str:
+    for type_ in function.types():
+        if type_.scalable and (type_.bits not in _LANE_BITS or type_.lanes.bit_count() != 1):
+            return "a scalable vector type that RISC-V does not have"
+    if any(each.op == "vector.reduce.mul" and each.operands[0].type.scalable for each in function.instructions()):
+        return "vector.reduce.mul of a scalable vector, which RISC-V does not have"
+    return ""
+
+
+RISCV64 = BackEnd(
+    name="riscv64",
+    triple=_TRIPLE,
+    flags=(f"-mtriple={_TRIPLE}", "-mattr=+m,+f,+d,+v", "-target-abi=lp64d", DEFAULT_LEVEL),
+    variations=flag_sets("", "-mattr=+zba,+zbb,+zbs"),
+    flag_marker="riscv64",
+    pointer_bits=64,
+    assembly=AssemblySyntax(comment="# ", free=r"mv |vmv\dr\.v ", calls="call|tail"),
+    scalable_vectors=ScalableVectors(_VECTOR_BITS // _BITS_A_BLOCK, since=14, feature="+v", refusal=_scalable_refusal),
+    machine=_QEMU.machine("--no-relax"),
+    obstacle=_obstacle,
+    emulator_audit=qemu_riscv_audit.miscomputed,
+    linux=LinuxStartUp("_start: call serve; syscall3: mv a7, a3; ecall; ret", read=63, write=64, exit=93),
+    export_runner=_QEMU.shell_words,
+    upstream_name="RISC-V",
+)

@@ -1,0 +1,28 @@
+"""WebAssembly with SIMD, run in wasmtime."""
+
+from oracles.machines import wasm
+from oracles.targets.flags import DEFAULT_LEVEL, Flags
+from oracles.targets.target import AssemblySyntax, BackEnd, DraftEncoding
+
+_TRIPLE = "wasm32-unknown-unknown"
+
+
+def _obstacle(major: int, _: Flags) -> str:
+    return "LLVM 10 emits a draft of wasm SIMD that no engine runs" if major <= 10 else ""
+
+
+WASM32 = BackEnd(
+    name="wasm32",
+    triple=_TRIPLE,
+    flags=(f"-mtriple={_TRIPLE}", "-mattr=+simd128", DEFAULT_LEVEL),
+    flag_marker="wasm32",
+    pointer_bits=32,
+    # Naming a value and marking a block are free.
+    assembly=AssemblySyntax(
+        comment="# ", free=r"local\.|block|loop|end_", calls="call", function_end=r"\s+end_function"
+    ),
+    machine=wasm.MACHINE,
+    obstacle=_obstacle,
+    draft_encoding=DraftEncoding(final_in=13, description="a draft wasm SIMD opcode that no engine runs"),
+    upstream_name="WebAssembly",
+)

@@ -1,0 +1,74 @@
+"""`triage list`."""
+
+from typing import Annotated
+
+from oracles.symptom import FAULTS
+from oracles.targets.table import TARGETS
+from triage.commands.options import (
+    DEFAULT_DATABASE,
+    DatabaseOption,
+    JsonOption,
+    chosen,
+    fail,
+    option,
+    storable,
+    table_width,
+    user_errors,
+)
+from triage.finding import Status
+from triage.output import tables, terminal
+from triage.store import findings
+from triage.store.database import Database, opened
+from triage.store.findings import ORDERS, Query
+
+_ROWS_IN_A_TABLE = 1000
+
+
+def list_findings(
+    kind: Annotated[list[str] | None, option(f"{', '.join(FAULTS)}. May be repeated.", metavar="KIND")] = None,
+    target: Annotated[list[str] | None, option(f"{', '.join(TARGETS)}. May be repeated.", metavar="TARGET")] = None,
+    status: Annotated[list[str] | None, option(f"{', '.join(Status)}. May be repeated.", metavar="STATUS")] = None,
+    search: Annotated[str, option("Only those with this text in the title, note or IR.")] = "",
+    everything: Annotated[
+        bool, option("Also merged duplicates, held cases and findings that need undef.", "--all")
+    ] = False,
+    sort: Annotated[str, option(f"{', '.join(ORDERS)}. Default: useful.", metavar="ORDER")] = "useful",
+    limit: Annotated[
+        int | None, option(f"At most this many; 0 for all. A table's default is {_ROWS_IN_A_TABLE}.", min=0)
+    ] = None,
+    as_csv: Annotated[bool, option("Print CSV.", "--csv")] = False,
+    as_json: JsonOption = False,
+    db: DatabaseOption = DEFAULT_DATABASE,
+) -> None:
+    """List findings, the most useful first."""
+    if as_csv and as_json:
+        fail("choose one of --csv and --json")
+    if limit is None:
+        limit = 0 if as_csv or as_json else _ROWS_IN_A_TABLE
+    targets = chosen("--target", target, [*TARGETS, "all"])
+    query = Query(
+        kinds=chosen("--kind", kind, FAULTS),
+        targets=() if "all" in targets else targets,
+        statuses=chosen("--status", status, Status),
+        text=storable(search),
+        everything=everything,
+        order=chosen("--sort", [sort], ORDERS)[0],
+        limit=limit,
+    )
+    with user_errors(), opened(db) as database:
+        if as_json:
+            terminal.print_json([finding.as_json() for finding in findings.select(database, query)])
+        elif as_csv:
+            tables.write_csv(findings.select(database, query))
+        else:
+            _print_table(database, query)
+
+
+def _print_table(database: Database, query: Query) -> None:
+    rows = findings.briefly(database, query)
+    print("\n".join(tables.finding_lines(rows, table_width())) if rows else "No findings.")
+    matching = findings.count(database, query)
+    if matching > len(rows):
+        terminal.tell(f"{matching - len(rows):,} more with --limit 0")
+    if hidden := findings.count(database, query._replace(everything=True)) - matching:
+        terminal.tell(f"{hidden:,} more with --all")

@@ -1,0 +1,22 @@
+"""`triage report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from triage.commands.options import DEFAULT_DATABASE, DatabaseOption, fail, option, user_errors
+from triage.store import findings, runs
+from triage.store.database import opened
+
+
+def report(
+    out: Annotated[Path, option("The page to write.", metavar="FILE.html")], db: DatabaseOption = DEFAULT_DATABASE
+) -> None:
+    """Write one HTML page with every finding and campaign. It needs no network."""
+    from triage.output.report import page
+
+    with user_errors(), opened(db) as database:
+        if out.exists() and out.samefile(db):
+            fail(f"{out} is the database")
+        found = findings.select(database, findings.Query(everything=True))
+        out.write_text(page(found, runs.listed(database)), encoding="utf-8")
+    print(out)
