@@ -33,5 +33,6 @@ def implied_target(flags: Flags) -> str | None:
     """The target that the flags are meant for, if they say."""
     text = " ".join(flags)
     # A pipeline may name a triple too, and GlobalISel's flags also name the triple of its fallback.
-    most_specific_first = sorted(TARGETS.values(), key=lambda each: (each.tool is Tool.LLC, not each.fallback))
+    marked = (each for each in TARGETS.values() if each.flag_marker)
+    most_specific_first = sorted(marked, key=lambda each: (each.tool is Tool.LLC, not each.fallback))
     return next((each.name for each in most_specific_first if each.flag_marker in text), None)

@@ -5,7 +5,7 @@ import pytest
 
 import corpus
 from oracles.constant_folder import cross_checked
-from oracles.harness.testbench import testbench_for
+from oracles.harness import testbench
 from oracles.llvm.releases import toolchain
 from oracles.missed.witness import is_witness
 from oracles.oracle import Oracle
@@ -153,5 +153,5 @@ def test_a_broken_range_is_undefined_behaviour_up_to_15(release, kind):
 
 
 def test_no_back_end_runs_on_an_input_that_breaks_a_range():
-    testbench = testbench_for(function(RANGED), QUICK)
-    assert {testbench.input(row).values[0].lanes[0] > 0 for row in range(len(testbench.columns))} == {True}
+    bench = testbench.testbench_for(function(RANGED), QUICK)
+    assert {bench.input(row).values[0].lanes[0] > 0 for row in range(len(bench.columns))} == {True}
