@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from oracles.constant_folder import cross_checked
 from oracles.failure import Failure
+from oracles.llvm.toolchain import Toolchain
 from oracles.pass_bisection import bisect_passes
 from oracles.registry import examine_one
 from oracles.setup import QUICK, THOROUGH, Setup
@@ -41,20 +42,18 @@ def investigate(failure: Failure, known: Sequence[Known] = ()) -> Outcome:
     verdict = examine_one(failure.setup, original, QUICK._replace(first=failure.input))
     if not verdict.is_fault:
         return Outcome(reason="it did not fail again alone")
-    failure = failure.seen_again(verdict, original)
-    # From here on, a failure has a baseline only if the fault is not in it.
-    if not baseline_lacks(failure):
-        failure = replace(failure, baseline=None)
+    baseline = failure.baseline
+    failure = _compared_with(baseline, failure.seen_again(verdict, original))
     if repeat := _repeat_of(failure, known):
         return Outcome(repeat=repeat)
 
     pass_name, failure = bisect_passes(failure, QUICK.starting_from(verdict))
-    rough = reduce_roughly(failure)
+    rough = _compared_with(baseline, reduce_roughly(failure))
     if repeat := _repeat_of(rough, known):
         return Outcome(repeat=repeat)
 
     # Two sightings of one fault reduce to the same function only under the same flags.
-    failure = reduce_fully(with_plainest_flags(rough))
+    failure = _compared_with(baseline, reduce_fully(with_plainest_flags(rough)))
     if repeat := _repeat_of(failure, known):
         return Outcome(repeat=repeat, reproducers=(tidy_names(rough.function),))
 
@@ -68,6 +67,15 @@ def investigate(failure: Failure, known: Sequence[Known] = ()) -> Outcome:
     verdict = cross_checked(failure.setup, reduced, verdict)
     failure = failure.seen_again(replace(verdict, pass_name=pass_name or verdict.pass_name), reduced)
     return Outcome(_finding(failure, original), reproducers=(reduced, tidy_names(rough.function)))
+
+
+def _compared_with(baseline: Toolchain | None, failure: Failure) -> Failure:
+    """The failure keeps the baseline only if the fault is not in it.
+
+    This is asked again after each reduction, since the baseline may fail on the larger case for another reason.
+    """
+    compared = replace(failure, baseline=baseline)
+    return compared if baseline_lacks(compared) else replace(failure, baseline=None)
 
 
 def _repeat_of(failure: Failure, known: Sequence[Known]) -> int | None:

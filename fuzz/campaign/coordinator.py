@@ -50,6 +50,15 @@ class Coordinator:
 
     def run(self, command: str, stop: threading.Event) -> None:
         self._run = runs.begin(self._database, command, self._statistics.summary())
+        try:
+            self._hand_out_tasks(stop)
+        except ToolError as error:
+            self._statistics.fatal_error = str(error)
+        self._statistics.stopped_early = stop.is_set() or bool(self._statistics.fatal_error)
+        runs.update(self._database, self._run, self._statistics.summary(), ended=True)
+        pending.release(self._database)
+
+    def _hand_out_tasks(self, stop: threading.Event) -> None:
         while not stop.is_set() and self._overtime() < _GRACE:
             while self._tasks_out < self._workers.capacity and (task := self._next_task()) is not None:
                 self._workers.submit(task)
@@ -64,9 +73,6 @@ class Coordinator:
             self._progress.update(self._statistics)
             if time.monotonic() > self._saved + _SECONDS_BETWEEN_SAVES:
                 self._save()
-        self._statistics.stopped_early = stop.is_set()
-        runs.update(self._database, self._run, self._statistics.summary(), ended=True)
-        pending.release(self._database)
 
     def _save(self) -> None:
         """Store the summary so far, and learn what other runs and `triage mark` have written."""

@@ -11,6 +11,8 @@ from oracles.oracle import Oracle
 from oracles.registry import examine_one
 from oracles.setup import QUICK, Setup
 from oracles.targets.target import Tool
+from oracles.verdict import TESTED, Verdict
+from reference.refinement.judgement import Kind
 from reference.syntax.parser import parse_module
 
 _PLANTED = """
@@ -58,28 +60,34 @@ class SelfTest(NamedTuple):
     cpu_limit: float = 120
 
     def perform(self) -> SelfTestResult:
-        problems = [
-            f"the {oracle} oracle missed a planted fault on {setup.target.name} with LLVM {setup.toolchain.version}"
-            for setup in self.setups
-            for oracle, caught in _planted_faults(setup)
-            if not caught
-        ]
+        problems = []
+        for setup in self.setups:
+            # A tool that hangs would make each further check wait too, so only the first miss is reported.
+            for oracle, verdict, expected in _planted_faults(setup):
+                if verdict.kind is not expected:
+                    where = f"on {setup.target.name} with LLVM {setup.toolchain.version}"
+                    seen = f"{verdict.kind}: {verdict.detail}" if verdict.detail else verdict.kind
+                    problems.append(f"the {oracle} oracle missed a planted fault {where} ({seen})")
+                    break
         return SelfTestResult(problems)
 
 
-def _planted_faults(setup: Setup) -> Iterator[tuple[str, bool]]:
-    """The name of each check that applies to the setup, and whether it caught its fault."""
+def _planted_faults(setup: Setup) -> Iterator[tuple[str, Verdict, Kind]]:
+    """The name of each check that applies to the setup, its verdict, and the kind that the verdict must have."""
     right, wrong, slow, long, rotate = (each.renamed("f") for each in parse_module(_PLANTED).functions.values())
     if setup.tool is Tool.OPT:
         (output,) = refinement.optimized(setup, [wrong], _LONG_TIMEOUT)
-        yield "refinement", refinement.judge(setup, right, output, _LONG_TIMEOUT).is_fault
+        yield "refinement", refinement.judge(setup, right, output, _LONG_TIMEOUT), Kind.MISCOMPILE
         # An `opt` that does nothing misses every fold.
         idle = replace(setup, flags=("-passes=verify",), oracle=Oracle.REFERENCE)
-        yield "missed-fold", examine_one(idle, rotate, _LONG_TIMEOUT).is_fault
-        yield "IR cost", bool(cheaper_ir(idle, slow, slow, right, "", _LONG_TIMEOUT))
+        yield "missed-fold", examine_one(idle, rotate, _LONG_TIMEOUT), Kind.MISSED_FOLD
+        yield "IR cost", cheaper_ir(idle, slow, slow, right, "", _LONG_TIMEOUT) or TESTED, Kind.MISSED_FOLD
         return
     if not setup.obstacle():
-        yield "execution", execution.examine_as(setup, wrong, right, _LONG_TIMEOUT).is_fault
+        yield "execution", execution.examine_as(setup, wrong, right, _LONG_TIMEOUT), Kind.MISCOMPILE
     short, longer = assemblies(setup, [right, long], _LONG_TIMEOUT)
-    if isinstance(short, Assembly) and isinstance(longer, Assembly):
-        yield "code size", short.beats(longer)
+    if isinstance(short, Verdict):
+        yield "code size", short, Kind.MISSED_FOLD
+    elif isinstance(longer, Assembly):
+        # A crash on the longer function alone is a finding for the run, and no reason to refuse it.
+        yield "code size", Verdict(Kind.MISSED_FOLD) if short.beats(longer) else TESTED, Kind.MISSED_FOLD

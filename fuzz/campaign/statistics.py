@@ -29,6 +29,8 @@ class Statistics:
     error_count: int = 0
     waiting: int = 0
     stopped_early: bool = False
+    # The message of the error that ended the run, if one did.
+    fatal_error: str = ""
 
     @property
     def cases(self) -> int:
@@ -50,6 +52,17 @@ class Statistics:
         if self.plan.baseline:
             return any(finding.not_in_baseline for finding in faults)
         return bool(faults)
+
+    @property
+    def why_nothing_was_tested(self) -> str:
+        """Empty if LLVM was tested, or if the run was only asked to reduce what was pending."""
+        if 0 in (self.plan.cases, self.plan.seconds) or set(self.verdicts) - {Kind.HANG, Kind.UNSUPPORTED}:
+            return ""
+        if self.cases:
+            return "every case hung or was unsupported"
+        if self.error_count:
+            return f"foldfuzz broke on every case, first with {self.errors[0]}"
+        return "no worker finished a batch before the run ended"
 
     def add_stages(self, stages: Mapping[Stage, float]) -> None:
         for name, seconds in stages.items():

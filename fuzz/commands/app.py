@@ -1,6 +1,7 @@
 """The `fuzz` command. A subcommand imports NumPy, Z3 and rich only when it runs, so that `--help` starts at once."""
 
 from fuzz.commands import check, fold, generate, llvm, run, verify
+from triage.commands.entry import run_as_process
 from triage.commands.options import application
 
 app = application("Find miscompiles, crashes and missed folds in LLVM. `triage` shows what was found.")
@@ -13,4 +14,4 @@ app.add_typer(llvm.app, name="llvm")
 
 
 def main() -> None:
-    app()
+    run_as_process(app)

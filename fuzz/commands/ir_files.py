@@ -62,7 +62,8 @@ def read_source(path: Path, llvm: str | None = None) -> tuple[str, Module]:
 def read_corpus(paths: Sequence[Path] | None, llvm: str | None) -> tuple[Function, ...]:
     """The seeds for `mutate`. A folder of LLVM's tests holds much that is no use, so that is only counted."""
     seeds, skipped = [], 0
-    for path in _files(paths) if paths else corpus.files():
+    files = list(_files(paths)) if paths else corpus.files()
+    for path in files:
         try:
             module = parse_module(_text(path, llvm))
         except InvalidIR as error:
@@ -76,6 +77,8 @@ def read_corpus(paths: Sequence[Path] | None, llvm: str | None) -> tuple[Functio
     if skipped and paths:
         reasons = f"unsupported, empty or over {_LARGEST_SEED} instructions"
         tell(f"corpus: {len(seeds)} functions, and {skipped} left out as {reasons}")
+    if files and not seeds:
+        fail("no function of --corpus can be used as a seed; give other files, or an empty folder")
     return tuple(dict.fromkeys(seeds))
 
 

@@ -68,8 +68,13 @@ def run(
         terminal.print_json(statistics.summary())
     else:
         print(*summary_lines(statistics), sep="\n")
+    if statistics.fatal_error:
+        fail(statistics.fatal_error)
     if fail_on_new and statistics.found_a_new_fault:
         raise typer.Exit(ExitCode.FAULT)
+    # A person who presses Ctrl-C at once needs no error, but a gate must not pass that way.
+    if (cause := statistics.why_nothing_was_tested) and (fail_on_new or not statistics.stopped_early):
+        fail(f"nothing was tested: {cause}")
 
 
 def _duration(hours: float | None, minutes: float | None) -> float | None:

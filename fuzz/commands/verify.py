@@ -24,6 +24,8 @@ def verify(
     from oracles.verdict import Verdict
     from reference import api
 
+    if file == targets == Path("-"):
+        fail("standard input can hold only one of the two files; name the other, or put @src and @tgt in one")
     with user_errors():
         try:
             verified = api.verify(read_module(file), read_module(targets) if targets else None)

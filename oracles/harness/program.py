@@ -99,7 +99,10 @@ def linked(setup: Setup, parts: Sequence[bytes]) -> Iterator[Path]:
         with stage(Stage.LINK):
             flags = (*machine.link_flags, *machine.entry_flags, "--threads=1")
             command = [linker(machine.linker, setup.toolchain.major), *flags]
-            finished = process.run([*command, *map(str, paths), "-o", str(output)], seconds=20)
+            # lld takes each % in the output's path for a random digit of its temporary file, so it is given no path.
+            finished = process.run([*command, *map(str, paths), "-o", "-"], seconds=20)
         if not finished.ok:
             raise CannotBuild(f"it does not link: {finished.complaint.replace(folder, '')}")
+        output.write_bytes(finished.output)
+        output.chmod(0o700)
         yield output

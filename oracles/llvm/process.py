@@ -21,6 +21,7 @@ _LOG_LIMIT = 4 * 1024 * 1024
 _POLL_SECONDS = 0.1
 # How long a tool gets to print where it is, once it has been told to abort.
 _TRACE_SECONDS = 1.0
+_NOT_RUNNING = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP, psutil.STATUS_ZOMBIE)
 _ENVIRONMENT = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT": "1"}
 
 
@@ -137,5 +138,5 @@ def _usage(pid: int) -> tuple[float, int, bool]:
                 cpu += sum(process.cpu_times()[:4])
                 used = process.memory_info()
                 memory += used.rss - getattr(used, "shared", 0)
-                running |= process.status() not in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE)
+                running |= process.status() not in _NOT_RUNNING
     return cpu, memory, running

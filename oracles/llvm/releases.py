@@ -1,5 +1,6 @@
 """Find a toolchain or a linker: installed first, then cached, then fetched."""
 
+import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -38,7 +39,7 @@ def toolchain(name: str | None = None) -> Toolchain:
     if name == "latest" or (name.isascii() and name.isdigit()):
         major = LATEST if name == "latest" else int(name)
         return probe(str(major), _release_folder(major))
-    given = Path(name).expanduser().absolute()
+    given = Path(os.path.expanduser(name)).absolute()
     for folder in (given, given / "bin"):
         if _holds_tools(folder):
             return probe(str(folder), folder)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from oracles import execution
 from oracles.compiler.assembly import Assembly, assemblies
 from oracles.missed.variants import cheaper_ir
-from oracles.missed.witness import has_poisoned_step, is_typical, with_assembly
+from oracles.missed.witness import is_contrived, is_typical, with_assembly
 from oracles.refinement import optimized
 from oracles.setup import Options, Setup
 from oracles.targets.target import Tool
@@ -52,7 +52,7 @@ def _in_llc(
     # Shorter code proves nothing unless it is right, so the code of both releases is run.
     runs = [execution.examine(each, [source for source, _, _ in worse], options) for each in (setup, older)]
     for (source, got, before), *verdicts in zip(worse, *runs, strict=True):
-        if all(verdict.kind is Kind.TESTED for verdict in verdicts) and not has_poisoned_step(source, setup, options):
+        if all(verdict.kind is Kind.TESTED for verdict in verdicts) and not is_contrived(source, setup, options):
             reason = f"llc emits {got.cost} instructions, but {before.cost} on LLVM {older.toolchain.version}"
             yield source, with_assembly(Verdict(Kind.MISSED_FOLD, reason, witness=source), got, before)
 

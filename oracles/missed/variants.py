@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from oracles.missed.witness import has_one_value, has_poisoned_step, is_typical, is_witness
+from oracles.missed.witness import is_contrived, is_typical, is_witness
 from oracles.oracle import Oracle
 from oracles.refinement import Optimized, optimized
 from oracles.setup import Options, Setup
 from oracles.verdict import TESTED, Verdict
 from reference.ir.edit import replace, swapped, without_flag
-from reference.ir.function import Function, Instruction
+from reference.ir.function import Function
 from reference.ir.opcodes import OPCODES
 from reference.ir.retyping import one_lane, with_lanes
 from reference.ir.validate import is_valid
@@ -27,8 +27,6 @@ class Variant(NamedTuple):
     change: str
     # It turns what `opt` makes of the variant into a function with the original's signature.
     back: Callable[[Function], Function] = lambda function: function
-    # The instruction of the original whose poison flag the variant lacks.
-    flagged: Instruction | None = None
 
 
 def commuted(function: Function) -> Iterator[Variant]:
@@ -43,7 +41,7 @@ def unflagged(function: Function) -> Iterator[Variant]:
     for each in function.instructions():
         for flag in each.flags:
             plain = replace(function, each, without_flag(each, flag))
-            yield Variant(plain, f"without {flag} on %{each.name} = {each.op}", flagged=each)
+            yield Variant(plain, f"without {flag} on %{each.name} = {each.op}")
 
 
 def scalarized(function: Function) -> Iterator[Variant]:
@@ -86,8 +84,6 @@ def _lost(
 ) -> Verdict | None:
     if not ir_cost(output).beats(ir_cost(got)):
         return None
-    if variant.flagged and has_one_value(variant.flagged, setup, options):
-        return None
     witness = variant.back(output)
     return cheaper_ir(setup, source, got, witness, variant.change, options) if is_valid(witness) else None
 
@@ -104,7 +100,7 @@ def cheaper_ir(
         return None
     if not (is_witness(witness, source, setup, options) and is_witness(got, source, setup, options)):
         return None
-    if has_poisoned_step(source, setup, options):
+    if is_contrived(source, setup, options):
         return None
     return Verdict(
         Kind.MISSED_FOLD,

@@ -44,8 +44,14 @@ def _returning_poison(instruction: Instruction) -> tuple[Instruction]:
     return (instruction,)
 
 
-def has_one_value(instruction: Instruction, setup: Setup, options: Options) -> bool:
-    """Whether its flags leave it only 0 or a constant operand, as in `sub nuw 0, %x`. Compilers do not emit that."""
+def is_contrived(function: Function, setup: Setup, options: Options) -> bool:
+    """Whether it has a step that no compiler emits, so that a maintainer would turn down a fold that rests on it."""
+    flagged = [each for each in function.instructions() if each.flags]
+    return any(_has_one_value(each, setup, options) for each in flagged) or _has_poisoned_step(function, setup, options)
+
+
+def _has_one_value(instruction: Instruction, setup: Setup, options: Options) -> bool:
+    """Whether its flags leave it only 0 or a constant operand, as in `sub nuw 0, %x`."""
     params = tuple(dict.fromkeys(Param(each.type, each.name) for each in instruction.operands if isinstance(each, Ref)))
     alone = _returning(instruction.ref, params, instruction)
     constants = [each for each in instruction.operands if isinstance(each, Const) and each.type == instruction.type]
@@ -53,7 +59,7 @@ def has_one_value(instruction: Instruction, setup: Setup, options: Options) -> b
     return any(is_witness(_returning(each, params), alone, setup, options) for each in values)
 
 
-def has_poisoned_step(function: Function, setup: Setup, options: Options) -> bool:
+def _has_poisoned_step(function: Function, setup: Setup, options: Options) -> bool:
     """Whether a step of straight-line code is poison on every input, as a shift by the width is."""
     steps = tuple(function.instructions())
     prefixes = (

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from triage.finding import Finding, Status
-from triage.output.terminal import table
+from triage.output.terminal import printable, table
 from triage.store.findings import Brief
 
 _CSV_COLUMNS = (
@@ -62,9 +62,12 @@ def write_csv(found: Sequence[Finding]) -> None:
 
 def _as_text(value: object) -> object:
     """A quote goes before a cell that a spreadsheet would take for a formula."""
-    if isinstance(value, str) and (value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))):
-        return f"'{value}"
-    return value
+    if not isinstance(value, str):
+        return value
+    is_formula = value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))
+    # CSV is often printed on a terminal, which a note must not be able to steer.
+    text = printable(value)
+    return f"'{text}" if is_formula else text
 
 
 def run_lines(runs: Sequence[dict[str, Any]], width: int) -> Iterator[str]:

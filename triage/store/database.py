@@ -57,7 +57,7 @@ def opened(path: Path, *, create: bool = False) -> Iterator[Database]:
     if not create and not path.exists():
         raise StoreError(f"there is no database at {path}; `fuzz run` makes one, and --db or $FUZZ_DB names another")
     try:
-        with closing(sqlite3.connect(path, _SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None)) as database:
+        with closing(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None)) as database:
             database.row_factory = sqlite3.Row
             _prepare(database, path)
             yield database

@@ -1,0 +1,39 @@
+"""Run either command as a process. Exit code 1 means that a fault was seen, so no error of ours may end with it."""
+
+import io
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from types import FrameType
+from typing import NoReturn
+
+from triage.commands.options import ExitCode
+from triage.output.terminal import tell
+
+
+def run_as_process(command: Callable[[], object]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, _unwind)
+    try:
+        try:
+            command()
+        finally:
+            # Python would flush on exit, when it is too late to choose the exit code.
+            print(end="", flush=True)
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            tell(f"error: {error}")
+        # What could not be written is still buffered, and would fail again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        sys.exit(ExitCode.USAGE)
+    except Exception:
+        tell(f"{traceback.format_exc()}error: this is a fault of foldfuzz, and says nothing about LLVM")
+        sys.exit(ExitCode.USAGE)
+
+
+def _unwind(number: int, _: FrameType | None) -> NoReturn:
+    """A tool has a process group of its own, so it is stopped only if the code that waits for it gets to clean up."""
+    sys.exit(128 + number)
