@@ -6,7 +6,7 @@ import select
 import signal
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from enum import StrEnum
 from typing import IO, NamedTuple
@@ -59,7 +59,9 @@ class Finished(NamedTuple):
         return self.log.strip().partition("\n")[0] or self.ending
 
 
-def run(command: Sequence[str], given: bytes = b"", seconds: float = 60) -> Finished:
+def run(
+    command: Sequence[str], given: bytes = b"", seconds: float = 60, environment: Mapping[str, str] | None = None
+) -> Finished:
     """`seconds` counts CPU time and sleep but not waiting for a core, so a busy machine causes no false hang."""
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as log:
         stdin.write(given)
@@ -67,7 +69,7 @@ def run(command: Sequence[str], given: bytes = b"", seconds: float = 60) -> Fini
         # The pipe closes when the tool ends, which wakes us at once.
         ended, held = os.pipe()
         try:
-            tool = _start(command, stdin, out, log, held)
+            tool = _start(command, stdin, out, log, held, environment or {})
             try:
                 exceeded = _watch(tool, ended, seconds, (out, log))
                 if exceeded:
@@ -85,14 +87,14 @@ def run(command: Sequence[str], given: bytes = b"", seconds: float = 60) -> Fini
 
 
 def _start(
-    command: Sequence[str], stdin: IO[bytes], out: IO[bytes], log: IO[bytes], held: int
+    command: Sequence[str], stdin: IO[bytes], out: IO[bytes], log: IO[bytes], held: int, environment: Mapping[str, str]
 ) -> subprocess.Popen[bytes]:
     resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
     try:
         # A group can be signalled whole. A session would too, but Linux schedules those apart, past any `nice`.
         return subprocess.Popen(
             command, stdin=stdin, stdout=out, stderr=log, pass_fds=[held],
-            env=os.environ | _ENVIRONMENT, process_group=0,
+            env={**os.environ, **_ENVIRONMENT, **environment}, process_group=0,
         )  # fmt: skip
     except OSError as error:
         raise ToolError(f"cannot run {command[0]}: {error.strerror}") from error

@@ -1,11 +1,9 @@
 """Memory: each pointer argument points to the start of a block of bytes."""
 
 from reference.algebra.bits import Bits
-from reference.ir.extents import Extent, extents, stride
+from reference.ir.extents import Extent, stride
 from reference.ir.function import Instruction
 from reference.semantics.values import Value, choose, join, recut
-
-__all__ = ["Memory", "extents"]
 
 
 class Memory:

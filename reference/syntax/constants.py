@@ -8,8 +8,6 @@ from reference.ir.function import Function
 from reference.ir.types import Type, format_type
 from reference.ir.values import POISON, UNDEF, Const, Input, signed
 
-__all__ = ["format_constant", "format_input", "format_lane", "format_lanes", "format_type", "narrowed"]
-
 
 def format_lane(lane: int, type_: Type) -> str:
     if lane in (UNDEF, POISON):

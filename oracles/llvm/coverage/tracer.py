@@ -1,0 +1,124 @@
+"""Run a tool with breakpoints on chosen blocks, and learn which function of its input reached each."""
+
+import os
+import platform
+import struct
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oracles.errors import ToolError
+from oracles.llvm import process, releases
+from oracles.llvm.coverage.image import Addresses, Image, NoCoverage, image_of
+from oracles.llvm.toolchain import Toolchain
+
+# tracer.s has the same layout.
+_HEADER = struct.Struct("<7Q")
+_BREAKPOINT = np.dtype([("address", "<u4"), ("hits_left", "<u2"), ("original", "u1"), ("is_marker", "u1")])
+_LOG_CAPACITY = 1 << 22
+_EVERY_FUNCTION = 0xFFFF
+
+# Each of these is entered once for each function of the input, before any fold or instruction selection.
+_FUNCTION_PASS_MANAGER = "_ZN4llvm11PassManagerINS_8FunctionENS_15AnalysisManagerIS1_JEEEJEE3runE"
+_MACHINE_FUNCTION = "_ZN4llvm15MachineFunctionC2E"
+
+
+class Trace(NamedTuple):
+    finished: process.Finished
+    # The watched blocks that ran, in order of address.
+    reached: Addresses
+    # The same for each function of the input. It is empty if the tool did not visit each function exactly once.
+    by_function: list[Addresses]
+
+
+def trace(
+    toolchain: Toolchain,
+    command: Sequence[str],
+    module: bytes,
+    functions: int,
+    blocks: Addresses,
+    *,
+    every_function: bool = False,
+    seconds: float = 60,
+) -> Trace:
+    """Run `opt` or `llc` on a module that defines this many functions, and watch the sorted `blocks`.
+
+    A block is credited to the first function that reaches it, and then costs nothing more. With `every_function`
+    it is credited to each one, at some microseconds a time. Raises `NoCoverage`.
+    """
+    image = image_of(command[0])
+    marker = _marker(image, is_opt=command[0] == toolchain.opt)
+    breakpoints = _breakpoints(blocks, marker, _EVERY_FUNCTION if every_function else 1)
+    identity = (image.status.st_dev, image.status.st_ino)
+    header = _HEADER.pack(*identity, image.code_start, image.code_size, len(breakpoints), _LOG_CAPACITY, 0)
+    request = header + breakpoints.tobytes()
+    with _in_memory(_library(toolchain)) as library, _in_memory(request) as shared:
+        os.truncate(shared, len(request) + 4 * _LOG_CAPACITY)
+        finished = process.run(command, module, seconds, {"LD_PRELOAD": library, "FOLDFUZZ_TRACE": shared})
+        with open(shared, "rb") as file:
+            length = _HEADER.unpack(file.read(_HEADER.size))[-1]
+            file.seek(len(request))
+            log = breakpoints["address"][np.frombuffer(file.read(4 * length), np.uint32)]
+    marks = np.flatnonzero(log == marker)
+    # What ran while the tool started counts for the first function.
+    parts = np.split(log, marks[1:]) if finished.ok and len(marks) == functions else []
+    return Trace(finished, np.unique(log[log != marker]), [np.sort(part[part != marker]) for part in parts])
+
+
+def _breakpoints(blocks: Addresses, marker: int, hits: int) -> NDArray[Any]:
+    addresses = np.concatenate([blocks[blocks < marker], [marker], blocks[blocks > marker]])
+    breakpoints = np.zeros(len(addresses), _BREAKPOINT)
+    breakpoints["address"] = addresses
+    breakpoints["hits_left"] = hits
+    breakpoints["is_marker"] = addresses == marker
+    return breakpoints
+
+
+@contextmanager
+def _in_memory(data: bytes) -> Iterator[str]:
+    """Gives a path with no space in it, which LD_PRELOAD needs and a temporary folder does not promise."""
+    with open(os.memfd_create("foldfuzz"), "wb") as file:
+        file.write(data)
+        file.flush()
+        yield f"/proc/{os.getpid()}/fd/{file.fileno()}"
+
+
+@cache
+def _marker(image: Image, *, is_opt: bool) -> int:
+    for address in image.addresses_of(_FUNCTION_PASS_MANAGER if is_opt else _MACHINE_FUNCTION):
+        return address
+    raise NoCoverage(f"{image.path} has no symbol by which to tell one function's run from the next")
+
+
+@cache
+def _library(toolchain: Toolchain) -> bytes:
+    if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
+        raise NoCoverage("it needs an x86-64 Linux host")
+    try:
+        return _linked(_assembled(toolchain) or _assembled(releases.toolchain("latest")), toolchain.major)
+    except ToolError as error:
+        raise NoCoverage(f"the tracer cannot be built: {error}") from error
+
+
+def _assembled(toolchain: Toolchain) -> bytes:
+    """Empty for a build without the X86 back end."""
+    lines = files(__package__).joinpath("tracer.s").read_text(encoding="utf-8").replace('"', r"\22").splitlines()
+    module = "".join(f'module asm "{line}"\n' for line in lines)
+    finished = process.run([toolchain.llc, "-mtriple=x86_64-linux-gnu", "-filetype=obj", "-o", "-"], module.encode())
+    return finished.output if finished.ok else b""
+
+
+def _linked(code: bytes, major: int) -> bytes:
+    with tempfile.NamedTemporaryFile(suffix=".o") as file:
+        Path(file.name).write_bytes(code)
+        finished = process.run([releases.linker("ld.lld", major), "-shared", file.name, "-o", "-"])
+    if not finished.ok:
+        raise ToolError(finished.log.strip())
+    return finished.output
