@@ -59,7 +59,7 @@ class Setup:
 
     def obstacle(self) -> str:
         """Why this host cannot run the code that the setup compiles, if it cannot."""
-        return self.back_end.obstacle(self.toolchain.major, self.flags) if self.tool is Tool.LLC else ""
+        return self.back_end.obstacle_for(self.toolchain.major, self.flags) if self.tool is Tool.LLC else ""
 
 
 class Options(NamedTuple):

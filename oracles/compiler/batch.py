@@ -9,7 +9,7 @@ from oracles.cpu_time import Stage, stage
 from oracles.errors import ToolError
 from oracles.llvm import process, timeouts
 from oracles.llvm.crash import crashing_function, read_crash
-from oracles.llvm.toolchain import refusal_of
+from oracles.llvm.toolchain import refusal_now, refusal_of
 from oracles.setup import Setup
 from oracles.targets.target import Tool
 from oracles.verdict import Verdict
@@ -63,6 +63,8 @@ def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str],
         elif refusal := refusal_of(command):
             raise ToolError(refusal)
         elif len(group) == 1:
+            if refusal := refusal_now(command):
+                raise ToolError(f"the toolchain has stopped working: {refusal}")
             yield Piece(group, read_crash(Path(command[0]).name, finished, setup.flags))
         else:
             waiting += _split_after_failure(group, finished)

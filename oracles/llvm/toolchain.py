@@ -54,6 +54,11 @@ class Toolchain:
 @cache
 def refusal_of(command: tuple[str, ...]) -> str:
     """Why a command fails on an empty module, if it does. Such a failure is about the flags, and is no finding."""
+    return refusal_now(command)
+
+
+def refusal_now(command: tuple[str, ...]) -> str:
+    """The same, but asked again, since a toolchain may be rebuilt or removed while we run."""
     finished = process.run(command)
     return "" if finished.ok else f"`{' '.join(command)}` fails on an empty module: {finished.complaint}"
 

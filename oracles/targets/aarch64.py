@@ -4,18 +4,12 @@ from dataclasses import replace
 
 from oracles.machines import unicorn_aarch64
 from oracles.machines.linux import Qemu
-from oracles.targets.flags import DEFAULT_LEVEL, Flags, flag_sets
-from oracles.targets.target import AssemblySyntax, BackEnd, LinuxStartUp
+from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
+from oracles.targets.target import AssemblySyntax, BackEnd, Emulated, LinuxStartUp
 
 _TRIPLE = "aarch64-linux-gnu"
-_BEYOND_UNICORN = ("+sve", "+sme", "+cssc", "-mcpu")
+_UNICORN = Emulated(frozenset({"neon", "fp-armv8", "dotprod", "sha3"}), cpus=frozenset({"generic"}))
 _COPIES = r"mov (?P<file>[wxv])\d+(\.\w+)?, (?P=file)\d+(\.\w+)?$|fmov (?P<size>[sd])\d+, (?P=size)\d+$"
-
-
-def _obstacle(_: int, flags: Flags) -> str:
-    if any(word in flag for flag in flags for word in _BEYOND_UNICORN):
-        return "Unicorn runs NEON, but not SVE, SME, CSSC or all that -mcpu may enable"
-    return ""
 
 
 AARCH64 = BackEnd(
@@ -29,7 +23,8 @@ AARCH64 = BackEnd(
     pointer_bits=64,
     assembly=AssemblySyntax(comment="//", free=_COPIES, calls="bl|b"),
     machine=unicorn_aarch64.MACHINE,
-    obstacle=_obstacle,
+    emulated=_UNICORN,
+    aliases=("arm64",),
     linux=LinuxStartUp("_start: bl serve; syscall3: mov x8, x3; svc 0; ret", read=63, write=64, exit=93),
     export_runner=Qemu("qemu-aarch64", "max").shell_words,
     upstream_name="AArch64",

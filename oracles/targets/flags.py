@@ -1,5 +1,7 @@
 """Read and combine the command-line flags of `opt` and `llc`."""
 
+from itertools import zip_longest
+
 Flags = tuple[str, ...]
 
 # Each back end's own flags hold this level, and a campaign puts the others in its place.
@@ -15,6 +17,20 @@ def flag_sets(*texts: str) -> tuple[Flags, ...]:
 def option_of(flag: str) -> str:
     """The flag's name without dashes or value. All optimization levels are the one option `O`."""
     return "O" if flag.startswith("-O") else flag.lstrip("-").partition("=")[0]
+
+
+def values_of(flags: Flags, option: str) -> list[str]:
+    """Each value that the option is given, whether after `=` or as the next word."""
+    values = []
+    for flag, following in zip_longest(flags, flags[1:], fillvalue=""):
+        if flag.startswith("-") and option_of(flag) == option:
+            values.append(flag.partition("=")[2] if "=" in flag else following)
+    return values
+
+
+def enabled_features(flags: Flags) -> set[str]:
+    listed = (feature for value in values_of(flags, "mattr") for feature in value.split(","))
+    return {feature.lstrip("+").lower() for feature in listed if feature and not feature.startswith("-")}
 
 
 def without(flags: Flags, *unwanted: str) -> Flags:

@@ -3,7 +3,7 @@
 from oracles.machines import qemu_riscv_audit
 from oracles.machines.linux import Qemu
 from oracles.targets.flags import DEFAULT_LEVEL, Flags, flag_sets
-from oracles.targets.target import AssemblySyntax, BackEnd, LinuxStartUp, ScalableVectors
+from oracles.targets.target import AssemblySyntax, BackEnd, Emulated, LinuxStartUp, ScalableVectors
 from reference.ir.function import Function
 
 _TRIPLE = "riscv64-linux-gnu"
@@ -11,6 +11,7 @@ _VECTOR_BITS = 128
 # LLVM counts a RISC-V vector register in blocks of this many bits, and `vscale` is their number.
 _BITS_A_BLOCK = 64
 _LANE_BITS = (1, 8, 16, 32, 64)
+_FEATURES = frozenset({"m", "a", "f", "d", "c", "v", "zba", "zbb", "zbs", "zvl128b"})
 _QEMU = Qemu("qemu-riscv64", f"rv64,v=true,vlen={_VECTOR_BITS},vext_spec=v1.0")
 
 
@@ -38,6 +39,7 @@ RISCV64 = BackEnd(
     scalable_vectors=ScalableVectors(_VECTOR_BITS // _BITS_A_BLOCK, since=14, feature="+v", refusal=_scalable_refusal),
     machine=_QEMU.machine("--no-relax"),
     obstacle=_obstacle,
+    emulated=Emulated(_FEATURES, cpus=frozenset({"generic", "generic-rv64"})),
     emulator_audit=qemu_riscv_audit.miscomputed,
     linux=LinuxStartUp("_start: call serve; syscall3: mv a7, a3; ecall; ret", read=63, write=64, exit=93),
     export_runner=_QEMU.shell_words,

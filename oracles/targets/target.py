@@ -6,8 +6,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from oracles.machines.base import Machine
-from oracles.targets.flags import Flags
+from oracles.targets.flags import Flags, enabled_features, values_of
 from reference.ir.function import Function
+
+# These environments of a triple give a 64-bit architecture pointers of 32 bits.
+_NARROW_POINTERS = ("x32", "ilp32")
 
 
 class Tool(StrEnum):
@@ -67,6 +70,18 @@ class ScalableVectors(NamedTuple):
     refusal: Callable[[Function], str]
 
 
+class Emulated(NamedTuple):
+    """These list what is known to work, since an emulator may miscompute what it lacks and say nothing."""
+
+    features: frozenset[str]
+    cpus: frozenset[str]
+
+    def obstacle(self, flags: Flags) -> str:
+        unknown = [f"-mcpu={cpu}" for cpu in values_of(flags, "mcpu") if cpu not in self.cpus]
+        unknown += [f"+{feature}" for feature in sorted(enabled_features(flags) - self.features)]
+        return f"the emulator is not known to run code for {', '.join(unknown)}" if unknown else ""
+
+
 class DraftEncoding(NamedTuple):
     """Releases before `final_in` may emit an encoding that the machine rejects, which is no bug of theirs."""
 
@@ -88,8 +103,12 @@ class BackEnd(Target):
     scalable_vectors: ScalableVectors | None = None
 
     machine: Machine
-    # It takes a major release and flags, and says why this host cannot run their code, if it cannot.
-    obstacle: Callable[[int, Flags], str]
+    # It takes a major release and flags, and names any further reason why this host cannot run their code.
+    obstacle: Callable[[int, Flags], str] | None = None
+    # The features and -mcpu values whose code the emulator runs rightly. A native machine asks the host instead.
+    emulated: Emulated | None = None
+    # The other names that a triple or -march has for this architecture, with the same byte order and pointers.
+    aliases: tuple[str, ...] = ()
     emulator_audit: EmulatorAudit | None = None
     draft_encoding: DraftEncoding | None = None
     # A target without this is not a Linux process, and its exported script runs it in Node.js.
@@ -105,6 +124,19 @@ class BackEnd(Target):
     def architecture(self) -> str:
         """The name of the main target for this instruction set."""
         return self.fallback or self.name
+
+    def obstacle_for(self, major: int, flags: Flags) -> str:
+        """Why this host cannot run what a release compiles with these flags, if it cannot."""
+        own = (self.triple.partition("-")[0], *self.aliases)
+        other = [name for name in values_of(flags, "march") if name not in own]
+        for triple in values_of(flags, "mtriple"):
+            if triple.partition("-")[0] not in own or triple.endswith(_NARROW_POINTERS):
+                other.append(triple)
+        if other:
+            return f"{self.name}'s machine does not run code for {other[0]}"
+        if self.emulated and (reason := self.emulated.obstacle(flags)):
+            return reason
+        return self.obstacle(major, flags) if self.obstacle else ""
 
     def vscale_for(self, function: Function) -> int:
         """The `vscale` at which the function runs here, or 0 if it has no scalable vectors."""

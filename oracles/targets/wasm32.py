@@ -2,9 +2,10 @@
 
 from oracles.machines import wasm
 from oracles.targets.flags import DEFAULT_LEVEL, Flags
-from oracles.targets.target import AssemblySyntax, BackEnd, DraftEncoding
+from oracles.targets.target import AssemblySyntax, BackEnd, DraftEncoding, Emulated
 
 _TRIPLE = "wasm32-unknown-unknown"
+_FEATURES = frozenset({"simd128", "sign-ext", "nontrapping-fptoint", "bulk-memory", "mutable-globals"})
 
 
 def _obstacle(major: int, _: Flags) -> str:
@@ -23,6 +24,7 @@ WASM32 = BackEnd(
     ),
     machine=wasm.MACHINE,
     obstacle=_obstacle,
+    emulated=Emulated(_FEATURES, cpus=frozenset({"generic", "mvp"})),
     draft_encoding=DraftEncoding(final_in=13, description="a draft wasm SIMD opcode that no engine runs"),
     upstream_name="WebAssembly",
 )

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from oracles.machines.linux import NATIVE
-from oracles.targets.flags import DEFAULT_LEVEL, Flags, flag_sets
+from oracles.targets.flags import DEFAULT_LEVEL, Flags, enabled_features, flag_sets, values_of
 from oracles.targets.target import AssemblySyntax, BackEnd, LinuxStartUp
 
 _TRIPLE = "x86_64-linux-gnu"
@@ -48,15 +48,11 @@ def _host_features() -> frozenset[str]:
 def _obstacle(_: int, flags: Flags) -> str:
     if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
         return "x86-64 code runs only on an x86-64 Linux host"
-    needed: set[str] = set()
-    for flag in flags:
-        option, _equals, value = flag.lstrip("-").partition("=")
-        if option == "mcpu":
-            if value not in _CPUS:
-                return f"it is not known whether this host can run code for -mcpu={value}"
-            needed.update(_CPUS[value])
-        elif option == "mattr":
-            needed.update(feature.lstrip("+") for feature in value.split(",") if not feature.startswith("-"))
+    needed = enabled_features(flags)
+    for cpu in values_of(flags, "mcpu"):
+        if cpu not in _CPUS:
+            return f"it is not known whether this host can run code for -mcpu={cpu}"
+        needed.update(_CPUS[cpu])
     missing = sorted(feature for feature in needed if _normalized(feature) not in _host_features())
     return f"this host's CPU lacks {', '.join(missing)}" if missing else ""
 
@@ -74,6 +70,7 @@ X86_64 = BackEnd(
     assembly=AssemblySyntax(comment="# ", free=_FREE, calls="call[lq]?|jmp"),
     machine=NATIVE,
     obstacle=_obstacle,
+    aliases=("x86-64", "amd64"),
     linux=LinuxStartUp("_start: call serve; syscall3: mov %rcx, %rax; syscall; ret", read=0, write=1, exit=60),
     upstream_name="X86",
 )

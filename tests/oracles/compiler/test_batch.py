@@ -6,6 +6,7 @@ from oracles.errors import ToolError
 from oracles.failure import Failure
 from oracles.llvm import process
 from oracles.llvm.releases import toolchain
+from oracles.llvm.toolchain import refusal_of
 from oracles.pass_bisection import bisect_passes
 from oracles.registry import correctness_setup, examine, examine_one
 from oracles.setup import QUICK
@@ -59,3 +60,12 @@ def test_two_passes_are_named_when_what_lies_between_them_cannot_be_read():
     setup = correctness_setup(toolchain("14"), "opt", ("-passes=default<O2>",))
     name, narrowed = bisected(setup, straight("i1 %a, i1 %b", *lines, "i1"))
     assert narrowed.setup.flags == (f"-passes={name}",) == ("-passes=correlated-propagation,instcombine",)
+
+
+def test_a_tool_that_stops_working_is_an_error_and_no_crash(tmp_path):
+    folder = wrapper(tmp_path / "llvm")
+    setup = correctness_setup(toolchain(str(folder)), "opt")
+    assert not refusal_of(setup.text_command)
+    (folder / "opt").write_text("#!/bin/sh\nexit 127\n")
+    with pytest.raises(ToolError, match="stopped working"):
+        examine_one(setup, straight("i8 %a", "%r = add i8 %a, 1", "i8"), QUICK)
