@@ -57,10 +57,20 @@ class BodyParser:
             while not self._current or self._current[-1].op not in TERMINATORS:
                 self._statement()
             blocks.append((label, self._current))
+            self._skip_use_list_orders()
         by_label = dict(blocks)
         for label, needed in self._before_edge:
             by_label.get(label, [])[-1:-1] = needed
         return tuple(Block(label, tuple(instructions)) for label, instructions in blocks)
+
+    def _skip_use_list_orders(self) -> None:
+        """They follow the last block, and only order LLVM's lists of uses, which no meaning depends on."""
+        tokens = self.tokens
+        while tokens.peek() == "uselistorder" and tokens.peek(1) != ":":
+            while tokens.peek() != "," and tokens.peek() != "}":
+                tokens.skip_group()
+            tokens.expect(",")
+            tokens.skip_group()
 
     def _define(self, name: str) -> str:
         name = name or str(self._next_number)

@@ -17,6 +17,8 @@ _OTHER_TYPES = frozenset(
     ["half", "bfloat", "fp128", "x86_fp80", "ppc_fp128", "x86_mmx", "x86_amx", "metadata", "token", "target"]
 )
 _SIZED = re.compile(r"[ib][1-9]\d{0,6}", re.ASCII)
+# LLVM 23 adds literals such as +inf, -qnan and f0x3F800000. A plus sign is a token of its own.
+_NEWER_FLOAT = re.compile(r"\+|-(inf|[qs]?nan)|f0x[0-9A-Fa-f]+")
 _DECIMAL = re.compile(r"-?\d+\.\d*(?:[eE][-+]?\d+)?", re.ASCII)
 _HEX = re.compile(r"0x[0-9a-fA-F]{1,16}")
 _HEX_INTEGER = re.compile(r"[us]0x[0-9a-fA-F]{1,1024}")
@@ -145,10 +147,13 @@ def _float(tokens: Tokens, type_: Type) -> int:
         double = int(token, 16)
     elif _DECIMAL.fullmatch(token):
         double = int.from_bytes(struct.pack("<d", float(token)), "little")
+    elif _NEWER_FLOAT.fullmatch(token):
+        raise Unsupported("a floating-point literal that is neither decimal nor a double's bits")
     else:
         raise tokens.unexpected("a floating-point constant")
     bits = double if type_.bits == 64 else narrowed(double)
     if bits is None:
-        raise tokens.error(f"{token} is not exactly a float")
+        # Up to LLVM 22 this is an error, but later releases round it.
+        raise Unsupported(f"the literal {token}, which is not exactly a float")
     tokens.next()
     return bits
