@@ -124,7 +124,8 @@ def test_a_note_stays_text(db):
     shown = run("triage", "show", 1, "--db", db).stdout
     assert "[bold]" in shown and "\x1b" not in shown
     rows = {row["id"]: row for row in csv.DictReader(io.StringIO(run("triage", "list", "--csv", "--db", db).stdout))}
-    assert rows["1"]["note"] == f"'{note}" and rows["1"]["flags"].startswith("'-")
+    escaped = note.replace("\x1b", r"\x1b")
+    assert rows["1"]["note"] == f"'{escaped}" and rows["1"]["flags"].startswith("'-")
 
 
 @pytest.mark.parametrize(
