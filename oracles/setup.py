@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from oracles.llvm.coverage import components
 from oracles.llvm.toolchain import Toolchain, refusal_of
 from oracles.oracle import Oracle
 from oracles.targets.flags import Flags
@@ -52,6 +53,14 @@ class Setup:
     def with_instcombine(self) -> "Setup":
         """The setup that runs InstCombine alone, from the same toolchain."""
         return replace(self, target=OPT, flags=OPT.flags)
+
+    @property
+    def component(self) -> components.Component:
+        """The part of LLVM that the setup tests."""
+        if self.tool is Tool.OPT:
+            return components.of_pipeline(self.flags)
+        back_end = self.back_end
+        return components.of_back_end(back_end.name, back_end.upstream_name, global_isel=bool(back_end.fallback))
 
     def refusal(self) -> str:
         """Why the tool does not accept these flags, if it does not."""
