@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
-from oracles.compiler.assembly import assemblies
+from oracles.compiler.assembly import Assembly, assemblies
 from oracles.compiler.batch import numbered, pieces_of, run_batch
-from oracles.compiler.portability import for_back_end, refused_by_back_end
+from oracles.compiler.machine_form import on_machine
+from oracles.compiler.portability import refused_by_back_end
 from oracles.harness.callers import callers_module
 from oracles.harness.program import OBJECT_FILE, CannotBuild, ModuleRunner, program
 from oracles.harness.record import ALIGNMENT
 from oracles.harness.testbench import Testbench, testbench_for
 from oracles.llvm.crash import without_particulars
-from oracles.machines.base import TIMEOUT, InvalidProgram, Runner, Trap
-from oracles.setup import Options, Setup
+from oracles.machines.base import ILLEGAL_INSTRUCTION, TIMEOUT, InvalidProgram, Runner, Trap
+from oracles.setup import QUICK, Options, Setup
 from oracles.symptom import Breakdown, Symptom
+from oracles.targets.flags import VERIFY_MACHINE_CODE, Flags, abi_flags, cpu_flags, option_of, without
 from oracles.verdict import Verdict
 from reference.ir.extents import extents
 from reference.ir.function import Function
@@ -22,9 +25,16 @@ from reference.ir.values import Input
 from reference.refinement.judgement import Kind
 from reference.refinement.minimize import simplest, weight
 from reference.refinement.samples import Samples
+from reference.syntax.parser import parse_module
 
 # The simplest of this many wrong inputs is the one that is reported.
 _WRONG_INPUTS_TO_COMPARE = 4
+_TRIVIAL = """
+define i32 @sum(i32 %a) { %r = add i32 %a, 7  ret i32 %r }
+define i128 @product(i128 %a, i128 %b) { %r = mul i128 %a, %b  ret i128 %r }
+define void @caller(i32 %a) { call void @use(i32 %a)  ret void }
+declare void @use(i32)
+"""
 
 
 class _Case(NamedTuple):
@@ -45,12 +55,15 @@ class _WrongRun(NamedTuple):
 
 
 def examine(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[Verdict]:
-    batch = numbered([for_back_end(function) for function in functions])
+    batch = numbered([on_machine(setup, function) for function in functions])
     verdicts = refused_by_back_end(setup, batch)
     accepted = [function for function in batch if function.name not in verdicts]
     verdicts.update(_compile_and_run(setup, accepted, options))
     for function in batch:
         verdict = verdicts[function.name]
+        spoiling = _flags_for_listings_only(setup) if verdict.is_fault else ()
+        if spoiling and _has_listing(setup, function):
+            verdict = _not_run(f"even a trivial function does not run with {' '.join(spoiling)}")
         if options.thorough and verdict.counterexample:
             verdict = _confirmed(setup, function.renamed("f"), verdict.counterexample.input, options)
         yield verdict
@@ -68,16 +81,36 @@ def examine_as(setup: Setup, compiled: Function, expected: Function, options: Op
         return _unrunnable(setup, error)
 
 
+@lru_cache(maxsize=256)
+def _flags_for_listings_only(setup: Setup) -> Flags:
+    """The unusual flags, if with them trivial functions give assembly but no working code, as in LLVM's own tests."""
+    usual = (*abi_flags(setup.flags), *setup.target.flags, VERIFY_MACHINE_CODE)
+    kept = tuple(flag for flag in setup.flags if flag in usual or option_of(flag) == "O")
+    trivial = numbered(list(parse_module(_TRIVIAL).functions.values()))
+
+    def fails(tried: Setup) -> bool:
+        return any(verdict.is_fault for _, verdict in _compile_and_run(tried, trivial, QUICK))
+
+    if kept == setup.flags or not fails(setup) or fails(replace(setup, flags=kept)):
+        return ()
+    return without(setup.flags, *kept) if all(_has_listing(setup, function) for function in trivial) else ()
+
+
+def _has_listing(setup: Setup, function: Function) -> bool:
+    return isinstance(assemblies(setup, [function], QUICK)[0], Assembly)
+
+
 def _compile_and_run(setup: Setup, batch: Sequence[Function], options: Options) -> Iterator[tuple[str, Verdict]]:
     objects, cases = [], []
     for functions, result in run_batch(setup, batch, OBJECT_FILE, options.timeout):
         if isinstance(result, Verdict):
             yield functions[0].name, result
             continue
-        objects.append(result)
-        obstacle = setup.obstacle()
+        obstacle = setup.obstacle() or setup.back_end.obstacle_in(result)
+        if not obstacle:
+            objects.append(result)
         for function in functions:
-            if reason := obstacle or _alignment_obstacle(function):
+            if reason := obstacle or _own_obstacle(setup, function):
                 yield function.name, _not_run(f"was not run: {reason}")
             else:
                 testbench = testbench_for(function.renamed("f"), options, setup.back_end.vscale_for(function))
@@ -96,7 +129,10 @@ def _compile_and_run(setup: Setup, batch: Sequence[Function], options: Options) 
         yield from zip((case.function.name for case in cases), verdicts, strict=True)
 
 
-def _alignment_obstacle(function: Function) -> str:
+def _own_obstacle(setup: Setup, function: Function) -> str:
+    asked = cpu_flags(function.attributes)
+    if asked and (reason := replace(setup, flags=(*setup.flags, *asked)).obstacle()):
+        return reason
     aligned = all(extent.align <= ALIGNMENT for extent in extents(function).values())
     return "" if aligned else f"it needs memory aligned to more than {ALIGNMENT} bytes"
 
@@ -122,17 +158,25 @@ def _run(setup: Setup, objects: Sequence[bytes], cases: Sequence[_Case]) -> list
     with program(setup, objects, [(case.function, case.testbench.signature) for case in cases]) as runner:
         jobs = [case.testbench.job(index) for index, case in enumerate(cases) if len(case.testbench.columns)]
         results = dict(zip((job.case for job in jobs), runner(jobs), strict=True)) if jobs else {}
-        return [_judge(runner, index, case.testbench, results.get(index)) for index, case in enumerate(cases)]
+        return [_judge(setup, runner, index, case, results.get(index)) for index, case in enumerate(cases)]
 
 
-def _judge(runner: Runner, case: int, testbench: Testbench, after: bytes | Trap | None) -> Verdict:
+def _judge(setup: Setup, runner: Runner, index: int, case: _Case, after: bytes | Trap | None) -> Verdict:
+    testbench = case.testbench
     if after is None:
         return _not_run("no input was found on which it is defined")
+    if after == ILLEGAL_INSTRUCTION and not _traps_on_purpose(setup, case.function):
+        return _not_run("it has an instruction that the machine cannot decode")
     if isinstance(after, Trap):
-        wrong = next(_wrong_runs_alone(runner, case, testbench), None)
+        wrong = next(_wrong_runs_alone(runner, index, testbench), None)
     else:
         wrong = _simplest_wrong_run(testbench, after)
     return wrong.verdict() if wrong else Verdict(Kind.TESTED, f"{len(testbench.columns)} inputs")
+
+
+def _traps_on_purpose(setup: Setup, function: Function) -> bool:
+    (listing,) = assemblies(setup, [function], QUICK)
+    return isinstance(listing, Assembly) and listing.has(setup.back_end.assembly.traps)
 
 
 def _simplest_wrong_run(testbench: Testbench, after: bytes) -> _WrongRun | None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from oracles.compiler.batch import numbered, run_batch
-from oracles.compiler.portability import for_back_end, refused_by_back_end
+from oracles.compiler.machine_form import on_machine
+from oracles.compiler.portability import refused_by_back_end
 from oracles.setup import Options, Setup
 from oracles.targets.target import AssemblySyntax
 from oracles.verdict import Verdict
@@ -23,6 +24,10 @@ class Assembly(NamedTuple):
     cost: Cost
     calls_helpers: bool
 
+    def has(self, mnemonics: str) -> bool:
+        """Whether the mnemonic of some instruction matches a regular expression."""
+        return re.search(rf"^ +({mnemonics})( |$)", self.text, re.MULTILINE) is not None
+
     def beats(self, other: "Assembly") -> bool:
         same_shape = bool(self.cost.in_loops) == bool(other.cost.in_loops)
         return same_shape and not self.calls_helpers and not other.calls_helpers and self.cost.beats(other.cost)
@@ -30,7 +35,7 @@ class Assembly(NamedTuple):
 
 def assemblies(setup: Setup, functions: Sequence[Function], options: Options) -> list[Assembly | Verdict]:
     """For each function its assembly, or the reason that there is none."""
-    batch = numbered([for_back_end(function) for function in functions])
+    batch = numbered([on_machine(setup, function) for function in functions])
     found: dict[str, Assembly | Verdict] = {**refused_by_back_end(setup, batch)}
     accepted = [function for function in batch if function.name not in found]
     for group, result in run_batch(setup, accepted, ["-o", "-"], options.timeout):

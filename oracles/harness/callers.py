@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from oracles.harness.record import Signature, Slot
+from oracles.targets.flags import cpu_attributes
 from reference.ir.function import Function
 from reference.ir.types import Type, format_type
 from reference.syntax.dialect import Dialect
@@ -22,17 +23,19 @@ def callers_module(cases: Sequence[tuple[Function, Signature]], dialect: Dialect
     """
     byte_pointer = pointer_to("i8", dialect)
     caller_type = pointer_to(f"void ({byte_pointer}, {byte_pointer})", dialect)
-    callers: dict[Signature, str] = {}
+    callers: dict[tuple[Signature, tuple[str, ...]], str] = {}
     lines, entries = [], []
     printer = Printer(dialect)
     for function, signature in cases:
-        if signature not in callers:
-            callers[signature] = f"caller{len(callers)}"
-            lines.append(_Caller(signature, dialect, by_lane).text(callers[signature]))
+        # Features decide which registers hold the arguments, so a caller has those of its function.
+        cpu = cpu_attributes(function.attributes)
+        if (signature, cpu) not in callers:
+            callers[signature, cpu] = f"caller{len(callers)}"
+            lines.append(_Caller(signature, dialect, by_lane).text(callers[signature, cpu], cpu))
         result, params = _function_type(signature, dialect)
         lines.append(f"declare {result} @{function.name}({params})")
         own_type = pointer_to(f"{result} ({params})", dialect)
-        entries += [f"{caller_type} @{callers[signature]}", f"{own_type} @{function.name}"]
+        entries += [f"{caller_type} @{callers[signature, cpu]}", f"{own_type} @{function.name}"]
         for call in function.instructions():
             if call.op == "call":
                 printer.instruction(call)
@@ -58,7 +61,7 @@ class _Caller:
         self.lines: list[str] = []
         self.serials = count()
 
-    def text(self, name: str) -> str:
+    def text(self, name: str, attributes: Sequence[str]) -> str:
         slots, returned = self.signature.arguments, self.signature.result
         result, params = _function_type(self.signature, self.dialect)
         arguments = ", ".join(f"{_passed(slot, self.dialect)}{slot.abi} {self._argument(slot)}" for slot in slots)
@@ -68,7 +71,8 @@ class _Caller:
         else:
             self.lines.append(f"call void {callee}({arguments})")
         body = "".join(f"  {line}\n" for line in self.lines)
-        return f"define void @{name}({self.bytes} %function, {self.bytes} %record) nounwind {{\n{body}  ret void\n}}"
+        head = f"define void @{name}({self.bytes} %function, {self.bytes} %record)"
+        return " ".join((head, "nounwind", *attributes, f"{{\n{body}  ret void\n}}"))
 
     def _emit(self, text: str) -> str:
         name = f"%t{next(self.serials)}"

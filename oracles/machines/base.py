@@ -33,7 +33,7 @@ class Trap(NamedTuple):
     name: str
 
 
-TIMEOUT = Trap("no return")
+TIMEOUT, ILLEGAL_INSTRUCTION = Trap("no return"), Trap("SIGILL")
 # A runner gives, for each job, its records as the code left them, or a trap.
 Runner = Callable[[Sequence[Job]], Iterator[bytes | Trap]]
 

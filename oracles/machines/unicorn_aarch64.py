@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from oracles.machines.base import TIMEOUT, Job, Machine, Runner, Trap
+from oracles.machines.base import ILLEGAL_INSTRUCTION, TIMEOUT, Job, Machine, Runner, Trap
 
 _PAGE = 0x10000
 # The stack's addresses have few bits set, so that a wild offset leaves it even where it is `or`ed in.
@@ -49,7 +49,7 @@ def _load(program: Path, _: bool) -> Runner:
                 cpu.emu_start(entry, _RETURN, count=job.step_limit)
             except unicorn.UcError as error:
                 illegal = error.errno in (unicorn.UC_ERR_EXCEPTION, unicorn.UC_ERR_INSN_INVALID)
-                yield Trap("SIGILL" if illegal else "SIGSEGV")
+                yield ILLEGAL_INSTRUCTION if illegal else Trap("SIGSEGV")
             else:
                 returned = cpu.reg_read(arm.UC_ARM64_REG_PC) == _RETURN
                 yield bytes(cpu.mem_read(_RECORDS, len(job.records))) if returned else TIMEOUT

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from oracles.machines import unicorn_aarch64
 from oracles.machines.linux import Qemu
+from oracles.machines.objects import InstructionSet
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
 from oracles.targets.target import AssemblySyntax, BackEnd, Emulated, LinuxStartUp
 
 _TRIPLE = "aarch64-linux-gnu"
-_UNICORN = Emulated(frozenset({"neon", "fp-armv8", "dotprod", "sha3"}), cpus=frozenset({"generic"}))
+_UNICORN = Emulated(frozenset({"neon", "fp-armv8", "dotprod", "sha3", "v8a"}), cpus=frozenset({"generic"}))
 _COPIES = r"mov (?P<file>[wxv])\d+(\.\w+)?, (?P=file)\d+(\.\w+)?$|fmov (?P<size>[sd])\d+, (?P=size)\d+$"
 
 
@@ -20,8 +21,9 @@ AARCH64 = BackEnd(
     variations=flag_sets("", "", "", "-mattr=+dotprod,+sha3"),
     flag_marker="aarch64",
     target_at_o0="aarch64-gisel",
+    instruction_set=InstructionSet.AARCH64,
     pointer_bits=64,
-    assembly=AssemblySyntax(comment="//", free=_COPIES, calls="bl|b"),
+    assembly=AssemblySyntax(comment="//", free=_COPIES, calls="bl|b", traps="brk|udf"),
     machine=unicorn_aarch64.MACHINE,
     emulated=_UNICORN,
     aliases=("arm64",),

@@ -8,6 +8,7 @@ Flags = tuple[str, ...]
 DEFAULT_LEVEL = "-O2"
 VERIFY_MACHINE_CODE = "-verify-machineinstrs"
 _ABI_OPTIONS = ("mtriple", "march", "mattr", "mcpu", "target-abi", "float-abi")
+_OPTION_OF_ATTRIBUTE = {'"target-cpu"': "mcpu", '"target-features"': "mattr"}
 
 
 def flag_sets(*texts: str) -> tuple[Flags, ...]:
@@ -31,6 +32,17 @@ def values_of(flags: Flags, option: str) -> list[str]:
 def enabled_features(flags: Flags) -> set[str]:
     listed = (feature for value in values_of(flags, "mattr") for feature in value.split(","))
     return {feature.lstrip("+").lower() for feature in listed if feature and not feature.startswith("-")}
+
+
+def cpu_attributes(attributes: tuple[str, ...]) -> tuple[str, ...]:
+    """The attributes with which a function names its own CPU and features."""
+    return tuple(word for word in attributes if word.partition("=")[0] in _OPTION_OF_ATTRIBUTE)
+
+
+def cpu_flags(attributes: tuple[str, ...]) -> Flags:
+    """The flags that ask for the same CPU and features as a function's attributes."""
+    pairs = (word.split("=", 1) for word in cpu_attributes(attributes))
+    return tuple(f"-{_OPTION_OF_ATTRIBUTE[name]}=" + value.strip('"') for name, value in pairs)
 
 
 def without(flags: Flags, *unwanted: str) -> Flags:

@@ -2,6 +2,7 @@
 
 from oracles.machines import qemu_riscv_audit
 from oracles.machines.linux import Qemu
+from oracles.machines.objects import InstructionSet
 from oracles.targets.flags import DEFAULT_LEVEL, Flags, flag_sets
 from oracles.targets.target import AssemblySyntax, BackEnd, Emulated, LinuxStartUp, ScalableVectors
 from reference.ir.function import Function
@@ -34,8 +35,9 @@ RISCV64 = BackEnd(
     flags=(f"-mtriple={_TRIPLE}", "-mattr=+m,+f,+d,+v", "-target-abi=lp64d", DEFAULT_LEVEL),
     variations=flag_sets("", "-mattr=+zba,+zbb,+zbs"),
     flag_marker="riscv64",
+    instruction_set=InstructionSet.RISCV,
     pointer_bits=64,
-    assembly=AssemblySyntax(comment="# ", free=r"mv |vmv\dr\.v ", calls="call|tail"),
+    assembly=AssemblySyntax(comment="# ", free=r"mv |vmv\dr\.v ", calls="call|tail", traps="unimp|ebreak"),
     scalable_vectors=ScalableVectors(_VECTOR_BITS // _BITS_A_BLOCK, since=14, feature="+v", refusal=_scalable_refusal),
     machine=_QEMU.machine("--no-relax"),
     obstacle=_obstacle,

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from oracles.machines.base import Machine
+from oracles.machines.objects import InstructionSet, ObjectFormat, format_of
 from oracles.targets.flags import Flags, enabled_features, values_of
 from reference.ir.function import Function
 
@@ -46,6 +47,8 @@ class AssemblySyntax(NamedTuple):
     free: str
     # The mnemonics that can call a function, tail calls included.
     calls: str
+    # The mnemonics that trap on purpose.
+    traps: str
     function_end: str = r"\.Lfunc_end"
 
 
@@ -98,6 +101,7 @@ EmulatorAudit = Callable[[str, Callable[[str], bytes]], list[str]]
 class BackEnd(Target):
     tool: Tool = Tool.LLC
     triple: str
+    instruction_set: InstructionSet
     pointer_bits: int
     assembly: AssemblySyntax
     scalable_vectors: ScalableVectors | None = None
@@ -137,6 +141,13 @@ class BackEnd(Target):
         if self.emulated and (reason := self.emulated.obstacle(flags)):
             return reason
         return self.obstacle(major, flags) if self.obstacle else ""
+
+    def obstacle_in(self, object_file: bytes) -> str:
+        """Why the machine cannot run what `llc` made. A script or a build may not do what the flags ask."""
+        own, emitted = ObjectFormat(self.instruction_set, self.pointer_bits), format_of(object_file)
+        if emitted is None:
+            return "llc's output is neither an ELF nor a wasm object"
+        return "" if emitted == own else f"llc emitted {emitted} code, and the machine runs {own}"
 
     def vscale_for(self, function: Function) -> int:
         """The `vscale` at which the function runs here, or 0 if it has no scalable vectors."""

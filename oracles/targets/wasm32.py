@@ -1,6 +1,7 @@
 """WebAssembly with SIMD, run in wasmtime."""
 
 from oracles.machines import wasm
+from oracles.machines.objects import InstructionSet
 from oracles.targets.flags import DEFAULT_LEVEL, Flags
 from oracles.targets.target import AssemblySyntax, BackEnd, DraftEncoding, Emulated
 
@@ -17,10 +18,15 @@ WASM32 = BackEnd(
     triple=_TRIPLE,
     flags=(f"-mtriple={_TRIPLE}", "-mattr=+simd128", DEFAULT_LEVEL),
     flag_marker="wasm32",
+    instruction_set=InstructionSet.WASM,
     pointer_bits=32,
     # Naming a value and marking a block are free.
     assembly=AssemblySyntax(
-        comment="# ", free=r"local\.|block|loop|end_", calls="call", function_end=r"\s+end_function"
+        comment="# ",
+        free=r"local\.|block|loop|end_",
+        calls="call",
+        traps="unreachable",
+        function_end=r"\s+end_function",
     ),
     machine=wasm.MACHINE,
     obstacle=_obstacle,

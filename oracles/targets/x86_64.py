@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from oracles.machines.linux import NATIVE
+from oracles.machines.objects import InstructionSet
 from oracles.targets.flags import DEFAULT_LEVEL, Flags, enabled_features, flag_sets, values_of
 from oracles.targets.target import AssemblySyntax, BackEnd, LinuxStartUp
 
@@ -32,7 +33,17 @@ _CPUS = {
     **dict.fromkeys(("icelake-server", "znver4"), _ICELAKE),
 }
 # Linux has its own names for some of LLVM's features.
-_LINUX_NAMES = {"sse3": "pni", "lzcnt": "abm", "bmi": "bmi1", "pclmul": "pclmulqdq"}
+_LINUX_NAMES = {
+    "sse3": "pni",
+    "lzcnt": "abm",
+    "bmi": "bmi1",
+    "pclmul": "pclmulqdq",
+    "x87": "fpu",
+    "crc32": "sse4_2",
+    "sahf": "lahf_lm",
+    "evex512": "avx512f",
+    "64bit": "lm",
+}
 
 
 def _normalized(feature: str) -> str:
@@ -66,8 +77,9 @@ X86_64 = BackEnd(
     ),
     cost_features=("-mcpu=skylake-avx512",),
     flag_marker="x86",
+    instruction_set=InstructionSet.X86_64,
     pointer_bits=64,
-    assembly=AssemblySyntax(comment="# ", free=_FREE, calls="call[lq]?|jmp"),
+    assembly=AssemblySyntax(comment="# ", free=_FREE, calls="call[lq]?|jmp", traps="ud2"),
     machine=NATIVE,
     obstacle=_obstacle,
     aliases=("x86-64", "amd64"),

@@ -1,9 +1,11 @@
 import pytest
 
+import corpus
+from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK
-from oracles.targets.table import BACK_ENDS
-from tests.support import straight
+from oracles.targets.table import BACK_ENDS, completed
+from tests.support import function, spoiling_input, straight, wrapper
 
 RISCV = "-mtriple=riscv64-linux-gnu -target-abi=lp64d -mattr=+m,+f,+d,+v"
 CASE = straight("i1 %c, i32 %a, i32 %b", "%r = select i1 %c, i32 %a, i32 %b", "i32")
@@ -35,3 +37,60 @@ def test_another_name_for_the_same_machine_still_runs(llvm):
 @pytest.mark.parametrize("target", [each for each in BACK_ENDS.values() if each.emulated], ids=lambda each: each.name)
 def test_the_emulator_has_all_that_campaigns_ask_for(target):
     assert {target.emulated.obstacle((*target.flags, *variation)) for variation in target.variations} == {""}
+
+
+def with_further_flags(tmp_path, target, flags):
+    """A toolchain whose `llc` gets flags that foldfuzz does not see."""
+    return correctness_setup(toolchain(str(wrapper(tmp_path, llc=f'$real "$@" {flags} <$ir'))), target)
+
+
+@pytest.mark.parametrize(
+    ("target", "hidden", "cause"),
+    [
+        ("aarch64", "-mtriple=aarch64_be-linux-gnu", "big-endian AARCH64"),
+        ("aarch64", "-mtriple=powerpc64le-linux-gnu", "PPC64"),
+        ("aarch64", "-mtriple=arm64-apple-darwin", "neither an ELF"),
+        ("x86-64", "-mtriple=x86_64-linux-gnux32", "32-bit"),
+        ("aarch64", "-mattr=+cssc", "cannot decode"),
+    ],
+)
+def test_what_llc_emitted_counts_more_than_what_it_was_asked(tmp_path, target, hidden, cause):
+    source = straight("i32 %a, i32 %b", "%r = call i32 @llvm.smax.i32(i32 %a, i32 %b)", "i32")
+    verdict = examine_one(with_further_flags(tmp_path, target, hidden), source, QUICK)
+    assert verdict.kind == "unknown" and cause in verdict.detail
+
+
+@pytest.mark.parametrize("target", ["x86-64", "aarch64", "riscv64"])
+def test_a_deliberate_trap_is_still_a_miscompile(tmp_path, target):
+    trapping = wrapper(tmp_path, llc=spoiling_input(r"s/%\w+ = select i1/call void @llvm.trap() &/"))
+    assert examine_one(correctness_setup(toolchain(str(trapping)), target), CASE, QUICK).symptom.traps
+
+
+@pytest.mark.parametrize("release", ["16", "22"])
+def test_flags_that_break_trivial_functions_make_no_finding(release):
+    """On 22 the module is invalid, and on 16 `llc` crashes while it writes it."""
+    flags = completed(BACK_ENDS["wasm32"], ("-wasm-keep-registers",))
+    division = straight("i128 %a, i128 %b", "%r = udiv i128 %a, %b", "i128")
+    verdict = examine_one(correctness_setup(toolchain(release), "wasm32", flags), division, QUICK)
+    assert verdict.kind == "unknown" and "-wasm-keep-registers" in verdict.detail
+
+
+def test_a_crash_that_needs_no_object_file_is_seen_under_such_flags(llvm):
+    crashing = function((corpus.ROOT / "known-bugs" / "wasm-const-mask.ll").read_text())
+    setup = correctness_setup(llvm, "wasm32", completed(BACK_ENDS["wasm32"], ("-wasm-keep-registers",)))
+    assert examine_one(setup, crashing, QUICK).kind == "crash"
+
+
+@pytest.mark.parametrize(
+    ("target", "features", "kind"),
+    [("riscv64", "+zicond", "unknown"), ("riscv64", "+zbb", "tested"), ("aarch64", "+zicond", "tested")],
+)
+def test_a_functions_own_features_count_on_the_back_end_that_knows_them(llvm, target, features, kind):
+    source = CASE._replace(attributes=(f'"target-features"="{features}"',))
+    verdict = examine_one(correctness_setup(llvm, target), source, QUICK)
+    assert verdict.kind == kind and (features in verdict.detail) == (kind == "unknown")
+
+
+def test_a_caller_passes_arguments_as_the_functions_features_demand(llvm):
+    source = function('define <4 x i32> @f(<4 x i32> %a, <4 x i32> %b) "target-features"="-sse" { ret <4 x i32> %b }')
+    assert examine_one(correctness_setup(llvm, "x86-64"), source, QUICK).kind == "tested"
