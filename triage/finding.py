@@ -49,6 +49,55 @@ class Title(NamedTuple):
         return f"{self.subject} {self.verb} {self.rest}" if self.verb else self.rest
 
 
+class Factor(StrEnum):
+    """Something that makes a fault matter more. The values are stored."""
+
+    C_REPRODUCER = "c-reproducer"
+    WRONG_VALUE = "wrong-value"
+    CRASH_OR_HANG = "crash-or-hang"
+    POISON = "poison"
+    ORDINARY_TYPES = "ordinary-types"
+    ORDINARY_CONSTANTS = "ordinary-constants"
+    DEFAULT_PIPELINE = "default-pipeline"
+    DEFAULT_CPU = "default-cpu"
+    REGRESSION = "regression"
+
+
+# A C reproducer is worth more than all else together, since it shows what the others only suggest.
+_POINTS_AND_REASONS = {
+    Factor.C_REPRODUCER: (100, "clang shows it on a C program"),
+    Factor.WRONG_VALUE: (30, "the code gives a wrong value or traps"),
+    Factor.CRASH_OR_HANG: (20, "the compiler crashes or hangs"),
+    Factor.POISON: (10, "it adds only poison or undefined behaviour"),
+    Factor.ORDINARY_TYPES: (25, "it shows on ordinary types"),
+    Factor.ORDINARY_CONSTANTS: (10, "it needs no poison or undef constant"),
+    Factor.DEFAULT_PIPELINE: (15, "it shows in the default pipeline"),
+    Factor.DEFAULT_CPU: (5, "it needs no CPU flags"),
+    Factor.REGRESSION: (10, "it is a regression"),
+}
+
+
+class Impact(NamedTuple):
+    factors: frozenset[Factor] = frozenset()
+
+    @property
+    def score(self) -> int:
+        return sum(_POINTS_AND_REASONS[factor][0] for factor in self.factors)
+
+    @property
+    def reasons(self) -> list[str]:
+        return [_POINTS_AND_REASONS[factor][1] for factor in Factor if factor in self.factors]
+
+    def with_factor(self, factor: Factor, *, holds: bool = True) -> "Impact":
+        return Impact(self.factors | {factor} if holds else self.factors - {factor})
+
+    def as_json(self) -> dict[str, Any]:
+        return {"score": self.score, "reasons": self.reasons, "factors": sorted(self.factors)}
+
+
+NO_IMPACT = Impact()
+
+
 @dataclass
 class Finding:
     """docs/database.md says what each column holds."""
@@ -80,12 +129,15 @@ class Finding:
     needs_undef: bool = False
     not_in_baseline: str = ""
     upstream: str = ""
+    known_as: str = ""
     original: str = ""
     lanes: list[int] = field(default_factory=list)
     evidence: dict[str, str] = field(default_factory=dict)
     also_on: list[str] = field(default_factory=list)
     seen_on: list[str] = field(default_factory=list)
     bisection: dict[str, Any] | None = None
+    suspects: list[str] = field(default_factory=list)
+    impact: Impact = NO_IMPACT
     id: int = 0
     status: Status = Status.NEW
     hits: int = 1
@@ -99,7 +151,8 @@ class Finding:
     remarks: tuple[str, ...] = ()
 
     def as_row(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in COLUMNS} | {"symptom": str(self.symptom)}
+        row = {name: getattr(self, name) for name in COLUMNS}
+        return row | {"symptom": str(self.symptom), "impact": self.impact.as_json()}
 
     def as_json(self) -> dict[str, Any]:
         row = self.as_row()
@@ -122,6 +175,12 @@ class Finding:
 
 
 COLUMNS = tuple(each.name for each in fields(Finding) if each.name != "remarks")
+
+
+def is_regression(bisection: dict[str, Any]) -> bool:
+    """Whether a release without the fault came before one with it."""
+    bad, good = bisection[Presence.BAD], bisection[Presence.GOOD]
+    return bool(bad and good and min(good) < max(bad))
 
 
 def spans(bisection: dict[str, Any]) -> str:

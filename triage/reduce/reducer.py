@@ -57,7 +57,7 @@ class Reducer:
         return found
 
     def _lighter(self, candidates: Iterable[Function], limit: Weight) -> Iterator[tuple[Function, Weight]]:
-        for candidate in map(_cleaned, candidates):
+        for candidate in map(cleaned, candidates):
             if candidate in self._passed:
                 continue
             own = weight(candidate)
@@ -65,7 +65,7 @@ class Reducer:
                 yield candidate, own
 
 
-def _cleaned(function: Function) -> Function:
+def cleaned(function: Function) -> Function:
     if len(function.blocks) > 1:
         function = edit.remove_dead_blocks(function)
     return edit.remove_unused_params(edit.remove_dead_code(function))

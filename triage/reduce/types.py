@@ -24,14 +24,14 @@ def plainer_types(function: Function, hints: Hints) -> Iterator[Function]:
     # Fewer lanes are cut from around the wrong lane, or from around a constant's odd one out.
     odd_lanes = [_rarest_lane(each) for each in function.constants() if each.splat is None]
     for widths_to in width_changes:
-        yield _changed(function, widths_to, {}, 0)
+        yield with_types(function, widths_to, {}, 0)
     for lanes_to in lane_changes:
         for start in {0, hints.wrong_lane, *odd_lanes[:2]}:
-            yield _changed(function, {}, lanes_to, start)
+            yield with_types(function, {}, lanes_to, start)
     if len(widths) == len(counts) == 1:  # A back end's fault often needs a whole register.
         for bits in _WIDTHS[:4]:
             for total in {64, 128, widths[0] * counts[0]}:
-                yield _changed(function, {widths[0]: bits}, {counts[0]: max(total // bits, 1)}, 0)
+                yield with_types(function, {widths[0]: bits}, {counts[0]: max(total // bits, 1)}, 0)
     if function.scalable:
         yield retyping.at_vscale(function, 1)
 
@@ -41,7 +41,9 @@ def _rarest_lane(constant: Const) -> int:
     return min(range(len(lanes)), key=lambda place: lanes.count(lanes[place]))
 
 
-def _changed(function: Function, widths: Mapping[int, int], counts: Mapping[int, int], start: int) -> Function:
+def with_types(function: Function, widths: Mapping[int, int], counts: Mapping[int, int], start: int = 0) -> Function:
+    """With other widths and lane counts. A constant that loses lanes keeps those from `start` on."""
+
     def new_type(old: Type) -> Type:
         bits = widths.get(old.bits, old.bits) if old.kind in ("int", "pair") else old.bits
         return old._replace(bits=bits).with_lanes(counts.get(old.lanes, old.lanes))

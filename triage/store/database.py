@@ -1,11 +1,13 @@
 """Open a database, and turn what SQLite says into messages."""
 
 import sqlite3
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sqlite_utils.db import Table
@@ -14,6 +16,8 @@ Database = sqlite3.Connection
 
 APPLICATION_ID = int.from_bytes(b"fold", "big")
 _SECONDS_TO_WAIT_FOR_A_WRITER = 60
+_SECONDS_TO_WAIT_WHEN_STOPPED = 2
+_SECONDS_A_TRY = 0.1
 
 # Step n takes a database from version n to n + 1. A released step never changes.
 MIGRATIONS = (
@@ -41,6 +45,23 @@ MIGRATIONS = (
         run INTEGER NOT NULL REFERENCES runs, seed TEXT NOT NULL, number INTEGER, ir TEXT NOT NULL, error TEXT NOT NULL
     )
     """,
+    """
+    ALTER TABLE findings ADD COLUMN suspects TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE findings ADD COLUMN impact TEXT NOT NULL DEFAULT '{"score": 0, "reasons": [], "factors": []}';
+    ALTER TABLE findings ADD COLUMN known_as TEXT NOT NULL DEFAULT '';
+    CREATE TABLE footprints (
+        finding INTEGER NOT NULL REFERENCES findings, footprint TEXT NOT NULL, UNIQUE (finding, footprint)
+    );
+    CREATE TABLE audits (
+        run INTEGER REFERENCES runs, finding INTEGER NOT NULL REFERENCES findings,
+        cause INTEGER NOT NULL REFERENCES findings
+    );
+    CREATE TABLE catalogue (
+        id INTEGER PRIMARY KEY, image TEXT NOT NULL, component TEXT NOT NULL, llvm TEXT NOT NULL, tool TEXT NOT NULL,
+        target TEXT NOT NULL, flags TEXT NOT NULL, ir TEXT NOT NULL, blocks BLOB NOT NULL, stage INTEGER NOT NULL
+    );
+    CREATE INDEX shelves ON catalogue (image, component)
+    """,
 )
 
 
@@ -48,16 +69,38 @@ class StoreError(Exception):
     """Something about the database that the user can mend."""
 
 
+class _PatientConnection(sqlite3.Connection):
+    """It waits for a lock in short tries, because Python handles no signal while SQLite itself waits."""
+
+    stop: threading.Event | None = None
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        end = time.monotonic() + _SECONDS_TO_WAIT_FOR_A_WRITER
+        while True:
+            try:
+                return super().execute(sql, parameters)
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > end:
+                    raise
+                # A run that is told to stop still waits out another run's brief write, in order to save its summary.
+                if self.stop and self.stop.is_set():
+                    end = min(end, time.monotonic() + _SECONDS_TO_WAIT_WHEN_STOPPED)
+
+
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 @contextmanager
-def opened(path: Path, *, create: bool = False) -> Iterator[Database]:
+def opened(path: Path, *, create: bool = False, stop: threading.Event | None = None) -> Iterator[Database]:
+    """A caller that turns signals into the event `stop` passes that, so that a wait for a lock ends with it."""
     if not create and not path.exists():
         raise StoreError(f"there is no database at {path}; `fuzz run` makes one, and --db or $FUZZ_DB names another")
     try:
-        with closing(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None)) as database:
+        with closing(
+            sqlite3.connect(path, timeout=_SECONDS_A_TRY, isolation_level=None, factory=_PatientConnection)
+        ) as database:
+            database.stop = stop
             database.row_factory = sqlite3.Row
             _prepare(database, path)
             yield database
@@ -71,6 +114,8 @@ def transaction(database: Database) -> Iterator[None]:
     database.execute("BEGIN IMMEDIATE")
     with database:
         yield
+        # The connection's own commit would not wait for readers.
+        database.execute("COMMIT")
 
 
 def table(database: Database, name: str) -> "Table":

@@ -8,20 +8,22 @@ from typing import Any, NamedTuple
 
 from oracles.oracle import Oracle
 from reference.refinement.judgement import Kind
-from triage.finding import COLUMNS, Culprit, Finding, Status, Title, spans, version_key
+from triage.finding import COLUMNS, Culprit, Factor, Finding, Impact, Status, Title, is_regression, spans, version_key
 from triage.store import decoding
 from triage.store.database import Database, StoreError, now, table, transaction
 
-_JSON_COLUMNS = ("lanes", "evidence", "also_on", "seen_on", "bisection")
-_BRIEF_COLUMNS = "id, kind, target, title, status, hits, not_in_baseline, upstream, bisection, needs_undef"
+_JSON_COLUMNS = ("lanes", "evidence", "also_on", "seen_on", "bisection", "suspects")
+_BRIEF_COLUMNS = "id, kind, target, title, status, hits, not_in_baseline, upstream, bisection, needs_undef, suspects, impact, known_as"
 _MAX_REPRODUCERS = 12
 _LARGEST_ID = 2**63 - 1
 
+_OPEN_FIRST = "status != 'new', not_in_baseline = ''"
+_GRAVEST_FIRST = """CASE kind WHEN 'miscompile' THEN 0 WHEN 'crash' THEN 1 WHEN 'hang' THEN 2 ELSE 3 END,
+    needs_undef, upstream != '', known_as != '', size, id"""
+
 ORDERS = {
-    # This puts first what a maintainer would take up first.
-    "useful": """status != 'new', not_in_baseline = '',
-        CASE kind WHEN 'miscompile' THEN 0 WHEN 'crash' THEN 1 WHEN 'hang' THEN 2 ELSE 3 END,
-        needs_undef, upstream != '', size, id""",
+    "impact": f"{_OPEN_FIRST}, json_extract(impact, '$.score') DESC, {_GRAVEST_FIRST}",
+    "useful": f"{_OPEN_FIRST}, {_GRAVEST_FIRST}",
     "id": "id",
     "newest": "id DESC",
     "hits": "hits DESC, id",
@@ -80,6 +82,13 @@ class Brief(NamedTuple):
     upstream: str
     not_in_baseline: bool
     needs_undef: bool
+    suspects: list[str]
+    impact: Impact
+    known_as: str
+
+
+def _impact(row: sqlite3.Row) -> Impact:
+    return Impact(frozenset(map(Factor, json.loads(row["impact"])["factors"])))
 
 
 def _brief(row: sqlite3.Row) -> Brief:
@@ -94,6 +103,9 @@ def _brief(row: sqlite3.Row) -> Brief:
         upstream=row["upstream"],
         not_in_baseline=bool(row["not_in_baseline"]),
         needs_undef=bool(row["needs_undef"]),
+        suspects=json.loads(row["suspects"]),
+        impact=_impact(row),
+        known_as=row["known_as"],
     )
 
 
@@ -112,6 +124,7 @@ def _finding(row: sqlite3.Row) -> Finding:
         status=Status(row["status"]),
         assertions=bool(row["assertions"]),
         needs_undef=bool(row["needs_undef"]),
+        impact=_impact(row),
         remarks=decoding.remarks_of(row["detail"], row["got"]),
     )
     return Finding(**values)
@@ -197,6 +210,15 @@ def reproducers(database: Database, number: int) -> list[str]:
 
 def set_bisection(database: Database, number: int, bisection: dict[str, Any]) -> None:
     table(database, "findings").update(number, {"bisection": bisection})
+    if is_regression(bisection):
+        set_factor(database, number, Factor.REGRESSION, holds=True)
+
+
+def set_factor(database: Database, number: int, factor: Factor, *, holds: bool) -> None:
+    """Record what was measured after the finding was stored."""
+    with transaction(database):
+        impact = get(database, number).impact.with_factor(factor, holds=holds)
+        table(database, "findings").update(number, {"impact": impact.as_json()})
 
 
 def mark(
