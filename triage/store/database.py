@@ -57,8 +57,9 @@ MIGRATIONS = (
         cause INTEGER NOT NULL REFERENCES findings
     );
     CREATE TABLE catalogue (
-        id INTEGER PRIMARY KEY, image TEXT NOT NULL, component TEXT NOT NULL, llvm TEXT NOT NULL, tool TEXT NOT NULL,
-        target TEXT NOT NULL, flags TEXT NOT NULL, ir TEXT NOT NULL, blocks BLOB NOT NULL, stage INTEGER NOT NULL
+        id INTEGER PRIMARY KEY AUTOINCREMENT, image TEXT NOT NULL, component TEXT NOT NULL, llvm TEXT NOT NULL,
+        tool TEXT NOT NULL, target TEXT NOT NULL, flags TEXT NOT NULL, ir TEXT NOT NULL, size INTEGER NOT NULL,
+        shape TEXT NOT NULL, blocks BLOB NOT NULL, stage INTEGER NOT NULL
     );
     CREATE INDEX shelves ON catalogue (image, component)
     """,

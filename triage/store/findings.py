@@ -13,7 +13,8 @@ from triage.store import decoding
 from triage.store.database import Database, StoreError, now, table, transaction
 
 _JSON_COLUMNS = ("lanes", "evidence", "also_on", "seen_on", "bisection", "suspects")
-_BRIEF_COLUMNS = "id, kind, target, title, status, hits, not_in_baseline, upstream, bisection, needs_undef, suspects, impact, known_as"
+_BRIEF_COLUMNS = """id, kind, target, title, status, hits, not_in_baseline, upstream, bisection, needs_undef,
+    suspects, impact, known_as"""
 _MAX_REPRODUCERS = 12
 _LARGEST_ID = 2**63 - 1
 
