@@ -1,4 +1,4 @@
-"""A function that fails under a setup. This one type goes from the oracle, through reduction, to the database."""
+"""A function or a module that fails under a setup. It goes from the oracle, through reduction, to the database."""
 
 from dataclasses import dataclass, replace
 
@@ -24,6 +24,10 @@ class Failure:
     stored_input: Input | None = None
 
     @property
+    def size(self) -> int:
+        return self.function.size
+
+    @property
     def input(self) -> Input | None:
         """The input on which it fails, if the fault needs one."""
         return self.verdict.failing_input or self.stored_input
@@ -33,3 +37,22 @@ class Failure:
         return replace(
             self, setup=setup or self.setup, function=function or self.function, verdict=verdict, stored_input=None
         )
+
+
+@dataclass(frozen=True)
+class ModuleFailure:
+    """A crash, a hang or invalid output on a module, which stays text since our parser may not read it."""
+
+    setup: Setup
+    text: str
+    verdict: Verdict
+    pattern: str = ""
+    baseline: Toolchain | None = None
+
+    @property
+    def size(self) -> int:
+        """Its lines, which stand for its instructions where failures are ranked."""
+        return self.text.count("\n")
+
+
+AnyFailure = Failure | ModuleFailure

@@ -4,12 +4,14 @@ from enum import StrEnum
 
 
 class Oracle(StrEnum):
-    """oracles/registry.py gives the function for each."""
+    """oracles/registry.py gives the function for each, but for the one that takes whole modules."""
 
     # What an optimizer makes must refine its source.
     REFINEMENT = "refinement"
     # What a back end makes must compute what the evaluator does.
     EXECUTION = "execution"
+    # A tool must not crash, hang or emit invalid IR on a module as it was written, which we may be unable to read.
+    WHOLE_MODULE = "whole-module"
     # LLVM lacks one of the reference optimizer's folds.
     REFERENCE = "reference"
     # InstCombine makes one of those folds, and the machine code gets worse.
@@ -24,4 +26,4 @@ class Oracle(StrEnum):
     @property
     def judges_correctness(self) -> bool:
         """The other oracles look for missed folds."""
-        return self in (Oracle.REFINEMENT, Oracle.EXECUTION)
+        return self in (Oracle.REFINEMENT, Oracle.EXECUTION, Oracle.WHOLE_MODULE)

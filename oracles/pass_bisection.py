@@ -47,9 +47,9 @@ def bisect_passes(failure: Failure, options: Options) -> tuple[str, Failure]:
     If the pass also fails alone, the failure that comes back has only that pass, with that pass's own input.
     """
     setup = failure.setup
-    lone_pass = _lone_pass(setup)
-    if lone_pass or setup.tool is not Tool.OPT or setup.oracle is not Oracle.REFINEMENT:
-        return lone_pass, failure
+    only_pass = lone_pass(setup)
+    if only_pass or setup.tool is not Tool.OPT or setup.oracle is not Oracle.REFINEMENT:
+        return only_pass, failure
     culprit = _culprit(setup, failure.function, options)
     if not culprit:
         return "", failure
@@ -63,7 +63,19 @@ def bisect_passes(failure: Failure, options: Options) -> tuple[str, Failure]:
     return name, failure
 
 
-def _lone_pass(setup: Setup) -> str:
+def last_pass_alone(setup: Setup, text: str, timeout: float) -> tuple[Setup, str] | None:
+    """For a pipeline that breaks down on a module: the setup with only the last pass that began, and its input."""
+    if setup.tool is not Tool.OPT or lone_pass(setup):
+        return None
+    command = [*setup.text_command, "-print-before-all", "-print-module-scope"]
+    steps = _steps(process.run(command, text.encode(), timeout))
+    if not steps:
+        return None
+    alone = _with_passes(setup, _pipeline_name(setup, steps[-1].class_name))
+    return (alone, steps[-1].before) if _is_accepted(alone) else None
+
+
+def lone_pass(setup: Setup) -> str:
     """The pass, if the flags name exactly one."""
     found = (re.fullmatch(r"--?passes=(?!default)([\w-]+)(<[^<>]*>)?", flag) for flag in setup.flags)
     return next((match[1] for match in found if match), "")

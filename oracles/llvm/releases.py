@@ -61,6 +61,18 @@ def list_releases() -> list[Release]:
     return listed
 
 
+def companion(of: Toolchain, name: str) -> str:
+    """Another of LLVM's tools, such as `llvm-reduce`: the toolchain's own, or else that of the nearest release."""
+    for folder in (Path(of.opt).parent, Path(of.opt).resolve().parent):
+        if (folder / name).is_file():
+            return str(folder / name)
+    major = min(of.major, LATEST)
+    installed = _installed(major)
+    if installed and (installed / name).is_file():
+        return str(installed / name)
+    return str(fetch("llvm-tools", major, f"Offline, put {name} beside {of.opt}.") / name)
+
+
 @cache
 def linker(name: str, for_major: int) -> str:
     """`ld.lld` or `wasm-ld`. An lld older than the compiler may not read its objects."""
