@@ -3,6 +3,9 @@
 The evaluator and Z3 share their rules, so they would share a mistake too.
 """
 
+from dataclasses import replace
+from typing import NamedTuple
+
 from oracles.llvm.toolchain import Toolchain
 from oracles.refinement import optimized
 from oracles.registry import correctness_setup, examine_one
@@ -12,6 +15,7 @@ from oracles.targets.aarch64 import AARCH64
 from oracles.targets.opt import OPT
 from oracles.targets.wasm32 import WASM32
 from oracles.verdict import Verdict
+from reference.ir.data_layout import DataLayout
 from reference.ir.edit import expand, fresh_name, substitute
 from reference.ir.function import PLAIN, Function, Instruction, Param
 from reference.ir.retyping import at_vscale
@@ -40,13 +44,20 @@ def folded_result(function: Function | Verdict) -> Const | None:
 
 
 def cross_checked(setup: Setup, source: Function, verdict: Verdict) -> Verdict:
-    """The verdict, or `unknown` where the folder disagrees with us and no emulator takes our side."""
-    if not verdict.counterexample or any(param.type.kind == "ptr" for param in source.params):
+    """The verdict with a remark on the check, or `unknown` if the folder disagrees and no emulator takes our side."""
+    if not verdict.counterexample:
         return verdict
     given = verdict.counterexample.input
-    for function in filter(None, (source, verdict.witness)):
-        objection = _objection(setup.toolchain, at_vscale(function, given.vscale), given._replace(vscale=0))
-        if objection:
+    if verdict.witness:
+        source = source._replace(layout=verdict.witness.layout)
+    functions = {"the source": source, "the output": verdict.witness}
+    opinions = {
+        name: _opinion(setup.toolchain, at_vscale(function, given.vscale), given._replace(vscale=0))
+        for name, function in functions.items()
+        if function
+    }
+    for opinion in opinions.values():
+        if opinion.objects:
             return Verdict(
                 Kind.UNKNOWN,
                 verdict.reason,
@@ -54,30 +65,51 @@ def cross_checked(setup: Setup, source: Function, verdict: Verdict) -> Verdict:
                 verdict.counterexample,
                 remarks=verdict.remarks,
                 origin=verdict.origin,
-                objection=objection,
+                objection=opinion.text,
             )
-    return verdict
+    remark = ", ".join(f"{name} was {opinion.text}" for name, opinion in opinions.items())
+    return replace(verdict, remarks=(*verdict.remarks, remark))
 
 
-def _objection(toolchain: Toolchain, function: Function, given: Input) -> str:
+class _Opinion(NamedTuple):
+    text: str
+    objects: bool = False
+
+
+def _opinion(toolchain: Toolchain, function: Function, given: Input) -> _Opinion:
+    if function.has_pointers:
+        return _Opinion("not cross-checked (the constant folder cannot be given memory)")
     trace = Trace(function, given, LangRef(), function)
     ours = trace.result()
-    if ours is None or trace.undefined_at:
-        return ""
+    if trace.undefined_at:
+        return _Opinion("not cross-checked (the constant folder does not show undefined behaviour)")
+    if ours is None:
+        return _Opinion("not cross-checked (it has no result)")
     folding = correctness_setup(toolchain, OPT.name, FOLDING if toolchain.major >= 13 else _FOLDING_BEFORE_13)
+    if function.layout.big_endian and not function.layout.text:
+        function = function._replace(layout=DataLayout.of("E"))
     (folded,) = optimized(folding, [with_constants(function, given)], QUICK)
     theirs = folded_result(folded)
-    if theirs is None or not _contradict(ours, theirs) or _an_emulator_agrees(toolchain, function, given):
-        return ""
-    return f"LLVM's constant folder gives {format_constant(theirs)} where we give {format_constant(ours)}"
+    if theirs is None:
+        return _Opinion("not cross-checked (LLVM does not fold it to a constant)")
+    if not _contradict(ours, theirs):
+        if ours.defined or ours == theirs:
+            return _Opinion("cross-checked with the constant folder")
+        return _Opinion("cross-checked with the constant folder, but for its poison and undef")
+    if _an_emulator_agrees(toolchain, function, given):
+        return _Opinion("cross-checked with an emulator, against the constant folder")
+    text = f"LLVM's constant folder gives {format_constant(theirs)} where we give {format_constant(ours)}"
+    return _Opinion(text, objects=True)
 
 
 def _contradict(ours: Const, theirs: Const) -> bool:
-    """Whether some lane has two different numbers. Poison and undef are the negative lanes, and contradict nothing."""
-    return any(our >= 0 and their >= 0 and our != their for our, their in zip(ours.lanes, theirs.lanes, strict=True))
+    """Whether the folder has anything else where we have a number. It may make anything of poison and undef."""
+    return any(our >= 0 and our != their for our, their in zip(ours.lanes, theirs.lanes, strict=True))
 
 
 def _an_emulator_agrees(toolchain: Toolchain, function: Function, given: Input) -> bool:
+    if function.layout.big_endian:
+        return False
     opaque, constants = _without_constants(function)
     options = QUICK._replace(first=Input(given.values + constants), effort=QUICK.effort._replace(samples=1))
     setups = (correctness_setup(toolchain, target.name) for target in _REFEREES)

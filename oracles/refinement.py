@@ -13,6 +13,7 @@ from oracles.symptom import Breakdown, Symptom
 from oracles.targets.target import Tool
 from oracles.verdict import UNCHANGED, Verdict
 from reference.errors import InvalidIR
+from reference.ir.data_layout import DEFAULT_LAYOUT
 from reference.ir.edit import without_cpu
 from reference.ir.function import Function
 from reference.optimizer.driver import optimize
@@ -39,7 +40,8 @@ def optimized(setup: Setup, functions: Sequence[Function], options: Options) -> 
         if reason := opt_refusal(setup, function):
             results[function.name] = Verdict(Kind.UNSUPPORTED, reason)
     accepted = [function for function in batch if function.name not in results]
-    results.update(_through_opt(setup, accepted, options))
+    for layout in dict.fromkeys(function.layout.text for function in accepted):
+        results.update(_through_opt(setup, [each for each in accepted if each.layout.text == layout], options))
     pairs = zip(functions, (results[each.name] for each in batch), strict=True)
     return [output if isinstance(output, Verdict) else _named_as(source, output) for source, output in pairs]
 
@@ -48,7 +50,11 @@ def _named_as(source: Function, output: Function) -> Function:
     """The label of a lone block is not printed, and an unchanged function has to equal its source."""
     if len(source.blocks) == len(output.blocks) == 1:
         output = output._replace(blocks=(output.blocks[0]._replace(label=source.blocks[0].label),))
-    return output.renamed(source.name)
+    # Without a stated layout `opt` has worked with the default one, whatever the triple is.
+    layout = output.layout if output.layout.text else DEFAULT_LAYOUT
+    if layout.big_endian == source.layout.big_endian and not (source.has_pointers or output.has_pointers):
+        layout = source.layout
+    return output._replace(name=source.name, layout=layout)
 
 
 def _through_opt(setup: Setup, batch: Sequence[Function], options: Options) -> Iterator[tuple[str, Optimized]]:
@@ -87,7 +93,7 @@ def _unreadable(setup: Setup, text: str, error: InvalidIR) -> Verdict:
 def judge(setup: Setup, source: Function, output: Optimized, options: Options) -> Verdict:
     if isinstance(output, Verdict):
         return output
-    before, after = without_cpu(source), without_cpu(output)
+    before, after = without_cpu(source)._replace(layout=output.layout), without_cpu(output)
     if before == after and not options.thorough:
         return UNCHANGED
     langrefs = (LangRef(),) if setup.tool is Tool.REFERENCE else setup.toolchain.langrefs

@@ -7,6 +7,7 @@ from oracles.setup import Setup
 from oracles.symptom import PASSING
 from oracles.targets.table import BACK_ENDS
 from oracles.verdict import Verdict
+from reference.ir.data_layout import DEFAULT_LAYOUT
 from reference.ir.edit import name_callees_by_type, replace_lanes, without_cpu
 from reference.ir.function import Function
 from reference.ir.values import POISON, UNDEF
@@ -19,8 +20,8 @@ _SCALABLE_FEATURE = re.compile(r"\+(sve|sme|v\b|zve)")
 
 
 def for_back_end(function: Function) -> Function:
-    """The function without the CPU that it was written for, which need not be this back end's."""
-    return name_callees_by_type(without_cpu(function))
+    """The function without the CPU and the layout that it was written for, which need not be this back end's."""
+    return name_callees_by_type(without_cpu(function))._replace(layout=DEFAULT_LAYOUT)
 
 
 def refused_by_back_end(setup: Setup, functions: Sequence[Function]) -> dict[str, Verdict]:

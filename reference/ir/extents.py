@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from reference.errors import Unsupported
-from reference.ir.control_flow import execution_order
+from reference.ir.control_flow import reverse_postorder
 from reference.ir.function import Function, Instruction
 from reference.ir.types import I8, Type, integer
 from reference.ir.values import Const, Operand, Ref, signed
@@ -73,7 +73,7 @@ def _addresses(function: Function) -> dict[Operand, _Address]:
         param.ref: _Address(param.name, 0) for param in function.params if param.type.kind == "ptr"
     }
     blocks = {block.label: block for block in function.blocks}
-    reachable = [each for label in execution_order(function) for each in blocks[label].instructions]
+    reachable = [each for label in reverse_postorder(function) for each in blocks[label].instructions]
     for instruction in reachable:
         if instruction.type.kind != "ptr":
             continue

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from reference.ir.data_layout import DEFAULT_LAYOUT, DataLayout
 from reference.ir.types import VOID, Type
 from reference.ir.values import Const, Operand, Ref
 
@@ -84,6 +85,7 @@ class Function(NamedTuple):
     blocks: tuple[Block, ...]
     result_attributes: Attributes = PLAIN
     attributes: tuple[str, ...] = ()
+    layout: DataLayout = DEFAULT_LAYOUT
 
     def instructions(self) -> Iterator[Instruction]:
         for block in self.blocks:
@@ -107,6 +109,10 @@ class Function(NamedTuple):
         """Whether its meaning depends on `vscale`."""
         reads_vscale = any(each.op == "vscale" for each in self.instructions())
         return reads_vscale or any(type_.scalable for type_ in self.types())
+
+    @property
+    def has_pointers(self) -> bool:
+        return any(type_.kind == "ptr" for type_ in self.types())
 
     @property
     def size(self) -> int:

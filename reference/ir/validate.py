@@ -5,7 +5,7 @@ from sys import maxsize
 
 from reference.algebra.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
 from reference.errors import Unsupported
-from reference.ir.control_flow import dominators, predecessors
+from reference.ir.control_flow import Dominators, predecessors
 from reference.ir.extents import extents
 from reference.ir.function import Function, Instruction
 from reference.ir.opcodes import OPCODES, Shape
@@ -159,7 +159,7 @@ def _fits_other(each: Instruction, types: list[Type]) -> bool:
 
 
 def _dominance(function: Function) -> Iterator[Problem]:
-    before, dominating = predecessors(function), dominators(function)
+    before, dominators = predecessors(function), Dominators(function)
     entry = function.blocks[0]
     if before[entry.label]:
         yield entry.instructions[0], "the entry block cannot be branched to"
@@ -179,9 +179,9 @@ def _dominance(function: Function) -> Iterator[Problem]:
                     yield each, "a phi needs one value for each predecessor"
                 uses = [(operand, label, maxsize) for label, operand in incoming]
             for operand, label, at in uses:
-                if isinstance(operand, Ref) and operand.name in places and label in dominating:
+                if isinstance(operand, Ref) and operand.name in places and dominators.is_reachable(label):
                     home, defined_at = places[operand.name]
-                    if home not in dominating[label] or (home == label and defined_at >= at):
+                    if not dominators.dominates(home, label) or (home == label and defined_at >= at):
                         yield each, f"%{operand.name} is used where it may not be defined yet"
 
 

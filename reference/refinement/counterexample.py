@@ -130,6 +130,24 @@ def _calls(outcome: Outcome) -> str:
     return "calls " + ("; ".join(made) or "nothing")
 
 
+def _told_apart(before: Trace, after: Trace, aspect: Aspect, text: str) -> tuple[str, str]:
+    """For runs that read the same, since they differ only in what may be chosen for undef."""
+    wanted: Any = before.outcome.result
+    made: Any = after.outcome.result
+    if aspect in (Aspect.VALUE, Aspect.POISON) and wanted and made:
+        # The source shows what it gives where each undef is zero, and the target shows the lanes that may vary.
+        type_ = before.function.result
+        zeroed = wanted.bits.spread(type_.count).data[:, 0].tolist()
+        may_be_poison = made.poison.spread(type_.count).possible()[:, 0].tolist()
+        right, seen = constant_of(wanted, type_).lanes, constant_of(made, type_).lanes
+        right = tuple(number if lane == UNDEF else lane for lane, number in zip(right, zeroed, strict=True))
+        if aspect is Aspect.POISON:
+            seen = tuple(POISON if poison else lane for lane, poison in zip(seen, may_be_poison, strict=True))
+        if right != seen:
+            return format_constant(Const(type_, right)), format_constant(Const(type_, seen))
+    return text, "something else, for some choice of undef"
+
+
 def explain(source: Function, target: Function, given: Input, aspect: Aspect, langref: LangRef) -> Counterexample:
     before, after = Trace(source, given, langref, source), Trace(target, given, langref, source)
     expect, got, origin = before.result_text(), after.result_text(), ""
@@ -152,6 +170,7 @@ def explain(source: Function, target: Function, given: Input, aspect: Aspect, la
         expect, got, lanes = contrast(right, seen)
         origin = after.poison_origin(before) if aspect is Aspect.POISON else ""
     if expect == got:
+        expect, got = _told_apart(before, after, aspect, expect)
         origin = "some choice of undef makes the target give what the source cannot"
     arguments = format_input(source, given)
     return Counterexample(given, arguments, aspect, expect, got, lanes, origin, before.lines(), after.lines())

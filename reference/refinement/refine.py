@@ -11,6 +11,7 @@ import numpy as np
 from reference.algebra.arrays import Array
 from reference.algebra.solver import GaveUp
 from reference.errors import Unsupported
+from reference.ir.data_layout import DEFAULT_LAYOUT
 from reference.ir.extents import extents
 from reference.ir.function import ALIAS_METADATA, Function
 from reference.ir.retyping import at_vscale, one_lane
@@ -24,6 +25,7 @@ from reference.refinement.samples import Layout, Samples, layout_of, sample
 from reference.semantics.langref import LangRef, distinct
 
 VSCALES = (1, 2, 4)
+_NO_UNDEF = "arguments may be poison, but not undef"
 # A function may have one of these attributes only if everything that it calls behaves so too.
 _ATTRIBUTES_OF_CALLEES = {"nounwind", "willreturn", "nofree", "nosync", "norecurse", "nocallback"}
 
@@ -31,15 +33,18 @@ _ATTRIBUTES_OF_CALLEES = {"nounwind", "willreturn", "nofree", "nosync", "norecur
 class Effort(NamedTuple):
     """How hard to look for a counterexample.
 
-    `samples` is the number of concrete inputs, and `units` is Z3's resource limit for each query. `polish` asks for a
-    failing input to be minimized. With `proof_first`, concrete inputs run only if the proof fails, which is quicker
-    when nearly all pairs are correct.
+    `samples` is the number of concrete inputs, and `units` is Z3's resource limit for each query; with 0, Z3 is not
+    asked at all. `polish` asks for a failing input to be minimized. With `proof_first`, concrete inputs run only if the
+    proof fails or has bounds, which is quicker when nearly all pairs are correct.
     """
 
     samples: int = 128
     units: int = 20_000_000
     polish: bool = True
     proof_first: bool = False
+
+
+INPUTS_ONLY = Effort(samples=128, units=0, polish=False)
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,13 @@ def refine(
     same_params = [param.type for param in source.params] == [param.type for param in target.params]
     if source.result != target.result or not same_params:
         return Judgement(Kind.UNSUPPORTED, "the two functions have different signatures")
+    if source.layout == DEFAULT_LAYOUT:
+        # `opt` states the layout of its triple where the source has none.
+        source = source._replace(layout=target.layout)
+    if target.layout == DEFAULT_LAYOUT:
+        target = target._replace(layout=source.layout)
+    if source.layout[:2] != target.layout[:2]:
+        return Judgement(Kind.UNSUPPORTED, "the two functions have different data layouts")
     failures = []
     for langref in distinct(langrefs, source, target):
         try:
@@ -90,8 +102,11 @@ def _refine_under(
     for pair in pairs:
         if first and pair.fails_on(first):
             return pair.report(first)
-    if not effort.proof_first and (found := _test_concretely(pairs)):
+    tests_first = not effort.proof_first or not effort.units
+    if tests_first and (found := _test_concretely(pairs)):
         return found
+    if not effort.units:
+        return _judge_tests(pairs)
     proofs = []
     for pair in pairs:
         try:
@@ -104,7 +119,10 @@ def _refine_under(
             # A sampled input is usually easier to read than Z3's.
             return pair.report(pair.minimize(pair.search() or answer))
         proofs.append(answer)
-    return _judge_proofs(proofs, _bounds(source, target, proofs, pairs))
+    bounds = _bounds(source, target, proofs, pairs)
+    if bounds and not tests_first and (found := _test_concretely(pairs)):
+        return found
+    return _judge_proofs(proofs, bounds, pairs)
 
 
 def _test_concretely(pairs: list["_Pair"]) -> Judgement | None:
@@ -114,13 +132,19 @@ def _test_concretely(pairs: list["_Pair"]) -> Judgement | None:
     return None
 
 
+def _judge_tests(pairs: list["_Pair"]) -> Judgement:
+    if judged := sum(pair.inputs_judged for pair in pairs):
+        return Judgement(Kind.TESTED, f"no fault on {judged} inputs; {_NO_UNDEF}")
+    return Judgement(Kind.UNKNOWN, "no input was found on which the source is defined and finishes")
+
+
 def _bounds(source: Function, target: Function, proofs: list[Proof], pairs: list["_Pair"]) -> list[str]:
     """Names each assumption that the proofs rest on."""
     bounds = []
     if pairs[0].layout.vscale:
         bounds.append("vscale 1, 2 and 4")
     if any(proof.loops_cut for proof in proofs):
-        bounds.append("the loop bound")
+        bounds.append("4 trips of a loop")
     if any(param.type.kind == "ptr" for param in source.params):
         bounds.append("memory in blocks that are disjoint or the same")
     has_calls = any(each.op == "call" for each in source.instructions())
@@ -131,8 +155,11 @@ def _bounds(source: Function, target: Function, proofs: list[Proof], pairs: list
     return bounds
 
 
-def _judge_proofs(proofs: list[Proof], bounds: list[str]) -> Judgement:
+def _judge_proofs(proofs: list[Proof], bounds: list[str], pairs: list["_Pair"]) -> Judgement:
     """A proof is `correct` only if it has no bounds, and is worth nothing if its bounds leave no input."""
+    judged = sum(pair.inputs_judged for pair in pairs)
+    if judged and all(proof.never_finishes for proof in proofs):
+        return _judge_tests(pairs)
     if all(proof.always_undefined for proof in proofs):
         if bounds:
             return Judgement(Kind.UNKNOWN, f"the source is always undefined within {' and '.join(bounds)}")
@@ -142,8 +169,8 @@ def _judge_proofs(proofs: list[Proof], bounds: list[str]) -> Judgement:
     if all(proof.never_finishes for proof in proofs):
         return Judgement(Kind.UNKNOWN, "no input finishes within the loop bound")
     if bounds:
-        return Judgement(Kind.TESTED, f"proved within {' and '.join(bounds)}")
-    return Judgement(Kind.CORRECT)
+        return Judgement(Kind.TESTED, f"proved within {' and '.join(bounds)}; no fault on {judged} inputs; {_NO_UNDEF}")
+    return Judgement(Kind.CORRECT, f"proved for every input; {_NO_UNDEF}")
 
 
 def _scenarios(source: Function, target: Function, effort: Effort, langref: LangRef) -> Iterator["_Pair"]:
@@ -162,7 +189,7 @@ def _scenarios(source: Function, target: Function, effort: Effort, langref: Lang
         yield _Pair(before, after, layout_of(before, vscale, aliased), effort, langref)
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Pair:
     """A source and a target at one `vscale` and one way for their pointers to alias."""
 
@@ -171,6 +198,8 @@ class _Pair:
     layout: Layout
     effort: Effort
     langref: LangRef
+    # How many of the inputs that ran last were defined and finished.
+    inputs_judged: int = 0
 
     def _mismatches(self, samples: Samples, *, certain: bool) -> Iterator[tuple[Aspect, Array]]:
         """Yields each kind of mismatch, with a mask of the inputs that show it.
@@ -179,7 +208,8 @@ class _Pair:
         """
         before = samples.run(self.source, self.langref)
         after = samples.run(self.target, self.langref, mark_choices=not certain, source=self.source)
-        constrained = ~unconstrained(before, after)
+        constrained: Any = ~unconstrained(before, after)
+        self.inputs_judged = int(np.broadcast_to(constrained.possible(), (1, samples.count)).sum())
         for aspect, lanes in mismatches(before, after):
             if lanes.fixed != 0:
                 wrong: Any = constrained & lanes
@@ -218,7 +248,7 @@ class _Pair:
         if not self.effort.polish:
             return failing
         failing = self._simplest(failing)
-        if any(POISON in value.lanes for value in failing.values):
+        if self.effort.units and any(POISON in value.lanes for value in failing.values):
             with suppress(GaveUp):
                 if isinstance(cleaner := self.prove(with_poison=False), Input):
                     return self._simplest(cleaner)

@@ -15,7 +15,7 @@ from reference.ir.values import Const, Operand
 from reference.semantics.langref import LangRef
 from reference.semantics.memory import Memory
 from reference.semantics.operations import division_is_undefined, evaluate
-from reference.semantics.values import Value, choose, constant_value
+from reference.semantics.values import Value, choose, constant_value, recut
 
 # An observer is called with each instruction, its result, whether it is reached, and the undefined behaviour so far.
 Observer = Callable[[Instruction, Value | None, Bits, Bits], None]
@@ -118,7 +118,9 @@ class _Run:
 
     def _bind_memory(self, name: str, attributes: Attributes, pointee: Pointee) -> None:
         if pointee.block not in self.outcome.memory:
-            self.outcome.memory[pointee.block] = Memory(pointee.contents, pointee.extent)
+            self.outcome.memory[pointee.block] = Memory(
+                pointee.contents, pointee.extent, self.function.layout.big_endian
+            )
         memory = self.memory[name] = self.outcome.memory[pointee.block]
         words = {*attributes.words, *self.function.attributes}
         self.forbidden[name] = {
@@ -166,6 +168,8 @@ class _Run:
             return self._access(instruction, operands)
         elif op == "getelementptr":
             return self.memory[operands[0].block].step(instruction, *operands)
+        elif op == "bitcast" and self.function.layout.big_endian:
+            return recut(operands[0], instruction.operands[0].type.count, instruction.type.bits, big_endian=True)
         else:
             if op in OPCODES and OPCODES[op].divides:
                 self._undefined_if(division_is_undefined(OPCODES[op], *operands))

@@ -9,13 +9,13 @@ from reference.semantics.values import Value, choose, join, recut
 class Memory:
     """One block, as lanes of bytes."""
 
-    def __init__(self, contents: Value, extent: Extent) -> None:
-        self.extent = extent
+    def __init__(self, contents: Value, extent: Extent, big_endian: bool) -> None:
+        self.extent, self.big_endian = extent, big_endian
         self.size = extent.type.total_bits // 8
-        self.bytes = recut(contents, extent.type.count, 8)
+        self.bytes = recut(contents, extent.type.count, 8, big_endian)
 
     def contents(self) -> Value:
-        return recut(self.bytes, self.size, self.extent.type.bits)
+        return recut(self.bytes, self.size, self.extent.type.bits, self.big_endian)
 
     def step(self, instruction: Instruction, pointer: Value, index: Value) -> Value:
         """Evaluates a `getelementptr`."""
@@ -41,14 +41,14 @@ class Memory:
         found = Value(algebra.constant(8, (0,)), algebra.truth(False))
         for start in starts:
             found = choose(pointer.bits.eq(start), self.bytes.take(range(start, start + size)), found)
-        return recut(found, size, instruction.type.bits), undefined
+        return recut(found, size, instruction.type.bits, self.big_endian), undefined
 
     def store(self, instruction: Instruction, value: Value, pointer: Value, reached: Bits) -> Bits:
         """Writes the value where `reached` holds, and returns whether the access is undefined behaviour."""
         type_ = instruction.access_type
         size = type_.total_bits // 8
         starts, undefined = self._starts(instruction, pointer, size)
-        written = recut(value, type_.count, 8)
+        written = recut(value, type_.count, 8, self.big_endian)
         for start in starts:
             self.write(start, size, written, reached & pointer.bits.eq(start))
         return undefined

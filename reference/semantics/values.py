@@ -52,11 +52,15 @@ def join(parts: list[tuple[Value, int]]) -> Value:
     return Value(bits, algebra.join([value.poison.spread(count) for value, count in parts]))
 
 
-def recut(value: Value, count: int, width: int) -> Value:
+def recut(value: Value, count: int, width: int, big_endian: bool = False) -> Value:
     """A bitcast of `count` lanes. A new lane is poison if any of its bits was."""
     old = value.bits.width
     if old == width:
         return value
+    if big_endian:
+        # Lane 0 holds the highest bits, on both sides.
+        backwards = recut(value.take(range(count)[::-1]), count, width)
+        return backwards.take(range(count * old // width)[::-1])
     poison = value.poison
     if poison.count > 1:
         piece = gcd(old, width)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from reference.errors import Unsupported
+from reference.ir.data_layout import DEFAULT_LAYOUT, DataLayout
 from reference.ir.function import UNUSED_LANE, Attributes, Block, Instruction
 from reference.ir.opcodes import GEP_FLAGS, OPCODES, TERMINATORS, Shape
 from reference.ir.types import PTR, VOID, Type
@@ -31,6 +32,7 @@ class Surroundings:
     groups: dict[str, int] = field(default_factory=dict)
     metadata: dict[str, int] = field(default_factory=dict)
     declarations: Declarations = field(default_factory=dict)
+    layout: DataLayout = DEFAULT_LAYOUT
 
 
 class BodyParser:
@@ -253,7 +255,7 @@ class BodyParser:
         stored = (self.value(type_),) if op == "store" else ()
         tokens.expect(",")
         operands = (*stored, self._typed())
-        align = 1 << (max(type_.total_bits // 8, 1) - 1).bit_length()
+        align = self.surroundings.layout.alignment(type_)
         if tokens.peek(1) == "align":
             tokens.expect(",", "align")
             align = attributes.parse_alignment(tokens)

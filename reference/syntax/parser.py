@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from reference.errors import Unsupported
+from reference.ir.data_layout import DataLayout
 from reference.ir.extents import extents
 from reference.ir.function import ALIAS_METADATA, Function, Param
 from reference.ir.retyping import at_vscale
@@ -26,10 +27,6 @@ _LINKAGE = re.compile(
     r"private|internal|available_externally|linkonce(_odr)?|weak(_odr)?|external|extern_weak|dso_local"
     r"|dso_preemptable|default|hidden|protected|dllimport|dllexport|\w*cc|cc\d+|\w+_kernel|spir_func"
 )
-_BIG_ENDIAN = re.compile(
-    r"(powerpc(64)?|ppc(32|64)?|mips(64)?|sparc(v9|64)?|s390x|systemz|m68k|lanai|\w+(_be|eb))(-|$)"
-)
-_NARROW_POINTERS = re.compile(r"(^|-)p0?:(16|32):")
 _TOP_LEVEL = (
     "define",
     "declare",
@@ -70,6 +67,7 @@ class ModuleParser:
         self._declared: list[tuple[str, int]] = []
         while self.tokens.peek() != END:
             self._skim()
+        self.surroundings.layout = DataLayout.of(self._layout, self.module.triple)
         for name, start in self._declared:
             self._declaration(name, start)
         for name, (start, _) in self.spans.items():
@@ -188,7 +186,7 @@ class ModuleParser:
             elif tokens.next() == "!":
                 tokens.skip_group()
         body = BodyParser(tokens, self.surroundings, _next_number(list(header.params)))
-        function = header._replace(blocks=body.blocks())
+        function = header._replace(blocks=body.blocks(), layout=self.surroundings.layout)
         if problem := first_problem(function):
             raise tokens.error(problem[1], body.places[id(problem[0])])
         self._refuse_unmodelled(function, words)
@@ -202,12 +200,8 @@ class ModuleParser:
             raise Unsupported(FLOAT_MODE)
         if VSCALE_RANGE in words and function.scalable:
             raise Unsupported(VSCALE_RANGE)
-        big_endian = "E" in self._layout.split("-") or _BIG_ENDIAN.match(self.module.triple)
         for each in function.instructions():
-            recuts = each.op == "bitcast" and each.type.bits != each.operands[0].type.bits
-            if big_endian and (recuts or each.op in ("load", "store")):
-                raise Unsupported(f"{each.op} in a big-endian layout")
-            if each.op == "getelementptr" and each.operands[1].type.bits > 32 and _NARROW_POINTERS.search(self._layout):
+            if each.op == "getelementptr" and each.operands[1].type.bits > function.layout.pointer_bits < 64:
                 raise Unsupported("a 64-bit index in a layout with narrower pointers")
             if each.op == "call" and {"readnone", "readonly", "writeonly"}.intersection(words):
                 raise Unsupported("a call in a function with restricted memory effects")

@@ -15,9 +15,14 @@ _ABI_WORDS = ("zeroext", "signext")
 
 
 def print_module(functions: Iterable[Function], dialect: Dialect = LATEST) -> str:
-    """The functions, and a declaration of everything that they call."""
+    """The functions, and a declaration of everything that they call. A data layout is stated if they share it."""
     printer = Printer(dialect)
-    bodies = [printer.function(function) for function in functions]
+    bodies, layouts = [], set()
+    for function in functions:
+        bodies.append(printer.function(function))
+        layouts.add(function.layout.text)
+    if len(layouts) == 1 and (layout := layouts.pop()):
+        bodies.insert(0, f'target datalayout = "{layout}"\n')
     return "\n".join([*bodies, "".join(printer.declarations.values())]).rstrip("\n") + "\n"
 
 

@@ -3,8 +3,9 @@ import csv
 import pytest
 
 import reference
-from reference.refinement.refine import refine
-from tests.support import ROOT, straight
+from reference.ir.data_layout import DataLayout
+from reference.refinement.refine import INPUTS_ONLY, Effort, refine
+from tests.support import ROOT, function, straight
 
 DATA = ROOT / "tests" / "data" / "refinement"
 
@@ -77,3 +78,61 @@ def test_a_quantified_question_over_an_increment_is_answered():
       ret i128 %r
     }""")
     assert refine(module.functions["src"], module.functions["tgt"]).verdict == "correct"
+
+
+def counted_sum(term):
+    return function(f"""define i8 @f(i8 %n) {{
+    entry:
+      br label %loop
+    loop:
+      %i = phi i8 [ 0, %entry ], [ %j, %loop ]
+      %s = phi i8 [ 0, %entry ], [ %t, %loop ]
+      %k = {term}
+      %t = add i8 %s, %k
+      %j = add i8 %i, 1
+      %c = icmp ult i8 %j, %n
+      br i1 %c, label %loop, label %out
+    out:
+      ret i8 %t
+    }}""")
+
+
+def test_a_bounded_proof_keeps_concrete_inputs_running():
+    source, effort = counted_sum("or i8 %i, 0"), Effort(64, 100_000, proof_first=True)
+    assert refine(source, counted_sum("and i8 %i, 7"), effort).verdict == "miscompile"
+    detail = refine(source, counted_sum("xor i8 %i, 0"), effort).detail
+    assert "4 trips" in detail and "inputs" in detail and "not undef" in detail
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "verdict"),
+    [("add i8 %a, %a", "shl i8 %a, 1", "tested"), ("add i8 %a, %a", "shl i8 %a, 2", "miscompile"),
+     ("udiv i8 %a, 0", "shl i8 %a, 2", "unknown")],
+)  # fmt: skip
+def test_inputs_alone_need_no_solver(monkeypatch, source, target, verdict):
+    monkeypatch.delattr("reference.refinement.proof.solve")
+    assert (
+        refine(*(straight("i8 %a", f"%r = {each}", "i8") for each in (source, target)), INPUTS_ONLY).verdict == verdict
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ("and i8 undef, 1", "and i8 undef, 3"),
+        ("freeze i8 undef", "or i8 undef, 0"),
+        ("add i8 undef, 1", "add nuw i8 undef, 1"),
+    ],
+)
+def test_a_fault_that_needs_undef_shows_two_different_results(source, target):
+    found = refine(*(straight("", f"%r = {each}", "i8") for each in (source, target))).counterexample
+    assert found.expect != found.got
+
+
+@pytest.mark.parametrize(("layout", "lowest"), [("e", 0), ("E", 3)])
+def test_a_bitcast_follows_the_byte_order(layout, lowest):
+    source = straight(
+        "i32 %a", "%v = bitcast i32 %a to <4 x i8>", f"%r = extractelement <4 x i8> %v, i32 {lowest}", "i8"
+    )
+    target = straight("i32 %a", "%r = trunc i32 %a to i8", "i8")
+    assert refine(source._replace(layout=DataLayout.of(layout)), target).verdict == "correct"
