@@ -4,6 +4,8 @@ import asyncio
 import fcntl
 import os
 import shutil
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -37,12 +39,21 @@ def fetch(package: str, major: int, remedy: str) -> Path:
                 print(f"Fetching {package} {major} from conda-forge into {prefix}", file=sys.stderr)
                 # Without the marker, whatever is here was left by an interrupted fetch.
                 shutil.rmtree(prefix, ignore_errors=True)
-                asyncio.run(_install(f"{package} {major}.*", prefix))
+                _install_in_a_child(f"{package} {major}.*", prefix)
                 (prefix / _COMPLETE).touch()
-    except Exception as error:  # The errors of rattler share no base class.
-        cause = str(error).strip().partition("\n")[0]
-        raise ToolError(f"cannot fetch {package} {major} ({cause}). {remedy}") from error
+    except (OSError, ToolError) as error:
+        raise ToolError(f"cannot fetch {package} {major} ({error}). {remedy}") from error
     return prefix / "bin"
+
+
+def _install_in_a_child(spec: str, prefix: Path) -> None:
+    """The threads of rattler outlive an error, and abort the process if they wake while Python shuts down."""
+    command = [sys.executable, "-P", "-m", __name__, spec, str(prefix)]
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=environment)
+    if done.returncode:
+        cause = done.stdout.decode(errors="replace").strip().partition("\n")[0]
+        raise ToolError(cause or f"the installer ended with status {done.returncode}")
 
 
 async def _install(spec: str, prefix: Path) -> None:
@@ -56,3 +67,13 @@ async def _install(spec: str, prefix: Path) -> None:
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     await rattler.install(records, prefix, cache_dir=downloads / "packages", show_progress=sys.stderr.isatty())
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        asyncio.run(_install(sys.argv[1], Path(sys.argv[2])))
+    except Exception as failure:  # The errors of rattler share no base class.
+        print(failure, flush=True)
+        os._exit(1)
+    os._exit(0)

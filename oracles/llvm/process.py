@@ -1,5 +1,6 @@
 """Run a tool under limits on time, memory and output."""
 
+import errno
 import os
 import resource
 import select
@@ -22,6 +23,8 @@ _POLL_SECONDS = 0.1
 # How long a tool gets to print where it is, once it has been told to abort.
 _TRACE_SECONDS = 1.0
 _NOT_RUNNING = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP, psutil.STATUS_ZOMBIE)
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_ROOM_TO_SPARE = 16 * 1024
 _ENVIRONMENT = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT": "1"}
 
 
@@ -63,13 +66,25 @@ def run(
     command: Sequence[str], given: bytes = b"", seconds: float = 60, environment: Mapping[str, str] | None = None
 ) -> Finished:
     """`seconds` counts CPU time and sleep but not waiting for a core, so a busy machine causes no false hang."""
+    try:
+        return _run(command, given, seconds, environment or {})
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        folder = tempfile.gettempdir()
+        raise ToolError(
+            f"no room in {folder} ({error.strerror}); free some, or set TMPDIR to another folder"
+        ) from error
+
+
+def _run(command: Sequence[str], given: bytes, seconds: float, environment: Mapping[str, str]) -> Finished:
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as log:
         stdin.write(given)
         stdin.seek(0)
         # The pipe closes when the tool ends, which wakes us at once.
         ended, held = os.pipe()
         try:
-            tool = _start(command, stdin, out, log, held, environment or {})
+            tool = _start(command, stdin, out, log, held, environment)
             try:
                 exceeded = _watch(tool, ended, seconds, (out, log))
                 if exceeded:
@@ -83,7 +98,19 @@ def run(
         out.seek(0)
         log.seek(max(log.seek(0, os.SEEK_END) - _LOG_LIMIT, 0))
         output = b"" if exceeded is Limit.OUTPUT else out.read(OUTPUT_LIMIT)
-        return Finished(tool.returncode, output, log.read().decode(errors="replace"), exceeded)
+        finished = Finished(tool.returncode, output, log.read().decode(errors="replace"), exceeded)
+        if not finished.ok:
+            _require_room(finished, out)
+        return finished
+
+
+def _require_room(finished: Finished, out: IO[bytes]) -> None:
+    """LLVM aborts when it cannot write its output, and there may not even be room for it to say so."""
+    os.pwrite(out.fileno(), bytes(_ROOM_TO_SPARE), os.fstat(out.fileno()).st_size)
+    # A wrapper's own files may be gone by now, and with them the lack of room.
+    for number in _NO_ROOM:
+        if f": {os.strerror(number)}\n" in finished.log:
+            raise OSError(number, os.strerror(number))
 
 
 def _start(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from oracles.errors import ToolError
 from oracles.llvm import process
+from oracles.llvm.content import File, Identity, content_of, digest_of, identity_of
 from reference.semantics.langref import LangRef, langrefs_of
 from reference.syntax.dialect import INTRINSIC_PROBES, POISON_MASKS, SYNTAX_PROBES, VECTOR_RANGE, Dialect
 
@@ -33,6 +34,13 @@ class Toolchain:
     assertions: bool
     dialect: Dialect
     checks_fixpoint: bool
+    content: tuple[File, ...]
+
+    def require_unchanged(self) -> None:
+        """Call it after a tool has run, and before its answer is believed. Half of a rebuild can do anything."""
+        for file in self.content:
+            if digest_of(file.path) != file.digest:
+                raise ToolError(f"the toolchain changed while it was in use ({file.path}); run again once it is built")
 
     @property
     def major(self) -> int:
@@ -73,16 +81,22 @@ def version_of(tool: Path) -> tuple[str, bool]:
     return found[1], "with assertions" in text
 
 
-@cache
 def probe(name: str, folder: Path) -> Toolchain:
-    opt = str(folder / "opt")
+    return _probe(name, folder, (identity_of(folder / "opt"), identity_of(folder / "llc")))
+
+
+@cache
+def _probe(name: str, folder: Path, _identities: tuple[Identity, ...]) -> Toolchain:
+    """The identities are only part of the cache's key, so that a new build is probed anew."""
+    opt, llc = str(folder / "opt"), str(folder / "llc")
+    content = content_of((opt, llc))
     version, assertions = version_of(folder / "opt")
     major = int(version.partition(".")[0])
     if major < 10:
         raise ToolError(f"{opt} is LLVM {version}, and the oldest supported release is 10; try --llvm latest")
     dialect = _probe_dialect(opt, major)
     checks_fixpoint = process.run([opt, "-S", f"-passes={_FIXPOINT}"]).ok
-    return Toolchain(name, opt, str(folder / "llc"), version, assertions, dialect, checks_fixpoint)
+    return Toolchain(name, opt, llc, version, assertions, dialect, checks_fixpoint, content)
 
 
 def _probe_dialect(opt: str, major: int) -> Dialect:

@@ -139,6 +139,7 @@ def _unless_excused(setup: Setup, text: str, verdict: Verdict) -> Verdict:
 def _outcome(setup: Setup, text: str, timeout: float) -> Verdict:
     command = setup.text_command if setup.tool is Tool.OPT else (*setup.command, "-filetype=obj")
     finished = process.run(command, text.encode(), timeout + _SECONDS_A_LINE * text.count("\n"))
+    setup.toolchain.require_unchanged()
     if finished.ok:
         return _invalid_output(setup, finished) if setup.tool is Tool.OPT else SURVIVED
     if refusal := setup.refusal():

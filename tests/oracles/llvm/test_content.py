@@ -1,0 +1,36 @@
+import os
+import shutil
+from pathlib import Path
+
+import psutil
+import pytest
+
+from oracles.errors import ToolError
+from oracles.llvm.releases import toolchain
+from oracles.modules.examine import examine_module
+from oracles.registry import correctness_setup
+from tests.support import wrapper
+
+
+def test_the_content_includes_the_tool_and_the_library_behind_a_wrapper(tmp_path):
+    names = [Path(file.path).name for file in toolchain(str(wrapper(tmp_path / "llvm"))).content]
+    assert names.count("opt") == 2 and any(name.startswith("libLLVM") for name in names)
+    assert not any(name.startswith("libc.") for name in names)
+
+
+def test_a_library_that_changes_stops_the_work_and_one_that_is_only_touched_does_not(tmp_path):
+    library = Path(shutil.copy(any_small_library(), tmp_path / "libextra.so"))
+    folder = wrapper(tmp_path / "llvm")
+    script = (folder / "opt").read_text()
+    (folder / "opt").write_text(script.replace("\n", f"\nexport LD_PRELOAD={library}\n", 1))
+    setup = correctness_setup(toolchain(str(folder)), "opt")
+
+    os.utime(library, (0, 0))
+    assert examine_module(setup, "").passed
+    library.write_bytes(library.read_bytes() + b"rebuilt")
+    with pytest.raises(ToolError, match=r"changed while it was in use \(.*libextra"):
+        examine_module(setup, "")
+
+
+def any_small_library():
+    return next(each.path for each in psutil.Process().memory_maps() if Path(each.path).name.startswith("libz.so"))
