@@ -1,9 +1,11 @@
 """The reference optimizer: the five folds to a fixpoint, and dead-code removal."""
 
-from collections.abc import Callable, Iterable
+import heapq
+from collections.abc import Callable, Sequence
+from itertools import product
 from typing import NamedTuple
 
-from reference.ir.edit import definitions, remove_dead_code, replace, swapped
+from reference.ir.edit import remove_dead_code, swapped
 from reference.ir.function import Function, Instruction
 from reference.ir.opcodes import SHIFTS
 from reference.optimizer.folds import (
@@ -15,7 +17,8 @@ from reference.optimizer.folds import (
 )
 from reference.optimizer.folds.matching import View
 
-Rewrite = Callable[[View, Instruction], Function | None]
+# A rewrite edits the view if the instruction matches, and says whether it did.
+Rewrite = Callable[[View, Instruction], bool]
 
 
 class Fold(NamedTuple):
@@ -36,10 +39,10 @@ FOLDS = (
 )
 
 
-def _swap_fshr_arguments(view: View, joined: Instruction) -> Function | None:
+def _swap_fshr_arguments(view: View, joined: Instruction) -> bool:
     folded = funnel_shift.rewrite(view, joined)
-    if folded and (funnel := definitions(folded)[joined.name]).op == "fshr":
-        return replace(folded, funnel, swapped(funnel))
+    if folded and (funnel := view.definitions[joined.name]).op == "fshr":
+        view.replace(funnel, swapped(funnel))
     return folded
 
 
@@ -51,25 +54,39 @@ def optimize(function: Function, inject: str = "") -> Function:
     spoiled = FAULTS[inject] if inject else {}
     folds = [fold._replace(rewrite=spoiled.get(fold.rewrite, fold.rewrite)) for fold in FOLDS]
     function = remove_dead_code(function)
-    while folded := _first_rewrite(function, folds, undefined_lanes=True):
-        function = folded
-    return function
+    return _to_fixpoint(function, folds, undefined_lanes=True) or function
 
 
 def apply_fold(function: Function, fold: Fold) -> Function | None:
     """One fold wherever it matches without undef or poison lanes, or None if nowhere."""
+    return _to_fixpoint(function, [fold], undefined_lanes=False)
+
+
+def _to_fixpoint(function: Function, folds: Sequence[Fold], *, undefined_lanes: bool) -> Function | None:
+    """A rewrite can enable another that is not beside it, such as by ending a use, so rounds go on until none does."""
     result = None
-    while folded := _first_rewrite(result or function, [fold], undefined_lanes=False):
-        result = folded
+    while folded := _round(result or function, folds, undefined_lanes=undefined_lanes):
+        result = remove_dead_code(folded)
     return result
 
 
-def _first_rewrite(function: Function, folds: Iterable[Fold], *, undefined_lanes: bool) -> Function | None:
-    view = None
-    for fold in folds:
-        for instruction in function.instructions():
-            if instruction.op in fold.roots:
-                view = view or View(function, undefined_lanes=undefined_lanes)
-                if folded := fold.rewrite(view, instruction):
-                    return remove_dead_code(folded)
-    return None
+def _round(function: Function, folds: Sequence[Fold], *, undefined_lanes: bool) -> Function | None:
+    """An earlier fold goes first wherever it matches, since a later one may take apart what it needs."""
+    waiting = [
+        (rank, slot)
+        for rank, fold in enumerate(folds)
+        for slot, instruction in enumerate(function.instructions())
+        if instruction.op in fold.roots
+    ]
+    if not waiting:
+        return None
+    view, changed = View(function, undefined_lanes=undefined_lanes), False
+    while waiting:
+        rank, slot = heapq.heappop(waiting)
+        fold = folds[rank]
+        if any(each.op in fold.roots and fold.rewrite(view, each) for each in view.slots[slot]):
+            changed = True
+            for entry in product(range(len(folds)), {slot, *view.touched}):
+                heapq.heappush(waiting, entry)
+            view.touched.clear()
+    return view.function() if changed else None

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import reduce
 from typing import NamedTuple
 
-from reference.ir.edit import definitions
-from reference.ir.function import UNUSED_LANE, Attributes, Function, Instruction
+from reference.ir.function import UNUSED_LANE, Attributes, Instruction
 from reference.ir.values import Const, Operand, signed
+from reference.optimizer.draft import Draft
 
 # LLVM looks no deeper either.
 _MAX_DEPTH = 6
@@ -27,17 +27,14 @@ def _at_most(maximum: int) -> KnownBits:
     return KnownBits((1 << maximum.bit_length()) - 1)
 
 
-def known_bits(function: Function, value: Operand) -> KnownBits:
-    defined = definitions(function)
-    param_attributes = {param.name: param.attributes for param in function.params}
-
+def known_bits(draft: Draft, value: Operand) -> KnownBits:
     def of(operand: Operand, depth: int) -> KnownBits:
         ones = operand.type.ones
         if isinstance(operand, Const):
             return _either(KnownBits(x, x) for x in operand.lanes) if operand.defined else KnownBits(ones)
-        instruction = defined.get(operand.name)
+        instruction = draft.definitions.get(operand.name)
         if instruction is None:
-            return _within_range(KnownBits(ones), param_attributes[operand.name])
+            return _within_range(KnownBits(ones), draft.params[operand.name].attributes)
         known = KnownBits(ones)
         if depth < _MAX_DEPTH and instruction.operands and instruction.op != "phi":
             known = _through(instruction, [of(each, depth + 1) for each in instruction.operands])

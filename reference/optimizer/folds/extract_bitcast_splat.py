@@ -3,27 +3,27 @@
 extractelement (bitcast (splat C) to <m x iN>), k   ->  N bits, from bit k*N, of C repeated
 """
 
-from reference.ir.edit import replace, substitute
-from reference.ir.function import Function, Instruction
+from reference.ir.function import Instruction
 from reference.ir.values import Const, Operand
 from reference.optimizer.folds.matching import View
 
 
-def rewrite(view: View, extract: Instruction) -> Function | None:
+def rewrite(view: View, extract: Instruction) -> bool:
     cast, index = view.made_by(extract.operands[0], "bitcast"), view.splat_value(extract.operands[1])
     if not cast or index is None or extract.type.kind != "int":
-        return None
+        return False
     if index >= cast.type.lanes and not cast.type.scalable:
-        return None
+        return False
     source = cast.operands[0]
     lane = _repeated_lane(view, source) if source.type.lanes else None
     if lane is None:
-        return None
+        return False
     if lane >= 0:  # undef and poison carry over as they are
         old, new = source.type.bits, extract.type.bits
         repeated = sum(lane << start for start in range(0, new + old, old))
         lane = (repeated >> (index * new % old)) & extract.type.ones
-    return substitute(replace(view.function, extract), {extract.name: Const(extract.type, (lane,))})
+    view.substitute(extract, Const(extract.type, (lane,)))
+    return True
 
 
 def _repeated_lane(view: View, vector: Operand) -> int | None:

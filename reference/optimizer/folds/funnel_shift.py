@@ -4,14 +4,13 @@ or (shl hi, n), (lshr lo, (sub W, n))   ->  fshl(hi, lo, n)
 or (lshr lo, n), (shl hi, (sub W, n))   ->  fshr(hi, lo, n)
 """
 
-from reference.ir.edit import replace
-from reference.ir.function import Function, Instruction
+from reference.ir.function import Instruction
 from reference.ir.values import Const, Operand
 from reference.optimizer.folds.matching import View, either_order
 from reference.optimizer.known_bits import known_bits
 
 
-def rewrite(view: View, joined: Instruction) -> Function | None:
+def rewrite(view: View, joined: Instruction) -> bool:
     for first, second in either_order(joined):
         left, right = view.made_by(first, "shl"), view.made_by(second, "lshr")
         if not (left and right and view.has_one_use(left) and view.has_one_use(right)):
@@ -22,8 +21,9 @@ def rewrite(view: View, joined: Instruction) -> Function | None:
             if funnel_amount:
                 # The value that is shifted left comes first, in fshr too.
                 funnel = Instruction(joined.name, op, joined.type, (high, low, funnel_amount))
-                return replace(view.function, joined, funnel)
-    return None
+                view.replace(joined, funnel)
+                return True
+    return False
 
 
 def _constant_amount(view: View, amount: Operand, rest: Operand) -> Operand | None:
@@ -45,7 +45,7 @@ def _variable_amount(view: View, amount: Operand, rest: Operand) -> Operand | No
     if view.splat_value(difference.operands[0]) != width or difference.operands[1] != amount:
         return None
     # Sound without this, but a back end that expands the intrinsic would add a mask.
-    if known_bits(view.function, amount).may >= width:
+    if known_bits(view, amount).may >= width:
         return None
     return _without_redundant_mask(view, amount)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from reference.ir.edit import definitions, use_counts
 from reference.ir.function import Function, Instruction
 from reference.ir.values import Const, Operand, Ref
+from reference.optimizer.draft import Draft
 
 
 class Splat(NamedTuple):
@@ -19,23 +19,22 @@ class Splat(NamedTuple):
         return self.insert.operands[1]
 
 
-class View:
+class View(Draft):
     """`undefined_lanes` says whether a constant or mask with undef or poison lanes may match."""
 
     def __init__(self, function: Function, *, undefined_lanes: bool) -> None:
-        self.function, self.undefined_lanes = function, undefined_lanes
-        self._definitions, self._uses = definitions(function), use_counts(function)
-        self._homes = {each.name: block.label for block in function.blocks for each in block.instructions}
+        super().__init__(function)
+        self.undefined_lanes = undefined_lanes
 
     def made_by(self, value: Operand, op: str) -> Instruction | None:
-        instruction = self._definitions.get(value.name) if isinstance(value, Ref) else None
+        instruction = self.definitions.get(value.name) if isinstance(value, Ref) else None
         return instruction if instruction and instruction.op == op else None
 
     def has_one_use(self, instruction: Instruction) -> bool:
-        return self._uses[instruction.name] == 1
+        return self.use_count(instruction.name) == 1
 
     def in_block_of(self, value: Operand, instruction: Instruction) -> bool:
-        return isinstance(value, Ref) and self._homes.get(value.name) == self._homes[instruction.name]
+        return isinstance(value, Ref) and self.block_of(value.name) == self.block_of(instruction.name)
 
     def common_lane(self, lanes: Sequence[int]) -> int | None:
         """The one value that a constant's lanes, or a mask's, all have."""

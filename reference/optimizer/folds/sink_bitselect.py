@@ -5,15 +5,14 @@ NEON computes `or (and m, a), (and (xor m, -1), b)` in one instruction, if one b
 
 from collections.abc import Iterator
 
-from reference.ir.edit import replace
-from reference.ir.function import Function, Instruction
+from reference.ir.function import Instruction
 from reference.ir.values import Operand
 from reference.optimizer.folds.matching import View, either_order
 
 
-def rewrite(view: View, joined: Instruction) -> Function | None:
+def rewrite(view: View, joined: Instruction) -> bool:
     if not joined.type.lanes:
-        return None
+        return False
     for first, second in either_order(joined):
         keep, drop = view.made_by(first, "and"), view.made_by(second, "and")
         if not (keep and drop):
@@ -25,8 +24,9 @@ def rewrite(view: View, joined: Instruction) -> Function | None:
                 continue
             a = next((other for used, other in either_order(keep) if used == mask), None)
             if a and view.in_block_of(a, joined) and view.in_block_of(b, joined):
-                return replace(replace(view.function, inverse), drop, inverse, drop)
-    return None
+                view.replace(drop, inverse, drop)
+                return True
+    return False
 
 
 def _inverted_masks(view: View, masked: Instruction) -> Iterator[tuple[Instruction, Operand, Operand]]:

@@ -4,13 +4,12 @@ cmp pred (shufflevector v, undef, splat-mask), splat C
   ->  shufflevector (cmp pred v, splat C), undef, splat-mask
 """
 
-from reference.ir.edit import fresh_name, replace
-from reference.ir.function import Function, Instruction
+from reference.ir.function import Instruction
 from reference.ir.values import POISON, UNDEF, Const, filled
 from reference.optimizer.folds.matching import View, either_order
 
 
-def rewrite(view: View, compare: Instruction) -> Function | None:
+def rewrite(view: View, compare: Instruction) -> bool:
     for shuffled, other in either_order(compare):
         shuffle, constant = view.made_by(shuffled, "shufflevector"), view.splat_value(other)
         if not shuffle or constant is None or not view.has_one_use(shuffle):
@@ -22,7 +21,7 @@ def rewrite(view: View, compare: Instruction) -> Function | None:
         if lane is None or lane >= vector.type.lanes:
             continue
         early = compare._replace(
-            name=fresh_name(view.function, "cmp"),
+            name=view.fresh_name("cmp"),
             type=vector.type.with_bits(1),
             operands=tuple(vector if x == shuffled else filled(vector.type, constant) for x in compare.operands),
         )
@@ -32,5 +31,6 @@ def rewrite(view: View, compare: Instruction) -> Function | None:
             operands=(early.ref, filled(early.type, unused.lanes[0])),
             indices=(lane,) * compare.type.lanes,
         )
-        return replace(view.function, compare, early, spread)
-    return None
+        view.replace(compare, early, spread)
+        return True
+    return False

@@ -1,3 +1,6 @@
+import cProfile
+import pstats
+
 import pytest
 
 import corpus
@@ -106,3 +109,19 @@ def test_fold_leaves_other_text_as_it_was():
     text = reference.fold(untouched + example("funnel-shift"))
     assert text.startswith(untouched) and "@llvm.fsh" in text
     assert reference.parse(text).names == reference.parse(untouched + example("funnel-shift")).names
+
+
+def test_the_work_of_folding_grows_no_faster_than_the_function():
+    def calls_to_fold(rotates):
+        steps = (
+            f"%l{n} = shl i32 %v{n}, 3\n%h{n} = lshr i32 %v{n}, 29\n%v{n + 1} = or i32 %l{n}, %h{n}\n"
+            for n in range(rotates)
+        )
+        text = f"define i32 @f(i32 %v0) {{\n{''.join(steps)}ret i32 %v{rotates}\n}}"
+        with cProfile.Profile() as profile:
+            folded = reference.fold(text)
+        assert folded.count("call i32 @llvm.fshl") == rotates
+        return pstats.Stats(profile).total_calls
+
+    reference.fold("")  # The first call imports.
+    assert calls_to_fold(400) < 4.5 * calls_to_fold(100)
