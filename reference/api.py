@@ -1,14 +1,19 @@
 """The calls that other programs may rely on: text in, text or judgements out."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from reference.errors import InvalidIR
 from reference.optimizer.driver import optimize
 from reference.refinement.judgement import Kind
-from reference.refinement.refine import Judgement, refine
+from reference.refinement.refine import Effort, Judgement
+from reference.refinement.widths import refine_at_widths
 from reference.syntax.dialect import LATEST, SPELLINGS, Dialect
 from reference.syntax.parser import Module, ModuleParser, parse_module
 from reference.syntax.printer import Printer
+
+# Z3 keeps its resource limit in 32 bits.
+_MOST_UNITS = 2**32 - 1
 
 
 class Verified(NamedTuple):
@@ -48,10 +53,13 @@ def _spellings(parser: ModuleParser) -> Dialect:
     return dialect
 
 
-def verify(source: Module, target: Module | None = None) -> list[Verified]:
+def verify(
+    source: Module, target: Module | None = None, *, widths: Sequence[int] = (), solver_limit: float = 1
+) -> list[Verified]:
     """Does each function of `target` refine its namesake in `source`?
 
-    With one module: does `@tgt` refine `@src`, and likewise `@tgt_x` and `@src_x`?
+    With one module: does `@tgt` refine `@src`, and likewise `@tgt_x` and `@src_x`? Each pair is also checked with
+    its integers at each of `widths`. `solver_limit` multiplies Z3's resource limit for one query.
     """
     if target is None:
         pairs = {name: "tgt" + name[3:] for name in source.names if name.startswith("src")}
@@ -61,12 +69,15 @@ def verify(source: Module, target: Module | None = None) -> list[Verified]:
         pairs = {name: name for name in source.names}
         if not set(pairs).intersection(target.names):
             raise InvalidIR("the two files define no function of the same name")
-    return [Verified(name, _judge(source, name, target or source, other)) for name, other in pairs.items()]
+    effort = Effort(units=round(min(max(Effort().units * solver_limit, 1), _MOST_UNITS)))
+    return [
+        Verified(name, _judge(source, name, target or source, other, widths, effort)) for name, other in pairs.items()
+    ]
 
 
-def _judge(source: Module, name: str, target: Module, partner: str) -> Judgement:
+def _judge(source: Module, name: str, target: Module, partner: str, widths: Sequence[int], effort: Effort) -> Judgement:
     if reason := source.unsupported.get(name) or target.unsupported.get(partner):
         return Judgement(Kind.UNSUPPORTED, reason)
     if partner not in target.functions:
         return Judgement(Kind.UNKNOWN, f"there is no target @{partner}")
-    return refine(source.functions[name], target.functions[partner])
+    return refine_at_widths(source.functions[name], target.functions[partner], widths, effort)
