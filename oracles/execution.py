@@ -1,6 +1,6 @@
 """The execution oracle: what `llc` makes must compute what the evaluator does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,25 +10,26 @@ from oracles.compiler.batch import numbered, pieces_of, run_batch
 from oracles.compiler.machine_form import on_machine
 from oracles.compiler.portability import refused_by_back_end
 from oracles.harness.callers import callers_module
+from oracles.harness.emulator_check import Trial, emulator_checked, other_releases_remark
 from oracles.harness.program import OBJECT_FILE, CannotBuild, ModuleRunner, program
 from oracles.harness.record import ALIGNMENT
+from oracles.harness.runs import simplified, wrong_run_among, wrong_run_in
 from oracles.harness.testbench import Testbench, testbench_for
 from oracles.llvm.crash import without_particulars
-from oracles.machines.base import ILLEGAL_INSTRUCTION, TIMEOUT, InvalidProgram, Runner, Trap
+from oracles.machines.base import ILLEGAL_INSTRUCTION, TIMEOUT, InvalidProgram
+from oracles.oracle import Oracle
 from oracles.setup import QUICK, Options, Setup
 from oracles.symptom import Breakdown, Symptom
 from oracles.targets.flags import VERIFY_MACHINE_CODE, Flags, abi_flags, cpu_flags, option_of, without
-from oracles.verdict import Verdict
+from oracles.verdict import TESTED, Verdict
 from reference.ir.extents import extents
 from reference.ir.function import Function
-from reference.ir.values import Input
 from reference.refinement.judgement import Kind
-from reference.refinement.minimize import simplest, weight
 from reference.refinement.samples import Samples
 from reference.syntax.parser import parse_module
 
-# The simplest of this many wrong inputs is the one that is reported.
-_WRONG_INPUTS_TO_COMPARE = 4
+# Under this key, the evidence of a miscompile has the `vscale` of the machine that showed it.
+VSCALE_EVIDENCE = "vscale"
 _TRIVIAL = """
 define i32 @sum(i32 %a) { %r = add i32 %a, 7  ret i32 %r }
 define i128 @product(i128 %a, i128 %b) { %r = mul i128 %a, %b  ret i128 %r }
@@ -39,19 +40,8 @@ declare void @use(i32)
 
 class _Case(NamedTuple):
     function: Function
-    testbench: Testbench
-
-
-class _WrongRun(NamedTuple):
-    """One row of a testbench, with the wrong record or the trap that it gave."""
-
-    testbench: Testbench
-    row: int
-    after: bytes | Trap
-
-    def verdict(self) -> Verdict:
-        found = self.testbench.counterexample(self.row, self.after)
-        return Verdict(Kind.MISCOMPILE, found.summary(), Symptom(aspect=found.aspect), found)
+    # A testbench for each `vscale` of the machine that it is run at.
+    testbenches: dict[int, Testbench]
 
 
 def examine(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[Verdict]:
@@ -65,7 +55,7 @@ def examine(setup: Setup, functions: Sequence[Function], options: Options) -> It
         if spoiling and _has_listing(setup, function):
             verdict = _not_run(f"even a trivial function does not run with {' '.join(spoiling)}")
         if options.thorough and verdict.counterexample:
-            verdict = _confirmed(setup, function.renamed("f"), verdict.counterexample.input, options)
+            verdict = _confirmed(setup, _trial(setup, function, verdict), options)
         yield verdict
 
 
@@ -74,7 +64,7 @@ def examine_as(setup: Setup, compiled: Function, expected: Function, options: Op
     ((_, result),) = run_batch(setup, [compiled], OBJECT_FILE, options.timeout)
     if isinstance(result, Verdict):
         return result
-    case = _Case(compiled, testbench_for(expected, options, setup.back_end.vscale_for(expected)))
+    case = _Case(compiled, _testbenches(setup, on_machine(setup, expected), options))
     try:
         return _run(setup, [result], [case])[0]
     except (CannotBuild, InvalidProgram) as error:
@@ -113,8 +103,7 @@ def _compile_and_run(setup: Setup, batch: Sequence[Function], options: Options) 
             if reason := obstacle or _own_obstacle(setup, function):
                 yield function.name, _not_run(f"was not run: {reason}")
             else:
-                testbench = testbench_for(function.renamed("f"), options, setup.back_end.vscale_for(function))
-                cases.append(_Case(function, testbench))
+                cases.append(_Case(function, _testbenches(setup, function.renamed("f"), options)))
     if not cases:
         return
     try:
@@ -129,7 +118,17 @@ def _compile_and_run(setup: Setup, batch: Sequence[Function], options: Options) 
         yield from zip((case.function.name for case in cases), verdicts, strict=True)
 
 
+def _testbenches(setup: Setup, function: Function, options: Options) -> dict[int, Testbench]:
+    back_end, scalable = setup.back_end, function.scalable
+    return {
+        vscale: testbench_for(function, options, vscale if scalable else 0, back_end.flushes_subnormals)
+        for vscale in back_end.vscales(setup.flags, function)
+    }
+
+
 def _own_obstacle(setup: Setup, function: Function) -> str:
+    if not setup.back_end.vscales(setup.flags, function):
+        return "the machine has no vector length that it permits"
     asked = cpu_flags(function.attributes)
     if asked and (reason := replace(setup, flags=(*setup.flags, *asked)).obstacle()):
         return reason
@@ -154,24 +153,32 @@ def _unrunnable(setup: Setup, error: CannotBuild | InvalidProgram) -> Verdict:
 
 
 def _run(setup: Setup, objects: Sequence[bytes], cases: Sequence[_Case]) -> list[Verdict]:
-    """Link the cases into one program, and run all inputs of each."""
-    with program(setup, objects, [(case.function, case.testbench.signature) for case in cases]) as runner:
-        jobs = [case.testbench.job(index) for index, case in enumerate(cases) if len(case.testbench.columns)]
-        results = dict(zip((job.case for job in jobs), runner(jobs), strict=True)) if jobs else {}
-        return [_judge(setup, runner, index, case, results.get(index)) for index, case in enumerate(cases)]
-
-
-def _judge(setup: Setup, runner: Runner, index: int, case: _Case, after: bytes | Trap | None) -> Verdict:
-    testbench = case.testbench
-    if after is None:
-        return _not_run("no input was found on which it is defined")
-    if after == ILLEGAL_INSTRUCTION and not _traps_on_purpose(setup, case.function):
-        return _not_run("it has an instruction that the machine cannot decode")
-    if isinstance(after, Trap):
-        wrong = next(_wrong_runs_alone(runner, index, testbench), None)
-    else:
-        wrong = _simplest_wrong_run(testbench, after)
-    return wrong.verdict() if wrong else Verdict(Kind.TESTED, f"{len(testbench.columns)} inputs")
+    """Link the cases into one program, and run all inputs of each, at one vector length after another."""
+    # The layout of a scalable function's record depends on `vscale`, so it has an entry in the table for each.
+    entries = dict.fromkeys((case.function, each.signature) for case in cases for each in case.testbenches.values())
+    numbers = {(function.name, signature): number for number, (function, signature) in enumerate(entries)}
+    verdicts: dict[str, Verdict] = {}
+    with program(setup, objects, list(entries)) as linked:
+        for vscale in sorted({vscale for case in cases for vscale in case.testbenches}):
+            due = [
+                (function, testbench, numbers[function.name, testbench.signature])
+                for function, testbenches in cases
+                if (testbench := testbenches.get(vscale)) and len(testbench.columns)
+                if verdicts.get(function.name, TESTED).passed
+            ]
+            if not due:
+                continue
+            runner = linked.runner(vscale)
+            results = list(runner([testbench.job(number) for _, testbench, number in due]))
+            for (function, testbench, number), after in zip(due, results, strict=True):
+                if after == ILLEGAL_INSTRUCTION and not _traps_on_purpose(setup, function):
+                    verdicts[function.name] = _not_run("it has an instruction that the machine cannot decode")
+                elif wrong := wrong_run_among(runner, number, testbench, after):
+                    verdicts[function.name] = _at_length(setup, vscale, wrong.verdict())
+                else:
+                    verdicts[function.name] = Verdict(Kind.TESTED, f"{len(testbench.columns)} inputs")
+    never_defined = _not_run("no input was found on which it is defined")
+    return [_with_lengths(setup, case, verdicts.get(case.function.name, never_defined)) for case in cases]
 
 
 def _traps_on_purpose(setup: Setup, function: Function) -> bool:
@@ -179,55 +186,60 @@ def _traps_on_purpose(setup: Setup, function: Function) -> bool:
     return isinstance(listing, Assembly) and listing.has(setup.back_end.assembly.traps)
 
 
-def _simplest_wrong_run(testbench: Testbench, after: bytes) -> _WrongRun | None:
-    rows = testbench.wrong_rows(after)[:_WRONG_INPUTS_TO_COMPARE]
-    if not len(rows):
-        return None
-    row = min(rows, key=lambda row: weight(testbench.input(row)))
-    stride = testbench.signature.stride
-    return _WrongRun(testbench, row, after[row * stride : (row + 1) * stride])
+def _lengths(setup: Setup, vscales: Iterable[int]) -> tuple[str, ...]:
+    """A remark on the length of the registers, for a machine that is run at several."""
+    scalable = setup.back_end.scalable_vectors
+    if not scalable or scalable.tried == 1:
+        return ()
+    return (f"with vector registers of {', '.join(str(each * scalable.bits_a_vscale) for each in vscales)} bits",)
 
 
-def _wrong_runs_alone(runner: Runner, case: int, testbench: Testbench) -> Iterator[_WrongRun]:
-    """Each input gets a job of its own, since a trap does not say which record caused it."""
-    rows = [slice(row, row + 1) for row in range(len(testbench.columns))]
-    if not rows:
-        return
-    jobs = [testbench.job(case, row) for row in rows]
-    for row, after in zip(rows, runner(jobs), strict=True):
-        if isinstance(after, Trap) or len(testbench.wrong_rows(after, row)):
-            yield _WrongRun(testbench, row.start, after)
+def _with_lengths(setup: Setup, case: _Case, verdict: Verdict) -> Verdict:
+    remarks = _lengths(setup, case.testbenches)
+    return replace(verdict, remarks=remarks) if remarks and verdict.passed else verdict
 
 
-def _wrong_run_on(runner: Runner, function: Function, given: Input) -> _WrongRun | None:
-    return next(_wrong_runs_alone(runner, 0, Testbench.of(function, Samples.of([given]))), None)
+def _at_length(setup: Setup, vscale: int, verdict: Verdict) -> Verdict:
+    if not vscale:
+        return verdict
+    return replace(verdict, remarks=_lengths(setup, [vscale]), evidence={VSCALE_EVIDENCE: str(vscale)})
 
 
-def _simplified(runner: Runner, function: Function, failing: Input) -> Input:
-    def still_fails(inputs: Sequence[Input]) -> list[bool]:
-        testbench = Testbench.of(function, Samples.of(inputs))
-        failed = {testbench.columns[wrong.row] for wrong in _wrong_runs_alone(runner, 0, testbench)}
-        return [column in failed for column in range(len(inputs))]
-
-    return simplest(failing, still_fails)
+def _trial(setup: Setup, function: Function, verdict: Verdict) -> Trial:
+    if verdict.failing_input is None:
+        raise TypeError("the verdict has no failing input")
+    function = on_machine(setup, function).renamed("f")
+    return Trial(function, verdict.failing_input, int(verdict.evidence.get(VSCALE_EVIDENCE, 0)))
 
 
-def _confirmed(setup: Setup, function: Function, failing: Input, options: Options) -> Verdict:
+def with_other_releases(setup: Setup, function: Function, verdict: Verdict) -> Verdict:
+    """A miscompile on an emulator, with a remark on what other releases make of it. Other verdicts stay as they are."""
+    if setup.oracle is not Oracle.EXECUTION or not verdict.counterexample or setup.back_end.machine.trusted:
+        return verdict
+    remark = other_releases_remark(setup, _trial(setup, function, verdict))
+    return replace(verdict, remarks=(*verdict.remarks, remark)) if remark else verdict
+
+
+def _confirmed(setup: Setup, trial: Trial, options: Options) -> Verdict:
     """Run a miscompile again: alone, on a second engine if there is one, and through a second caller."""
+    function = trial.function
     ((_, compiled),) = run_batch(setup, [function], OBJECT_FILE, options.timeout)
     if isinstance(compiled, Verdict):
         return compiled
-    cases = [(function, Testbench.of(function, Samples.of([failing])).signature)]
-    with program(setup, [compiled], cases, second_opinion=True) as runner:
-        wrong = _wrong_run_on(runner, function, failing)
+    testbench = Testbench.of(function, Samples.of([trial.given]))
+    cases = [(function, testbench.signature)]
+    with program(setup, [compiled], cases) as linked:
+        runner = linked.runner(trial.vscale, second_opinion=True)
+        wrong = wrong_run_in(runner, testbench)
         if not wrong:
             return Verdict(Kind.UNKNOWN, "it failed in a batch, but not alone on a second engine")
         # The caller's own input stays as it is. So does one that times out, since each try would wait as long.
-        if options.effort.polish and failing != options.first and wrong.after != TIMEOUT:
-            failing = _simplified(runner, function, failing)
-            wrong = _wrong_run_on(runner, function, failing) or wrong
+        if options.effort.polish and trial.given != options.first and wrong.after != TIMEOUT:
+            plainer = simplified(runner, function, trial.given, flushing=setup.back_end.flushes_subnormals)
+            wrong = wrong_run_in(runner, Testbench.of(function, Samples.of([plainer]))) or wrong
     (listing,) = assemblies(setup, [function], options)
-    verdict = replace(wrong.verdict(), output="" if isinstance(listing, Verdict) else listing.text)
+    verdict = _at_length(setup, trial.vscale, wrong.verdict())
+    verdict = replace(verdict, output="" if isinstance(listing, Verdict) else listing.text)
 
     audit = setup.back_end.emulator_audit
     if audit and (miscomputed := audit(verdict.output, ModuleRunner(setup))):
@@ -235,14 +247,19 @@ def _confirmed(setup: Setup, function: Function, failing: Input, options: Option
         return Verdict(Kind.UNKNOWN, f"it fails under a qemu that miscomputes {names}: install a newer one")
 
     try:
-        with program(setup, [compiled], cases, by_lane=True) as runner:
-            fails_by_lane = _wrong_run_on(runner, function, failing) is not None
+        with program(setup, [compiled], cases, by_lane=True) as linked:
+            fails_by_lane = wrong_run_in(linked.runner(trial.vscale), wrong.testbench) is not None
     except (CannotBuild, InvalidProgram) as error:
         return Verdict(Kind.UNKNOWN, f"a second caller could not confirm it: {error}")
     computes = any(each.op not in ("ret", "call") for each in function.instructions())
-    if fails_by_lane and computes:
-        return verdict
-    verdict = replace(verdict, evidence={"caller": callers_module(cases, setup.toolchain.dialect, by_lane=False)})
+    if not (fails_by_lane and computes):
+        verdict = _with_caller(verdict, callers_module(cases, setup.toolchain.dialect, by_lane=False), computes)
+    return emulator_checked(setup, replace(trial, given=wrong.testbench.input(wrong.row)), verdict)
+
+
+def _with_caller(verdict: Verdict, caller: str, computes: bool) -> Verdict:
+    verdict = replace(verdict, evidence={**verdict.evidence, "caller": caller})
     if computes:  # The function may trust an argument's spare high bits, or the caller may be miscompiled.
-        return replace(verdict, remarks=("it needs this caller, not one that goes lane by lane",))
-    return replace(verdict, remarks=("the fault lies in passing the value",), symptom=Symptom(in_call=True))
+        return replace(verdict, remarks=(*verdict.remarks, "it needs this caller, not one that goes lane by lane"))
+    remarks = (*verdict.remarks, "the fault lies in passing the value")
+    return replace(verdict, remarks=remarks, symptom=Symptom(in_call=True))

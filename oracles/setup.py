@@ -36,7 +36,7 @@ class Setup:
         """The target, for code that only ever deals with `llc`."""
         if not isinstance(self.target, BackEnd):
             raise TypeError(f"{self.target.name} is not a back end")
-        return self.target
+        return self.target.under(self.flags)
 
     @property
     def command(self) -> tuple[str, ...]:

@@ -10,8 +10,9 @@ from reference.ir.function import Function
 
 
 def on_machine(setup: Setup, function: Function) -> Function:
-    """The function keeps the CPU and the features that it names only if they are this back end's."""
-    portable, named = for_back_end(function), cpu_attributes(function.attributes)
+    """The function with the machine's layout. It keeps the CPU that it names only if that is this back end's."""
+    portable = for_back_end(function)._replace(layout=setup.back_end.layout)
+    named = cpu_attributes(function.attributes)
     if named and _recognises(setup.command, named):
         return portable._replace(attributes=(*portable.attributes, *named))
     return portable

@@ -24,6 +24,7 @@ def callers_module(cases: Sequence[tuple[Function, Signature]], dialect: Dialect
     byte_pointer = pointer_to("i8", dialect)
     caller_type = pointer_to(f"void ({byte_pointer}, {byte_pointer})", dialect)
     callers: dict[tuple[Signature, tuple[str, ...]], str] = {}
+    declared: dict[str, str] = {}
     lines, entries = [], []
     printer = Printer(dialect)
     for function, signature in cases:
@@ -33,16 +34,36 @@ def callers_module(cases: Sequence[tuple[Function, Signature]], dialect: Dialect
             callers[signature, cpu] = f"caller{len(callers)}"
             lines.append(_Caller(signature, dialect, by_lane).text(callers[signature, cpu], cpu))
         result, params = _function_type(signature, dialect)
-        lines.append(f"declare {result} @{function.name}({params})")
+        declared[function.name] = f"declare {result} @{function.name}({params})"
         own_type = pointer_to(f"{result} ({params})", dialect)
         entries += [f"{caller_type} @{callers[signature, cpu]}", f"{own_type} @{function.name}"]
         for call in function.instructions():
             if call.op == "call":
                 printer.instruction(call)
+    lines += declared.values()
     # The functions that the cases call get empty bodies, so that the program links.
-    lines += [f"define{line.removeprefix('declare').rstrip()} {{ ret void }}" for line in printer.declarations.values()]
+    lines += map(_with_empty_body, printer.declarations.values())
     table = ",\n  ".join(f"{byte_pointer} bitcast ({entry} to {byte_pointer})" for entry in entries)
     return "\n".join([*lines, f"@cases = constant [{len(entries)} x {byte_pointer}] [\n  {table}]\n"])
+
+
+def inlined_module(function: Function, signature: Signature, dialect: Dialect) -> str:
+    """The function with the table `@cases` and a caller that goes lane by lane, and is marked to inline it."""
+    printer, byte_pointer = Printer(dialect), pointer_to("i8", dialect)
+    inlined = function._replace(attributes=(*function.attributes, "alwaysinline"))
+    definition = printer.function(inlined, " internal")
+    own = {each.callee for each in function.instructions() if each.op == "call"}
+    called = [_with_empty_body(line) if name in own else line for name, line in printer.declarations.items()]
+    caller = _Caller(signature, dialect, by_lane=True).text(
+        "caller", cpu_attributes(function.attributes), function.name
+    )
+    entry = f"{pointer_to(f'void ({byte_pointer}, {byte_pointer})', dialect)} @caller"
+    table = f"[{byte_pointer} bitcast ({entry} to {byte_pointer}), {byte_pointer} null]"
+    return "\n".join([definition, *called, caller, f"@cases = constant [2 x {byte_pointer}] {table}\n"])
+
+
+def _with_empty_body(declaration: str) -> str:
+    return f"define{declaration.removeprefix('declare').rstrip()} {{ ret void }}"
 
 
 def _passed(slot: Slot, dialect: Dialect) -> str:
@@ -61,11 +82,12 @@ class _Caller:
         self.lines: list[str] = []
         self.serials = count()
 
-    def text(self, name: str, attributes: Sequence[str]) -> str:
+    def text(self, name: str, attributes: Sequence[str], direct: str = "") -> str:
+        """The caller calls its first argument, or else the function that `direct` names."""
         slots, returned = self.signature.arguments, self.signature.result
         result, params = _function_type(self.signature, self.dialect)
         arguments = ", ".join(f"{_passed(slot, self.dialect)}{slot.abi} {self._argument(slot)}" for slot in slots)
-        callee = self._cast("%function", f"{result} ({params})")
+        callee = f"@{direct}" if direct else self._cast("%function", f"{result} ({params})")
         if returned:
             self._store_result(returned, self._emit(f"call{returned.abi} {result} {callee}({arguments})"))
         else:

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -18,7 +18,7 @@ from oracles.llvm.toolchain import Toolchain
 from oracles.machines.base import Runner
 from oracles.setup import Setup
 from oracles.targets.flags import Flags, abi_flags
-from oracles.targets.target import LinuxStartUp
+from oracles.targets.target import BackEnd, LinuxStartUp
 from reference.ir.function import Function
 
 OBJECT_FILE = ("-filetype=obj", "-o", "-")
@@ -47,30 +47,46 @@ def _runtime(toolchain: Toolchain, linux: LinuxStartUp | None, flags: Flags) -> 
     return compiled(toolchain, flags, runtime_module(toolchain.dialect, linux), 60)
 
 
-@contextmanager
+@dataclass(frozen=True)
+class Program:
+    back_end: BackEnd
+    path: Path
+
+    def runner(self, vscale: int = 0, *, second_opinion: bool = False) -> Runner:
+        return self.back_end.machine_at(vscale).load(self.path, second_opinion)
+
+
 def program(
     setup: Setup,
     objects: Sequence[bytes],
     cases: Sequence[tuple[Function, Signature]],
     *,
     by_lane: bool = False,
-    second_opinion: bool = False,
-) -> Iterator[Runner]:
+) -> AbstractContextManager[Program]:
     """Callers that go `by_lane` get the same flags as the functions, and other callers get plain flags."""
-    toolchain, back_end = setup.toolchain, setup.back_end
+    toolchain = setup.toolchain
     with stage(Stage.PRINT_AND_PARSE):
         callers = callers_module(cases, toolchain.dialect, by_lane=by_lane)
-    caller_flags = plain = plain_flags(setup.flags)
+    caller_flags = plain_flags(setup.flags)
     if by_lane:  # GlobalISel must be free to fall back on a caller that it cannot handle.
         caller_flags = tuple(flag.replace("-abort=1", "-abort=0") for flag in setup.flags)
+    seconds = _SECONDS + _SECONDS_A_CASE * len(cases)
+    return program_of(setup, [*objects, compiled(toolchain, caller_flags, callers, seconds)])
+
+
+@contextmanager
+def program_of(setup: Setup, objects: Sequence[bytes]) -> Iterator[Program]:
+    """One of the objects must define the table `@cases`."""
+    back_end = setup.back_end
     start_up = back_end.linux if back_end.machine.process_command else None
-    parts = [
-        *objects,
-        compiled(toolchain, caller_flags, callers, _SECONDS + _SECONDS_A_CASE * len(cases)),
-        _runtime(toolchain, start_up, plain),
-    ]
-    with linked(setup, parts) as path, stage(Stage.EMULATION):
-        yield back_end.machine.load(path, second_opinion)
+    runtime = _runtime(setup.toolchain, start_up, plain_flags(setup.flags))
+    with linked(setup, [*objects, runtime]) as path, stage(Stage.EMULATION):
+        yield Program(back_end, path)
+
+
+def linker_for(setup: Setup) -> str:
+    machine = setup.back_end.machine
+    return linker(machine.linker, max(setup.toolchain.major, machine.linker_since))
 
 
 @dataclass(frozen=True)
@@ -98,7 +114,7 @@ def linked(setup: Setup, parts: Sequence[bytes]) -> Iterator[Path]:
         output = Path(folder, "program")
         with stage(Stage.LINK):
             flags = (*machine.link_flags, *machine.entry_flags, "--threads=1")
-            command = [linker(machine.linker, setup.toolchain.major), *flags]
+            command = [linker_for(setup), *flags]
             # lld takes each % in the output's path for a random digit of its temporary file, so it is given no path.
             finished = process.run([*command, *map(str, paths), "-o", "-"], seconds=20)
         if not finished.ok:

@@ -28,6 +28,7 @@ class Slot(NamedTuple):
     held: Type
     bits: int
     offset: int
+    big_endian: bool = False
 
     @property
     def end(self) -> int:
@@ -40,6 +41,7 @@ class Signature(NamedTuple):
     arguments: tuple[Slot, ...]
     result: Slot | None
     stride: int
+    big_endian: bool = False
 
 
 def _stored_bits(type_: Type, *, garbage: bool) -> int:
@@ -53,6 +55,7 @@ def _stored_bits(type_: Type, *, garbage: bool) -> int:
 def signature_of(function: Function, held: tuple[Type, ...], result: Type) -> Signature:
     """`held` and `result` are the function's types with `vscale` fixed and pointers followed."""
     slots: list[Slot] = []
+    big_endian = function.layout.big_endian
 
     def add(type_: Type, abi: str, contents: Type, bits: int) -> None:
         start = slots[-1].end if slots else 0
@@ -60,7 +63,7 @@ def signature_of(function: Function, held: tuple[Type, ...], result: Type) -> Si
             start += 1  # A gap after each block of memory shows a store that goes too far.
         alignment = ALIGNMENT if type_.kind == "ptr" else 16
         padding = -start % alignment
-        slots.append(Slot(type_, abi, contents, bits, start + padding))
+        slots.append(Slot(type_, abi, contents, bits, start + padding, big_endian))
 
     for param, contents in zip(function.params, held, strict=True):
         bits = contents.bits if param.type.kind == "ptr" else _stored_bits(param.type, garbage=True)
@@ -69,15 +72,17 @@ def signature_of(function: Function, held: tuple[Type, ...], result: Type) -> Si
         add(function.result, abi_words(function.result_attributes), result, _stored_bits(result, garbage=False))
     end = slots[-1].end if slots else 0
     stride = (end // ALIGNMENT + 1) * ALIGNMENT
-    return Signature(tuple(slots[: len(held)]), slots[-1] if result != VOID else None, stride)
+    return Signature(tuple(slots[: len(held)]), slots[-1] if result != VOID else None, stride, big_endian)
 
 
 def _as_bytes(lanes: Array, slot: Slot) -> Array:
     """The lanes as they lie in memory, with a row for each input."""
     if slot.bits in (8, 16, 32, 64):
-        return np.ascontiguousarray(lanes.T, f"<u{slot.bits // 8}").view(np.uint8)
+        order = ">" if slot.big_endian else "<"
+        return np.ascontiguousarray(lanes.T, f"{order}u{slot.bits // 8}").view(np.uint8)
     cut: Any = ArrayBits(_ALGEBRA, slot.bits, lanes.astype(object)).regroup(8)
-    return np.asarray(cut.data.T, np.uint8)
+    rows = np.asarray(cut.data.T, np.uint8)
+    return rows.reshape(len(rows), -1, slot.bits // 8)[..., ::-1].reshape(rows.shape) if slot.big_endian else rows
 
 
 @lru_cache(maxsize=1024)
@@ -92,15 +97,17 @@ def _garbage(stride: int) -> Array:
     return patterns
 
 
-def pack(signature: Signature, samples: Samples) -> Array:
+def pack(signature: Signature, samples: Samples, *, garbage: bool = True) -> Array:
     """The garbage depends on the input alone, so that one input replays as it ran among many."""
     records = np.zeros((samples.count, signature.stride), np.uint8)
     used = np.zeros(signature.stride, np.uint8)
     for slot, lanes in zip(signature.arguments, samples.lanes, strict=True):
         records[:, slot.offset : slot.end] = _as_bytes(lanes, slot)
         used[slot.offset : slot.end] = _value_bits(slot)
-    garbage = _garbage(signature.stride)[records.sum(axis=1) % _GARBAGE_PATTERNS]
-    return np.asarray(records | (garbage & ~used))
+    if not garbage:
+        return records
+    patterns = _garbage(signature.stride)[records.sum(axis=1) % _GARBAGE_PATTERNS]
+    return np.asarray(records | (patterns & ~used))
 
 
 def expected(signature: Signature, records: Array, outcome: Outcome) -> tuple[Array, Array]:
@@ -122,5 +129,6 @@ def expected(signature: Signature, records: Array, outcome: Outcome) -> tuple[Ar
 
 
 def unpack(slot: Slot, record: Array) -> Const:
-    whole = int.from_bytes(record[slot.offset : slot.end].tobytes(), "little")
-    return Const(slot.held, tuple(whole >> (lane * slot.bits) & slot.held.ones for lane in range(slot.held.count)))
+    whole = int.from_bytes(record[slot.offset : slot.end].tobytes(), "big" if slot.big_endian else "little")
+    lanes = tuple(whole >> (lane * slot.bits) & slot.held.ones for lane in range(slot.held.count))
+    return Const(slot.held, lanes[::-1] if slot.big_endian else lanes)

@@ -1,5 +1,7 @@
 """IR for what every linked program needs: the loop over records, and the compiler's helpers."""
 
+from collections.abc import Iterator
+
 from oracles.harness.callers import pointer_to
 from oracles.targets.target import LinuxStartUp
 from reference.syntax.dialect import Dialect
@@ -33,7 +35,7 @@ exit:
 _SERVE = """
 @header = internal global [3 x i32] zeroinitializer
 @buffer = internal global [{size} x i8] zeroinitializer, align 64
-declare i64 @syscall3(i64, {bytes}, i64, i64)
+declare {word} @syscall3({word}, {bytes}, {word}, {word})
 define void @serve() nounwind {{
 entry:
   %header = bitcast {header} @header to {bytes}
@@ -43,101 +45,144 @@ entry:
   %at2 = getelementptr [3 x i32], {header} @header, i32 0, i32 2
   br label %wait
 wait:
-  %got = call i64 @syscall3(i64 0, {bytes} %header, i64 12, i64 {read})
-  switch i64 %got, label %exit [ i64 12, label %job ]
+  %got = call {word} @syscall3({word} 0, {bytes} %header, {word} 12, {word} {read})
+  switch {word} %got, label %exit [ {word} 12, label %job ]
 job:
-  %case = load i32, {word} %at0
-  %stride = load i32, {word} %at1
-  %size = load i32, {word} %at2
+  %case = load i32, {field} %at0
+  %stride = load i32, {field} %at1
+  %size = load i32, {field} %at2
   %end = getelementptr i8, {bytes} %begin, i32 %size
-  %length = zext i32 %size to i64
-  call i64 @syscall3(i64 0, {bytes} %begin, i64 %length, i64 {read})
+  %length = {widen} i32 %size to {word}
+  call {word} @syscall3({word} 0, {bytes} %begin, {word} %length, {word} {read})
   call void @run(i32 %case, {bytes} %begin, {bytes} %end, i32 %stride)
-  call i64 @syscall3(i64 1, {bytes} %begin, i64 %length, i64 {write})
+  call {word} @syscall3({word} 1, {bytes} %begin, {word} %length, {word} {write})
   br label %wait
 exit:
-  call i64 @syscall3(i64 0, {bytes} null, i64 0, i64 {exit})
+  call {word} @syscall3({word} 0, {bytes} null, {word} 0, {word} {exit})
   unreachable
 }}
 """
 
 # The helpers go a bit at a time, since anything quicker would be compiled into a call to itself.
 _SHIFT = """
-define i128 @__{name}ti3(i128 %a, i32 %amount) nounwind {{
+define i{bits} @__{name}{mode}i3(i{bits} %a, i32 %amount) nounwind {{
 entry:
-  %steps = and i32 %amount, 127
+  %steps = and i32 %amount, {top}
   br label %loop
 loop:
-  %value = phi i128 [ %a, %entry ], [ %moved, %loop ]
+  %value = phi i{bits} [ %a, %entry ], [ %moved, %loop ]
   %left = phi i32 [ %steps, %entry ], [ %fewer, %loop ]
-  %moved = {op} i128 %value, 1
+  %moved = {op} i{bits} %value, 1
   %fewer = add i32 %left, -1
   %done = icmp eq i32 %left, 0
   br i1 %done, label %exit, label %loop
 exit:
-  ret i128 %value
+  ret i{bits} %value
 }}
 """
 
 _MULTIPLY = """
-define i128 @__multi3(i128 %a, i128 %b) nounwind {
+define i{bits} @__mul{mode}i3(i{bits} %a, i{bits} %b) nounwind {{
 entry:
   br label %loop
 loop:
-  %sum = phi i128 [ 0, %entry ], [ %total, %loop ]
-  %term = phi i128 [ %a, %entry ], [ %doubled, %loop ]
-  %bits = phi i128 [ %b, %entry ], [ %rest, %loop ]
-  %odd = trunc i128 %bits to i1
-  %added = add i128 %sum, %term
-  %total = select i1 %odd, i128 %added, i128 %sum
-  %doubled = shl i128 %term, 1
-  %rest = lshr i128 %bits, 1
-  %done = icmp eq i128 %rest, 0
+  %sum = phi i{bits} [ 0, %entry ], [ %total, %loop ]
+  %term = phi i{bits} [ %a, %entry ], [ %doubled, %loop ]
+  %bits = phi i{bits} [ %b, %entry ], [ %rest, %loop ]
+  %odd = trunc i{bits} %bits to i1
+  %added = add i{bits} %sum, %term
+  %total = select i1 %odd, i{bits} %added, i{bits} %sum
+  %doubled = shl i{bits} %term, 1
+  %rest = lshr i{bits} %bits, 1
+  %done = icmp eq i{bits} %rest, 0
   br i1 %done, label %exit, label %loop
 exit:
-  ret i128 %total
-}
+  ret i{bits} %total
+}}
 """
 
 _DIVIDE = """
-define i128 @__u{name}ti3(i128 %a, i128 %b) nounwind noinline {{
+define i{bits} @__u{name}{mode}i3(i{bits} %a, i{bits} %b) nounwind noinline {{
 entry:
   br label %loop
 loop:
-  %bits = phi i128 [ %a, %entry ], [ %div, %loop ]
-  %rest = phi i128 [ 0, %entry ], [ %mod, %loop ]
-  %left = phi i32 [ 128, %entry ], [ %fewer, %loop ]
-  %carry = icmp slt i128 %rest, 0
-  %top = lshr i128 %bits, 127
-  %room = shl i128 %rest, 1
-  %grown = or i128 %room, %top
-  %enough = icmp uge i128 %grown, %b
+  %bits = phi i{bits} [ %a, %entry ], [ %div, %loop ]
+  %rest = phi i{bits} [ 0, %entry ], [ %mod, %loop ]
+  %left = phi i32 [ {bits}, %entry ], [ %fewer, %loop ]
+  %carry = icmp slt i{bits} %rest, 0
+  %top = lshr i{bits} %bits, {top}
+  %room = shl i{bits} %rest, 1
+  %grown = or i{bits} %room, %top
+  %enough = icmp uge i{bits} %grown, %b
   %fits = or i1 %enough, %carry
-  %less = sub i128 %grown, %b
-  %mod = select i1 %fits, i128 %less, i128 %grown
-  %digit = zext i1 %fits to i128
-  %moved = shl i128 %bits, 1
-  %div = or i128 %moved, %digit
+  %less = sub i{bits} %grown, %b
+  %mod = select i1 %fits, i{bits} %less, i{bits} %grown
+  %digit = zext i1 %fits to i{bits}
+  %moved = shl i{bits} %bits, 1
+  %div = or i{bits} %moved, %digit
   %fewer = add i32 %left, -1
   %done = icmp eq i32 %fewer, 0
   br i1 %done, label %exit, label %loop
 exit:
-  ret i128 %{name}
+  ret i{bits} %{name}
 }}
-define i128 @__{name}ti3(i128 %a, i128 %b) nounwind {{
-  %a.sign = ashr i128 %a, 127
-  %b.sign = ashr i128 %b, 127
-  %a.flipped = xor i128 %a, %a.sign
-  %b.flipped = xor i128 %b, %b.sign
-  %a.size = sub i128 %a.flipped, %a.sign
-  %b.size = sub i128 %b.flipped, %b.sign
-  %size = call i128 @__u{name}ti3(i128 %a.size, i128 %b.size)
-  %sign = xor i128 %a.sign, {other_sign}
-  %flipped = xor i128 %size, %sign
-  %result = sub i128 %flipped, %sign
-  ret i128 %result
+define i{bits} @__{name}{mode}i3(i{bits} %a, i{bits} %b) nounwind {{
+  %a.sign = ashr i{bits} %a, {top}
+  %b.sign = ashr i{bits} %b, {top}
+  %a.flipped = xor i{bits} %a, %a.sign
+  %b.flipped = xor i{bits} %b, %b.sign
+  %a.size = sub i{bits} %a.flipped, %a.sign
+  %b.size = sub i{bits} %b.flipped, %b.sign
+  %size = call i{bits} @__u{name}{mode}i3(i{bits} %a.size, i{bits} %b.size)
+  %sign = xor i{bits} %a.sign, {other_sign}
+  %flipped = xor i{bits} %size, %sign
+  %result = sub i{bits} %flipped, %sign
+  ret i{bits} %result
 }}
 """
+
+
+# Arm's run-time ABI has names of its own for the helpers, and gives a quotient and a remainder from one call.
+_RENAMED = """
+define i{bits} @__aeabi_{name}(i{bits} %a, i{second} %b) nounwind {{
+  %result = call i{bits} @__{helper}(i{bits} %a, i{second} %b)
+  ret i{bits} %result
+}}
+"""
+
+_DIVIDE_WITH_REMAINDER = """
+define {{ i{bits}, i{bits} }} @__aeabi_{name}divmod(i{bits} %a, i{bits} %b) nounwind {{
+  %div = call i{bits} @__{sign}div{mode}i3(i{bits} %a, i{bits} %b)
+  %mod = call i{bits} @__{sign}mod{mode}i3(i{bits} %a, i{bits} %b)
+  %half = insertvalue {{ i{bits}, i{bits} }} undef, i{bits} %div, 0
+  %both = insertvalue {{ i{bits}, i{bits} }} %half, i{bits} %mod, 1
+  ret {{ i{bits}, i{bits} }} %both
+}}
+"""
+
+# A helper's name has one of these letters for the width of its operands.
+_MODES = {32: "s", 64: "d", 128: "t"}
+
+
+def _helpers(bits: int) -> Iterator[str]:
+    width = {"bits": bits, "top": bits - 1, "mode": _MODES[bits]}
+    yield _MULTIPLY.format(**width)
+    for name, op in (("ashl", "shl"), ("lshr", "lshr"), ("ashr", "ashr")):
+        yield _SHIFT.format(name=name, op=op, **width)
+    for name, sign in (("div", "%b.sign"), ("mod", "0")):
+        yield _DIVIDE.format(name=name, other_sign=sign, **width)
+
+
+def _arm_helpers() -> Iterator[str]:
+    for bits, letter in ((32, "i"), (64, "l")):
+        yield from _helpers(bits)
+        for sign in ("", "u"):
+            yield _DIVIDE_WITH_REMAINDER.format(name=sign + letter, sign=sign, bits=bits, mode=_MODES[bits])
+    for name, helper in (("idiv", "divsi3"), ("uidiv", "udivsi3")):
+        yield _RENAMED.format(name=name, helper=helper, bits=32, second=32)
+    for name, helper in (("llsl", "ashldi3"), ("llsr", "lshrdi3"), ("lasr", "ashrdi3")):
+        yield _RENAMED.format(name=name, helper=helper, bits=64, second=32)
+    yield _RENAMED.format(name="lmul", helper="muldi3", bits=64, second=64)
 
 
 def runtime_module(dialect: Dialect, linux: LinuxStartUp | None) -> str:
@@ -155,17 +200,19 @@ def runtime_module(dialect: Dialect, linux: LinuxStartUp | None) -> str:
             pairs=pointer(f"[2 x {byte_pointer}]"),
             caller=pointer(f"void ({byte_pointer}, {byte_pointer})"),
         ),
-        _MULTIPLY,
-        *(_SHIFT.format(name=name, op=op) for name, op in (("ashl", "shl"), ("lshr", "lshr"), ("ashr", "ashr"))),
-        *(_DIVIDE.format(name=name, other_sign=sign) for name, sign in (("div", "%b.sign"), ("mod", "0"))),
+        *_helpers(128),
     ]
+    if linux and linux.arm_helpers:
+        parts += _arm_helpers()
     if linux:
         lines = (".text", ".globl _start, syscall3", *linux.assembly.split("; "))
         parts += [f'module asm "{line}"' for line in lines]
         parts.append(
             _SERVE.format(
                 bytes=byte_pointer,
-                word=pointer("i32"),
+                field=pointer("i32"),
+                word=f"i{linux.word_bits}",
+                widen="bitcast" if linux.word_bits == 32 else "zext",
                 header=pointer("[3 x i32]"),
                 buffer=pointer(f"[{BUFFER_BYTES} x i8]"),
                 size=BUFFER_BYTES,

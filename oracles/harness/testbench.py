@@ -9,6 +9,7 @@ import numpy as np
 
 from oracles.cpu_time import Stage, stage
 from oracles.harness.record import Signature, expected, pack, signature_of, unpack
+from oracles.harness.subnormals import near_subnormals
 from oracles.machines.base import Job, Trap
 from oracles.setup import Options
 from reference.algebra.arrays import Array
@@ -40,19 +41,24 @@ class Testbench:
     matters: Array
 
     @staticmethod
-    def of(function: Function, samples: Samples) -> "Testbench":
+    def of(function: Function, samples: Samples, *, garbage: bool = True, flushing: bool = False) -> "Testbench":
+        """With `garbage`, the bits of a record that no argument uses are not zero.
+
+        A machine that is `flushing` subnormals gets no input that comes near one.
+        """
         fixed = at_vscale(function, samples.layout.vscale)
         signature = signature_of(function, samples.layout.types, fixed.result)
         # Up to LLVM 15 a broken range is undefined behaviour, so no back end is given such an input.
         outcome = samples.run(fixed, LangRef(broken_range_is_undefined=True))
-        records = pack(signature, samples)
+        records = pack(signature, samples, garbage=garbage)
         wanted, matters = expected(signature, records, outcome)
         skipped: Any = outcome.undefined | outcome.cut
-        columns = np.flatnonzero(~skipped.possible()[0] & np.ones(samples.count, bool))
+        usable = ~near_subnormals(fixed, samples) if flushing else np.ones(samples.count, bool)
+        columns = np.flatnonzero(~skipped.possible()[0] & usable)
         return Testbench(fixed, signature, samples, columns, records[columns], wanted[columns], matters[columns])
 
     def job(self, case: int, rows: slice = slice(None)) -> Job:
-        return Job(case, self.signature.stride, self.records[rows].tobytes())
+        return Job(case, self.signature.stride, self.records[rows].tobytes(), self.signature.big_endian)
 
     def wrong_rows(self, after: bytes, rows: slice = slice(None)) -> Array:
         got = np.frombuffer(after, np.uint8).reshape(-1, self.signature.stride)
@@ -87,7 +93,7 @@ class Testbench:
 
 
 @lru_cache(maxsize=1024)
-def testbench_for(function: Function, options: Options, vscale: int = 0) -> Testbench:
+def testbench_for(function: Function, options: Options, vscale: int = 0, flushing: bool = False) -> Testbench:
     """It is cached, since each back end of a batch runs the same inputs. `vscale` is 0 without scalable vectors."""
     with stage(Stage.EVALUATION):
         fixed = at_vscale(function, vscale)
@@ -98,10 +104,10 @@ def testbench_for(function: Function, options: Options, vscale: int = 0) -> Test
             first = [given]
             layout = layout._replace(types=tuple(value.type for value in given.values))
         drawn = sample(fixed, layout, options.effort.samples, with_poison=False)
-        testbench = Testbench.of(function, _preceded(first, drawn))
+        testbench = Testbench.of(function, _preceded(first, drawn), flushing=flushing)
         if options.thorough or len(testbench.columns) < _FEW_INPUTS:
             steered = steering_inputs(fixed, layout, both_ways=options.thorough)
-            testbench = Testbench.of(function, _preceded([*first, *steered], drawn))
+            testbench = Testbench.of(function, _preceded([*first, *steered], drawn), flushing=flushing)
         return testbench
 
 

@@ -12,10 +12,12 @@ class Job(NamedTuple):
     case: int
     stride: int
     records: bytes
+    big_endian: bool = False
 
     def framed(self) -> bytes:
         """The job as a process reads it from standard input."""
-        return struct.pack("<3I", self.case, self.stride, len(self.records)) + self.records
+        header = ">3I" if self.big_endian else "<3I"
+        return struct.pack(header, self.case, self.stride, len(self.records)) + self.records
 
     @property
     def step_limit(self) -> int:
@@ -47,3 +49,9 @@ class Machine(NamedTuple):
     entry_flags: tuple[str, ...] = ()
     # The command that runs a program, for a machine that runs it as a Linux process.
     process_command: Callable[[Path], list[str]] | None = None
+    # The words that an exported script puts before a Linux program in order to run it.
+    shell_words: str = ""
+    # The first lld that can link for it.
+    linker_since: int = 0
+    # A real CPU needs no check before LLVM is blamed, and nor does a machine whose second way has agreed.
+    trusted: bool = False

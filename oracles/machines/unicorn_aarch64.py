@@ -57,4 +57,4 @@ def _load(program: Path, _: bool) -> Runner:
     return run
 
 
-MACHINE = Machine("ld.lld", ("-static",), _load, entry_flags=("--entry=run",))
+MACHINE = Machine("ld.lld", ("-static",), _load, entry_flags=("--entry=run",), shell_words="qemu-aarch64 -cpu max")

@@ -19,6 +19,8 @@ def _engine(interpret: bool) -> Any:
     config.cranelift_opt_level = "none"
     config.parallel_compilation = False
     config.consume_fuel = True
+    # Of the results that relaxed SIMD permits, this takes the same one on every host.
+    config.wasm_relaxed_simd = config.wasm_relaxed_simd_deterministic = True
     if interpret:  # This second opinion keeps a bug in wasmtime's compiler from being reported as LLVM's.
         config.target = "pulley64"
     return wasmtime.Engine(config)
@@ -64,4 +66,6 @@ def _load(program: Path, second_opinion: bool) -> Runner:
     return run
 
 
-MACHINE = Machine("wasm-ld", ("--no-entry", "--export=run", "--fatal-warnings", "-z", "stack-size=1048576"), _load)
+MACHINE = Machine(
+    "wasm-ld", ("--no-entry", "--export=run", "--fatal-warnings", "-z", "stack-size=1048576"), _load, trusted=True
+)

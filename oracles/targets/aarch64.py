@@ -3,13 +3,19 @@
 from dataclasses import replace
 
 from oracles.machines import unicorn_aarch64
-from oracles.machines.linux import Qemu
 from oracles.machines.objects import InstructionSet
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
 from oracles.targets.target import AssemblySyntax, BackEnd, Emulated, LinuxStartUp
 
 _TRIPLE = "aarch64-linux-gnu"
 _UNICORN = Emulated(frozenset({"neon", "fp-armv8", "dotprod", "sha3", "v8a"}), cpus=frozenset({"generic"}))
+_QEMU_FEATURES = (
+    "fullfp16 fp16fml bf16 i8mm rdm lse crc crypto aes sha2 complxnum jsconv rcpc strict-align"
+    " v8.1a v8.2a v8.3a v8.4a v8.5a v8.6a"
+)
+_QEMU_CPUS = "cortex-a53 cortex-a55 cortex-a57 cortex-a72 cortex-a76 neoverse-n1"
+# What qemu runs, for the targets that Unicorn cannot serve.
+ON_QEMU = Emulated(_UNICORN.features.union(_QEMU_FEATURES.split()), _UNICORN.cpus.union(_QEMU_CPUS.split()))
 _COPIES = r"mov (?P<file>[wxv])\d+(\.\w+)?, (?P=file)\d+(\.\w+)?$|fmov (?P<size>[sd])\d+, (?P=size)\d+$"
 
 
@@ -21,14 +27,13 @@ AARCH64 = BackEnd(
     variations=flag_sets("", "", "", "-mattr=+dotprod,+sha3"),
     flag_marker="aarch64",
     target_at_o0="aarch64-gisel",
+    aliases=("arm64",),
     instruction_set=InstructionSet.AARCH64,
     pointer_bits=64,
     assembly=AssemblySyntax(comment="//", free=_COPIES, calls="bl|b", traps="brk|udf"),
     machine=unicorn_aarch64.MACHINE,
     emulated=_UNICORN,
-    aliases=("arm64",),
     linux=LinuxStartUp("_start: bl serve; syscall3: mov x8, x3; svc 0; ret", read=63, write=64, exit=93),
-    export_runner=Qemu("qemu-aarch64", "max").shell_words,
     upstream_name="AArch64",
 )
 

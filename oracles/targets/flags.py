@@ -51,11 +51,26 @@ def without(flags: Flags, *unwanted: str) -> Flags:
 
 def abi_flags(flags: Flags) -> Flags:
     """The flags that two objects must share in order to call each other."""
-    kept, follows_abi_option = [], False
+    return _of_options(flags, _ABI_OPTIONS)
+
+
+def architecture_flags(flags: Flags) -> Flags:
+    """The flags that choose the architecture, without its optional features."""
+    return _of_options(flags, ("mtriple", "march"))
+
+
+def architecture_in(flags: Flags) -> str:
+    """The architecture that the flags name, if any. -march overrides the triple's."""
+    named = values_of(flags, "march") or [triple.partition("-")[0] for triple in values_of(flags, "mtriple")]
+    return named[-1] if named else ""
+
+
+def _of_options(flags: Flags, options: tuple[str, ...]) -> Flags:
+    kept, follows_option = [], False
     for flag in flags:
-        is_abi_option = option_of(flag) in _ABI_OPTIONS
+        is_option = option_of(flag) in options
         # An option's value may be the next word.
-        if is_abi_option or (follows_abi_option and not flag.startswith("-")):
+        if is_option or (follows_option and not flag.startswith("-")):
             kept.append(flag)
-        follows_abi_option = is_abi_option
+        follows_option = is_option
     return tuple(kept)

@@ -1,23 +1,28 @@
 """RV64 with the vector extension, run under qemu-user."""
 
 from oracles.machines import qemu_riscv_audit
-from oracles.machines.linux import Qemu
+from oracles.machines.base import Machine
 from oracles.machines.objects import InstructionSet
-from oracles.targets.flags import DEFAULT_LEVEL, Flags, flag_sets
+from oracles.machines.qemu import Qemu
+from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
 from oracles.targets.target import AssemblySyntax, BackEnd, Emulated, LinuxStartUp, ScalableVectors
 from reference.ir.function import Function
 
 _TRIPLE = "riscv64-linux-gnu"
-_VECTOR_BITS = 128
 # LLVM counts a RISC-V vector register in blocks of this many bits, and `vscale` is their number.
 _BITS_A_BLOCK = 64
 _LANE_BITS = (1, 8, 16, 32, 64)
 _FEATURES = frozenset({"m", "a", "f", "d", "c", "v", "zba", "zbb", "zbs", "zvl128b"})
-_QEMU = Qemu("qemu-riscv64", f"rv64,v=true,vlen={_VECTOR_BITS},vext_spec=v1.0")
+# Unless it fills agnostic lanes with ones, qemu leaves them as they were, which hides a wrong policy.
+_CPU = "rv64,v=true,vext_spec=v1.0,rvv_ta_all_1s=true,rvv_ma_all_1s=true"
 
 
-def _obstacle(_major: int, _flags: Flags) -> str:
-    return "" if _QEMU.path() else "riscv64 code needs qemu-riscv64: install qemu-user, 7.2 or newer"
+def _qemu(vscale: int) -> Qemu:
+    return Qemu("qemu-riscv64", f"{_CPU},vlen={vscale * _BITS_A_BLOCK}")
+
+
+def _machine(vscale: int) -> Machine:
+    return _qemu(vscale).machine("--no-relax")
 
 
 def _scalable_refusal(function: Function) -> str:
@@ -38,12 +43,20 @@ RISCV64 = BackEnd(
     instruction_set=InstructionSet.RISCV,
     pointer_bits=64,
     assembly=AssemblySyntax(comment="# ", free=r"mv |vmv\dr\.v ", calls="call|tail", traps="unimp|ebreak"),
-    scalable_vectors=ScalableVectors(_VECTOR_BITS // _BITS_A_BLOCK, since=14, feature="+v", refusal=_scalable_refusal),
-    machine=_QEMU.machine("--no-relax"),
-    obstacle=_obstacle,
+    scalable_vectors=ScalableVectors(
+        vscales=(2, 4, 8, 16),
+        tried=1,
+        bits_a_vscale=_BITS_A_BLOCK,
+        length_option="riscv-v-vector-bits",
+        machine=_machine,
+        since=14,
+        feature="+v",
+        refusal=_scalable_refusal,
+    ),
+    machine=_machine(2),
+    obstacle=_qemu(2).obstacle,
     emulated=Emulated(_FEATURES, cpus=frozenset({"generic", "generic-rv64"})),
     emulator_audit=qemu_riscv_audit.miscomputed,
     linux=LinuxStartUp("_start: call serve; syscall3: mv a7, a3; ecall; ret", read=63, write=64, exit=93),
-    export_runner=_QEMU.shell_words,
     upstream_name="RISC-V",
 )

@@ -1,14 +1,22 @@
 """Every target by name. A new back end is one file in this folder, and one entry in `BACK_ENDS`."""
 
 from oracles.targets.aarch64 import AARCH64, AARCH64_GISEL
-from oracles.targets.flags import Flags, option_of
+from oracles.targets.aarch64_be import AARCH64_BE
+from oracles.targets.aarch64_sve import AARCH64_SVE
+from oracles.targets.arm import ARM
+from oracles.targets.flags import Flags, architecture_in, option_of
 from oracles.targets.opt import OPT, REFERENCE
+from oracles.targets.ppc64le import PPC64LE
 from oracles.targets.riscv64 import RISCV64
+from oracles.targets.s390x import S390X
 from oracles.targets.target import Target, Tool
 from oracles.targets.wasm32 import WASM32
 from oracles.targets.x86_64 import X86_64
 
-BACK_ENDS = {each.name: each for each in (WASM32, AARCH64, AARCH64_GISEL, X86_64, RISCV64)}
+BACK_ENDS = {
+    each.name: each
+    for each in (WASM32, AARCH64, AARCH64_GISEL, X86_64, RISCV64, AARCH64_SVE, AARCH64_BE, ARM, PPC64LE, S390X)
+}
 # These are the targets that a user can ask for. The reference optimizer is checked in every campaign.
 TARGETS: dict[str, Target] = {OPT.name: OPT, **BACK_ENDS}
 DEFAULT_TARGETS = (OPT.name, WASM32.name, AARCH64.name)
@@ -32,7 +40,12 @@ def completed(target: Target, flags: Flags) -> Flags:
 def implied_target(flags: Flags) -> str | None:
     """The target that the flags are meant for, if they say."""
     text = " ".join(flags)
-    # A pipeline may name a triple too, and GlobalISel's flags also name the triple of its fallback.
-    marked = (each for each in TARGETS.values() if each.flag_marker)
-    most_specific_first = sorted(marked, key=lambda each: (each.tool is Tool.LLC, not each.fallback))
-    return next((each.name for each in most_specific_first if each.flag_marker in text), None)
+    if OPT.flag_marker in text:  # A pipeline may name a triple too.
+        return OPT.name
+    named = architecture_in(flags)
+    candidates = [each for each in BACK_ENDS.values() if each.has_architecture(named)]
+    # Of the targets for one architecture, the table has the plainest first.
+    marked = [each for each in candidates or BACK_ENDS.values() if each.flag_marker in text]
+    if marked:
+        return marked[-1].name
+    return candidates[0].name if candidates else None

@@ -1,17 +1,20 @@
 """What there is to know about a target. Code elsewhere asks these facts, and never tests a target's name."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from oracles.machines.base import Machine
 from oracles.machines.objects import InstructionSet, ObjectFormat, format_of
-from oracles.targets.flags import Flags, enabled_features, values_of
+from oracles.targets.flags import Flags, architecture_in, enabled_features, values_of
+from reference.ir.data_layout import DataLayout
 from reference.ir.function import Function
 
 # These environments of a triple give a 64-bit architecture pointers of 32 bits.
 _NARROW_POINTERS = ("x32", "ilp32")
+_VSCALE_RANGE = re.compile(r"vscale_range\((\d+)(?:, ?(\d+))?\)")
 
 
 class Tool(StrEnum):
@@ -33,7 +36,7 @@ class Target:
     cost_features: Flags = ()
     # Flags that contain this text are meant for this target.
     flag_marker: str = ""
-    # The target that takes over the functions which this one gives up on.
+    # The plainer target of the same architecture, which has this one's flags but for those with the marker.
     fallback: str = ""
     # The target whose code really does the work at -O0, if that is another one.
     target_at_o0: str = ""
@@ -61,16 +64,37 @@ class LinuxStartUp(NamedTuple):
     read: int
     write: int
     exit: int
+    word_bits: int = 64
+    # Whether the compiler calls helpers by the names of Arm's run-time ABI.
+    arm_helpers: bool = False
 
 
 class ScalableVectors(NamedTuple):
-    # The value of `vscale` on the machine that runs the code.
-    vscale: int
+    # The values of `vscale` that the machine can have, and how many of the permitted ones each function is run at.
+    vscales: tuple[int, ...]
+    tried: int
+    bits_a_vscale: int
+    # With `-min` or `-max` after it, this option of `llc` promises a bound on a register's bits.
+    length_option: str
+    machine: Callable[[int], Machine]
     # The first release that handles them, and the feature that turns them on.
     since: int
     feature: str
     # It names what a function uses that the architecture lacks, if anything.
     refusal: Callable[[Function], str]
+
+    def permitted(self, flags: Flags, function: Function) -> tuple[int, ...]:
+        """The values that keep every promise of the flags and of `vscale_range`. A bound of 0 promises nothing."""
+        lower, upper = self._bounds(flags, "min"), self._bounds(flags, "max")
+        for promise in filter(None, map(_VSCALE_RANGE.fullmatch, function.attributes)):
+            lower.append(int(promise[1]))
+            upper.append(int(promise[2] or promise[1]))
+        low, high = max(lower, default=0), min(filter(None, upper), default=max(self.vscales))
+        return tuple(vscale for vscale in self.vscales if low <= vscale <= high)[: self.tried]
+
+    def _bounds(self, flags: Flags, end: str) -> list[int]:
+        values = values_of(flags, f"{self.length_option}-{end}")
+        return [int(bits) // self.bits_a_vscale for bits in values if bits.isdecimal()]
 
 
 class Emulated(NamedTuple):
@@ -101,24 +125,28 @@ EmulatorAudit = Callable[[str, Callable[[str], bytes]], list[str]]
 class BackEnd(Target):
     tool: Tool = Tool.LLC
     triple: str
+    # The other names that a triple or -march has for what this back end runs.
+    aliases: tuple[str, ...] = ()
     instruction_set: InstructionSet
     pointer_bits: int
+    big_endian: bool = False
+    # The same back end as it is when the flags choose the other byte order.
+    other_byte_order: "BackEnd | None" = None
     assembly: AssemblySyntax
     scalable_vectors: ScalableVectors | None = None
+    # Whether its vector unit takes subnormal floats for zero, which the LangRef knows of and LLVM does not work around.
+    flushes_subnormals: bool = False
 
-    machine: Machine
+    # These two hold bound methods, which would not be equal after a round trip through pickle.
+    machine: Machine = field(compare=False)
     # It takes a major release and flags, and names any further reason why this host cannot run their code.
-    obstacle: Callable[[int, Flags], str] | None = None
+    obstacle: Callable[[int, Flags], str] | None = field(default=None, compare=False)
     # The features and -mcpu values whose code the emulator runs rightly. A native machine asks the host instead.
     emulated: Emulated | None = None
-    # The other names that a triple or -march has for this architecture, with the same byte order and pointers.
-    aliases: tuple[str, ...] = ()
     emulator_audit: EmulatorAudit | None = None
     draft_encoding: DraftEncoding | None = None
     # A target without this is not a Linux process, and its exported script runs it in Node.js.
     linux: LinuxStartUp | None = None
-    # The words that an exported script puts before a Linux program in order to run it.
-    export_runner: str = ""
 
     # The back end's name in the titles and labels of LLVM's issue tracker, and any further labels.
     upstream_name: str
@@ -129,26 +157,49 @@ class BackEnd(Target):
         """The name of the main target for this instruction set."""
         return self.fallback or self.name
 
+    @property
+    def layout(self) -> DataLayout:
+        return DataLayout(self.big_endian, self.pointer_bits)
+
+    def has_architecture(self, name: str) -> bool:
+        return name in (self.triple.partition("-")[0], *self.aliases)
+
+    def under(self, flags: Flags) -> "BackEnd":
+        """The back end in the byte order that the flags choose."""
+        other = self.other_byte_order
+        return other if other and other.has_architecture(architecture_in(flags)) else self
+
     def obstacle_for(self, major: int, flags: Flags) -> str:
         """Why this host cannot run what a release compiles with these flags, if it cannot."""
-        own = (self.triple.partition("-")[0], *self.aliases)
-        other = [name for name in values_of(flags, "march") if name not in own]
-        for triple in values_of(flags, "mtriple"):
-            if triple.partition("-")[0] not in own or triple.endswith(_NARROW_POINTERS):
-                other.append(triple)
+        named = architecture_in(flags)
+        other = [triple for triple in values_of(flags, "mtriple") if triple.endswith(_NARROW_POINTERS)]
+        if named and not self.has_architecture(named):
+            other.append(named)
         if other:
             return f"{self.name}'s machine does not run code for {other[0]}"
         if self.emulated and (reason := self.emulated.obstacle(flags)):
             return reason
-        return self.obstacle(major, flags) if self.obstacle else ""
+        obstacle = self.under(flags).obstacle
+        return obstacle(major, flags) if obstacle else ""
 
     def obstacle_in(self, object_file: bytes) -> str:
         """Why the machine cannot run what `llc` made. A script or a build may not do what the flags ask."""
-        own, emitted = ObjectFormat(self.instruction_set, self.pointer_bits), format_of(object_file)
+        own, emitted = ObjectFormat(self.instruction_set, self.pointer_bits, self.big_endian), format_of(object_file)
         if emitted is None:
             return "llc's output is neither an ELF nor a wasm object"
         return "" if emitted == own else f"llc emitted {emitted} code, and the machine runs {own}"
 
+    def vscales(self, flags: Flags, function: Function) -> tuple[int, ...]:
+        """Each `vscale` of the machine at which the function is run. A machine without one has the value 0."""
+        return self.scalable_vectors.permitted(flags, function) if self.scalable_vectors else (0,)
+
     def vscale_for(self, function: Function) -> int:
-        """The `vscale` at which the function runs here, or 0 if it has no scalable vectors."""
-        return self.scalable_vectors.vscale if self.scalable_vectors and function.scalable else 0
+        """The first `vscale` at which the function runs here, or 0 if it has no scalable vectors."""
+        return next(iter(self.vscales((), function)), 0) if function.scalable else 0
+
+    def machine_at(self, vscale: int) -> Machine:
+        return self.scalable_vectors.machine(vscale) if self.scalable_vectors and vscale else self.machine
+
+    @property
+    def export_runner(self) -> str:
+        return self.machine.shell_words

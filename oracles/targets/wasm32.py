@@ -2,11 +2,11 @@
 
 from oracles.machines import wasm
 from oracles.machines.objects import InstructionSet
-from oracles.targets.flags import DEFAULT_LEVEL, Flags
+from oracles.targets.flags import DEFAULT_LEVEL, Flags, flag_sets
 from oracles.targets.target import AssemblySyntax, BackEnd, DraftEncoding, Emulated
 
 _TRIPLE = "wasm32-unknown-unknown"
-_FEATURES = frozenset({"simd128", "sign-ext", "nontrapping-fptoint", "bulk-memory", "mutable-globals"})
+_FEATURES = frozenset({"simd128", "relaxed-simd", "sign-ext", "nontrapping-fptoint", "bulk-memory", "mutable-globals"})
 
 
 def _obstacle(major: int, _: Flags) -> str:
@@ -17,6 +17,7 @@ WASM32 = BackEnd(
     name="wasm32",
     triple=_TRIPLE,
     flags=(f"-mtriple={_TRIPLE}", "-mattr=+simd128", DEFAULT_LEVEL),
+    variations=flag_sets("", "", "", "-mattr=+relaxed-simd"),
     flag_marker="wasm32",
     instruction_set=InstructionSet.WASM,
     pointer_bits=32,

@@ -77,12 +77,12 @@ X86_64 = BackEnd(
     ),
     cost_features=("-mcpu=skylake-avx512",),
     flag_marker="x86",
+    aliases=("x86-64", "amd64"),
     instruction_set=InstructionSet.X86_64,
     pointer_bits=64,
     assembly=AssemblySyntax(comment="# ", free=_FREE, calls="call[lq]?|jmp", traps="ud2"),
     machine=NATIVE,
     obstacle=_obstacle,
-    aliases=("x86-64", "amd64"),
     linux=LinuxStartUp("_start: call serve; syscall3: mov %rcx, %rax; syscall; ret", read=0, write=1, exit=60),
     upstream_name="X86",
 )

@@ -27,7 +27,8 @@ def test_the_pointer_width_is_that_of_the_triple(llvm, name):
 @pytest.mark.parametrize("name", BACK_ENDS)
 def test_assembly_is_read_for_copies_and_calls(llvm, name):
     first, second = (function(f"define i32 @f(i32 %a, i32 %b) {{ ret i32 %{which} }}") for which in "ab")
-    division = straight("i128 %a, i128 %b", "%r = udiv i128 %a, %b", "i128")
+    wide = "i64" if name == "arm" else "i128"
+    division = straight(f"{wide} %a, {wide} %b", f"%r = udiv {wide} %a, %b", wide)
     first, second, division = assemblies(correctness_setup(llvm, name), [first, second, division], THOROUGH)
     assert first.text != second.text and first.cost == second.cost
     assert division.calls_helpers and not second.calls_helpers

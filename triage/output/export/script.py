@@ -5,13 +5,14 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
+from oracles.compiler.machine_form import on_machine
 from oracles.errors import ToolError
+from oracles.execution import VSCALE_EVIDENCE
 from oracles.harness.callers import callers_module
-from oracles.harness.program import plain_flags
+from oracles.harness.program import linker_for, plain_flags
 from oracles.harness.record import Slot
 from oracles.harness.runtime import runtime_module
 from oracles.harness.testbench import Testbench, testbench_for
-from oracles.llvm import releases
 from oracles.oracle import Oracle
 from oracles.setup import QUICK, Setup
 from oracles.symptom import Breakdown, Symptom
@@ -110,7 +111,7 @@ def _folded(setup: Setup, module: str, call: str) -> str:
 
 def _program(finding: Finding, setup: Setup, files: Files) -> dict[str, Any]:
     """Adds the files of a program that runs the function on one input, and gives the template's values for it."""
-    function, given = function_of(finding), input_of(finding)
+    function, given = on_machine(setup, function_of(finding)), input_of(finding)
     back_end, dialect = setup.back_end, setup.toolchain.dialect
     if given:
         testbench = Testbench.of(function, Samples.of([given]))
@@ -122,17 +123,18 @@ def _program(finding: Finding, setup: Setup, files: Files) -> dict[str, Any]:
     files["input.bin"] = job.framed() if back_end.linux else job.records
     expected = zip(testbench.wanted[0], testbench.matters[0], strict=True)
     files["expected.txt"] = "".join(f"{byte} {mask}\n" for byte, mask in expected)
-    machine, result = back_end.machine, testbench.signature.result
+    machine, result = back_end.machine_at(int(finding.evidence.get(VSCALE_EVIDENCE, 0))), testbench.signature.result
     return {
         "plain": spelled([setup.toolchain.llc, *plain_flags(setup.flags)]),
-        "linker": Path(releases.linker(machine.linker, setup.toolchain.major)),
+        "linker": Path(linker_for(setup)),
         "link": shlex.join([machine.linker, *machine.link_flags]),
         "is_process": back_end.linux is not None,
-        "runner": back_end.export_runner,
+        "runner": machine.shell_words,
         "lanes": _od_options(result) if result else "",
     }
 
 
 def _od_options(slot: Slot) -> str:
     """The options with which `od` prints the slot's lanes as unsigned numbers."""
-    return f"-tu{min(slot.bits // 8, 8)} -j{slot.offset} -N{slot.end - slot.offset}"
+    options = f"-tu{min(slot.bits // 8, 8)} -j{slot.offset} -N{slot.end - slot.offset}"
+    return f"--endian=big {options}" if slot.big_endian else options

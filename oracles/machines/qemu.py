@@ -1,0 +1,66 @@
+"""Run a Linux program under qemu-user, from PATH or else from conda-forge."""
+
+import re
+import shutil
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+from oracles.errors import ToolError
+from oracles.llvm import process
+from oracles.llvm.fetch import fetch
+from oracles.machines.base import Machine, Runner
+from oracles.machines.linux import run_process
+
+# Older releases lack some of the CPUs and options that the targets ask for.
+_OLDEST = (7, 2)
+_FETCHED_RELEASE = 10
+_REMEDY = "Install qemu-user, 7.2 or newer."
+
+
+@dataclass(frozen=True)
+class Qemu:
+    """One of qemu-user's programs, such as `qemu-riscv64`, with the CPU that it is to emulate."""
+
+    name: str
+    cpu: str
+    # The package of conda-forge that holds it, under the package's own name, if there is one.
+    package: str = ""
+
+    def obstacle(self, _major: int = 0, _flags: tuple[str, ...] = ()) -> str:
+        found = _find(self.name, self.package)
+        return "" if isinstance(found, Path) else str(found)
+
+    def command(self, program: Path) -> list[str]:
+        found = _find(self.name, self.package)
+        if isinstance(found, ToolError):
+            raise found
+        return [str(found), "-cpu", self.cpu, str(program)]
+
+    def load(self, program: Path, _: bool) -> Runner:
+        return partial(run_process, self.command(program))
+
+    def machine(self, *link_flags: str, linker_since: int = 0) -> Machine:
+        return Machine(
+            "ld.lld",
+            ("-static", *link_flags),
+            self.load,
+            process_command=self.command,
+            shell_words=f"{self.name} -cpu {self.cpu}",
+            linker_since=linker_since,
+        )
+
+
+@cache
+def _find(name: str, package: str) -> Path | ToolError:
+    """A failure is given and not raised, so that it is cached too and a fetch is tried once."""
+    for path in filter(None, map(shutil.which, (name, f"{name}-static"))):
+        version = re.search(rb"version (\d+)\.(\d+)", process.run([path, "--version"]).output)
+        if version and tuple(map(int, version.groups())) >= _OLDEST:
+            return Path(path)
+    if not package:
+        return ToolError(f"{name} is missing or too old. {_REMEDY}")
+    try:
+        return fetch(package, _FETCHED_RELEASE, _REMEDY) / package
+    except ToolError as error:
+        return ToolError(f"{name} is missing or too old, and foldfuzz {error}")

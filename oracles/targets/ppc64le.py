@@ -1,0 +1,36 @@
+"""Little-endian 64-bit PowerPC with VSX, run under qemu-user."""
+
+from oracles.machines.objects import InstructionSet
+from oracles.machines.qemu import Qemu
+from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
+from oracles.targets.target import AssemblySyntax, BackEnd, Emulated, LinuxStartUp
+
+_TRIPLE = "powerpc64le-linux-gnu"
+_QEMU = Qemu("qemu-ppc64le", "power10")
+_FEATURES = (
+    "altivec vsx power8-vector power9-vector power10-vector power8-altivec power9-altivec direct-move crbits isel"
+)
+_CPUS = "generic ppc64le pwr7 pwr8 pwr9 pwr10 power7 power8 power9 power10"
+# A callee expects the table of contents in r2, and a frame in which to save its return address.
+_START_UP = (
+    ".abiversion 2; _start: lis 2, .TOC.@ha; addi 2, 2, .TOC.@l; stdu 1, -128(1); bl serve; nop;"
+    " syscall3: mr 0, 6; sc; blr"
+)
+
+PPC64LE = BackEnd(
+    name="ppc64le",
+    triple=_TRIPLE,
+    flags=(f"-mtriple={_TRIPLE}", DEFAULT_LEVEL),
+    # The triple's own CPU is POWER8.
+    variations=flag_sets("", "-mcpu=pwr9", "-mcpu=pwr10"),
+    flag_marker="-ppc-",
+    aliases=("ppc64le",),
+    instruction_set=InstructionSet.PPC64,
+    pointer_bits=64,
+    assembly=AssemblySyntax(comment="# ", free=r"[vf]?mr |nop", calls="bl|b", traps="trap"),
+    machine=_QEMU.machine(linker_since=12),
+    obstacle=_QEMU.obstacle,
+    emulated=Emulated(frozenset(_FEATURES.split()), cpus=frozenset(_CPUS.split())),
+    linux=LinuxStartUp(_START_UP, read=3, write=4, exit=1),
+    upstream_name="PowerPC",
+)
