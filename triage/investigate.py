@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from oracles.constant_folder import cross_checked
-from oracles.failure import Failure
+from oracles.failure import AnyFailure, Failure, ModuleFailure
 from oracles.llvm.toolchain import Toolchain
 from oracles.pass_bisection import bisect_passes
 from oracles.registry import examine_one
@@ -19,7 +19,9 @@ from reference.refinement.judgement import Kind
 from reference.syntax.printer import print_module
 from triage.finding import Culprit, Finding
 from triage.group import signature, upstream
+from triage.group.modules import module_finding, named_repeat
 from triage.group.repeats import Known, recognise
+from triage.reduce import modules
 from triage.reduce.flags import other_targets, with_plainest_flags
 from triage.reduce.interestingness import baseline_lacks
 from triage.reduce.stages import reduce_fully, reduce_roughly
@@ -37,7 +39,9 @@ class Outcome(NamedTuple):
     reason: str = ""
 
 
-def investigate(failure: Failure, known: Sequence[Known] = ()) -> Outcome:
+def investigate(failure: AnyFailure, known: Sequence[Known] = ()) -> Outcome:
+    if isinstance(failure, ModuleFailure):
+        return _investigate_module(failure, known)
     original = failure.function.renamed("f")
     verdict = examine_one(failure.setup, original, QUICK._replace(first=failure.input))
     if not verdict.is_fault:
@@ -67,6 +71,18 @@ def investigate(failure: Failure, known: Sequence[Known] = ()) -> Outcome:
     verdict = cross_checked(failure.setup, reduced, verdict)
     failure = failure.seen_again(replace(verdict, pass_name=pass_name or verdict.pass_name), reduced)
     return Outcome(_finding(failure, original), reproducers=(reduced, tidy_names(rough.function)))
+
+
+def _investigate_module(failure: ModuleFailure, known: Sequence[Known]) -> Outcome:
+    confirmed = modules.confirmed(failure, failure.baseline)
+    if not confirmed:
+        return Outcome(reason="it did not fail again alone")
+    if repeat := named_repeat(confirmed, known):
+        return Outcome(repeat=repeat)
+    reduced = modules.reduced(confirmed, failure.baseline)
+    if plain := modules.as_function(reduced):
+        return investigate(plain, known)
+    return Outcome(module_finding(reduced, original=failure.text))
 
 
 def _compared_with(baseline: Toolchain | None, failure: Failure) -> Failure:

@@ -8,6 +8,8 @@ from oracles.compiler.portability import respelled
 from oracles.errors import ToolError
 from oracles.llvm import releases
 from oracles.llvm.toolchain import Toolchain
+from oracles.modules.examine import examine_module
+from oracles.oracle import Oracle
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import THOROUGH, Setup
 from oracles.targets.opt import REFERENCE
@@ -47,6 +49,9 @@ def attempt(finding: Finding, toolchain: Toolchain) -> Attempt:
     setup = setup_of(finding, toolchain)
     if refusal := setup.refusal():
         return Attempt(Presence.UNKNOWN, Kind.UNSUPPORTED, refusal, toolchain.version)
+    if finding.oracle is Oracle.WHOLE_MODULE:
+        verdict = examine_module(setup, finding.ir)
+        return Attempt(_presence(finding, verdict), verdict.kind, verdict.detail, toolchain.version)
     function = respelled(function_of(finding), toolchain.dialect)
     options = THOROUGH._replace(first=input_of(finding))
     verdict = examine_one(setup, function, options)

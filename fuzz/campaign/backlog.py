@@ -36,7 +36,7 @@ class Backlog:
             seconds_a_finding /= 1 + self._found[cluster]
         if cluster.kind is Kind.MISSED_FOLD:
             seconds_a_finding *= _MISSED_FOLDS_A_FAULT
-        return not surely_new, seconds_a_finding, entry.failure.function.size
+        return not surely_new, seconds_a_finding, entry.failure.size
 
     def add(self, entries: list[Pending]) -> int:
         """Call it within a transaction. It gives the number of failures that were dropped."""

@@ -15,6 +15,7 @@ from fuzz.campaign.tasks import Answer, Broken, Investigation, Task, Workers
 from fuzz.generate.cases import Recipe, generate
 from oracles.cpu_time import Stage
 from oracles.errors import ToolError
+from oracles.failure import ModuleFailure
 from reference.syntax.dialect import LATEST
 from reference.syntax.printer import print_module
 from triage.investigate import Outcome
@@ -175,8 +176,10 @@ class Coordinator:
 
 
 def _text_of(task: Batch | Investigation) -> str:
+    if isinstance(task, Investigation):
+        failure = task.entry.failure
+        return failure.text if isinstance(failure, ModuleFailure) else print_module([failure.function], LATEST)
     try:
-        function = generate(task.recipe)[0].function if isinstance(task, Batch) else task.entry.failure.function
-        return print_module([function], LATEST)
+        return print_module([generate(task.recipe)[0].function], LATEST)
     except Exception:  # The error was in making the case. Its seed and number still name it.
         return ""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from oracles.failure import Failure
+from oracles.failure import AnyFailure, Failure
 from oracles.oracle import Oracle
 from oracles.registry import examine
 from oracles.setup import QUICK, Setup
@@ -55,7 +55,7 @@ class Cluster(NamedTuple):
     named: bool = False
 
     @staticmethod
-    def of(failure: Failure, *, not_in_baseline: bool) -> "Cluster":
+    def of(failure: AnyFailure, *, not_in_baseline: bool) -> "Cluster":
         setup, verdict = failure.setup, failure.verdict
         signature = signature_of_symptom(failure)
         label = signature or f"{effective_target(setup)}|{setup.oracle}|{verdict.symptom}"

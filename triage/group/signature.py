@@ -3,7 +3,7 @@
 Keys are stored, so a failure must always get the key that it gets today.
 """
 
-from oracles.failure import Failure
+from oracles.failure import AnyFailure, Failure
 from oracles.oracle import Oracle
 from oracles.setup import Setup
 from oracles.targets.target import Tool
@@ -40,7 +40,7 @@ def effective_target(setup: Setup) -> str:
     return setup.target.name
 
 
-def signature_of_symptom(failure: Failure) -> str | None:
+def signature_of_symptom(failure: AnyFailure) -> str | None:
     """The key, if the failure names its own cause and so can be recognised without being reduced."""
     setup, verdict = failure.setup, failure.verdict
     if verdict.symptom.fold:

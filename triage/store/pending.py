@@ -9,7 +9,7 @@ from typing import Any
 import psutil
 
 from oracles.errors import ToolError
-from oracles.failure import Failure
+from oracles.failure import AnyFailure, Failure, ModuleFailure
 from oracles.llvm import releases
 from oracles.oracle import Oracle
 from oracles.setup import Setup
@@ -28,7 +28,7 @@ from triage.store.database import Database, table, transaction
 class Pending:
     """A failure's place in the queue. It stands for `hits` sightings."""
 
-    failure: Failure
+    failure: AnyFailure
     cluster: Cluster
     hits: int = 1
     id: int = 0
@@ -60,8 +60,7 @@ def add(database: Database, entry: Pending) -> None:
         "oracle": setup.oracle,
         "older": setup.older.name if setup.older else None,
         "inject": setup.inject,
-        "ir": print_module([failure.function.renamed("f")], LATEST),
-        "input": format_input(failure.function, failure.input) if failure.input else None,
+        **_case(failure),
         "pattern": failure.pattern,
         "baseline": failure.baseline.name if failure.baseline else None,
         "bucket": f"{cluster.kind}|{cluster.label}|{cluster.not_in_baseline}",
@@ -69,6 +68,13 @@ def add(database: Database, entry: Pending) -> None:
     }
     row = {"owner": _owner(), "suspect": record, "hits": entry.hits}
     entry.id = int(table(database, "pending").insert(row).last_rowid or 0)
+
+
+def _case(failure: AnyFailure) -> dict[str, str | None]:
+    if isinstance(failure, ModuleFailure):
+        return {"ir": failure.text, "input": None}
+    given = format_input(failure.function, failure.input) if failure.input else None
+    return {"ir": print_module([failure.function.renamed("f")], LATEST), "input": given}
 
 
 def remove(database: Database, entry: Pending) -> None:
@@ -95,12 +101,14 @@ def adopt(database: Database) -> Iterator[Pending]:
         yield Pending(failure, cluster, row["hits"], row["id"])
 
 
-def _failure(record: dict[str, Any], verdict: Verdict) -> Failure:
+def _failure(record: dict[str, Any], verdict: Verdict) -> AnyFailure:
     toolchain = releases.toolchain(record["toolchain"])
     older = releases.toolchain(record["older"]) if record["older"] else None
     baseline = releases.toolchain(record["baseline"]) if record["baseline"] else None
     target, oracle = target_named(record["target"]), Oracle(record["oracle"])
     setup = Setup(toolchain, target, tuple(record["flags"]), oracle, older, record["inject"])
+    if oracle is Oracle.WHOLE_MODULE:
+        return ModuleFailure(setup, record["ir"], verdict, record["pattern"], baseline)
     function = parse_module(record["ir"]).functions["f"]
     given = parse_input(record["input"], function) if record["input"] else None
     return Failure(setup, function, verdict, pattern=record["pattern"], baseline=baseline, stored_input=given)

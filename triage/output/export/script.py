@@ -86,9 +86,11 @@ def _text_in_the_log(symptom: Symptom) -> str:
 
 def _constant_call(finding: Finding, setup: Setup) -> tuple[str, str]:
     """A caller with the input as constants, and the defined value that LLVM folds the source to, if it does."""
+    if finding.input is None:
+        return "", ""
     function = function_of(finding)
     takes_pointers = any(param.type.kind == "ptr" for param in function.params)
-    if finding.input is None or function.result == VOID or function.scalable or takes_pointers:
+    if function.result == VOID or function.scalable or takes_pointers:
         return "", ""
     result = format_type(function.result)
     call = f"define {result} @result() {{ %r = call {result} @f({finding.input}) alwaysinline ret {result} %r }}"

@@ -1,0 +1,107 @@
+"""Reduce a failure on a whole module, with `llvm-reduce` in place of our own reducer."""
+
+from dataclasses import replace
+
+from oracles.errors import ToolError
+from oracles.failure import Failure, ModuleFailure
+from oracles.llvm.crash import crashing_function
+from oracles.llvm.reduce import llvm_reduce
+from oracles.llvm.releases import companion
+from oracles.llvm.toolchain import Toolchain
+from oracles.modules.examine import examine_module
+from oracles.modules.outline import Outline
+from oracles.modules.source import source_of
+from oracles.pass_bisection import last_pass_alone
+from oracles.registry import correctness_setup, examine_one
+from oracles.setup import QUICK, THOROUGH
+from triage.reduce.interestingness import same_fault
+
+_SECONDS = 60
+# A candidate counts as a hang after this long. The end result must then outlast THOROUGH.
+_TIMEOUT_WHILE_REDUCING = 0.5
+
+
+def confirmed(failure: ModuleFailure, baseline: Toolchain | None) -> ModuleFailure | None:
+    """The failure with a fresh verdict, if it still fails. It has the baseline only if the fault is not in that."""
+    verdict = examine_module(failure.setup, failure.text)
+    if not verdict.is_fault:
+        return None
+    return _compared_with(baseline, replace(failure, verdict=verdict))
+
+
+def reduced(failure: ModuleFailure, baseline: Toolchain | None) -> ModuleFailure:
+    """The smallest form of a confirmed failure that still fails under a close look, with its function named @f."""
+    failure = _with_one_pass(failure)
+    try:
+        program = companion(failure.setup.toolchain, "llvm-reduce")
+    except ToolError as error:
+        return _remarking(_with_function_named_f(failure), f"it is not reduced: {error}")
+    triple = Outline(failure.text).triple
+
+    def is_interesting(text: str) -> bool:
+        return (
+            Outline(text).triple == triple and _alike(replace(failure, text=text), _TIMEOUT_WHILE_REDUCING) is not None
+        )
+
+    text = llvm_reduce(program, failure.text, is_interesting, _SECONDS)
+    tidy = _with_function_named_f(replace(failure, text=_without_comments(text)))
+    smaller = _alike(tidy) or _alike(replace(failure, text=text))
+    return _compared_with(baseline, smaller or _remarking(failure, "it is not reduced: the smaller form did not fail"))
+
+
+def as_function(failure: ModuleFailure) -> Failure | None:
+    """The same failure on a function that we can read, if it needs nothing else of its module."""
+    function = source_of(failure.text).module.functions.get("f")
+    if function is None:
+        return None
+    setup = correctness_setup(failure.setup.toolchain, failure.setup.target.name, failure.setup.flags)
+    verdict = examine_one(setup, function, QUICK)
+    if not same_fault(failure.verdict, verdict):
+        return None
+    return Failure(setup, function, verdict, pattern=failure.pattern, baseline=failure.baseline)
+
+
+def _alike(candidate: ModuleFailure, timeout: float = THOROUGH.timeout) -> ModuleFailure | None:
+    """The candidate with its own verdict, if it fails in the way of the verdict that it came with."""
+    if not candidate.verdict.symptom.never_finishes:
+        timeout = THOROUGH.timeout
+    verdict = examine_module(candidate.setup, candidate.text, timeout)
+    if not verdict.is_fault or not same_fault(candidate.verdict, verdict):
+        return None
+    if candidate.baseline and not _compared_with(candidate.baseline, candidate).baseline:
+        return None
+    return replace(candidate, verdict=verdict)
+
+
+def _compared_with(baseline: Toolchain | None, failure: ModuleFailure) -> ModuleFailure:
+    lacks_it = baseline and examine_module(replace(failure.setup, toolchain=baseline), failure.text).passed
+    return replace(failure, baseline=baseline if lacks_it else None)
+
+
+def _with_one_pass(failure: ModuleFailure) -> ModuleFailure:
+    narrowed = last_pass_alone(failure.setup, failure.text, THOROUGH.timeout)
+    if not narrowed:
+        return failure
+    setup, text = narrowed
+    return _alike(replace(failure, setup=setup, text=text)) or failure
+
+
+def _with_function_named_f(failure: ModuleFailure) -> ModuleFailure:
+    """The function is the one that the log names, or else the largest."""
+    outline = Outline(failure.text)
+    sizes = {name: each.size for name, each in outline.definitions.items()}
+    name = crashing_function(failure.verdict.output)
+    if name not in sizes:
+        name = max(sizes, key=sizes.__getitem__, default="f")
+    # Numbered globals have to stay in sequence.
+    return failure if name.isdigit() else replace(failure, text=outline.renamed(name, "f"))
+
+
+def _without_comments(text: str) -> str:
+    """A comment may name a temporary file or hold a RUN line, and `source_filename` is a path of the user's."""
+    lines = [line for line in text.splitlines() if not line.startswith((";", "source_filename"))]
+    return "\n".join(lines).strip() + "\n"
+
+
+def _remarking(failure: ModuleFailure, remark: str) -> ModuleFailure:
+    return replace(failure, verdict=replace(failure.verdict, remarks=(*failure.verdict.remarks, remark)))
