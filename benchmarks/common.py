@@ -5,9 +5,13 @@ import resource
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
+
+import psutil
 
 from reference.refinement.judgement import Kind
 from triage import reproduce
@@ -31,6 +35,28 @@ def campaign(database: Path, *options: object) -> Any:
     """Run a campaign from an empty corpus, and give its summary."""
     with tempfile.TemporaryDirectory() as empty:
         return json.loads(command("fuzz", "run", "--corpus", empty, "--db", database, "--json", *options))
+
+
+def campaign_for_cpu(database: Path, seconds: float, *options: object, until: Callable[[], bool] = bool) -> Any:
+    """The same, but stopped once it has had this much CPU, whatever else the machine does, or once `until` holds."""
+    with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile() as output:
+        words = [BIN / "fuzz", "run", "--corpus", empty, "--db", database, "--json", *options]
+        with psutil.Popen(list(map(str, words)), stdout=output) as run:
+            while run.poll() is None and (spent := _cpu_of_tree(run)) < seconds and not until():
+                time.sleep(1)
+            if run.poll() is not None:
+                sys.exit(f"the run ended by itself, with status {run.returncode}")
+            run.terminate()
+        output.seek(0)
+        return {**json.load(output), "cpu_seconds": spent}
+
+
+def _cpu_of_tree(root: psutil.Process) -> float:
+    seconds = 0.0
+    for each in (root, *root.children(recursive=True)):
+        with suppress(psutil.Error):
+            seconds += sum(each.cpu_times()[:4])
+    return seconds
 
 
 def faults(database: Path) -> list[Any]:

@@ -23,6 +23,8 @@ class Stage(StrEnum):
     LINK = "link"
     EVALUATION = "evaluation"
     EMULATION = "emulation"
+    COVERAGE = "coverage"
+    SHRINKING = "shrinking"
     TRIAGE = "triage"
     OTHER = "other"
 

@@ -47,7 +47,7 @@ class BatchVerdicts:
 
     def note(self, setup: Setup, entry: _Entry, verdict: Verdict) -> None:
         if verdict.is_fault:
-            self.failures.append(Failure(setup, entry.function, verdict, entry.case))
+            self.failures.append(Failure(setup.unwatched, entry.function, verdict, entry.case))
         if entry.origin:
             # The verdict on an optimizer's output counts for the case only if it is a fault.
             if not verdict.is_fault:
@@ -69,7 +69,8 @@ def run_reference(setup: Setup, functions: Sequence[Function], options: Options,
 def run_oracles(setups: Sequence[Setup], functions: Sequence[Function], options: Options, into: BatchVerdicts) -> None:
     """All of the setups must be for one toolchain."""
     cases = [_Entry(case, function) for case, function in enumerate(functions)]
-    outputs = list(_reference_outputs(functions))
+    has_back_end = any(setup.oracle is Oracle.EXECUTION for setup in setups)
+    outputs = list(_reference_outputs(functions)) if has_back_end else []
     into.outputs.clear()
     for setup in sorted(setups, key=lambda each: _ORDER.get(each.oracle, len(_ORDER))):
         with into.timing(setup):

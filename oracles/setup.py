@@ -1,10 +1,11 @@
 """The question that an oracle is asked: which tool with which flags, and how hard to look."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from oracles.llvm.coverage import components
+from oracles.llvm.coverage.watch import Watch
 from oracles.llvm.toolchain import Toolchain, refusal_of
 from oracles.oracle import Oracle
 from oracles.targets.flags import Flags
@@ -13,7 +14,7 @@ from oracles.targets.target import BackEnd, Target, Tool
 from oracles.verdict import Verdict
 from reference.ir.function import Function
 from reference.ir.values import Input
-from reference.refinement.refine import Effort
+from reference.refinement.refine import INPUTS_ONLY, Effort
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Setup:
     older: Toolchain | None = None
     # The name of a fault to plant in the reference optimizer.
     inject: str = ""
+    # It notes the blocks that the tool runs. That is no part of the question, so it is not compared.
+    watch: Watch | None = field(default=None, compare=False, repr=False)
 
     @property
     def tool(self) -> Tool:
@@ -45,6 +48,11 @@ class Setup:
         return self.toolchain.llc_command(self.flags)
 
     @property
+    def program(self) -> str:
+        """The path of `opt` or `llc`."""
+        return self.command[0]
+
+    @property
     def text_command(self) -> tuple[str, ...]:
         """The command that prints IR or assembly as text."""
         return (*self.command, "-S") if self.tool is Tool.OPT else self.command
@@ -52,15 +60,16 @@ class Setup:
     @property
     def with_instcombine(self) -> "Setup":
         """The setup that runs InstCombine alone, from the same toolchain."""
-        return replace(self, target=OPT, flags=OPT.flags)
+        return replace(self, target=OPT, flags=OPT.flags, watch=None)
+
+    @property
+    def unwatched(self) -> "Setup":
+        return replace(self, watch=None)
 
     @property
     def component(self) -> components.Component:
         """The part of LLVM that the setup tests."""
-        if self.tool is Tool.OPT:
-            return components.of_pipeline(self.flags)
-        back_end = self.back_end
-        return components.of_back_end(back_end.name, back_end.upstream_name, global_isel=bool(back_end.fallback))
+        return component_of(self.target, self.flags)
 
     def refusal(self) -> str:
         """Why the tool does not accept these flags, if it does not."""
@@ -69,6 +78,12 @@ class Setup:
     def obstacle(self) -> str:
         """Why this host cannot run the code that the setup compiles, if it cannot."""
         return self.back_end.obstacle_for(self.toolchain.major, self.flags) if self.tool is Tool.LLC else ""
+
+
+def component_of(target: Target, flags: Flags) -> components.Component:
+    if isinstance(target, BackEnd):
+        return components.of_back_end(target.name, target.upstream_name, global_isel=bool(target.fallback))
+    return components.of_pipeline(flags)
 
 
 class Options(NamedTuple):
@@ -90,4 +105,6 @@ class Options(NamedTuple):
 
 
 QUICK = Options(Effort(samples=64, units=100_000, polish=False, proof_first=True), timeout=0.6)
+# Near forms of one function are many and nearly all right, so they get concrete inputs and no proof.
+CONCRETE = Options(INPUTS_ONLY, timeout=0.6)
 THOROUGH = Options(Effort(samples=512), timeout=10.0, thorough=True)

@@ -1,8 +1,10 @@
+import platform
 import shutil
 
 import pytest
 from hypothesis import settings
 
+from oracles.llvm.fetch import fetch
 from oracles.llvm.releases import toolchain
 from tests.support import NARROW_LSHR, run
 
@@ -20,6 +22,14 @@ define <2 x i1> @poisoned(<2 x i1> %a) {
 @pytest.fixture(scope="session")
 def llvm():
     return toolchain("22")
+
+
+@pytest.fixture(scope="session")
+def unstripped():
+    """An installed LLVM 22 may be Debian's, which has no symbols."""
+    if platform.machine() != "x86_64":
+        pytest.skip("the tracer needs an x86-64 host")
+    return toolchain(str(fetch("llvm-tools", 22, "")))
 
 
 @pytest.fixture

@@ -72,7 +72,8 @@ def test_each_command_and_option_has_help_and_docs(path):
     manual, command = (ROOT / "docs" / "commands.md").read_text(), COMMANDS[path]
     assert command.help and " ".join(path) in manual
     for param in command.params:
-        assert param.help and all(name in manual for name in param.opts if name.startswith("--"))
+        listed = [name for name in param.opts if name.startswith("--") and not getattr(param, "hidden", False)]
+        assert param.help and all(name in manual for name in listed)
 
 
 @pytest.mark.parametrize(

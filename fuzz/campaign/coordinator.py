@@ -5,14 +5,18 @@ import time
 from collections import deque
 
 from fuzz.campaign.backlog import Backlog
-from fuzz.campaign.batch import Batch, BatchResult
-from fuzz.campaign.feedback import steered
+from fuzz.campaign.batch import Batch
+from fuzz.campaign.catalogue.exploration import Exploration, ExplorationResult, Method
+from fuzz.campaign.catalogue.shelves import Shelves
 from fuzz.campaign.plan import Plan
 from fuzz.campaign.progress import Progress
+from fuzz.campaign.scheduler import Scheduler
+from fuzz.campaign.seeds import ModuleReplay
 from fuzz.campaign.selftest import SelfTest, SelfTestResult
 from fuzz.campaign.statistics import Statistics
 from fuzz.campaign.tasks import Answer, Broken, Investigation, Task, Workers
-from fuzz.generate.cases import Recipe, generate
+from fuzz.campaign.trial import BatchResult
+from fuzz.generate.cases import generate
 from oracles.cpu_time import Stage
 from oracles.errors import ToolError
 from oracles.failure import ModuleFailure
@@ -40,12 +44,13 @@ class Coordinator:
         self._statistics = statistics
         self._backlog = Backlog(database)
         self._versions = [toolchain.version for toolchain in plan.toolchains]
-        self._known = self._known_at_start = known.known(database, self._versions)
+        self._known = known.known(database, self._versions)
+        self._shelves = Shelves(plan, database, progress.say)
+        self._scheduler = Scheduler(plan, self._shelves, self._known)
         # These tasks go before any other: first the self-tests, and later those that are tried again.
         self._urgent: deque[Task] = deque(SelfTest(tuple(plan.plain_setups(each))) for each in plan.toolchains)
         self._self_tests_left = len(self._urgent)
         self._tasks_out = self._investigations_out = 0
-        self._next_batch = 0
         self._run = 0
         self._saved = time.monotonic()
 
@@ -56,6 +61,8 @@ class Coordinator:
         except ToolError as error:
             self._statistics.fatal_error = str(error)
         self._statistics.stopped_early = stop.is_set() or bool(self._statistics.fatal_error)
+        self._statistics.blocks = self._shelves.blocks()
+        self._statistics.focus = self._shelves.focus_reach()
         runs.update(self._database, self._run, self._statistics.summary(), ended=True)
         pending.release(self._database)
 
@@ -91,23 +98,16 @@ class Coordinator:
             return self._urgent.popleft()
         if self._self_tests_left:
             return None
-        recipe = self._plan.recipe(self._next_batch) if overtime < 0 else None
         affordable = stages[Stage.TRIAGE] < _TRIAGE_HEAD_START + _TRIAGE_SHARE * sum(stages.values())
         # Reducing many at once would mostly reduce one fault many times.
         in_turn = self._investigations_out <= self._workers.capacity // 4
-        if self._backlog and (not recipe or (affordable and in_turn)):
-            self._investigations_out += 1
-            return Investigation(self._backlog.take(), self._known)
-        if not recipe:
+        triage_is_due = bool(self._backlog) and affordable and in_turn
+        if overtime < 0 and not triage_is_due and (task := self._scheduler.next_task(self._known)):
+            return task
+        if not self._backlog:
             return None
-        return self._batch(recipe)
-
-    def _batch(self, recipe: Recipe) -> Batch:
-        plan, number = self._plan, self._next_batch
-        self._next_batch += 1
-        if plan.feedback:
-            recipe = steered(recipe, self._known, self._known_at_start)
-        return Batch(recipe, plan.setups(number), self._known, plan.baseline)
+        self._investigations_out += 1
+        return Investigation(self._backlog.take(), self._known)
 
     def _take(self, task: Task, answer: Answer) -> None:
         value = answer.value
@@ -116,11 +116,11 @@ class Coordinator:
             self._investigations_out -= 1
         if isinstance(value, Broken):
             self._take_internal_error(task, value)
-        elif isinstance(value, BatchResult):
-            self._take_batch(value)
+        elif isinstance(value, BatchResult | ExplorationResult):
+            self._take_cases(task, value, sum(answer.stages.values()))
         elif isinstance(value, SelfTestResult):
             self._take_self_test(value)
-        elif isinstance(task, Investigation):
+        elif isinstance(task, Investigation) and isinstance(value, Outcome):
             self._take_outcome(task.entry, value, answer.stages.get(Stage.TRIAGE, 0))
 
     def _take_self_test(self, result: SelfTestResult) -> None:
@@ -128,12 +128,16 @@ class Coordinator:
             raise ToolError(f"refusing to run: {'; '.join(result.problems)}")
         self._self_tests_left -= 1
 
-    def _take_batch(self, result: BatchResult) -> None:
+    def _take_cases(self, task: Task, value: BatchResult | ExplorationResult, seconds: float) -> None:
+        result = value.tried if isinstance(value, ExplorationResult) else value
         with transaction(self._database):
+            if isinstance(task, Batch | Exploration):
+                self._scheduler.take(task, value, seconds)
             self._statistics.failures["dropped"] += self._backlog.add(result.failures)
             for (number, version), hits in result.repeats.items():
                 findings.hit(self._database, number, hits, version)
-        self._statistics.add(result)
+        self._statistics.add(result, are_seeds=isinstance(task, Exploration) and task.method is Method.REPLAY)
+        self._statistics.blocks_reached = sum(len(shelf.seen) for shelf in self._shelves)
 
     def _take_outcome(self, entry: pending.Pending, outcome: Outcome, seconds: float) -> None:
         version = entry.failure.setup.toolchain.version
@@ -143,6 +147,7 @@ class Coordinator:
         if finding:
             self._statistics.new_findings.append(finding)
             self._progress.found(finding)
+            self._scheduler.credit(entry.failure)
         elif outcome.reason:
             self._statistics.failures[f"not confirmed: {outcome.reason[:80]}"] += entry.hits
         else:
@@ -156,8 +161,8 @@ class Coordinator:
             raise ToolError(broken.error)
         if isinstance(task, SelfTest):
             raise ToolError(f"refusing to run, since the self-test broke: {broken.error}")
-        if isinstance(task, Batch) and task.recipe.count > 1:
-            self._urgent += task.pieces()
+        if isinstance(task, Batch | Exploration) and (pieces := task.pieces()):
+            self._urgent += pieces
             return
         if isinstance(task, Investigation) and not task.entry.retried:
             task.entry.retried = True
@@ -169,13 +174,26 @@ class Coordinator:
             runs.add_internal_error(self._database, self._run, self._plan.seed, number, _text_of(task), broken.error)
             if isinstance(task, Investigation):
                 self._backlog.close(task.entry, task.cpu_limit, was_new=False)
-        where = "while reducing" if number is None else f"case {number}"
-        message = f"seed {self._plan.seed}, {where}: {broken.error.strip().splitlines()[-1]}"
+            elif isinstance(task, Exploration):
+                self._scheduler.take(task, None, 0)
+        message = f"seed {self._plan.seed}, {_place_of(task)}: {broken.error.strip().splitlines()[-1]}"
         self._statistics.add_error(message)
         self._progress.say(f"error in foldfuzz, not in LLVM: {message}")
 
 
-def _text_of(task: Batch | Investigation) -> str:
+def _place_of(task: Batch | Exploration | ModuleReplay | Investigation) -> str:
+    if isinstance(task, Batch):
+        return f"case {task.recipe.first}"
+    if isinstance(task, ModuleReplay):
+        return task.seed.path
+    return "while reducing" if isinstance(task, Investigation) else "a seed or an entry of the catalogue"
+
+
+def _text_of(task: Batch | Exploration | ModuleReplay | Investigation) -> str:
+    if isinstance(task, ModuleReplay):
+        return task.seed.text
+    if isinstance(task, Exploration):
+        return task.entries[0].ir
     if isinstance(task, Investigation):
         failure = task.entry.failure
         return failure.text if isinstance(failure, ModuleFailure) else print_module([failure.function], LATEST)

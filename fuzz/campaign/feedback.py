@@ -19,7 +19,7 @@ _RARITY_OF_HANGS, _RARITY_OF_OTHERS = 128, 8
 
 def steered(recipe: Recipe, known: Sequence[Known], past: Sequence[Known]) -> Recipe:
     """`past` is what was known when the run began."""
-    return recipe._replace(seeds=(*recipe.seeds, *_seeds(recipe, past)), avoided=tuple(_avoided(known)))
+    return recipe._replace(seeds=(*recipe.seeds, *_seeds(recipe, past)), avoided=tuple(avoided(known)))
 
 
 def _seeds(recipe: Recipe, past: Sequence[Known]) -> list[Function]:
@@ -31,7 +31,7 @@ def _seeds(recipe: Recipe, past: Sequence[Known]) -> list[Function]:
     return [seed for seed in drawn if features_of(seed) <= recipe.dialect]
 
 
-def _avoided(known: Sequence[Known]) -> Iterator[tuple[Function, int]]:
+def avoided(known: Sequence[Known]) -> Iterator[tuple[Function, int]]:
     for finding in _faults(known):
         if finding.symptom.never_finishes:
             yield from ((reproducer, _RARITY_OF_HANGS) for reproducer in finding.reproducers)

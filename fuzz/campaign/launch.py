@@ -28,7 +28,7 @@ def _stopped_by_signals() -> Iterator[threading.Event]:
 
 def run_campaign(plan: Plan, path: Path, jobs: int, scheduler: str | None, command: str) -> Statistics:
     statistics = Statistics(plan)
-    with _stopped_by_signals() as stop, opened(path, create=True) as database, progress.shown() as shown:
+    with _stopped_by_signals() as stop, opened(path, create=True, stop=stop) as database, progress.shown() as shown:
         versions = ", ".join(toolchain.version for toolchain in plan.toolchains)
         shown.say(f"fuzzing LLVM {versions} on {', '.join(plan.targets)} with seed {plan.seed}, into {path}")
         for warning in plan.warnings():

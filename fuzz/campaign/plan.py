@@ -1,16 +1,23 @@
 """What a campaign is asked to do, and from that what each batch does."""
 
 import random
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
+from fuzz.campaign.focus.functions import Focus
+from fuzz.campaign.focus.setups import setups_that_run
+from fuzz.campaign.seeds import ModuleReplay, Seeds, run_lines_of
 from fuzz.campaign.target_mix import TargetMix, draw_target_mix
 from fuzz.generate.cases import SWEEP_END, Recipe
+from fuzz.generate.seeds import Seed
 from oracles.errors import ToolError
+from oracles.llvm.coverage.components import PIPELINE
 from oracles.llvm.toolchain import Toolchain
 from oracles.missed.variants import VARIANTS
+from oracles.modules.run_lines import RunLine
 from oracles.oracle import Oracle
 from oracles.registry import correctness_setup, cost_setups
 from oracles.setup import Setup
@@ -43,6 +50,13 @@ _OTHER_PASS_SHARE = 0.25
 _TAKING_TURNS = (*VARIANTS, Oracle.REGRESSION, None, None, None)
 
 
+class Replay(NamedTuple):
+    setup: Setup
+    functions: list[Function]
+    # These get every hazard, whatever they reach.
+    pinned: bool
+
+
 @dataclass(frozen=True)
 class Plan:
     """With neither `seconds` nor `cases` it runs until it is stopped."""
@@ -50,13 +64,28 @@ class Plan:
     toolchains: tuple[Toolchain, ...]
     targets: tuple[str, ...]
     patterns: tuple[str, ...]
-    corpus: tuple[Function, ...]
     seed: int
     seconds: float | None = None
     cases: int | None = None
     feedback: bool = False
     inject: str = ""
     baseline: Toolchain | None = None
+    # These replace the flags of the one target.
+    flags: Flags | None = None
+    sweep: bool = True
+    focus: Focus = field(default_factory=Focus)
+    seeds: Seeds = field(default_factory=Seeds)
+
+    @property
+    def tries_cases(self) -> bool:
+        """A run of no cases, or of no time, only reduces what is pending."""
+        return 0 not in (self.cases, self.seconds)
+
+    @property
+    def explores(self) -> bool:
+        """Whether the catalogue gets time of its own. Otherwise it only grows from the generated cases."""
+        is_open_ended = self.cases is None and not self.patterns
+        return self.feedback and (is_open_ended or bool(self.focus))
 
     @cached_property
     def dialect(self) -> Dialect:
@@ -69,8 +98,24 @@ class Plan:
         return dict.fromkeys(self.patterns, 1) or DEFAULT_SHARES
 
     @cached_property
-    def _seeds(self) -> list[Function]:
-        return [function for function in self.corpus if features_of(function) <= self.dialect]
+    def usable_seeds(self) -> list[Seed]:
+        return [seed for seed in self.seeds.functions if features_of(seed.function) <= self.dialect]
+
+    @cached_property
+    def _seeds_by_run_line(self) -> dict[RunLine, list[Function]]:
+        by_run_line: dict[RunLine, list[Function]] = {}
+        for seed in self.usable_seeds if self.flags is None else ():
+            for run_line in run_lines_of(seed):
+                by_run_line.setdefault(run_line, []).append(seed.function)
+        return by_run_line
+
+    def _run_line(self, number: int) -> RunLine | None:
+        """Every other batch takes its seeds from the files with one RUN line, and runs that line's flags too."""
+        if not self._seeds_by_run_line or number % 2 or "mutate" not in self.shares:
+            return None
+        run_lines = list(self._seeds_by_run_line)
+        sizes = [len(self._seeds_by_run_line[each]) for each in run_lines]
+        return random.Random(f"{self.seed} run line {number}").choices(run_lines, sizes)[0]
 
     def recipe(self, number: int) -> Recipe | None:
         """The cases of a batch without feedback, or nothing past the last."""
@@ -78,16 +123,19 @@ class Plan:
         size = BATCH_CASES if self.cases is None else min(BATCH_CASES, self.cases - first)
         if size <= 0:
             return None
-        seeds = random.Random(f"{self.seed} seeds {number}").sample(self._seeds, min(len(self._seeds), _SEEDS_A_BATCH))
+        run_line = self._run_line(number)
+        pool = self._seeds_by_run_line[run_line] if run_line else [seed.function for seed in self.usable_seeds]
+        seeds = random.Random(f"{self.seed} seeds {number}").sample(pool, min(len(pool), _SEEDS_A_BATCH))
         mix = self._target_mix(number)
         patterns = tuple(each for each, share in self.shares.items() if each not in mix.idle for _ in range(share))
-        return Recipe(self.seed, first, size, self.dialect, patterns, tuple(seeds), mix.palette)
+        return Recipe(self.seed, first, size, self.dialect, patterns, tuple(seeds), mix.palette, sweep=self.sweep)
 
     def _target_mix(self, number: int) -> TargetMix:
         """With --cases, and in the opening sweep, each case goes to every target."""
-        if self.cases is not None or number * BATCH_CASES < SWEEP_END:
+        if self.cases is not None or (self.sweep and number * BATCH_CASES < SWEEP_END):
             return TargetMix(self.targets)
-        usable = tuple(target for target in self.targets if any(target in each for each in self._usable.values()))
+        wanted = {setup.target.name for setup in self.main_setups()}
+        usable = tuple(target for target in self.targets if target in wanted)
         return draw_target_mix(usable, frozenset(self.shares), random.Random(f"{self.seed} focus {number}"))
 
     def recipes(self) -> Iterator[Recipe]:
@@ -102,7 +150,7 @@ class Plan:
         """For each toolchain, the targets that it was built with."""
         usable = {}
         for toolchain in self.toolchains:
-            refusals = {target: correctness_setup(toolchain, target).refusal() for target in self.targets}
+            refusals = {target: correctness_setup(toolchain, target, self.flags).refusal() for target in self.targets}
             usable[toolchain] = [target for target, refusal in refusals.items() if not refusal]
             if not usable[toolchain]:
                 raise ToolError(refusals[self.targets[0]])
@@ -111,10 +159,50 @@ class Plan:
     def plain_setups(self, toolchain: Toolchain) -> list[Setup]:
         return [correctness_setup(toolchain, target) for target in self._usable[toolchain]]
 
+    def main_setups(self) -> list[Setup]:
+        """For each toolchain and target, the setup with the usual flags, or those that run the focus."""
+        return [setup for toolchain in self.toolchains for setup in self._main_setups[toolchain]]
+
+    @cached_property
+    def _main_setups(self) -> dict[Toolchain, list[Setup]]:
+        main = {}
+        for toolchain, targets in self._usable.items():
+            main[toolchain] = [correctness_setup(toolchain, target, self.flags) for target in targets]
+            if self.focus and self.flags is None:
+                main[toolchain] = setups_that_run(self.focus, main[toolchain])
+        return main
+
+    def watches(self, setup: Setup) -> bool:
+        """A whole pipeline costs many runs to credit a block, so it is watched only where the user asked for it."""
+        is_asked_for = self.flags is not None or bool(self.focus)
+        return setup.oracle.judges_correctness and (is_asked_for or setup.component.name != PIPELINE)
+
+    def replays(self) -> Iterator[Replay]:
+        """A user's seeds are always tried as they are. The built-in ones are tried only to start the catalogue."""
+        by_setup: dict[tuple[Setup, bool], list[Function]] = {}
+        for seed in self.usable_seeds if self.tries_cases else ():
+            if self.explores or seed not in self.seeds.built_in:
+                for setup in self._setups_for_seed(run_lines_of(seed)):
+                    by_setup.setdefault((setup, seed in self.seeds.from_patch), []).append(seed.function)
+        yield from (Replay(setup, functions, pinned) for (setup, pinned), functions in by_setup.items())
+
+    def module_replays(self) -> Iterator[ModuleReplay]:
+        for seed in self.seeds.modules if self.tries_cases else ():
+            yield ModuleReplay(seed, tuple(self._setups_for_seed(seed.run_lines)), self.baseline)
+
+    def _setups_for_seed(self, run_lines: Sequence[RunLine]) -> list[Setup]:
+        own = [setup for toolchain in self.toolchains for setup in self._run_line_setups(toolchain, run_lines)]
+        return list(dict.fromkeys([*own, *self.main_setups()]))
+
+    def _run_line_setups(self, toolchain: Toolchain, run_lines: Sequence[RunLine]) -> list[Setup]:
+        wanted = [each for each in run_lines if self.flags is None and each.target in self._usable[toolchain]]
+        setups = [correctness_setup(toolchain, each.target, each.flags) for each in wanted]
+        return [setup for setup in setups if not setup.refusal()]
+
     def warnings(self) -> Iterator[str]:
         for toolchain in self.toolchains:
             for target in self.targets:
-                setup = correctness_setup(toolchain, target)
+                setup = correctness_setup(toolchain, target, self.flags)
                 if target not in self._usable[toolchain]:
                     yield f"{target} is left out on LLVM {toolchain.version}: {setup.refusal()}"
                 elif obstacle := setup.obstacle():
@@ -124,18 +212,21 @@ class Plan:
         """For each toolchain, what a batch asks of it. All toolchains get the same flags."""
         ordered = sorted(self.toolchains, key=lambda each: version_key(each.version))
         targets = self._target_mix(number).targets
+        run_line = self._run_line(number)
         groups = []
         for older, toolchain in zip([None, *ordered], ordered, strict=False):
-            group: list[Setup] = []
-            for plain in self.plain_setups(toolchain):
+            group = self._run_line_setups(toolchain, [run_line] if run_line else [])
+            for plain in self._main_setups[toolchain]:
                 if plain.target.name in targets:
-                    group += self._varied_setups(plain, number) + _cost_setups(plain, older, number)
+                    group += self._varied_setups(plain, number) + self._cost_setups(plain, older, number)
             if group:
                 groups.append(tuple(replace(setup, inject=self.inject) for setup in dict.fromkeys(group)))
         return tuple(groups)
 
     def _varied_setups(self, plain: Setup, number: int) -> list[Setup]:
         """`opt` always runs InstCombine too. A back end falls back on its own flags if the drawn ones do not work."""
+        if self.flags is not None or (self.focus and plain.tool is Tool.OPT):
+            return [plain]
         source = random.Random(f"{self.seed} flags {plain.target.name} {number}")
         draw = _draw_pipelines if plain.tool is Tool.OPT else _draw_back_end_flags
         varied = [replace(plain, flags=flags) for flags in draw(source, plain.target)]
@@ -144,12 +235,12 @@ class Plan:
             return [plain, *working]
         return working or [plain]
 
-
-def _cost_setups(plain: Setup, older: Toolchain | None, number: int) -> list[Setup]:
-    turn = _TAKING_TURNS[number % len(_TAKING_TURNS)]
-    setups = cost_setups(plain.toolchain, plain.target.name, None, older)
-    due = [setup for setup in setups if setup.oracle is turn or setup.oracle not in _TAKING_TURNS]
-    return [setup for setup in due if not setup.refusal()]
+    def _cost_setups(self, plain: Setup, older: Toolchain | None, number: int) -> list[Setup]:
+        """A missed fold is code that did not run, so a focus has nothing to say about it."""
+        turn = _TAKING_TURNS[number % len(_TAKING_TURNS)]
+        setups = [] if self.focus else cost_setups(plain.toolchain, plain.target.name, self.flags, older)
+        due = [setup for setup in setups if setup.oracle is turn or setup.oracle not in _TAKING_TURNS]
+        return [setup for setup in due if not setup.refusal()]
 
 
 def _draw_back_end_flags(source: random.Random, target: Target) -> list[Flags]:

@@ -8,13 +8,15 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from fuzz.campaign.batch import ProofCount
+from fuzz.campaign.catalogue.shelves import FocusReach
 from fuzz.campaign.statistics import Statistics
+from fuzz.campaign.trial import ProofCount
 from reference.refinement.judgement import Kind
 from triage.finding import Finding
 from triage.output.terminal import plural, printable, table
 
 _SECONDS_BETWEEN_LOG_LINES = 30
+_FOCUS_LINES = 20
 
 
 class Progress:
@@ -43,6 +45,8 @@ class Progress:
             f"  {len(statistics.new_findings)} new"
             f"  {statistics.failures['repeats']:,} repeats  {statistics.waiting} to reduce"
         )
+        if statistics.blocks_reached:
+            line += f"  {statistics.blocks_reached:,} blocks"
         if self._live:
             self._live.update(Text.assemble((line, "bold"), f"\n{verdicts}"))
         elif elapsed > self._logged + _SECONDS_BETWEEN_LOG_LINES:
@@ -84,6 +88,14 @@ def summary_lines(statistics: Statistics) -> Iterator[str]:
     if asked := statistics.total.proofs.total():
         proved = statistics.total.proofs[ProofCount.PROVED]
         yield f"Z3 proved {proved / asked:.1%} of the {asked:,} changed functions without loops"
+    seeds = summary["seeds"]
+    skipped = "".join(f"; {count:,} {reason}" for reason, count in seeds["skipped"].items())
+    yield f"Seeds: {seeds['used']:,} used{skipped}"
+    if statistics.blocks_reached:
+        new_blocks = sum(each.new for each in statistics.blocks)
+        yield f"Blocks reached: {statistics.blocks_reached:,}, of which {new_blocks:,} are new. `fuzz reach` has more."
+    for each in statistics.focus:
+        yield from _focus_lines(each)
     if counted := [f"{count:,} {what}" for what, count in statistics.failures.items() if count]:
         yield f"Other failures: {'; '.join(counted)}"
     if statistics.waiting:
@@ -93,3 +105,20 @@ def summary_lines(statistics: Statistics) -> Iterator[str]:
         yield from (f"  {printable(error)}" for error in statistics.errors)
     new = len(statistics.new_findings)
     yield f"\n{new} new {plural(new, 'finding')}. `triage list` shows them all."
+
+
+def _focus_lines(focus: FocusReach) -> Iterator[str]:
+    entered = [each for each in focus.functions if len(each.reached)]
+    missed = [each for each in focus.functions if not len(each.reached)]
+    reached, blocks = sum(len(each.reached) for each in entered), sum(len(each.blocks) for each in focus.functions)
+    yield (
+        f"\nFocus on LLVM {focus.llvm}: {reached:,} of {blocks:,} blocks,"
+        f" in {len(entered):,} of {len(focus.functions):,} functions"
+    )
+    for each in entered[:_FOCUS_LINES]:
+        yield f"  {len(each.reached):,} of {len(each.blocks):,}: {printable(each.function)}"
+    yield from (f"  never entered: {printable(each.function)}" for each in missed[:_FOCUS_LINES])
+    if max(len(entered), len(missed)) > _FOCUS_LINES:
+        yield "  and more, which --json and `fuzz reach --match` list"
+    for file, name in focus.absent:
+        yield f"  inlined away, or not in this build: {printable(name)} of {printable(file)}"

@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from fuzz.campaign.batch import BatchResult, VerdictKey
+from fuzz.campaign.catalogue.shelves import BlockCount, FocusReach
 from fuzz.campaign.plan import Plan
+from fuzz.campaign.trial import BatchResult, VerdictKey
 from oracles.cpu_time import Stage
 from oracles.targets.opt import REFERENCE
 from reference.refinement.judgement import Kind
@@ -31,6 +32,10 @@ class Statistics:
     stopped_early: bool = False
     # The message of the error that ended the run, if one did.
     fatal_error: str = ""
+    blocks_reached: int = 0
+    # These two are filled in when the run ends.
+    blocks: list[BlockCount] = field(default_factory=list)
+    focus: list[FocusReach] = field(default_factory=list)
 
     @property
     def cases(self) -> int:
@@ -56,7 +61,7 @@ class Statistics:
     @property
     def why_nothing_was_tested(self) -> str:
         """Empty if LLVM was tested, or if the run was only asked to reduce what was pending."""
-        if 0 in (self.plan.cases, self.plan.seconds) or set(self.verdicts) - {Kind.HANG, Kind.UNSUPPORTED}:
+        if not self.plan.tries_cases or set(self.verdicts) - {Kind.HANG, Kind.UNSUPPORTED}:
             return ""
         if self.cases:
             return "every case hung or was unsupported"
@@ -64,11 +69,19 @@ class Statistics:
             return f"foldfuzz broke on every case, first with {self.errors[0]}"
         return "no worker finished a batch before the run ended"
 
+    @property
+    def entered_the_focus(self) -> bool:
+        return any(len(function.reached) for each in self.focus for function in each.functions)
+
     def add_stages(self, stages: Mapping[Stage, float]) -> None:
         for name, seconds in stages.items():
             self.stages[name] += seconds
 
-    def add(self, result: BatchResult) -> None:
+    def add(self, result: BatchResult, *, are_seeds: bool = False) -> None:
+        """Seeds that are tried as they are do not count as cases, so that `--cases` is exact."""
+        self.failures["repeats"] += result.repeats.total()
+        if are_seeds:
+            return
         total = self.total
         total.cases += result.cases
         total.instructions += result.instructions
@@ -77,7 +90,6 @@ class Statistics:
         total.reasons = Counter(dict((total.reasons + result.reasons).most_common(_MAX_REASONS)))
         for target, seconds in result.seconds.items():
             total.seconds[target] = total.seconds.get(target, 0) + seconds
-        self.failures["repeats"] += result.repeats.total()
 
     def add_error(self, message: str) -> None:
         self.error_count += 1
@@ -114,6 +126,10 @@ class Statistics:
             "failures": dict(self.failures),
             "pending": self.waiting,
             "errors": self.error_count,
+            "seeds": self.plan.seeds.counts(len(self.plan.usable_seeds)),
+            "blocks": [each._asdict() for each in self.blocks],
+            "reach": [{**row.as_json(), "llvm": each.llvm} for each in self.focus for row in each.functions],
+            "not_in_build": [{**row._asdict(), "llvm": each.llvm} for each in self.focus for row in each.absent],
             "cpu_by_stage": _rounded(self.stages),
             "cpu_by_target": _rounded(total.seconds),
             "cpu_by_pattern": _rounded({name: count * per_instruction for name, count in total.instructions.items()}),

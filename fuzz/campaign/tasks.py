@@ -3,8 +3,11 @@
 import traceback
 from typing import NamedTuple, Protocol
 
-from fuzz.campaign.batch import Batch, BatchResult
+from fuzz.campaign.batch import Batch
+from fuzz.campaign.catalogue.exploration import Exploration, ExplorationResult
+from fuzz.campaign.seeds import ModuleReplay
 from fuzz.campaign.selftest import SelfTest, SelfTestResult
+from fuzz.campaign.trial import BatchResult
 from oracles import cpu_time
 from oracles.cpu_time import Stage
 from oracles.errors import ToolError
@@ -31,8 +34,8 @@ class Broken(NamedTuple):
     fatal: bool = False
 
 
-Task = Batch | Investigation | SelfTest
-TaskResult = BatchResult | Outcome | SelfTestResult | Broken
+Task = Batch | Exploration | ModuleReplay | Investigation | SelfTest
+TaskResult = BatchResult | ExplorationResult | Outcome | SelfTestResult | Broken
 
 
 class Answer(NamedTuple):

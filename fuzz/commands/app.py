@@ -1,11 +1,12 @@
 """The `fuzz` command. A subcommand imports NumPy, Z3 and rich only when it runs, so that `--help` starts at once."""
 
-from fuzz.commands import check, fold, generate, llvm, run, verify
+from fuzz.commands import check, fold, generate, llvm, reach, run, verify
 from triage.commands.entry import run_as_process
 from triage.commands.options import application
 
 app = application("Find miscompiles, crashes and missed folds in LLVM. `triage` shows what was found.")
 app.command()(run.run)
+app.command()(reach.reach)
 app.command()(generate.generate)
 app.command()(fold.fold)
 app.command()(verify.verify)

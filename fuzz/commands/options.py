@@ -1,14 +1,16 @@
 """The options that several subcommands of `fuzz` share, and the checks of their values."""
 
 import random
-from collections.abc import Sequence
+import shlex
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from oracles.targets.table import DEFAULT_TARGETS, TARGETS
-from triage.commands.options import LLVM_HELP, chosen, option
+from oracles.targets.flags import Flags
+from oracles.targets.table import DEFAULT_TARGETS, TARGETS, implied_target
+from triage.commands.options import LLVM_HELP, chosen, fail, option
 
 if TYPE_CHECKING:
     from fuzz.campaign.plan import Plan
@@ -41,6 +43,23 @@ def chosen_targets(names: Sequence[str] | None) -> tuple[str, ...]:
     return named or DEFAULT_TARGETS
 
 
+def split_flags(flags: str | None) -> Flags | None:
+    try:
+        return None if flags is None else tuple(shlex.split(flags))
+    except ValueError as error:
+        fail(f"--flags: {error}")
+
+
+def targets_for(names: Sequence[str] | None, flags: Flags | None) -> tuple[str, ...]:
+    """Flags that name a pipeline or a triple say which target they are for."""
+    if flags and not names and (implied := implied_target(flags)):
+        return (implied,)
+    targets = chosen_targets(names)
+    if flags is not None and len(targets) > 1:
+        fail("--flags are for one tool, so they need exactly one --target")
+    return targets
+
+
 def chosen_fault(name: str) -> str:
     from reference.optimizer.driver import FAULTS
 
@@ -48,18 +67,28 @@ def chosen_fault(name: str) -> str:
 
 
 def plan_from(
-    llvm: list[str] | None, patterns: list[str] | None, corpus: list[Path] | None, seed: int | None, **rest: Any
+    llvm: list[str] | None,
+    patterns: list[str] | None,
+    corpus: list[Path] | None,
+    seed: int | None,
+    *,
+    wants_coverage: bool = False,
+    patched_tests: Mapping[str, str] | None = None,
+    **rest: Any,
 ) -> "Plan":
     """The plan for the options that choose the cases. `rest` are its other fields."""
+    from fuzz.campaign.catalogue.traceable import traceable
     from fuzz.campaign.plan import DEFAULT_SHARES, Plan
-    from fuzz.commands.ir_files import read_corpus
+    from fuzz.commands.corpus import read_seeds
     from oracles.llvm.releases import toolchain
 
     named = chosen("--pattern", patterns, DEFAULT_SHARES)
     given = [toolchain(name) for name in llvm] if llvm else [toolchain()]
+    if wants_coverage:
+        given = [traceable(each) for each in given]
     # Two names, such as 22 and latest, may mean one toolchain.
     toolchains = tuple({each.opt: each for each in given}.values())
-    seeds = read_corpus(corpus, toolchains[-1].name)
+    seeds = read_seeds(corpus, patched_tests or {}, toolchains[-1])
     if seed is None:
         seed = random.randrange(10**9)
-    return Plan(toolchains, patterns=named, corpus=seeds, seed=seed, **rest)
+    return Plan(toolchains, patterns=named, seeds=seeds, seed=seed, **rest)

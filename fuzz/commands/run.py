@@ -4,6 +4,7 @@ import math
 import os
 import shlex
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -16,9 +17,11 @@ from fuzz.commands.options import (
     Seed,
     Targets,
     chosen_fault,
-    chosen_targets,
     plan_from,
+    split_flags,
+    targets_for,
 )
+from oracles.targets.table import TARGETS, completed
 from triage.commands.options import DEFAULT_DATABASE, DatabaseOption, ExitCode, JsonOption, fail, option, user_errors
 from triage.output import terminal
 
@@ -40,22 +43,46 @@ def run(
         str | None, option("Mark, and fail on, only faults that this LLVM lacks.", metavar="LLVM")
     ] = None,
     scheduler: Annotated[str | None, option("Run on the Dask cluster at this address.", metavar="ADDRESS")] = None,
+    flags: Annotated[str | None, option("Flags for opt or llc, in place of one target's own.")] = None,
+    focus: Annotated[
+        list[str] | None,
+        option("Aim at the LLVM functions whose name or source file matches. May be repeated.", metavar="REGEX"),
+    ] = None,
+    patch: Annotated[
+        Path | None,
+        option("Aim at the functions that this diff changes, starting from its tests.", exists=True, dir_okay=False),
+    ] = None,
+    no_sweep: Annotated[
+        bool, option("Leave out the opening sweep, for benchmarks.", "--no-sweep", hidden=True)
+    ] = False,
     db: DatabaseOption = DEFAULT_DATABASE,
     as_json: JsonOption = False,
 ) -> None:
     """Run a campaign, and store what it finds."""
+    from fuzz.campaign.focus.functions import Focus
+    from fuzz.campaign.focus.patch import Patch, read_patch
     from fuzz.campaign.launch import run_campaign
     from fuzz.campaign.progress import summary_lines
     from oracles.llvm.releases import toolchain
 
     seconds = _duration(hours, minutes)
+    words = split_flags(flags)
+    targets = targets_for(target, words)
+    if no_feedback and (focus or patch):
+        fail("--focus and --patch steer by what the run has reached, so they cannot go with --no-feedback")
     with user_errors():
+        changes = read_patch(patch) if patch else Patch((), {})
         plan = plan_from(
             llvm,
             pattern,
             corpus,
             seed,
-            targets=chosen_targets(target),
+            wants_coverage=not no_feedback,
+            patched_tests=changes.tests,
+            targets=targets,
+            flags=None if words is None else completed(TARGETS[targets[0]], words),
+            focus=Focus(tuple(focus or ()), changes.changed),
+            sweep=not no_sweep,
             seconds=seconds,
             cases=cases,
             feedback=not no_feedback,
@@ -75,6 +102,8 @@ def run(
     # A person who presses Ctrl-C at once needs no error, but a gate must not pass that way.
     if (cause := statistics.why_nothing_was_tested) and (fail_on_new or not statistics.stopped_early):
         fail(f"nothing was tested: {cause}")
+    if fail_on_new and plan.focus and not statistics.entered_the_focus:
+        fail("no case was seen to enter the focus; run longer, give tests that reach it, or use a build with symbols")
 
 
 def _duration(hours: float | None, minutes: float | None) -> float | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fuzz.generate import random_code, sweep
+from fuzz.generate.avoidance import Avoided, KnownFaults
 from fuzz.generate.builder import Builder
 from fuzz.generate.choices import Choices, sampler
 from fuzz.generate.expressions import Expressions
@@ -15,7 +16,6 @@ from fuzz.generate.term import Term
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
 from reference.syntax.dialect import Dialect
-from triage.group.matching import families, occurrences
 
 STRATEGIES: dict[str, Callable[[Expressions], Term]] = {
     "funnel-shift": funnel_shift.build,
@@ -49,8 +49,8 @@ class Recipe(NamedTuple):
     patterns: tuple[str, ...]
     seeds: tuple[Function, ...] = ()
     palette: Palette = "any"
-    # The reduced functions of known faults. Each comes with a number n, and only one case in n may contain it.
-    avoided: tuple[tuple[Function, int], ...] = ()
+    avoided: Avoided = ()
+    sweep: bool = True
 
 
 def generate(recipe: Recipe) -> list[Case]:
@@ -59,7 +59,7 @@ def generate(recipe: Recipe) -> list[Case]:
     numbers = range(recipe.first, recipe.first + recipe.count)
     groups = {number // _SWARM_CASES for number in numbers}
     swarms = {group: swarm_from(f"{recipe.seed} swarm {group}") for group in groups}
-    known_faults = [_KnownFault(function, families(function), rarity) for function, rarity in recipe.avoided]
+    known_faults = KnownFaults(recipe.avoided)
     cases: list[Case] = []
 
     def next_case(choices: Choices) -> Case:
@@ -68,32 +68,17 @@ def generate(recipe: Recipe) -> list[Case]:
 
     case_from = sampler(next_case)
     for number in numbers:
-        avoided = [fault for fault in known_faults if number % fault.rarity]
         for attempt in range(_ATTEMPTS):
             case = case_from(f"{recipe.seed} case {number} {attempt}")
-            if not _contains_any(case.function, avoided):
+            if known_faults.allow(case.function, number):
                 break
         cases.append(case)
     return cases
 
 
-class _KnownFault(NamedTuple):
-    function: Function
-    families: frozenset[str]
-    rarity: int
-
-
-def _contains_any(function: Function, faults: list[_KnownFault]) -> bool:
-    if not faults:
-        return False
-    # Comparing the families of opcodes first is much cheaper than matching.
-    present = families(function)
-    return any(fault.families <= present and occurrences(fault.function, function) for fault in faults)
-
-
 def _case(choices: Choices, swarm: Swarm, recipe: Recipe, number: int) -> Case:
     stop, offset = divmod(number, _SWEEP_STRIDE)
-    if "random" in recipe.patterns and number < SWEEP_END and offset == _SWEEP_STRIDE - 1:
+    if recipe.sweep and "random" in recipe.patterns and number < SWEEP_END and offset == _SWEEP_STRIDE - 1:
         builder = Builder(choices, swarm.plain())
         result = sweep.at_stop(Expressions(builder), stop)
         swept = builder.finish(result.operand)

@@ -1,7 +1,8 @@
 """Give many functions to one `opt` or `llc`. A crash or hang costs one function, not the batch."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,13 +52,14 @@ def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str],
         else:
             expressible.append(function)
     command = (*setup.command, *extra)
-    batch_timeouts = timeouts.current()
+    run = partial(_run, setup, command, timeout, timeouts.current())
     waiting: list[Sequence[Function]] = [expressible]
     while waiting:
         group = waiting.pop()
         if not group:
             continue
-        finished = _run(setup, command, group, timeout, batch_timeouts)
+        finished = setup.watch.run(group, run) if setup.watch else run(group, None)
+        setup.toolchain.require_unchanged()
         if finished.ok:
             yield Piece(group, finished.output)
         elif refusal := refusal_of(command):
@@ -82,9 +84,10 @@ def _split_after_failure(group: Sequence[Function], finished: process.Finished) 
 def _run(
     setup: Setup,
     command: tuple[str, ...],
-    group: Sequence[Function],
     timeout: float,
     batch_timeouts: timeouts.BatchTimeouts,
+    group: Sequence[Function],
+    environment: Mapping[str, str] | None,
 ) -> process.Finished:
     lanes = sum(_work_in_lanes(each.type) for function in group for each in function.instructions())
     allowance = _SECONDS_A_FUNCTION * len(group) + _SECONDS_A_LANE * lanes
@@ -92,8 +95,8 @@ def _run(
         text = print_module(group, setup.toolchain.dialect).encode()
     with stage(Stage.OPT if setup.tool is Tool.OPT else Stage.LLC):
         if len(group) == 1:
-            return process.run(command, text, timeout + allowance)
-        return batch_timeouts.run(command, text, allowance)
+            return process.run(command, text, timeout + allowance, environment)
+        return batch_timeouts.run(command, text, allowance, environment)
 
 
 def _work_in_lanes(type_: Type) -> int:

@@ -1,6 +1,6 @@
 """How long to wait for a batch. Stopping one too soon costs a second try, and never changes a verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -23,12 +23,14 @@ class BatchTimeouts:
         self._start_up_seconds: dict[str, float] = {}
         self._rates: dict[tuple[str, ...], float] = {}
 
-    def run(self, command: tuple[str, ...], text: bytes, work: float) -> process.Finished:
+    def run(
+        self, command: tuple[str, ...], text: bytes, work: float, environment: Mapping[str, str] | None = None
+    ) -> process.Finished:
         """`work` is the seconds that a slow release build would need for the batch."""
         start_up = self._start_up(command[0])
         rate = self._rates.get(command, _FIRST_RATE)
         before = cpu_seconds()
-        finished = process.run(command, text, _SLACK_SECONDS + _MARGIN * (start_up + rate * work))
+        finished = process.run(command, text, _SLACK_SECONDS + _MARGIN * (start_up + rate * work), environment)
         if finished.exceeded is process.Limit.TIME:
             self._rates[command] = rate * _GROWTH_AFTER_A_TIMEOUT
         elif finished.ok and work > _LEAST_WORK_TO_LEARN_FROM:

@@ -21,7 +21,7 @@ def _blocks_in_file(image: Image, file: str) -> Addresses:
     path = cache_folder() / "blocks" / image.digest / file
     if path.exists():
         return np.fromfile(path, np.uint32)
-    starts = [start for function in image.functions_in(file) for start in _block_starts(image, function)]
+    starts = [start for function in image.functions_in(file) for start in block_starts(image, function)]
     blocks = np.array(starts, np.uint32)
     # A cache that cannot be written only costs time. The rename keeps other processes from reading half a file.
     with suppress(OSError):
@@ -32,7 +32,7 @@ def _blocks_in_file(image: Image, file: str) -> Addresses:
     return blocks
 
 
-def _block_starts(image: Image, function: int) -> set[int]:
+def block_starts(image: Image, function: int) -> set[int]:
     """A block begins at the entry, at a branch's target, and after a branch, where a switch has its cases too."""
     from iced_x86 import Decoder, FlowControl, Mnemonic
 

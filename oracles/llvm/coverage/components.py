@@ -1,7 +1,7 @@
 """The parts of LLVM that are watched: for each pass and back end, the source files that hold its folds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -34,6 +34,7 @@ _PASSES = {
     "simplifycfg": "SimplifyCFG",
     "sroa": "SROA",
 }
+PIPELINE = "pipeline"
 INSTCOMBINE = Component("instcombine", _PASSES["instcombine"])
 
 _SELECTION_DAG = (
@@ -50,7 +51,12 @@ def of_pipeline(flags: Sequence[str]) -> Component:
     """A pipeline has the files of all its passes. One that names no pass of the table, such as -O2, has them all."""
     words = {word.lstrip("-") for flag in flags for word in re.findall(r"[\w-]+", flag)}
     passes = [name for name in _PASSES if name in words]
-    return Component(",".join(passes) or "pipeline", "|".join(_PASSES[name] for name in passes or _PASSES))
+    return Component(",".join(passes) or PIPELINE, "|".join(_PASSES[name] for name in passes or _PASSES))
+
+
+def passes_with(files: Collection[str]) -> list[str]:
+    """The passes that have one of these source files."""
+    return [name for name, sources in _PASSES.items() if any(map(re.compile(sources).match, files))]
 
 
 def of_back_end(name: str, upstream_name: str, *, global_isel: bool) -> Component:

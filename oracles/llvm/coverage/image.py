@@ -114,6 +114,15 @@ class Image:
             return []
         return [int(each) for each in np.flatnonzero(self.files == self.file_names.index(file))]
 
+    def functions_named(self, identifier: str) -> list[int]:
+        """The functions whose mangled name holds this identifier. It is much quicker than demangling them all."""
+        mangled = f"{len(identifier)}{identifier}"
+        return [function for function in range(len(self.starts)) if mangled in self._all_symbols[function]]
+
+    @cached_property
+    def _all_symbols(self) -> list[str]:
+        return [self._string(offset) for offset in self._name_offsets.tolist()]
+
     def functions_at(self, addresses: Addresses) -> NDArray[np.intp]:
         return np.searchsorted(self.starts, addresses, side="right") - 1
 
@@ -132,14 +141,14 @@ class Image:
 
 @cache
 def _runtime() -> ctypes.CDLL:
-    return ctypes.CDLL("libstdc++.so.6")
+    library = ctypes.CDLL("libstdc++.so.6")
+    library.__cxa_demangle.restype = ctypes.c_void_p
+    return library
 
 
 @lru_cache(maxsize=4096)
 def demangled(symbol: str) -> str:
-    demangle = _runtime()["__cxa_demangle"]
-    demangle.restype = ctypes.c_void_p
-    text = ctypes.c_void_p(demangle(symbol.encode(), None, None, None))
+    text = ctypes.c_void_p(_runtime().__cxa_demangle(symbol.encode(), None, None, None))
     if not text:
         return symbol
     name = ctypes.string_at(text).decode(errors="replace")

@@ -4,7 +4,7 @@ import os
 import platform
 import struct
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 
 from oracles.errors import ToolError
 from oracles.llvm import process, releases
-from oracles.llvm.coverage.image import Addresses, Image, NoCoverage, image_of
+from oracles.llvm.coverage.addresses import among, union
+from oracles.llvm.coverage.image import NO_BLOCKS, Addresses, Image, NoCoverage, image_of
 from oracles.llvm.toolchain import Toolchain
 
 # tracer.s has the same layout.
@@ -28,6 +29,9 @@ _EVERY_FUNCTION = 0xFFFF
 # Each of these is entered once for each function of the input, before any fold or instruction selection.
 _FUNCTION_PASS_MANAGER = "_ZN4llvm11PassManagerINS_8FunctionENS_15AnalysisManagerIS1_JEEEJEE3runE"
 _MACHINE_FUNCTION = "_ZN4llvm15MachineFunctionC2E"
+
+# It runs the tool with these further variables in its environment.
+Run = Callable[[Mapping[str, str]], process.Finished]
 
 
 class Trace(NamedTuple):
@@ -53,15 +57,26 @@ def trace(
     A block is credited to the first function that reaches it, and then costs nothing more. With `every_function`
     it is credited to each one, at some microseconds a time. Raises `NoCoverage`.
     """
-    image = image_of(command[0])
-    marker = _marker(image, is_opt=command[0] == toolchain.opt)
-    breakpoints = _breakpoints(blocks, marker, _EVERY_FUNCTION if every_function else 1)
+
+    def run(environment: Mapping[str, str]) -> process.Finished:
+        return process.run(command, module, seconds, environment)
+
+    return trace_run(toolchain, command[0], run, functions, blocks, blocks if every_function else NO_BLOCKS)
+
+
+def trace_run(
+    toolchain: Toolchain, tool: str, run: Run, functions: int, blocks: Addresses, for_every_function: Addresses
+) -> Trace:
+    """The same for a caller that starts the tool itself, and that wants only some blocks for every function."""
+    image = image_of(tool)
+    marker = _marker(image, is_opt=tool == toolchain.opt)
+    breakpoints = _breakpoints(blocks, marker, for_every_function)
     identity = (image.status.st_dev, image.status.st_ino)
     header = _HEADER.pack(*identity, image.code_start, image.code_size, len(breakpoints), _LOG_CAPACITY, 0)
     request = header + breakpoints.tobytes()
     with _in_memory(_library(toolchain)) as library, _in_memory(request) as shared:
         os.truncate(shared, len(request) + 4 * _LOG_CAPACITY)
-        finished = process.run(command, module, seconds, {"LD_PRELOAD": library, "FOLDFUZZ_TRACE": shared})
+        finished = run({"LD_PRELOAD": library, "FOLDFUZZ_TRACE": shared})
         with open(shared, "rb") as file:
             length = _HEADER.unpack(file.read(_HEADER.size))[-1]
             file.seek(len(request))
@@ -69,14 +84,20 @@ def trace(
     marks = np.flatnonzero(log == marker)
     # What ran while the tool started counts for the first function.
     parts = np.split(log, marks[1:]) if finished.ok and len(marks) == functions else []
-    return Trace(finished, np.unique(log[log != marker]), [np.sort(part[part != marker]) for part in parts])
+    return Trace(finished, union([log[log != marker]]), [np.sort(part[part != marker]) for part in parts])
 
 
-def _breakpoints(blocks: Addresses, marker: int, hits: int) -> NDArray[Any]:
-    addresses = np.concatenate([blocks[blocks < marker], [marker], blocks[blocks > marker]])
+def check_traceable(toolchain: Toolchain, tool: str) -> None:
+    """Raises `NoCoverage`, with the reason, unless this tool of the toolchain can be traced here."""
+    _marker(image_of(tool), is_opt=tool == toolchain.opt)
+    _library(toolchain)
+
+
+def _breakpoints(blocks: Addresses, marker: int, for_every_function: Addresses) -> NDArray[Any]:
+    addresses = np.concatenate([blocks[blocks < marker], np.array([marker], np.uint32), blocks[blocks > marker]])
     breakpoints = np.zeros(len(addresses), _BREAKPOINT)
     breakpoints["address"] = addresses
-    breakpoints["hits_left"] = hits
+    breakpoints["hits_left"] = np.where(among(addresses, for_every_function), _EVERY_FUNCTION, 1)
     breakpoints["is_marker"] = addresses == marker
     return breakpoints
 

@@ -12,7 +12,7 @@ import time
 import psutil
 import pytest
 
-from fuzz.campaign import batch, tasks
+from fuzz.campaign import batch, tasks, trial
 from fuzz.campaign.plan import Plan
 from oracles.llvm.timeouts import BatchTimeouts
 from tests.support import on_seeing, run, run_json, spoiling_input, start, wrapper
@@ -114,8 +114,8 @@ def test_the_case_that_kills_a_worker_is_kept_and_costs_only_itself(tmp_path, em
 
 
 def test_an_error_of_ours_comes_back_as_data(llvm, monkeypatch):
-    monkeypatch.setattr(batch, "run_oracles", lambda *_: 1 / 0)
-    plan = Plan((llvm,), ("opt",), (), (), seed=1, cases=5)
+    monkeypatch.setattr(trial, "run_oracles", lambda *_: 1 / 0)
+    plan = Plan((llvm,), ("opt",), (), seed=1, cases=5)
     broken = tasks.perform(batch.Batch(plan.recipe(0), plan.setups(0)), BatchTimeouts()).value
     assert "ZeroDivisionError" in broken.error and not broken.fatal
 

@@ -61,7 +61,7 @@ def batches(plan):
 
 
 def test_a_timed_run_gives_each_tool_batches_of_its_own(llvm):
-    drawn = batches(Plan((llvm,), TARGETS, (), (), seed=1, seconds=60))
+    drawn = batches(Plan((llvm,), TARGETS, (), seed=1, seconds=60))
     counts = Counter(targets for _, targets in drawn)
     assert set(counts) == {frozenset(TARGETS), frozenset(TARGETS[:1]), frozenset(TARGETS[1:])}
     assert counts.most_common(1)[0][0] == {"opt"}
@@ -73,7 +73,7 @@ def test_a_timed_run_gives_each_tool_batches_of_its_own(llvm):
     "options", [{"patterns": (), "cases": 10**6}, {"patterns": ("sink-bitselect",), "seconds": 60}]
 )
 def test_counted_cases_and_a_back_ends_fold_go_to_every_target(llvm, options):
-    drawn = batches(Plan((llvm,), TARGETS, corpus=(), seed=1, **options))
+    drawn = batches(Plan((llvm,), TARGETS, seed=1, **options))
     assert {(recipe.palette, targets) for recipe, targets in drawn} == {("any", frozenset(TARGETS))}
 
 
@@ -81,7 +81,7 @@ def test_only_past_findings_are_mutated_and_only_common_ones_avoided(llvm, failu
     old, new = (failure(Kind.MISCOMPILE, size).failure.function for size in (1, 2))
     past = [Known(1, "old", Kind.MISCOMPILE, ("opt",), Oracle.REFINEMENT, Symptom(aspect=Aspect.VALUE), 1, (old,))]
     known = [*past, past[0]._replace(id=2, key="new", hits=50, reproducers=(new,))]
-    plan = Plan((llvm,), TARGETS, (), (), seed=1)
+    plan = Plan((llvm,), TARGETS, (), seed=1)
     recipes = [steered(plan.recipe(number), known, past) for number in PAST_THE_SWEEP]
     assert {recipe.seeds for recipe in recipes} == {(), (old,)}
     assert {pattern for recipe in recipes for pattern, _ in recipe.avoided} == {new}

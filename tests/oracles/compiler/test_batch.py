@@ -67,5 +67,5 @@ def test_a_tool_that_stops_working_is_an_error_and_no_crash(tmp_path):
     setup = correctness_setup(toolchain(str(folder)), "opt")
     assert not refusal_of(setup.text_command)
     (folder / "opt").write_text("#!/bin/sh\nexit 127\n")
-    with pytest.raises(ToolError, match="stopped working"):
+    with pytest.raises(ToolError, match="changed while it was in use"):
         examine_one(setup, straight("i8 %a", "%r = add i8 %a, 1", "i8"), QUICK)

@@ -1,4 +1,3 @@
-import platform
 import subprocess
 
 import pytest
@@ -7,22 +6,13 @@ from oracles.llvm import process
 from oracles.llvm.coverage.blocks import blocks_in
 from oracles.llvm.coverage.image import Image, NoCoverage, image_of
 from oracles.llvm.coverage.tracer import trace
-from oracles.llvm.fetch import fetch
 from oracles.llvm.releases import linker, toolchain
 from tests.support import spoiling_input, wrapper
-
-pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="the tracer needs an x86-64 host")
 
 SHIFT = "define i32 @shift{}(i32 %a, i32 %b) {{\n%r = ashr i32 %a, %b\nret i32 %r\n}}\n"
 PRODUCT = "define i32 @product(i32 %a, i32 %b) {\n%r = mul i32 %a, %b\nret i32 %r\n}\n"
 MODULE = (SHIFT.format(1) + PRODUCT + SHIFT.format(2)).encode()
 INSTCOMBINE = ("InstCombineShifts.cpp", "InstCombineMulDivRem.cpp")
-
-
-@pytest.fixture(scope="module")
-def unstripped():
-    """An installed LLVM 22 may be Debian's, which has no symbols."""
-    return toolchain(str(fetch("llvm-tools", 22, "")))
 
 
 def entered(llvm, command, files, name, **options):

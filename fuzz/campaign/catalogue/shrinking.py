@@ -1,0 +1,95 @@
+"""Find the smallest function that reaches each of some blocks.
+
+Small matters: in a large case another fold fires first, or the rest of the function hides the wrong lane.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fuzz.generate.hazards.types import lane_counts_of, widths_of
+from oracles.compiler.batch import numbered, run_batch
+from oracles.compiler.portability import opt_refusal, refused_by_back_end
+from oracles.failure import Failure
+from oracles.harness.program import OBJECT_FILE
+from oracles.llvm.coverage.watch import Sighting, Watch
+from oracles.setup import QUICK, Setup
+from oracles.targets.target import Tool
+from oracles.verdict import TESTED
+from reference.ir.edit import tidy_names
+from reference.ir.function import Function
+from reference.ir.validate import is_valid
+from reference.ir.values import Ref
+from reference.syntax.dialect import features_of
+from triage.reduce.hints import Hints
+from triage.reduce.reducer import Step, cleaned
+from triage.reduce.steps import fewer_flags_and_attributes, less_code
+from triage.reduce.types import with_types
+from triage.reduce.weight import Weight, weight
+
+
+class _NoValues(Hints):
+    """A constant in place of an instruction nearly always folds the function away, so none is proposed."""
+
+    def value_of(self, ref: Ref) -> None:
+        return None
+
+
+def _small_types(function: Function, _: Hints) -> Iterator[Function]:
+    """On scalars and narrow lanes a few concrete inputs tell more, and the hazards widen them again."""
+    widths, counts = widths_of(function), lane_counts_of(function)
+    narrow = {old: max(old * 8 // widths[0], 2) for old in widths}
+    for new_widths in (narrow, {}):
+        for lanes in (0, 2, None):
+            new_counts = {} if lanes is None else {old: old * lanes // counts[0] for old in counts}
+            yield with_types(function, new_widths, new_counts)
+
+
+# Each round takes these steps. A back end's blocks mostly depend on the type, so there the types stay.
+_ROUNDS_FOR_OPT: tuple[tuple[Step, ...], ...] = (*[(less_code,)] * 4, (fewer_flags_and_attributes, _small_types))
+_ROUNDS_FOR_BACK_ENDS: tuple[tuple[Step, ...], ...] = ((less_code,),) * 3
+
+
+def shrunk(setup: Setup, sightings: Sequence[Sighting]) -> list[Sighting]:
+    """The same blocks, shared out among lighter functions. One large function may give several small ones."""
+    owners = {block: each.function for each in sightings for block in each.blocks.tolist()}
+    weights = {each.function: weight(each.function) for each in sightings}
+    exhausted: set[tuple[Function, tuple[Step, ...]]] = set()
+    for steps in _ROUNDS_FOR_OPT if setup.tool is Tool.OPT else _ROUNDS_FOR_BACK_ENDS:
+        parents = [each for each in dict.fromkeys(owners.values()) if (each, steps) not in exhausted]
+        exhausted.update((parent, steps) for parent in parents)
+        candidates = {new: own for parent in parents for new, own in _lighter(setup, parent, weights[parent], steps)}
+        weights.update(candidates)
+        # With the lightest first, a block that is watched only until it runs goes to the lightest that reaches it.
+        for function, blocks in _first_to_reach(setup, sorted(candidates, key=weights.__getitem__), owners):
+            for block in blocks.tolist():
+                if weights[function] < weights[owners[block]]:
+                    owners[block] = function
+    owned = defaultdict(list)
+    for block in sorted(owners):
+        owned[owners[block]].append(block)
+    return [Sighting(function, np.array(blocks, np.uint32)) for function, blocks in owned.items()]
+
+
+def _lighter(setup: Setup, parent: Function, limit: Weight, steps: Sequence[Step]) -> Iterator[tuple[Function, Weight]]:
+    hints = _NoValues(Failure(setup, parent, TESTED))
+    for candidate in dict.fromkeys(cleaned(each) for step in steps for each in step(parent, hints)):
+        own = weight(candidate)
+        if own < limit and candidate.size and is_valid(candidate) and features_of(candidate) <= setup.toolchain.dialect:
+            yield tidy_names(candidate), own
+
+
+def _first_to_reach(setup: Setup, functions: Sequence[Function], blocks: Iterable[int]) -> Iterator[Sighting]:
+    batch = numbered(functions)
+    if setup.tool is Tool.OPT:
+        refused = {each.name for each in batch if opt_refusal(setup, each)}
+    else:
+        refused = set(refused_by_back_end(setup, batch))
+    output = ("-disable-output",) if setup.tool is Tool.OPT else OBJECT_FILE
+    watch = Watch(setup.toolchain, setup.program, np.array(sorted(blocks), np.uint32))
+    accepted = [each for each in batch if each.name not in refused]
+    for _ in run_batch(replace(setup, watch=watch), accepted, output, QUICK.timeout):
+        pass
+    return (Sighting(function.renamed("f"), reached) for function, reached in watch.firsts)

@@ -1,0 +1,144 @@
+"""Try cases in a worker, and sum up what happened as plain data: counts, failures and blocks reached."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from fuzz.campaign.catalogue.watchlist import Harvest, Watchlist, harvest
+from fuzz.generate.cases import Case
+from oracles.cpu_time import Stage, stage
+from oracles.failure import Failure
+from oracles.llvm.toolchain import Toolchain
+from oracles.pipeline import BatchVerdicts, run_oracles, run_reference
+from oracles.setup import QUICK, Options, Setup
+from oracles.targets.table import target_named
+from oracles.targets.target import Tool
+from oracles.verdict import Verdict
+from reference.ir.control_flow import has_loop
+from reference.refinement.judgement import Kind
+from triage.group.repeats import Cluster, Known, recognise
+from triage.reduce.interestingness import baseline_lacks
+from triage.store.pending import Pending
+
+_REASON_LENGTH = 120
+
+
+class VerdictKey(NamedTuple):
+    """What verdicts are counted by."""
+
+    llvm: str
+    target: str
+    pattern: str
+    kind: Kind
+
+
+class ProofCount(StrEnum):
+    PROVED = "proved"
+    UNPROVED = "unproved"
+
+
+@dataclass
+class BatchResult:
+    # The cases and their instructions, by pattern.
+    cases: Counter[str] = field(default_factory=Counter)
+    instructions: Counter[str] = field(default_factory=Counter)
+    verdicts: Counter[VerdictKey] = field(default_factory=Counter)
+    # Why verdicts were unknown or unsupported.
+    reasons: Counter[str] = field(default_factory=Counter)
+    proofs: Counter[ProofCount] = field(default_factory=Counter)
+    # The CPU seconds of each target.
+    seconds: dict[str, float] = field(default_factory=dict)
+    # The sightings of known findings, by the finding's number and LLVM's version.
+    repeats: Counter[tuple[int, str]] = field(default_factory=Counter)
+    failures: list[Pending] = field(default_factory=list)
+    # What each watched setup reached.
+    harvests: list[Harvest] = field(default_factory=list)
+
+
+class Trial:
+    def __init__(self, watchlists: dict[Setup, Watchlist], baseline: Toolchain | None) -> None:
+        self._watches = {setup: watchlist.watch(setup) for setup, watchlist in watchlists.items()}
+        self._baseline = baseline
+        self._result = BatchResult()
+        self.failures: list[Failure] = []
+
+    def watched(self, setup: Setup) -> Setup:
+        return replace(setup, inject="", watch=self._watches.get(setup))
+
+    def count(self, cases: Sequence[Case]) -> None:
+        for case in cases:
+            self._result.cases[case.pattern] += 1
+            self._result.instructions[case.pattern] += case.function.size
+
+    def run(
+        self, setups: Sequence[Setup], cases: Sequence[Case], options: Options = QUICK, *, reference: bool = False
+    ) -> None:
+        """The setups are one toolchain's. With `reference`, the reference optimizer is checked too."""
+        functions = [case.function for case in cases]
+        found = BatchVerdicts(seconds=self._result.seconds)
+        if reference:
+            run_reference(setups[0], functions, options, found)
+        run_oracles([self.watched(setup) for setup in setups], functions, options, found)
+        _count_verdicts(found, cases, setups[0].toolchain.version, self._result, with_proofs=options is QUICK)
+        for failure in found.failures:
+            self.failures.append(replace(failure, pattern=cases[failure.case].pattern, baseline=self._baseline))
+
+    def result(self, known: Sequence[Known]) -> BatchResult:
+        with stage(Stage.TRIAGE):
+            _sort_out(self.failures, known, self._result)
+        self._result.harvests = [harvest(setup, watch) for setup, watch in self._watches.items() if watch]
+        return self._result
+
+
+def _sort_out(failures: list[Failure], known: Sequence[Known], result: BatchResult) -> None:
+    """Count the repeats of known findings, and keep the smallest of each other kind of failure."""
+    by_age: dict[bool, list[Failure]] = {False: [], True: []}
+    for failure in sorted(failures, key=lambda failure: failure.function.size):
+        by_age[baseline_lacks(failure)].append(failure)
+    for not_in_baseline, group in by_age.items():
+        unexplained = []
+        repeats = recognise(group, known, not_in_baseline=not_in_baseline)
+        for failure, repeat in zip(group, repeats, strict=True):
+            if repeat:
+                result.repeats[repeat, failure.setup.toolchain.version] += 1
+            else:
+                unexplained.append(failure)
+        result.failures += _merged(unexplained, not_in_baseline=not_in_baseline)
+
+
+def _merged(failures: list[Failure], *, not_in_baseline: bool) -> list[Pending]:
+    """On one toolchain, failures count as one if they name the same cause, or come from one case on one target."""
+    waiting: dict[object, Pending] = {}
+    for failure in failures:
+        setup, cluster = failure.setup, Cluster.of(failure, not_in_baseline=not_in_baseline)
+        cause = cluster.label if cluster.named else (setup.target.name, failure.case)
+        key = (cause, setup.toolchain)
+        if key in waiting:
+            waiting[key].hits += 1
+        else:
+            waiting[key] = Pending(failure, cluster)
+    return list(waiting.values())
+
+
+def _count_verdicts(
+    found: BatchVerdicts, cases: Sequence[Case], version: str, result: BatchResult, *, with_proofs: bool
+) -> None:
+    for target, verdicts in found.verdicts.items():
+        tool = target_named(target).tool
+        for number, verdict in verdicts.items():
+            case = cases[number]
+            result.verdicts[VerdictKey(version, target, case.pattern, verdict.kind)] += 1
+            if verdict.is_undecided:
+                result.reasons[f"{target}: {verdict.detail[:_REASON_LENGTH]}"] += 1
+            asked_z3 = with_proofs and _needed_a_proof(tool, verdict, has_output=number in found.outputs)
+            if asked_z3 and not has_loop(case.function):
+                result.proofs[ProofCount.UNPROVED if verdict.is_undecided else ProofCount.PROVED] += 1
+
+
+def _needed_a_proof(tool: Tool, verdict: Verdict, *, has_output: bool) -> bool:
+    """Whether an optimizer changed the function, and no fault was found in the change."""
+    if tool is Tool.LLC or verdict.unchanged or verdict.is_fault:
+        return False
+    return tool is Tool.REFERENCE or has_output or verdict.kind is Kind.UNKNOWN

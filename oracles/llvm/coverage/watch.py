@@ -1,0 +1,71 @@
+"""Note, while a tool does its usual work on batches, which function was the first to reach each block."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from oracles.llvm import process
+from oracles.llvm.coverage.addresses import shared, union, without
+from oracles.llvm.coverage.image import NO_BLOCKS, Addresses
+from oracles.llvm.coverage.tracer import Trace, trace_run
+from oracles.llvm.toolchain import Toolchain
+from reference.ir.function import Function
+
+# It gives some functions to the tool, with these further variables in its environment.
+RunBatch = Callable[[Sequence[Function], Mapping[str, str]], process.Finished]
+
+# Where the tracer cannot tell functions apart, halving the batch does. Blocks that this leaves stay unseen.
+_MOST_RUNS_FOR_HALVING = 24
+
+
+class Sighting(NamedTuple):
+    function: Function
+    blocks: Addresses
+
+
+class Watch:
+    def __init__(self, toolchain: Toolchain, tool: str, unseen: Addresses, focus: Addresses = NO_BLOCKS) -> None:
+        self._toolchain, self._tool = toolchain, tool
+        self._unseen, self._focus = unseen, focus
+        self._runs_left = 0
+        # The functions that were the first to reach some of the unseen blocks, each with those.
+        self.firsts: list[Sighting] = []
+        # The functions that reached blocks of the focus, each with all that it reached there.
+        self.paths: list[Sighting] = []
+
+    def run(self, functions: Sequence[Function], run: RunBatch) -> process.Finished:
+        traced = self._trace(functions, run, union([self._unseen, self._focus]))
+        self._runs_left = _MOST_RUNS_FOR_HALVING
+        self._credit(functions, traced, run)
+        return traced.finished
+
+    def _trace(self, functions: Sequence[Function], run: RunBatch, blocks: Addresses) -> Trace:
+        return trace_run(self._toolchain, self._tool, partial(run, functions), len(functions), blocks, self._focus)
+
+    def _credit(self, functions: Sequence[Function], traced: Trace, run: RunBatch) -> None:
+        if not traced.finished.ok:
+            return
+        if len(functions) == 1:
+            self._note(functions[0], traced.reached)
+        elif traced.by_function:
+            for function, blocks in zip(functions, traced.by_function, strict=True):
+                self._note(function, blocks)
+        else:
+            middle = len(functions) // 2
+            for half in (functions[:middle], functions[middle:]):
+                if self._runs_left and self._is_news(traced.reached):
+                    self._runs_left -= 1
+                    self._credit(half, self._trace(half, run, traced.reached), run)
+
+    def _is_news(self, blocks: Addresses) -> bool:
+        enters_focus_first = not self.paths and len(shared(blocks, self._focus)) > 0
+        return enters_focus_first or len(shared(blocks, self._unseen)) > 0
+
+    def _note(self, function: Function, blocks: Addresses) -> None:
+        if not len(blocks):
+            return
+        if len(first := shared(blocks, self._unseen)):
+            self.firsts.append(Sighting(function, first))
+            self._unseen = without(self._unseen, first)
+        if len(path := shared(blocks, self._focus)):
+            self.paths.append(Sighting(function, path))
