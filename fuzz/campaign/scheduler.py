@@ -14,7 +14,7 @@ from fuzz.campaign.plan import Plan
 from fuzz.campaign.seeds import ModuleReplay
 from fuzz.campaign.shares import BLOCKS_A_FINDING, Shares
 from fuzz.campaign.trial import BatchResult
-from oracles.failure import Failure
+from oracles.failure import AnyFailure
 from oracles.llvm.coverage.components import INSTCOMBINE
 from oracles.llvm.coverage.image import NO_BLOCKS
 from oracles.registry import correctness_setup
@@ -178,7 +178,7 @@ class Scheduler:
             if self._cases_left is not None and result:
                 self._cases_left += task.most_cases - tried.cases.total()
 
-    def credit(self, failure: Failure) -> None:
+    def credit(self, failure: AnyFailure) -> None:
         """Reward the arm whose failure became a new finding."""
         methods = {Method.SHRINK: Method.IN_TURN, **{method: method for method in _METHOD_WEIGHTS}}
         arm = _GENERATORS
