@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from oracles.constant_folder import cross_checked
+from oracles.execution import with_other_releases
 from oracles.failure import AnyFailure, Failure, ModuleFailure
 from oracles.llvm.toolchain import Toolchain
 from oracles.pass_bisection import bisect_passes
@@ -15,16 +16,21 @@ from oracles.targets.opt import OPT
 from oracles.targets.target import Tool
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
+from reference.ir.types import Type
 from reference.refinement.judgement import Kind
 from reference.syntax.printer import print_module
 from triage.finding import Culprit, Finding
 from triage.group import signature, upstream
+from triage.group.footprint import Footprint
+from triage.group.frames import stack_footprint, top_functions
 from triage.group.modules import module_finding, named_repeat
-from triage.group.repeats import Known, recognise
+from triage.group.passing import with_plain_signature
+from triage.group.repeats import Known, recognise, with_same_cause
 from triage.reduce import modules
 from triage.reduce.flags import other_targets, with_plainest_flags
 from triage.reduce.interestingness import baseline_lacks
 from triage.reduce.stages import reduce_fully, reduce_roughly
+from triage.reduce.suspects import suspicion_of
 from triage.reduce.weight import has_undef
 
 
@@ -37,9 +43,11 @@ class Outcome(NamedTuple):
     reproducers: tuple[Function, ...] = ()
     # Why there is neither a finding nor a repeat.
     reason: str = ""
+    footprint: Footprint | None = None
 
 
-def investigate(failure: AnyFailure, known: Sequence[Known] = ()) -> Outcome:
+def investigate(failure: AnyFailure, known: Sequence[Known] = (), *, in_full: bool = False) -> Outcome:
+    """With `in_full`, as in an audit, the failure is compared with what is known only once it is reduced."""
     if isinstance(failure, ModuleFailure):
         return _investigate_module(failure, known)
     original = failure.function.renamed("f")
@@ -48,29 +56,55 @@ def investigate(failure: AnyFailure, known: Sequence[Known] = ()) -> Outcome:
         return Outcome(reason="it did not fail again alone")
     baseline = failure.baseline
     failure = _compared_with(baseline, failure.seen_again(verdict, original))
-    if repeat := _repeat_of(failure, known):
+    if not in_full and (repeat := _repeat_of(failure, known)):
         return Outcome(repeat=repeat)
 
-    pass_name, failure = bisect_passes(failure, QUICK.starting_from(verdict))
-    rough = _compared_with(baseline, reduce_roughly(failure))
-    if repeat := _repeat_of(rough, known):
+    failure, avoided = _apart_from_passing(failure, known)
+    pass_name, failure = bisect_passes(failure, QUICK.starting_from(failure.verdict))
+    rough = _compared_with(baseline, reduce_roughly(failure, avoided))
+    if not in_full and (repeat := _repeat_of(rough, known)):
         return Outcome(repeat=repeat)
 
     # Two sightings of one fault reduce to the same function only under the same flags.
-    failure = _compared_with(baseline, reduce_fully(with_plainest_flags(rough)))
+    failure = _compared_with(baseline, reduce_fully(with_plainest_flags(rough), avoided))
     if repeat := _repeat_of(failure, known):
         return Outcome(repeat=repeat, reproducers=(tidy_names(rough.function),))
 
     failure = with_plainest_flags(failure)
     reduced = tidy_names(failure.function)
+    reproducers = (reduced, tidy_names(rough.function))
+    suspects, footprint = suspicion_of(failure, [rough.function])
+    peers = [each for each in known if each.not_in_baseline == (failure.baseline is not None)]
+    same = with_same_cause(footprint, failure.setup.oracle, peers)
+    # A smaller case goes on, since it may take the place of the row's own.
+    if same and reduced.size >= min((each.size for each in same.reproducers), default=0):
+        return Outcome(repeat=same.id, reproducers=reproducers, footprint=footprint)
+
     verdict = examine_one(failure.setup, reduced, THOROUGH.starting_from(failure.verdict))
-    if not verdict.is_fault:
+    if not verdict.is_fault and not verdict.symptom.held_back:
         if failure.verdict.symptom.never_finishes:
             return Outcome(reason="it was slow, but ended")
         return Outcome(reason=verdict.detail or "it passed a closer look")
-    verdict = cross_checked(failure.setup, reduced, verdict)
+    verdict = with_other_releases(failure.setup, reduced, cross_checked(failure.setup, reduced, verdict))
     failure = failure.seen_again(replace(verdict, pass_name=pass_name or verdict.pass_name), reduced)
-    return Outcome(_finding(failure, original), reproducers=(reduced, tidy_names(rough.function)))
+    finding = replace(_finding(failure, original), suspects=suspects)
+    if finding.is_held_back:  # What may be our own mistake must not absorb what is LLVM's.
+        return Outcome(finding, reproducers=reproducers)
+    if finding.culprit is Culprit.LLVM and not failure.baseline:
+        new = Known.of(replace(finding, id=1), reproducers, (footprint,) if footprint else ())
+        finding.known_as, finding.upstream = upstream.known_as(failure.setup, new, original)
+    return Outcome(finding, reproducers=reproducers, footprint=footprint)
+
+
+def _apart_from_passing(failure: Failure, known: Sequence[Known]) -> tuple[Failure, list[Type]]:
+    """Reduction would slide from any fault to a known one in passing a type, so it must keep clear of that type."""
+    types = [type_ for each in known if each.could_be(failure) for type_ in each.wrongly_passed(failure.function)]
+    if types:
+        plain = with_plain_signature(failure.function, types)
+        verdict = examine_one(failure.setup, plain, QUICK)
+        if verdict.is_fault:
+            return failure.seen_again(verdict, plain), types
+    return failure, []
 
 
 def _investigate_module(failure: ModuleFailure, known: Sequence[Known]) -> Outcome:
@@ -82,7 +116,9 @@ def _investigate_module(failure: ModuleFailure, known: Sequence[Known]) -> Outco
     reduced = modules.reduced(confirmed, failure.baseline)
     if plain := modules.as_function(reduced):
         return investigate(plain, known)
-    return Outcome(module_finding(reduced, original=failure.text))
+    suspects = top_functions(reduced.setup, reduced.verdict)
+    finding = replace(module_finding(reduced, original=failure.text), suspects=suspects)
+    return Outcome(finding, footprint=stack_footprint(reduced.setup, reduced.verdict))
 
 
 def _compared_with(baseline: Toolchain | None, failure: Failure) -> Failure:
@@ -136,8 +172,6 @@ def _finding(failure: Failure, original: Function) -> Finding:
     if found := verdict.counterexample:
         finding.input, finding.expect, finding.got = found.arguments, found.expect, found.got
         finding.lanes = list(found.lanes)
-    if not ours and not baseline:
-        finding.upstream = upstream.report_for(finding, function)
     return finding
 
 

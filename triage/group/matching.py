@@ -98,20 +98,10 @@ def type_class(type_: Type) -> str:
 def occurrences(pattern: Function, function: Function) -> list[Instruction]:
     """The instructions of `function` that compute what `pattern` does. An argument of `pattern` matches any value."""
     wanted = body(pattern)
-    if not wanted:
-        return _returns_of_a_like_type(pattern.result, function)
-    if not families(pattern) <= families(function):
+    if not wanted or not families(pattern) <= families(function):
         return []
     matcher = _Matcher(pattern, function)
     return [each for each in body(function) if matcher.instruction(wanted[-1], each, {}) is not None]
-
-
-def _returns_of_a_like_type(wanted: Type, function: Function) -> list[Instruction]:
-    """A pattern that computes nothing has its fault in returning an unusual type."""
-    unusual = traits(wanted) - {Trait.VECTOR}
-    if unusual and traits(wanted) == traits(function.result) and wanted.lanes <= function.result.lanes:
-        return [each for each in function.instructions() if each.op == "ret"]
-    return []
 
 
 # The operand that each of the pattern's names has matched so far.

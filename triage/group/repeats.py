@@ -1,19 +1,37 @@
 """Recognise a failure as one more sighting of a finding, without reducing it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from oracles.failure import AnyFailure, Failure
+from oracles.llvm.coverage.image import NoCoverage
 from oracles.oracle import Oracle
 from oracles.registry import examine
 from oracles.setup import QUICK, Setup
 from oracles.symptom import Symptom
+from oracles.targets.opt import OPT, REFERENCE
+from oracles.verdict import Verdict
 from reference.ir import edit
 from reference.ir.function import Function, Instruction, Param
+from reference.ir.types import Type
 from reference.refinement.judgement import Kind
-from triage.group.matching import occurrences
+from triage.finding import Culprit, Finding
+from triage.group.footprint import Footprint, hazards_of, without_hazards
+from triage.group.frames import stack_footprint
+from triage.group.matching import body, occurrences
+from triage.group.passing import passes_like, with_plain_signature
 from triage.group.signature import effective_target, qualified, signature_of_symptom
+from triage.group.spectra import image_for, reached_by_each
+
+# A repeat runs this share of a footprint's blocks. The others may belong to the form of the one case that gave it.
+_SHARE_OF_BLOCKS = 0.75
+# A function with more instructions than this beyond a reproducer's may run its blocks and fail in another part.
+_FURTHER_INSTRUCTIONS = 4
+# In a key, this comes before the address that tells two causes with like IR apart.
+_SPLIT = "|at "
 
 
 class Known(NamedTuple):
@@ -29,6 +47,28 @@ class Known(NamedTuple):
     # Reduced functions that showed the fault. The first is the finding's own.
     reproducers: tuple[Function, ...]
     not_in_baseline: bool = False
+    footprints: tuple[Footprint, ...] = ()
+
+    @staticmethod
+    def of(finding: Finding, reproducers: tuple[Function, ...], footprints: tuple[Footprint, ...]) -> "Known":
+        ours = finding.culprit is Culprit.REFERENCE
+        return Known(
+            id=finding.id,
+            key=finding.key,
+            kind=finding.kind,
+            targets=(REFERENCE.name,) if ours else (finding.target, *finding.also_on),
+            oracle=finding.oracle,
+            symptom=finding.symptom,
+            hits=finding.hits,
+            reproducers=reproducers,
+            not_in_baseline=bool(finding.not_in_baseline),
+            footprints=footprints,
+        )
+
+    def wrongly_passed(self, function: Function) -> list[Type]:
+        """The function's signature has types like these, for which a reproducer that computes nothing fails."""
+        types = (each.result for each in self.reproducers if not body(each))
+        return [type_ for type_ in types if passes_like(function, type_)]
 
     def sites(self, function: Function) -> list[Instruction]:
         """The instructions of the function at which one of the reproducers occurs."""
@@ -65,31 +105,120 @@ class Cluster(NamedTuple):
 def recognise(
     failures: Sequence[Failure], known: Iterable[Known], *, not_in_baseline: bool = False
 ) -> list[int | None]:
-    """For each failure, the number of the finding that explains it, if one does.
+    """For each failure, the number of the finding that explains it, if one does. docs/triage.md has the rules.
 
-    A finding explains a failure if its reproducer occurs in the function, and the function passes without that part.
     Failures that are `not_in_baseline` are compared only with findings of which the same is true, and vice versa.
     """
-    by_key = {each.key: each for each in known if each.not_in_baseline == not_in_baseline}
-    found: list[int | None] = [None] * len(failures)
-    to_check: dict[Setup, dict[int, Function]] = defaultdict(dict)
+    findings = [each for each in known if each.not_in_baseline == not_in_baseline]
+    found = [_by_name_or_stack(failure, findings, not_in_baseline=not_in_baseline) for failure in failures]
+    by_setup: dict[Setup, dict[int, Failure]] = defaultdict(dict)
     for place, failure in enumerate(failures):
-        if signature := signature_of_symptom(failure):
-            same = by_key.get(qualified(signature, not_in_baseline=not_in_baseline))
-            found[place] = same.id if same else None
-            continue
-        for finding in by_key.values():
-            if finding.could_be(failure) and (sites := finding.sites(failure.function)):
-                found[place] = finding.id
-                # A fault in returning a value cannot be cut out.
-                if sites[0].op != "ret" and (rest := _without(failure.function, sites)).size:
-                    to_check[failure.setup][place] = rest
-                break
-    for setup, rests in to_check.items():
-        for place, verdict in zip(rests, examine(setup, list(rests.values()), QUICK), strict=True):
-            if verdict.is_fault:
-                found[place] = None
+        if not found[place] and not signature_of_symptom(failure):
+            by_setup[failure.setup][place] = failure
+    for setup, group in by_setup.items():
+        claims = {place: claim for place, each in group.items() if (claim := _by_reproducer(each, findings))}
+        unclaimed = {place: each for place, each in group.items() if place not in claims}
+        claims |= _by_rare_blocks(setup, unclaimed, findings)
+        controls = [claim.control for claim in claims.values() if claim.control]
+        verdicts = iter(examine(setup, controls, QUICK) if controls else ())
+        for place, claim in claims.items():
+            if not claim.control or claim.is_upheld(group[place].verdict, next(verdicts)):
+                found[place] = claim.finding
     return found
+
+
+class _Claim(NamedTuple):
+    """That a finding explains a failure, provided that a control passes or, if it `must_fail`, fails."""
+
+    finding: int
+    control: Function | None = None
+    must_fail: bool = False
+
+    def is_upheld(self, first: Verdict, control: Verdict) -> bool:
+        if self.must_fail:
+            return control.is_fault and control.symptom == first.symptom
+        if first.kind is Kind.MISSED_FOLD:
+            return not control.is_fault
+        # An unknown verdict shows that a crash has gone, if the tool finished, but never that a wrong result has.
+        return control.passed or (first.is_breakdown and (control.not_run or control.unreadable_output))
+
+
+def _by_name_or_stack(failure: Failure, findings: Sequence[Known], *, not_in_baseline: bool) -> int | None:
+    if signature := signature_of_symptom(failure):
+        key = qualified(signature, not_in_baseline=not_in_baseline)
+        if same := next((each for each in findings if each.key == key), None):
+            return same.id
+    stack = stack_footprint(failure.setup, failure.verdict)
+    return next((each.id for each in findings if stack in each.footprints), None)
+
+
+def _by_reproducer(failure: Failure, findings: Sequence[Known]) -> _Claim | None:
+    """The reproducer occurs in the function, which must pass without that part."""
+    for finding in findings:
+        if not finding.could_be(failure):
+            continue
+        if sites := finding.sites(failure.function):
+            rest = _without(failure.function, sites)
+            return _Claim(finding.id, rest if rest.size else None)
+        if types := finding.wrongly_passed(failure.function):
+            return _Claim(finding.id, with_plain_signature(failure.function, types))
+    return None
+
+
+def _by_rare_blocks(setup: Setup, failures: dict[int, Failure], findings: Sequence[Known]) -> dict[int, _Claim]:
+    """The function runs a footprint's blocks, and must still fail without the hazards that the footprint lacks."""
+    try:
+        fitting = {place: found for place, each in failures.items() if (found := list(_fitting(each, findings)))}
+        watched = {address for found in fitting.values() for _, each in found for address in each.addresses}
+        blocks = np.array(sorted(watched), np.uint32)
+        reached = reached_by_each(setup, [failures[place].function for place in fitting], blocks)
+    except NoCoverage:
+        return {}
+    claims = {}
+    for (place, found), ran in zip(fitting.items(), reached, strict=True):
+        function = failures[place].function
+        for finding, footprint in found:
+            if len(footprint.addresses.intersection(ran.tolist())) >= _SHARE_OF_BLOCKS * len(footprint.addresses):
+                further = hazards_of(function) - footprint.hazards
+                claims[place] = _Claim(finding, without_hazards(function, further) if further else None, must_fail=True)
+                break
+    return claims
+
+
+def _fitting(failure: Failure, findings: Sequence[Known]) -> Iterator[tuple[int, Footprint]]:
+    """The footprints that the failure could have, with their findings. Those with the most hazards come first."""
+    setup, symptom = failure.setup, str(failure.verdict.symptom)
+    pairs = [(each, footprint) for each in findings if each.oracle is setup.oracle for footprint in each.footprints]
+    for finding, footprint in sorted(pairs, key=lambda pair: -len(pair[1].hazards)):
+        if footprint.on_stack or footprint.symptom != symptom:
+            continue
+        is_small = failure.size <= max((each.size for each in finding.reproducers), default=0) + _FURTHER_INSTRUCTIONS
+        if is_small and footprint.fits(failure.function) and footprint.image == image_for(setup).digest:
+            yield finding.id, footprint
+
+
+def with_same_cause(footprint: Footprint | None, oracle: Oracle, known: Iterable[Known]) -> Known | None:
+    """The finding that a reduced failure with this footprint belongs to."""
+    if not footprint:
+        return None
+    same_oracle = (each for each in known if each.oracle is oracle)
+    return next((each for each in same_oracle if any(map(footprint.shares_cause_with, each.footprints))), None)
+
+
+def key_among(finding: Finding, footprint: Footprint | None, known: Sequence[Known]) -> str:
+    """The key of the row that the finding belongs in. A footprint outweighs the key that the IR gives, both ways."""
+    peers = [each for each in known if each.not_in_baseline == bool(finding.not_in_baseline)]
+    if same := with_same_cause(footprint, finding.oracle, peers):
+        return same.key
+    # One fault of a back end runs other blocks at each type, so there unlike blocks show nothing.
+    if not footprint or finding.symptom.names_its_cause or not (footprint.on_stack or finding.target == OPT.name):
+        return finding.key
+    namesakes = [each for each in peers if each.key.partition(_SPLIT)[0] == finding.key]
+    for each in namesakes:
+        comparable = [other for other in each.footprints if other.image == footprint.image]
+        if not comparable or any(other.addresses & footprint.addresses for other in comparable):
+            return each.key
+    return f"{finding.key}{_SPLIT}{footprint.image[:8]}+{min(footprint.addresses):x}" if namesakes else finding.key
 
 
 def _without(function: Function, sites: list[Instruction]) -> Function:

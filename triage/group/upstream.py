@@ -1,33 +1,84 @@
-"""Which upstream report in the corpus a finding looks like."""
+"""Which file of the built-in corpus has the same fault as a finding, and so which upstream report it has."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import corpus
+from oracles.failure import Failure
+from oracles.registry import examine
+from oracles.setup import QUICK, Setup
+from oracles.symptom import BREAKDOWNS
+from oracles.targets.flags import values_of
+from oracles.targets.target import Tool
+from reference.ir.edit import tidy_names
 from reference.ir.function import Function
-from reference.syntax.parser import parse_module
-from triage.finding import Finding, version_key
+from reference.syntax.parser import parse_input, parse_module
 from triage.group.matching import families, occurrences
+from triage.group.repeats import Known, recognise
+from triage.group.signature import effective_target
+
+
+class KnownAs(NamedTuple):
+    file: str = ""
+    report: str = ""
+
+
+class _Reproducer(NamedTuple):
+    name: KnownAs
+    header: dict[str, str]
+    function: Function
 
 
 @cache
-def _reports() -> list[tuple[dict[str, str], Function]]:
-    """The header and the function of each file of the corpus that has an upstream report."""
-    reports = []
+def _reproducers() -> list[_Reproducer]:
+    """The files of the corpus that show a fault. Those with a report come first."""
+    found = []
     for path in corpus.files():
         header = corpus.headers(path)
-        if re.search(r"#\d+", header.get("upstream", "")):
-            reports.append((header, parse_module(path.read_text(encoding="utf-8")).functions["f"]))
-    return reports
+        if "upstream" in header and "bad" in header:
+            report = header["upstream"] if re.search(r"#\d+", header["upstream"]) else ""
+            if function := parse_module(path.read_text(encoding="utf-8")).functions.get("f"):
+                found.append(_Reproducer(KnownAs(str(path.relative_to(corpus.ROOT)), report), header, function))
+    return sorted(found, key=lambda each: not each.name.report)
 
 
-def report_for(finding: Finding, function: Function) -> str:
-    """A report of the same kind, target and release, where one function holds the other and little more."""
-    release = str(version_key(finding.llvm)[0])
-    for header, reported in _reports():
-        if header["kind"] != finding.kind or header["target"] not in (finding.target, *finding.also_on):
-            continue
-        holds = occurrences(function, reported) or occurrences(reported, function)
-        if release in header["bad"].split() and holds and len(families(function) ^ families(reported)) <= 1:
-            return header["upstream"]
-    return ""
+def known_as(setup: Setup, finding: Known, original: Function) -> KnownAs:
+    """A file has the finding's fault if it fails under the same setup, and would be taken for a repeat."""
+    if not setup.oracle.judges_correctness:
+        return KnownAs()
+    failing = _failing(setup, finding.targets, is_breakdown=finding.kind in BREAKDOWNS)
+    repeats = recognise([failure for _, failure in failing], [finding])
+    reduced = finding.reproducers[0]
+    for (name, failure), repeat in zip(failing, repeats, strict=True):
+        function = failure.function
+        is_the_case = tidy_names(function) == tidy_names(original)
+        is_part = len(families(function) ^ families(reduced)) <= 1 and occurrences(function, reduced)
+        if repeat or is_the_case or (is_part and finding.could_be(failure)):
+            return name
+    return KnownAs()
+
+
+@lru_cache(maxsize=64)
+def _failing(setup: Setup, targets: tuple[str, ...], *, is_breakdown: bool) -> list[tuple[KnownAs, Failure]]:
+    chosen = [
+        each
+        for each in _reproducers()
+        if (each.header["kind"] in BREAKDOWNS) == is_breakdown and _is_meant_for(each.header, setup, targets)
+    ]
+    inputs = {
+        each.function: parse_input(each.header["input"], each.function) for each in chosen if each.header.get("input")
+    }
+    verdicts = examine(setup, [each.function for each in chosen], QUICK._replace(hint=inputs.get)) if chosen else ()
+    return [
+        (each.name, Failure(setup, each.function, verdict))
+        for each, verdict in zip(chosen, verdicts, strict=True)
+        if verdict.is_fault
+    ]
+
+
+def _is_meant_for(header: dict[str, str], setup: Setup, targets: tuple[str, ...]) -> bool:
+    """A file that hangs costs a timeout, so only those of the finding's targets or pass are tried."""
+    if setup.tool is Tool.OPT and header["kind"] in BREAKDOWNS:
+        return values_of(tuple(header["flags"].split()), "passes") == values_of(setup.flags, "passes")
+    return header["target"] in (*targets, effective_target(setup))

@@ -9,7 +9,7 @@ from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK, Setup
 from oracles.targets.flags import DEFAULT_LEVEL, VERIFY_MACHINE_CODE, without
 from oracles.targets.opt import EAGER_SLP
-from oracles.targets.table import BACK_ENDS
+from oracles.targets.table import BACK_ENDS, completed
 from oracles.targets.target import Tool
 from triage.group.signature import signature_of_symptom
 from triage.reduce.interestingness import same_fault
@@ -44,7 +44,7 @@ def _plainer_back_ends(setup: Setup) -> Iterator[Setup]:
     target, flags = setup.target, setup.flags
     if target.fallback:
         shared = tuple(flag for flag in flags if target.flag_marker not in flag)
-        yield replace(setup, target=BACK_ENDS[target.fallback], flags=shared)
+        yield replace(setup, target=BACK_ENDS[target.fallback], flags=completed(BACK_ENDS[target.fallback], shared))
     yield replace(setup, flags=without(flags, VERIFY_MACHINE_CODE))
     yield replace(setup, flags=tuple(DEFAULT_LEVEL if flag in ("-O0", "-O1", "-O3") else flag for flag in flags))
     # A target lists its variations from the plainest up, so those before the one in use are tried.

@@ -10,7 +10,9 @@ from oracles.symptom import Breakdown, Symptom
 from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.ir.function import Function
+from reference.ir.types import Type
 from reference.refinement.judgement import Aspect, Kind
+from triage.group.passing import passes_like
 from triage.reduce.hints import Hints
 
 # This is ten times what a tool needs for one small function. The end result must then outlast THOROUGH.
@@ -53,21 +55,27 @@ class InterestingnessTest:
     failure: Failure
     # With this, any node that cannot be selected counts as the same fault.
     loosely: bool = False
+    # Types that are known to be passed wrongly. A candidate that passes one would fail for that reason.
+    avoided: Sequence[Type] = ()
 
     def __call__(self, candidates: Sequence[Function], hints: Hints) -> Failure | None:
         return next(self.failures(candidates, hints), None)
 
     def failures(self, candidates: Sequence[Function], hints: Hints) -> Iterator[Failure]:
+        allowed = [each for each in candidates if not any(passes_like(each, type_) for type_ in self.avoided)]
+        for function, verdict in self.verdicts(allowed, hints):
+            if self.is_alike(verdict):
+                smaller = self.failure.seen_again(verdict, function)
+                if not smaller.baseline or baseline_lacks(smaller):
+                    yield smaller
+
+    def verdicts(self, candidates: Sequence[Function], hints: Hints) -> Iterator[tuple[Function, Verdict]]:
         options = self._options(hints)
         # Each crash in a batch makes the batch start again.
         size = 1 if self.failure.verdict.is_breakdown else _CANDIDATES_A_BATCH
         for start in range(0, len(candidates), size):
             batch = candidates[start : start + size]
-            for function, verdict in zip(batch, examine(self.failure.setup, batch, options), strict=True):
-                if self._is_alike(verdict):
-                    smaller = self.failure.seen_again(verdict, function)
-                    if not smaller.baseline or baseline_lacks(smaller):
-                        yield smaller
+            yield from zip(batch, examine(self.failure.setup, batch, options), strict=True)
 
     def _options(self, hints: Hints) -> Options:
         verdict = self.failure.verdict
@@ -76,7 +84,7 @@ class InterestingnessTest:
         options = REDUCING._replace(hint=hints.input_for)
         return options._replace(timeout=_TIMEOUT_WHILE_REDUCING) if verdict.symptom.never_finishes else options
 
-    def _is_alike(self, verdict: Verdict) -> bool:
+    def is_alike(self, verdict: Verdict) -> bool:
         wanted = self.failure.verdict
         # The message names whichever node the selector meets first, which is often only a user of the faulty one.
         if self.loosely and all(each.symptom.breakdown is Breakdown.CANNOT_SELECT for each in (wanted, verdict)):

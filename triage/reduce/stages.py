@@ -11,10 +11,9 @@ from oracles.setup import QUICK, Setup
 from oracles.targets.opt import OPT
 from oracles.targets.target import Tool
 from reference.ir.function import Function
-from reference.ir.types import format_type
+from reference.ir.types import Type
 from reference.ir.validate import is_valid
-from triage.group.matching import body, type_class
-from triage.group.signature import main_type
+from triage.group.footprint import is_one_operation_at_a_machine_type
 from triage.reduce import steps
 from triage.reduce.hints import Hints
 from triage.reduce.interestingness import InterestingnessTest
@@ -26,16 +25,16 @@ _SECONDS_A_STAGE = 12
 _WIDESPREAD = 3
 
 
-def reduce_roughly(failure: Failure) -> Failure:
+def reduce_roughly(failure: Failure, avoided: Sequence[Type] = ()) -> Failure:
     """Only remove code. The types and operations that stay are the case's own."""
-    return _reduce(InterestingnessTest(failure, loosely=True), STRUCTURE)
+    return _reduce(InterestingnessTest(failure, loosely=True, avoided=avoided), STRUCTURE)
 
 
-def reduce_fully(failure: Failure) -> Failure:
+def reduce_fully(failure: Failure, avoided: Sequence[Type] = ()) -> Failure:
     """Make the types, operations and constants plainer too."""
-    test, chosen = InterestingnessTest(failure), list(EVERYTHING)
+    test, chosen = InterestingnessTest(failure, avoided=avoided), list(EVERYTHING)
     # LLVM has separate code for each operation at each machine type, so a change to either may find another fault.
-    if _is_one_operation_at_a_machine_type(failure.function):
+    if is_one_operation_at_a_machine_type(failure.function):
         chosen.remove(steps.plainer_operations)
         if not _is_widespread(test):
             chosen.remove(plainer_types)
@@ -46,11 +45,6 @@ def _reduce(test: InterestingnessTest, chosen: Sequence[Step]) -> Failure:
     setup = test.failure.setup
     reducer = Reducer(test, setup.toolchain.dialect, _SECONDS_A_STAGE)
     return reducer.reduce(test.failure, (*chosen, partial(_rewritten_by_opt, setup)))
-
-
-def _is_one_operation_at_a_machine_type(function: Function) -> bool:
-    type_ = main_type(function)
-    return len(body(function)) == 1 and type_class(type_) == format_type(type_)
 
 
 def _is_widespread(test: InterestingnessTest) -> bool:

@@ -180,7 +180,12 @@ def add(database: Database, found: Finding, hits: int = 1) -> tuple[Finding, boo
     untouched = old.status is Status.NEW and not old.bisection
     if back or (untouched and found.size < old.size and found.llvm == old.llvm):
         kept = {name: getattr(old, name) for name in ("id", "hits", "link", "note", "seen_on", "first_seen")}
+        kept |= {name: getattr(old, name) for name in ("known_as", "upstream") if getattr(old, name) and not back}
         _write(database, replace(found, **kept, run=found.run if back else old.run))
+    else:
+        # A row from a build without coverage, or from an earlier format, gains what it lacks.
+        lacking = [name for name in ("suspects", "known_as", "upstream") if not getattr(old, name)]
+        _write(database, replace(old, **{name: getattr(found, name) for name in lacking}))
     hit(database, old.id, hits, found.llvm)
     return get(database, old.id), back
 

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
-from oracles.targets.opt import REFERENCE
 from reference.ir.function import Function
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
-from triage.finding import Culprit, Finding
-from triage.group.repeats import Known
+from triage.finding import Finding
+from triage.group.repeats import Known, key_among
 from triage.investigate import Outcome
-from triage.store import findings
+from triage.store import findings, footprints
 from triage.store.database import Database
 
 # Workers know only this many findings. A repeat of an older one is still merged by its key, once it is reduced.
@@ -35,24 +35,28 @@ def known(database: Database, versions: Sequence[str]) -> tuple[Known, ...]:
 
 
 def _as_known(database: Database, finding: Finding) -> Known:
-    return Known(
-        id=finding.id,
-        key=finding.key,
-        kind=finding.kind,
-        targets=(REFERENCE.name,) if finding.culprit is Culprit.REFERENCE else (finding.target, *finding.also_on),
-        oracle=finding.oracle,
-        symptom=finding.symptom,
-        hits=finding.hits,
-        reproducers=tuple(map(_parsed, findings.reproducers(database, finding.id))),
-        not_in_baseline=bool(finding.not_in_baseline),
-    )
+    reproducers = tuple(map(_parsed, findings.reproducers(database, finding.id)))
+    return Known.of(finding, reproducers, footprints.of(database, finding.id))
+
+
+class Recorded(NamedTuple):
+    """The row that an outcome went to, and that finding if it is new."""
+
+    number: int | None = None
+    new_finding: Finding | None = None
 
 
 def record(database: Database, outcome: Outcome, version: str, hits: int = 1, run: int | None = None) -> Finding | None:
     """Call it within a transaction. It gives the finding if that is new."""
+    return record_in_row(database, outcome, version, hits, run).new_finding
+
+
+def record_in_row(database: Database, outcome: Outcome, version: str, hits: int, run: int | None) -> Recorded:
     new_finding = None
     if outcome.finding:
-        stored, is_new = findings.add(database, replace(outcome.finding, run=run), hits)
+        # Another worker may have found the same cause meanwhile, so the row is chosen here.
+        key = key_among(outcome.finding, outcome.footprint, known(database, ()))
+        stored, is_new = findings.add(database, replace(outcome.finding, key=key, run=run), hits)
         number = stored.id
         if is_new:
             new_finding = stored
@@ -60,7 +64,9 @@ def record(database: Database, outcome: Outcome, version: str, hits: int = 1, ru
         number = outcome.repeat
         findings.hit(database, number, hits, version)
     else:
-        return None
+        return Recorded()
     for reproducer in outcome.reproducers:
         findings.add_reproducer(database, number, print_module([reproducer], LATEST))
-    return new_finding
+    if outcome.footprint:
+        footprints.add(database, number, outcome.footprint)
+    return Recorded(number, new_finding)

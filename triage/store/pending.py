@@ -2,7 +2,7 @@
 
 import json
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +19,8 @@ from reference.syntax.constants import format_input
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_input, parse_module
 from reference.syntax.printer import print_module
-from triage.group.repeats import Cluster
+from triage.group.repeats import Cluster, Known
+from triage.investigate import Outcome, investigate
 from triage.store import decoding
 from triage.store.database import Database, table, transaction
 
@@ -33,6 +34,11 @@ class Pending:
     hits: int = 1
     id: int = 0
     retried: bool = False
+    # The finding that it was counted as a repeat of, if it is a sample for the audit. Those are not stored.
+    audit_of: int | None = None
+
+    def investigate(self, known: Sequence[Known]) -> Outcome:
+        return investigate(self.failure, known, in_full=self.audit_of is not None)
 
 
 def _owner(pid: int | None = None) -> str:

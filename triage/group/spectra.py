@@ -1,0 +1,101 @@
+"""Which blocks of LLVM run on a function. Everything here raises `NoCoverage` if the build cannot be traced."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oracles.compiler.batch import numbered
+from oracles.compiler.machine_form import on_machine
+from oracles.llvm.coverage.blocks import block_starts
+from oracles.llvm.coverage.image import NO_BLOCKS, Addresses, Image, image_of
+from oracles.llvm.coverage.tracer import Trace, trace
+from oracles.setup import Setup
+from oracles.targets.target import Tool
+from reference.ir.function import Function
+from reference.syntax.printer import print_module
+
+# A tool that loops has reached all that it ever will by then.
+_SECONDS, _SECONDS_A_FUNCTION = 0.5, 0.02
+
+# Matchers, containers, builders and the IR's own classes serve every fold, so a rare block in one only shows the
+# shape of the case.
+_HELPER_NAME = re.compile(
+    r"PatternMatch|^(std|__gnu_cxx)::|^operator|Builder(Base)?(<>)?::(Create|Insert|build)|Folder::|Worklist"
+    r"|^llvm::(AP(S?Int|Float|IntOps)|Small\w+|Dense\w+|\w*Set(Vector)?|MapVector|String\w+|Folding\w+|Bump\w+|detail"
+    r"|hashing|hash_\w+|\w*ilist\w*|SymbolTable\w+|cl|sys|raw_\w+|(\w+_)?cast\w*|isa\w*|\w+_of|Twine|BitVector|[EM]VT|LLT"
+    r"|Constant(?!Fold|Range)\w*|Value\w*|User?|Instruction|\w+Inst|\w+Operator|CallBase|\w*Type|DataLayout|Attr\w+"
+    r"|Intrinsic|Function|BasicBlock|MD\w+|Metadata\w*|MC\w+|LL(Parser|Lexer)|(Poison|Undef)Value|\w*SDNode"
+    r"|AnalysisManager|PreservedAnalyses|Machine(Instr|Operand|Function|RegisterInfo|BasicBlock))\b"
+)
+_HELPER_FILE = re.compile(
+    r"(AP(Int|Float)|AsmWriter|Attributes|AutoUpgrade|Constants|Instructions?|IRBuilder|LL(Parser|Lexer|VMContext\w*)"
+    r"|Function|Pass|PassManager|Metadata|Type|Value|\w*Verifier|\w*MC[A-Z]\w*|\w*(Asm|Inst)Printer\w*|CommandLine|Signals|ErrorHandling)\.cpp"
+)
+
+
+def image_for(setup: Setup) -> Image:
+    return image_of(setup.command[0])
+
+
+@lru_cache(maxsize=1 << 16)
+def is_helper(image: Image, function: int) -> bool:
+    return bool(_HELPER_FILE.fullmatch(image.file(function)) or _HELPER_NAME.search(bare_name(image.name(function))))
+
+
+def bare_name(demangled: str) -> str:
+    """The name without its result, its parameters and the arguments of its templates."""
+    name, count = demangled.replace("(anonymous namespace)::", ""), 1
+    while count:
+        name, count = re.subn(r"<[^<>]*>", "", name)
+    return name.partition("(")[0].rpartition(" ")[2]
+
+
+def all_blocks(setup: Setup, function: Function) -> Addresses:
+    """The blocks that a function reaches anywhere in LLVM, but for helpers and what runs on an empty module too.
+
+    Decoding all of LLVM would take minutes, so a first run finds the functions that are entered.
+    """
+    image = image_for(setup)
+    entries = _traced(setup, [function], _entries_after_start_up(setup)).reached
+    entered = [each for each in image.functions_at(entries).tolist() if not is_helper(image, each)]
+    blocks = np.concatenate([NO_BLOCKS, *(_blocks_of(image, each) for each in entered)])
+    return _traced(setup, [function], np.unique(blocks)).reached
+
+
+@lru_cache(maxsize=16)
+def _entries_after_start_up(setup: Setup) -> Addresses:
+    starts = image_for(setup).starts
+    return np.setdiff1d(starts, _traced(setup, [], starts).reached, assume_unique=True)
+
+
+@lru_cache(maxsize=1 << 15)
+def _blocks_of(image: Image, function: int) -> Addresses:
+    return np.array(list(block_starts(image, function)), np.uint32)
+
+
+def first_to_reach(setup: Setup, functions: Sequence[Function], blocks: Addresses) -> NDArray[np.float64]:
+    """For each block, the place of the first function that reaches it, or infinity."""
+    traced = _traced(setup, functions, blocks)
+    places = np.full(len(blocks), np.inf)
+    for place, reached in enumerate(traced.by_function or [traced.reached]):
+        places[np.isin(blocks, reached)] = place
+    return places
+
+
+def reached_by_each(setup: Setup, functions: Sequence[Function], blocks: Addresses) -> list[Addresses]:
+    """A crash, or a pipeline in which functions cannot be told apart, costs a process for each function."""
+    if len(functions) > 1 and (together := _traced(setup, functions, blocks, every_function=True).by_function):
+        return together
+    return [_traced(setup, [function], blocks).reached for function in functions]
+
+
+def _traced(setup: Setup, functions: Sequence[Function], blocks: Addresses, *, every_function: bool = False) -> Trace:
+    if setup.tool is Tool.LLC:
+        functions = [on_machine(setup, function) for function in functions]
+    text = print_module(numbered(functions), setup.toolchain.dialect).encode()
+    seconds = _SECONDS + _SECONDS_A_FUNCTION * len(functions)
+    command, count = setup.text_command, len(functions)
+    return trace(setup.toolchain, command, text, count, blocks, every_function=every_function, seconds=seconds)
