@@ -1,13 +1,18 @@
-"""`fuzz check`: take a user's functions through LLVM."""
+"""`fuzz check`: take a user's functions through LLVM, each by itself and all of them in their module."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from fuzz.result import Result
 from oracles.constant_folder import cross_checked
 from oracles.errors import ToolError
-from oracles.failure import Failure
+from oracles.failure import AnyFailure, Failure
 from oracles.llvm.toolchain import Toolchain
+from oracles.modules.examine import rejection, try_module
+from oracles.modules.outline import Outline
+from oracles.modules.source import Source
 from oracles.pass_bisection import bisect_passes
 from oracles.pipeline import BatchVerdicts, run_oracles
 from oracles.registry import correctness_setup, cost_setups
@@ -16,8 +21,8 @@ from oracles.targets.flags import Flags
 from oracles.targets.table import TARGETS, completed
 from oracles.targets.target import Tool
 from oracles.verdict import Verdict
+from reference.errors import InvalidIR
 from reference.ir.function import ALIAS_METADATA, Function
-from reference.ir.values import Input
 from reference.refinement.judgement import Kind
 from reference.syntax.parser import Module, parse_input
 from triage.finding import Finding
@@ -26,13 +31,87 @@ from triage.store import known
 from triage.store.database import Database, transaction
 
 
+class Request(NamedTuple):
+    """What the user asks of every file."""
+
+    toolchain: Toolchain
+    targets: tuple[str, ...]
+    # Unless the user chose the targets, a back end that a RUN line names is tried too.
+    targets_are_chosen: bool = True
+    flags: Flags | None = None
+    # The text of an input to try first, for every function.
+    given: str | None = None
+
+
+class Checked(NamedTuple):
+    results: list[Result]
+    # What was left untried, in words for the user.
+    warnings: list[str]
+    # Why the file gave no results.
+    error: InvalidIR | None = None
+
+
+class _Plan(NamedTuple):
+    # The setups of one group share a pipeline, so that `opt`'s output goes on to the back ends.
+    groups: list[list[Setup]]
+    # One setup for each target and set of flags. The module as a whole is given to each.
+    plain: list[Setup]
+    warnings: list[str]
+
+
+def check(source: Source, request: Request) -> Checked:
+    """Raises `InvalidIR` only for an input that does not fit a function."""
+    module, plan = source.module, _plan(source, request)
+    rejected = rejection(request.toolchain, source.text)
+    if source.error and rejected:
+        return Checked([], [], source.error)
+    if rejected:
+        version = request.toolchain.version
+        plan.warnings.append(f"LLVM {version} rejects it as written ({rejected}), so it is not tried as a whole")
+
+    judged: defaultdict[tuple[str, str], list[Result]] = defaultdict(list)
+    for group in plan.groups:
+        for result in _judged_with_input(module, group, request.given):
+            judged[result.function, result.target or ""].append(result)
+    whole: defaultdict[tuple[str, str], list[Result]] = defaultdict(list)
+    for setup in () if rejected else plan.plain:
+        for result in _as_a_whole(source, setup, _broken_alone(judged, setup)):
+            whole[result.function, setup.target.name].append(result)
+
+    results = []
+    for name in module.names or [""]:
+        for target in dict.fromkeys(setup.target.name for setup in plan.plain):
+            tried = tuple(setup.flags for setup in plan.plain if setup.target.name == target)
+            unread = Result(name, Verdict(Kind.UNSUPPORTED, module.unsupported.get(name, "")), target, flags=tried[0])
+            results.append(_merged(judged[name, target] or [unread], whole[name, target])._replace(tried=tried))
+    if not module.names:
+        results = [result for result in results if result.verdict.is_fault]
+    return Checked(results, plan.warnings, None if results else InvalidIR("it defines no function"))
+
+
+def _plan(source: Source, request: Request) -> _Plan:
+    toolchain, triple = request.toolchain, source.module.triple
+    own = setups_for(toolchain, request.targets, request.flags, triple)
+    plan = _Plan([own], [setup for setup in own if setup.oracle.judges_correctness], [])
+    for line in source.run_lines if request.flags is None else ():
+        if line.target not in request.targets and (request.targets_are_chosen or line.portable):
+            continue
+        setup = _with_triple(correctness_setup(toolchain, line.target, line.flags), triple)
+        if refusal := setup.refusal():
+            plan.warnings.append(f"a RUN line is left out: {refusal}")
+        elif setup not in plan.plain:
+            plan.plain.append(setup)
+            if line.judges_values:
+                plan.groups.append([setup])
+    return plan
+
+
 def setups_for(toolchain: Toolchain, targets: Sequence[str], flags: Flags | None, triple: str) -> list[Setup]:
     """`flags` are the user's, and `triple` is the file's."""
     setups = []
     for name in targets:
         plain = correctness_setup(toolchain, name, None if flags is None else completed(TARGETS[name], flags))
-        if plain.tool is Tool.OPT:
-            plain = _with_triple(plain, triple)
+        plain = _with_triple(plain, triple)
         if refusal := plain.refusal():
             raise ToolError(refusal)
         # Unless the user chose flags, a back end's code is counted under the features that its target names.
@@ -43,31 +122,56 @@ def setups_for(toolchain: Toolchain, targets: Sequence[str], flags: Flags | None
 
 
 def _with_triple(setup: Setup, triple: str) -> Setup:
-    """Some passes decide by the triple, and we do not print the file's own again."""
-    if not triple or any("mtriple" in flag for flag in setup.flags):
+    """Some passes of `opt` decide by the triple, and we do not print the file's own again."""
+    if setup.tool is not Tool.OPT or not triple or any("mtriple" in flag for flag in setup.flags):
         return setup
     aimed = replace(setup, flags=(*setup.flags, f"-mtriple={triple}"))
     return setup if aimed.refusal() else aimed
 
 
-def check(module: Module, setups: Sequence[Setup], given: str | None) -> Iterator[Result]:
-    """`given` is the text of an input to try first, for every function."""
+def _broken_alone(judged: dict[tuple[str, str], list[Result]], setup: Setup) -> set[str]:
+    """The functions that break the tool without their module. In it they would only show the same fault again."""
+    failed = (result for results in judged.values() for result in results if result.verdict.is_breakdown)
+    return {result.function for result in failed if result.failures[0].setup == setup}
+
+
+def _as_a_whole(source: Source, setup: Setup, emptied: set[str]) -> Iterator[Result]:
+    text = source.text
+    if emptied:
+        kept = [name for name in source.module.names if name not in emptied]
+        if not kept:
+            return
+        text = Outline(text).only(kept)
+    trial = try_module(setup, text)
+    for name, verdict in trial.verdicts.items():
+        if name not in emptied:
+            failures = (trial.failures[name],) if name in trial.failures else ()
+            yield Result(name, verdict, setup.target.name, flags=setup.flags, failures=failures)
+
+
+def _merged(judged: list[Result], whole: list[Result]) -> Result:
+    """The gravest result. That a module compiles says nothing of its values, so only its faults compete."""
+    faults = [result for result in whole if result.verdict.is_fault]
+    gravest = _gravest(judged + faults)
+    verdict = gravest.verdict
+    if verdict.kind is Kind.UNSUPPORTED and whole:
+        remark = f"as a whole module: {_gravest(whole).verdict.detail}"
+        verdict = replace(verdict, remarks=(*verdict.remarks, remark))
+    failures = tuple(failure for result in judged + faults for failure in result.failures)
+    return gravest._replace(verdict=verdict, failures=failures)
+
+
+def _gravest(results: list[Result]) -> Result:
+    return min(results, key=lambda result: list(Kind).index(result.verdict.kind))
+
+
+def _judged_with_input(module: Module, setups: Sequence[Setup], given: str | None) -> Iterator[Result]:
     functions = [_without_alias_metadata(function) for function in module.functions.values()]
-    batches: list[tuple[list[Function], Input | None]] = [(functions, None)]
     if given is not None:
-        batches = [([function], parse_input(given, function)) for function in functions]
-    results = {
-        (result.function, result.target): result
-        for batch, first in batches
-        if batch
-        for result in _judged(batch, setups, THOROUGH._replace(first=first))
-    }
-    for name in module.names:
-        for target in dict.fromkeys(setup.target.name for setup in setups):
-            if reason := module.unsupported.get(name):
-                yield Result(name, Verdict(Kind.UNSUPPORTED, reason), target)
-            else:
-                yield results[name, target]
+        for function in functions:
+            yield from _judged([function], setups, THOROUGH._replace(first=parse_input(given, function)))
+    elif functions:
+        yield from _judged(functions, setups, THOROUGH)
 
 
 def _without_alias_metadata(function: Function) -> Function:
@@ -78,15 +182,18 @@ def _without_alias_metadata(function: Function) -> Function:
 def _judged(functions: Sequence[Function], setups: Sequence[Setup], options: Options) -> Iterator[Result]:
     found = BatchVerdicts()
     run_oracles(setups, functions, options, found)
+    flags = {setup.target.name: setup.flags for setup in setups if setup.oracle.judges_correctness}
     failures: dict[tuple[int, str, Kind], Failure] = {}
     for each in found.failures:
         failures.setdefault((each.case, each.setup.target.name, each.verdict.kind), each)
     for target, verdicts in found.verdicts.items():
         for case, verdict in verdicts.items():
-            failure = failures.get((case, target, verdict.kind))
-            if failure:
+            result = Result(functions[case].name, verdict, target, flags=flags[target])
+            if failure := failures.get((case, target, verdict.kind)):
                 verdict = _explained(failure, verdict, options)
-            yield Result(functions[case].name, verdict, target, failure=failure if verdict.is_fault else None)
+                stored = (failure,) if verdict.is_fault else ()
+                result = result._replace(verdict=verdict, flags=failure.setup.flags, failures=stored)
+            yield result
 
 
 def _explained(failure: Failure, verdict: Verdict, options: Options) -> Verdict:
@@ -100,7 +207,7 @@ def _explained(failure: Failure, verdict: Verdict, options: Options) -> Verdict:
     return replace(verdict, pass_name=pass_name, remarks=(*verdict.remarks, f"in pass {pass_name}"))
 
 
-def store(database: Database, failure: Failure) -> Finding | None:
+def store(database: Database, failure: AnyFailure) -> Finding | None:
     """Reduce and record a failure. It gives the finding if that is new."""
     version = failure.setup.toolchain.version
     outcome = investigate(replace(failure, pattern="check"), known.known(database, [version]))

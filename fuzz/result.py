@@ -2,15 +2,19 @@
 
 from typing import NamedTuple
 
-from oracles.failure import Failure
+from oracles.failure import AnyFailure
+from oracles.targets.flags import Flags
 from oracles.verdict import Verdict
 
 
 class Result(NamedTuple):
     function: str
     verdict: Verdict
-    # `fuzz verify` compares two given functions, so its results have neither a target nor a file.
+    # `fuzz verify` compares two given functions, so its results have none of the fields from here on.
     target: str | None = None
     file: str = ""
-    # What to reduce and store, if the verdict is a fault of LLVM's.
-    failure: Failure | None = None
+    # The flags that gave the verdict, and every set that was tried.
+    flags: Flags = ()
+    tried: tuple[Flags, ...] = ()
+    # What to reduce and store: at most one failure for each set of flags.
+    failures: tuple[AnyFailure, ...] = ()

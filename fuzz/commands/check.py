@@ -11,8 +11,7 @@ from fuzz.commands.options import FILE_HELP, Llvm, Targets, chosen_targets
 from oracles.targets.flags import Flags
 from oracles.targets.table import implied_target
 from reference.errors import InvalidIR
-from triage.commands.options import JsonOption, fail, option, user_errors
-from triage.output import terminal
+from triage.commands.options import ExitCode, JsonOption, exit_for, fail, option, user_errors
 from triage.store.database import opened
 
 
@@ -20,34 +19,32 @@ def check(
     files: Annotated[list[Path], typer.Argument(help=FILE_HELP, show_default=False)],
     llvm: Llvm = None,
     target: Targets = None,
-    flags: Annotated[str | None, option("Flags for opt or llc, in place of the target's own.")] = None,
+    flags: Annotated[str | None, option("Flags for opt or llc, in place of the target's and the file's.")] = None,
     given: Annotated[str | None, option("Arguments to try first, such as 'i8 1, i8 -2'.", "--input")] = None,
     db: Annotated[Path | None, option("Reduce each fault, and store it here.", metavar="FILE")] = None,
+    jobs: Annotated[int | None, option("Files to check at once. Default: one for each core.", min=1)] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Take each function through LLVM, and judge what comes out."""
-    from fuzz import check as checking
-    from fuzz.commands.ir_files import read_module
-    from fuzz.commands.verdicts import report_results
+    from fuzz.check import Request
+    from fuzz.commands.many_files import check_files
+    from fuzz.commands.verdicts import print_results
     from oracles.llvm.releases import toolchain
 
     words = None if flags is None else _split(flags)
     targets = _targets_for(target, words)
-    results = []
     with user_errors():
-        modules = [(file, read_module(file, llvm)) for file in files]
+        request = Request(toolchain(llvm), targets, bool(target), words, given)
         with opened(db, create=True) if db else nullcontext() as database:
-            for file, module in modules:
-                setups = checking.setups_for(toolchain(llvm), targets, words, module.triple)
-                try:
-                    checked = list(checking.check(module, setups, given))
-                except InvalidIR as error:
-                    fail(f"--input: {error.message}")
-                for result in checked:
-                    results.append(result._replace(file=str(file)))
-                    if database and result.failure and (finding := checking.store(database, result.failure)):
-                        terminal.tell(f"new finding {finding.id}: {finding.title}")
-    report_results(results, as_json)
+            try:
+                results, bad_files = check_files(files, request, jobs, database)
+            except InvalidIR as error:
+                fail(f"--input: {error.message}")
+    if results:
+        print_results(results, as_json, several_files=len(files) > 1)
+    if bad_files:
+        raise typer.Exit(ExitCode.USAGE)
+    exit_for(result.verdict.kind for result in results)
 
 
 def _split(flags: str) -> Flags:

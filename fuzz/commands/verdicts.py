@@ -1,5 +1,6 @@
 """Print the results of `verify` and `check`."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NoReturn
@@ -15,11 +16,25 @@ _RESULTS_AT_A_GLANCE = 3
 
 
 def report_results(results: Sequence[Result], as_json: bool) -> NoReturn:
+    print_results(results, as_json)
+    exit_for(result.verdict.kind for result in results)
+
+
+def print_results(results: Sequence[Result], as_json: bool, *, several_files: bool = False) -> None:
     if as_json:
         terminal.print_json([_as_json(result) for result in results])
-    else:
-        _print_text(results)
-    exit_for(result.verdict.kind for result in results)
+        if several_files:
+            terminal.tell(counted(results))
+        return
+    for result in results:
+        print(terminal.printable("\n".join(_lines(_subject(result, several_files), result.verdict))))
+    if several_files or len(results) > _RESULTS_AT_A_GLANCE:
+        print(counted(results))
+
+
+def counted(results: Sequence[Result]) -> str:
+    counts = Counter(result.verdict.kind for result in results)
+    return ", ".join(f"{counts[kind]} {kind}" for kind in Kind if counts[kind])
 
 
 def _as_json(result: Result) -> dict[str, object]:
@@ -32,20 +47,22 @@ def _as_json(result: Result) -> dict[str, object]:
     }
     if found := verdict.counterexample:
         row.update(input=found.arguments, expect=found.expect, got=found.got, lanes=found.lanes)
+    if result.tried:
+        row.update(flags=shlex.join(result.flags), tried=[shlex.join(flags) for flags in result.tried])
     if result.file:
         row["file"] = result.file
     return row
 
 
-def _print_text(results: Sequence[Result]) -> None:
-    several_files = len({result.file for result in results}) > 1
-    for result in results:
-        file = f"{result.file}: " if several_files else ""
-        target = f" on {result.target}" if result.target else ""
-        print(terminal.printable("\n".join(_lines(f"{file}@{result.function}{target}", result.verdict))))
-    if len(results) > _RESULTS_AT_A_GLANCE:
-        counts = Counter(result.verdict.kind for result in results)
-        print(", ".join(f"{counts[kind]} {kind}" for kind in Kind if counts[kind]))
+def _subject(result: Result, several_files: bool) -> str:
+    subject = f"@{result.function}" if result.function else "the module"
+    if several_files:
+        subject = f"{result.file}: {subject}"
+    if result.target:
+        subject += f" on {result.target}"
+    if len(result.tried) > 1:
+        subject += f" with {shlex.join(result.flags)}"
+    return subject
 
 
 def _lines(subject: str, verdict: Verdict) -> Iterator[str]:

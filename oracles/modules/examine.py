@@ -23,6 +23,7 @@ from reference.refinement.judgement import Kind
 
 # This is several times what a release build needs for a line of IR at -O3.
 _SECONDS_A_LINE = 0.004
+_SECONDS_TO_READ = 0.5
 # A module of more characters than this may need more than our limit on memory in good faith.
 _LARGE = 1 << 20
 # Each fault costs several more runs, so after this many the other functions are left untried.
@@ -45,7 +46,7 @@ class Trial(NamedTuple):
 
 def rejection(toolchain: Toolchain, text: str) -> str:
     """Why this LLVM does not take the text as valid IR, if it does not."""
-    finished = process.run([toolchain.opt, "-disable-output"], text.encode())
+    finished = process.run([toolchain.opt, "-disable-output"], text.encode(), _limit(text, _SECONDS_TO_READ))
     if finished.killed_by or finished.exceeded:
         # `opt` may break before it has verified the module, so another reader has to vouch for it.
         try:
@@ -136,9 +137,13 @@ def _unless_excused(setup: Setup, text: str, verdict: Verdict) -> Verdict:
     return Verdict(Kind.UNSUPPORTED, f"{setup.tool} stops with {verdict.reason}, but {reason}") if reason else verdict
 
 
+def _limit(text: str, seconds: float) -> float:
+    return seconds + _SECONDS_A_LINE * text.count("\n")
+
+
 def _outcome(setup: Setup, text: str, timeout: float) -> Verdict:
     command = setup.text_command if setup.tool is Tool.OPT else (*setup.command, "-filetype=obj")
-    finished = process.run(command, text.encode(), timeout + _SECONDS_A_LINE * text.count("\n"))
+    finished = process.run(command, text.encode(), _limit(text, timeout))
     setup.toolchain.require_unchanged()
     if finished.ok:
         return _invalid_output(setup, finished) if setup.tool is Tool.OPT else SURVIVED

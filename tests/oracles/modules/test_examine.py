@@ -35,7 +35,7 @@ def test_a_crash_on_a_global_is_one_failure(tmp_path):
 
 
 def test_a_hang_is_seen(tmp_path):
-    setup = opt_that(tmp_path, on_seeing("fence", '[ "$1" = -disable-output ] || exec sleep 60'))
+    setup = opt_that(tmp_path, on_seeing("fence", "exec sleep 60"))
     assert examine_module(setup, module(a="fence acquire"), timeout=0.3).kind == "hang"
 
 

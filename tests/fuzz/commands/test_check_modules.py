@@ -1,0 +1,113 @@
+"""`check` takes a user's file as it is: with what we cannot read, with its RUN lines, and among many others."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+
+import psutil
+
+from tests.support import on_seeing, run, run_json, start, wrapper
+
+THROWS = """target datalayout = "e-m:e-i64:64-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+@counter = global i32 0
+declare void @may_throw()
+declare i32 @personality(...)
+define i32 @plain(i32 %a) {
+  %r = add i32 %a, 1
+  ret i32 %r
+}
+define i32 @counts(i32 %a) personality ptr @personality {
+  %twice = mul i32 %a, 2
+  %old = atomicrmw add ptr @counter, i32 %twice seq_cst
+  invoke void @may_throw() to label %done unwind label %failed
+done:
+  %r = xor i32 %old, 5
+  ret i32 %r
+failed:
+  %pad = landingpad { ptr, i32 } cleanup
+  resume { ptr, i32 } %pad
+}
+"""
+PLAIN = "define i8 @f(i8 %a) {\n  %r = add i8 %a, %a\n  ret i8 %r\n}\n"
+ON_INVOKE_AND_ATOMICS = on_seeing("invoke", "grep -q atomicrmw $ir && kill -SEGV $$")
+
+
+def test_a_crash_on_ir_that_we_cannot_read_is_reduced_reproduced_and_exported(tmp_path):
+    llvm, db = wrapper(tmp_path / "llvm", opt=ON_INVOKE_AND_ATOMICS), tmp_path / "f.db"
+    results = run_json("fuzz", "check", "-", "--llvm", llvm, "--target", "opt", "--db", db, given=THROWS, status=1)
+    assert {each["function"]: each["verdict"] for each in results} == {"plain": "correct", "counts": "crash"}
+
+    (finding,) = run_json("triage", "list", "--db", db)
+    assert finding["title"] == "instcombine crashes on atomicrmw, invoke, landingpad: SIGSEGV"
+    assert all(kept in finding["ir"] for kept in ("@f(", "x86_64-unknown-linux-gnu", "invoke", "atomicrmw"))
+    assert not any(gone in finding["ir"] for gone in ("@plain", "mul", "xor"))
+
+    assert run_json("triage", "repro", 1, "--db", db, status=1)["verdict"] == "crash"
+    assert run_json("triage", "repro", 1, "--db", db, "--llvm", 22)["outcome"] == "good"
+    run("triage", "export", 1, "--db", db, "--out", tmp_path / "out")
+    assert finding["ir"] in (tmp_path / "out" / "case.ll").read_text()
+
+
+def test_a_function_that_we_can_read_is_also_tried_with_its_metadata(tmp_path):
+    llvm = wrapper(tmp_path / "llvm", llc=on_seeing("!custom", "kill -SEGV $$"))
+    text = PLAIN.replace("%a, %a", "%a, %a, !custom !0") + "!0 = !{}\n"
+    (result,) = run_json("fuzz", "check", "-", "--llvm", llvm, "--target", "aarch64", given=text, status=1)
+    assert result["verdict"] == "crash"
+
+
+def test_a_module_that_only_compiles_is_not_called_correct():
+    results = run_json("fuzz", "check", "-", "--llvm", 22, "--target", "opt", given=THROWS, status=3)
+    assert results[1]["verdict"] == "unsupported" and "no crash" in results[1]["detail"]
+
+
+def test_run_lines_are_tried_unless_flags_are_given(tmp_path):
+    spoiled = 'case "$*" in *gvn*) sed "s/= add/= mul/" $ir;; *) cat $ir;; esac | $real "$@"'
+    llvm, made = wrapper(tmp_path / "llvm", opt=spoiled), tmp_path / "made"
+    text = f"; RUN: opt -S -passes=gvn %s -o {made}; touch {made}\n; RUN: opt -passes=nonesuch %s\n" + PLAIN
+    done = run("fuzz", "check", "-", "--llvm", llvm, "--target", "opt", "--json", given=text, status=1)
+    (result,) = json.loads(done.stdout)
+    assert (result["verdict"], result["flags"]) == ("miscompile", "-passes=gvn")
+    assert result["tried"] == ["-passes=instcombine", "-passes=gvn"]
+    assert "nonesuch" in done.stderr and not made.exists()
+    (result,) = run_json("fuzz", "check", "-", "--llvm", llvm, "--flags=-passes=sccp", given=text)
+    assert result["tried"] == ["-passes=sccp"]
+
+
+def test_a_run_line_adds_its_back_end_and_a_sanitizer_is_no_miscompile():
+    text = "; RUN: llc -mtriple=riscv64 -O0 < %s\n; RUN: opt -passes=sancov-module -sanitizer-coverage-level=1 %s\n"
+    results = json.loads(run_any_status("fuzz", "check", "-", "--llvm", 22, "--json", given=text + PLAIN))
+    assert [each["target"] for each in results] == ["opt", "wasm32", "aarch64", "riscv64"]
+    assert results[0]["verdict"] == "correct" and len(results[0]["tried"]) == 2
+    assert results[-1]["tried"] == ["-mtriple=riscv64 -O0"]
+
+
+def run_any_status(*words, given):
+    """Whether RISC-V code can be run depends on the host."""
+    return start(*words, stdin=subprocess.PIPE).communicate(given)[0]
+
+
+def test_many_files_give_progress_and_counts_and_a_bad_one_costs_only_itself(tmp_path):
+    files = [tmp_path / name for name in ("a.ll", "b.ll", "c.ll")]
+    for file, text in zip(files, (THROWS, "define nonsense", PLAIN), strict=True):
+        file.write_text(text)
+    done = run("fuzz", "check", *files, "--llvm", 22, "--target", "opt", "--jobs", 2, status=2)
+    lines = done.stdout.splitlines()
+    assert [line.partition(":")[0] for line in lines[:-1]] == [str(files[0]), str(files[0]), str(files[2])]
+    assert lines[-1] == "1 unsupported, 2 correct"
+    assert "b.ll:1:" in done.stderr and done.stderr.count("/3] ") == 2
+
+
+def test_files_are_checked_at_once_and_their_tools_end_with_the_command(tmp_path, empty):
+    stuck = wrapper(tmp_path / "llvm", opt=on_seeing("%stuck", f"touch {empty}/$$; exec sleep 60"))
+    (file := tmp_path / "a.ll").write_text(PLAIN.replace("%r", "%stuck"))
+    command = start("fuzz", "check", file, file, "--llvm", stuck, "--target", "opt", "--jobs", 2)
+    while len(tools := [int(each.name) for each in empty.iterdir()]) < 2:
+        assert command.poll() is None
+        time.sleep(0.05)
+    running = [psutil.Process(pid) for pid in tools]
+    os.kill(command.pid, signal.SIGTERM)
+    assert "Traceback" not in command.communicate()[1]
+    assert not any(tool.is_running() and tool.status() != psutil.STATUS_ZOMBIE for tool in running)
