@@ -1,66 +1,140 @@
-"""Ten toolchains that each spoil one opcode at one type. How long does a default campaign need?"""
+"""Toolchains that each have one planted fault. How much CPU does a campaign need until it has stored that fault?"""
 
-import json
 import signal
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from benchmarks.common import BIN, command, print_table
+import psutil
+
+from benchmarks.common import BIN, print_table
+from reference.refinement.judgement import Kind
 from tests.support import spoiling_input, spoiling_output, wrapper
+from triage.store import findings
+from triage.store.database import opened
 
-LIMIT = 120
+CPU_LIMIT = 40
 FLAGS = "( nuw| nsw| exact| disjoint)*"
-PLANTED = (
-    ("opt", "ashr", "lshr", "<8 x i16>"),
-    ("opt", "sub", "add", "<2 x i64>"),
-    ("opt", "xor", "or", "i16"),
-    ("opt", "sext", "zext", "<4 x i8>"),
-    ("opt", "umin", "smin", "<16 x i8>"),
-    ("llc", "lshr", "ashr", "<4 x i32>"),
-    ("llc", "mul", "add", "<8 x i8>"),
-    ("llc", "srem", "urem", "i64"),
-    ("llc", "fshl", "fshr", "<8 x i16>"),
-    ("llc", "ctlz", "cttz", "<4 x i32>"),
+TARGETS = {"opt": "opt", "llc": "aarch64"}
+
+
+class OneOpcode(NamedTuple):
+    """An opcode at one type turns into another, in `opt`'s output or in `llc`'s input."""
+
+    tool: str
+    op: str
+    wrong: str
+    type: str
+
+    def command(self) -> str:
+        op, wrong, type_ = self.op, self.wrong, self.type
+        rules = (f"s/= {op}{FLAGS} {type_} /= {wrong} {type_} /", rf"s/(call .*{type_} @llvm\.){op}\./\1{wrong}./")
+        return spoiling_output(*rules) if self.tool == "opt" else spoiling_input(*rules)
+
+    def __str__(self) -> str:
+        return f"`{self.op} {self.type}` to `{self.wrong}`"
+
+
+class TwoInstructions(NamedTuple):
+    """In the tool's input, `outer` turns into `wrong` where an operand comes from `inner` with the flag."""
+
+    tool: str
+    inner: str
+    flag: str
+    outer: str
+    wrong: str
+
+    def command(self) -> str:
+        program = (
+            '/^define/ { split("", marked) } '
+            f'$3 == "{self.outer}" {{ for (i = 4; i <= NF; i++) {{ name = $i; sub(",", "", name); '
+            f'if (name in marked) sub(/= {self.outer}{FLAGS} /, "= {self.wrong} ") }} }} '
+            f'$3 == "{self.inner}" && / {self.flag} / {{ marked[$1] }} '
+            "{ print }"
+        )
+        return f"awk '{program}' $ir | $real \"$@\""
+
+    def __str__(self) -> str:
+        return f"`{self.outer}` of `{self.inner} {self.flag}` to `{self.wrong}`"
+
+
+ONE_OPCODE = (
+    OneOpcode("opt", "ashr", "lshr", "<8 x i16>"),
+    OneOpcode("opt", "sub", "add", "<2 x i64>"),
+    OneOpcode("opt", "xor", "or", "i16"),
+    OneOpcode("opt", "sext", "zext", "<4 x i8>"),
+    OneOpcode("opt", "umin", "smin", "<16 x i8>"),
+    OneOpcode("llc", "lshr", "ashr", "<4 x i32>"),
+    OneOpcode("llc", "mul", "add", "<8 x i8>"),
+    OneOpcode("llc", "srem", "urem", "i64"),
+    OneOpcode("llc", "fshl", "fshr", "<8 x i16>"),
+    OneOpcode("llc", "ctlz", "cttz", "<4 x i32>"),
+)
+TWO_INSTRUCTIONS = (
+    TwoInstructions("opt", "add", "nsw", "ashr", "lshr"),
+    TwoInstructions("opt", "shl", "nuw", "sub", "add"),
+    TwoInstructions("opt", "lshr", "exact", "mul", "add"),
+    TwoInstructions("opt", "or", "disjoint", "sdiv", "udiv"),
+    TwoInstructions("llc", "sub", "nuw", "xor", "or"),
+    TwoInstructions("llc", "mul", "nsw", "ashr", "lshr"),
 )
 
 
-def seconds_to_find(folder: Path, tool: str, op: str, wrong: str, type_: str) -> str:
-    rules = (f"s/= {op}{FLAGS} {type_} /= {wrong} {type_} /", rf"s/(call .*{type_} @llvm\.){op}\./\1{wrong}./")
-    spoiling = {"opt": spoiling_output(*rules)} if tool == "opt" else {"llc": spoiling_input(*rules)}
-    llvm, database = wrapper(folder / "llvm", **spoiling), folder / "findings.db"
-    (folder / "empty").mkdir()
-    words = [
-        "run",
-        "--minutes",
-        "2",
-        "--llvm",
-        llvm,
-        "--baseline",
-        "22",
-        "--corpus",
-        folder / "empty",
-        "--db",
-        database,
-    ]
-    start = time.monotonic()
-    with subprocess.Popen(
-        [BIN / "fuzz", *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-    ) as run:
-        for line in run.stderr or ():
-            if "not in the baseline" in line and (seconds := time.monotonic() - start) < LIMIT:
-                listed = json.loads(command("triage", "list", "--json", "--kind", "miscompile", "--db", database))
-                if any(each["not_in_baseline"] and type_ in each["ir"] + each["output"] for each in listed):
+def cpu_of(campaign: psutil.Process) -> float:
+    """Its own seconds, its workers', and those of the tools that have ended."""
+    seconds = 0.0
+    for each in (campaign, *campaign.children(recursive=True)):
+        with suppress(psutil.Error):
+            seconds += sum(each.cpu_times()[:4])
+    return seconds
+
+
+def has_the_fault(path: Path) -> bool:
+    """The baseline is the same LLVM without the wrapper, so only the planted fault is new."""
+    if not path.exists():
+        return False
+    with opened(path) as database:
+        return any(each.not_in_baseline for each in findings.briefly(database, findings.Query((Kind.MISCOMPILE,))))
+
+
+def seconds_to_find(fault: OneOpcode | TwoInstructions, seed: int, *options: str) -> str:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        llvm, database = wrapper(folder / "llvm", **{fault.tool: fault.command()}), folder / "findings.db"
+        (folder / "empty").mkdir()
+        words = [BIN / "fuzz", "run", "--llvm", llvm, "--baseline", 22, "--target", TARGETS[fault.tool], *options]
+        words += ["--hours", 1, "--jobs", 1, "--seed", seed, "--corpus", folder / "empty", "--db", database]
+        log = folder / "log"
+        with (
+            log.open("w") as output,
+            psutil.Popen(list(map(str, words)), stdout=output, stderr=subprocess.STDOUT) as run,
+        ):
+            try:
+                while run.poll() is None:
+                    if (seconds := cpu_of(run)) > CPU_LIMIT:
+                        return f"over {CPU_LIMIT}"
+                    if has_the_fault(database):
+                        return f"{seconds:.0f}"
+                    time.sleep(0.5)
+            finally:
+                with suppress(psutil.Error):
                     run.send_signal(signal.SIGINT)
-                    return f"{seconds:.0f}"
-    return "not found"
-
-
-def row(tool: str, op: str, wrong: str, type_: str) -> tuple[str, ...]:
-    with tempfile.TemporaryDirectory() as folder:
-        return f"`{tool}`", f"`{op} {type_}` to `{wrong}`", seconds_to_find(Path(folder), tool, op, wrong, type_)
+        raise SystemExit(f"the campaign for {fault} ended by itself:\n{log.read_text()}")
 
 
 if __name__ == "__main__":
-    print_table(("tool", "fault", "seconds"), (row(*each) for each in PLANTED))
+    print_table(
+        ("tool", "fault", "CPU seconds", "without the sweep"),
+        (
+            (f"`{fault.tool}`", fault, seconds_to_find(fault, seed), seconds_to_find(fault, seed, "--no-sweep"))
+            for seed, fault in enumerate(ONE_OPCODE, 1)
+        ),
+    )
+    print()
+    print_table(
+        ("tool", "fault", "CPU seconds"),
+        ((f"`{fault.tool}`", fault, seconds_to_find(fault, seed)) for seed, fault in enumerate(TWO_INSTRUCTIONS, 1)),
+    )
