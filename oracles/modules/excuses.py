@@ -23,9 +23,18 @@ _NOT_PORTABLE = {
     "an address space": "addrspace|addrspacecast",
     "a calling convention": r"(?!(c|fast|cold)cc)\w*cc|\w+_kernel|spir_func|amdgpu_\w+|ptx_\w+|musttail",
     "an argument of a special ABI": "inalloca|preallocated|swift(error|self|async)|nest",
-    "a garbage collector": "gc",
+    "a garbage collector": 'gc|"deopt"|"gc-transition"',
+    "variable arguments": "va_arg",
+    "data beside its code": "prefix|prologue",
+    "instrumentation": 'shadowcallstack|safestack|"(split-stack|fentry-call|patchable-function.*|function-instrument)"',
     "Windows exception handling": "catchswitch|catchpad|cleanuppad",
     "an integer of more than 128 bits": r"i(129|1[3-9]\d|[2-9]\d\d|\d{4,})",
+}
+# The same for what no single token of a function shows. These patterns match lines.
+_NOT_PORTABLE_LINES = {
+    "a comdat that not every object format has": r"^\$.* = comdat (?!any)",
+    "a global that needs a special relocation": r"^@.*\bptrtoint\b",
+    "a landing pad of another ABI": r"= landingpad (?!\{ ?(ptr|i8\*), ?i32 ?\})",
 }
 _MACHINE_INTRINSIC = re.compile(
     r"@llvm\.(x86|aarch64|arm|riscv|wasm|ppc|s390|amdgcn|r600|nvvm|mips|hexagon|loongarch|bpf|ve|xcore|spv|dx)\."
@@ -35,8 +44,8 @@ _SCALABLE_FEATURE = re.compile(r"\+(sve|sme|v\b|zve)")
 _ASKS_THE_COST_MODEL = re.compile("vector|slp|cost", re.IGNORECASE)
 # These are the words in which LLVM says that it was asked for something that it does not do.
 _DECLINES = re.compile(
-    r"unsupported|not (yet )?(supported|implemented|available)|(does not|doesn't|don't) support|only supported"
-    r"|hasn't implemented|unimplemented|requires|disabled|fixpoint",
+    r"unsupported|not (yet )?(supported|implemented|available)|(does not|doesn't|don't) support|only support"
+    r"|hasn't implemented|unimplemented|requires|must reserve|disabled|fixpoint",
     re.IGNORECASE,
 )
 _GIVES_UP = (Breakdown.CANNOT_SELECT, Breakdown.FATAL_ERROR)
@@ -44,7 +53,8 @@ _GIVES_UP = (Breakdown.CANNOT_SELECT, Breakdown.FATAL_ERROR)
 
 def excuse(setup: Setup, text: str, verdict: Verdict) -> str:
     """Why this crash or hang on this module is not known to be a bug, if it is not."""
-    if verdict.symptom.breakdown is Breakdown.FATAL_ERROR and _DECLINES.search(verdict.symptom.message):
+    message = verdict.symptom.message if verdict.symptom.breakdown is Breakdown.FATAL_ERROR else ""
+    if _DECLINES.search(message) and not message.startswith("Bad machine code"):
         return "LLVM says that it does not handle this"
     outline = Outline(text)
     tokens = {token for each in outline.definitions.values() for token in each.tokens}
@@ -54,25 +64,28 @@ def excuse(setup: Setup, text: str, verdict: Verdict) -> str:
     if setup.tool is Tool.LLC:
         if lacks_scalable_vectors:
             return "it has scalable vectors, and the machine has none"
-        return _back_end_excuse(setup, outline.triple, tokens, verdict)
+        return _back_end_excuse(setup, outline, tokens, verdict)
     has_triple = outline.triple or "mtriple" in features
     if lacks_scalable_vectors and has_triple and _ASKS_THE_COST_MODEL.search(verdict.pass_name):
         return "it has scalable vectors, with a triple and features that have none"
     return ""
 
 
-def _back_end_excuse(setup: Setup, triple: str, tokens: set[str], verdict: Verdict) -> str:
-    name, is_own = setup.target.name, is_for(setup.back_end, triple)
+def _back_end_excuse(setup: Setup, outline: Outline, tokens: set[str], verdict: Verdict) -> str:
+    name, is_own = setup.target.name, is_for(setup.back_end, outline.triple)
     names_a_cpu = not _CPU_ATTRIBUTES.isdisjoint(tokens)
     if names_a_cpu and not is_own:
         return f"it names a CPU, and its triple is not {name}'s"
     # Whoever chose the CPU or the flags meant the module for this back end. Even so, a feature may be missing.
-    is_meant_for_it = (is_own or not triple) and (names_a_cpu or setup.flags != setup.target.flags)
+    is_meant_for_it = (is_own or not outline.triple) and (names_a_cpu or setup.flags != setup.target.flags)
     if is_meant_for_it and verdict.symptom.breakdown not in _GIVES_UP and _can_be_meant_for(setup, tokens):
         return ""
     for what, pattern in _NOT_PORTABLE.items():
         if found := next((token for token in sorted(tokens) if re.fullmatch(pattern, token)), None):
             return f"it has {what} ({found}), which {name} need not handle"
+    for what, pattern in _NOT_PORTABLE_LINES.items():
+        if re.search(pattern, outline.text, re.MULTILINE):
+            return f"it has {what}, which {name} need not handle"
     return ""
 
 

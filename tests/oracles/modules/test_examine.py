@@ -64,6 +64,8 @@ def test_refused_flags_are_no_fault(llvm):
         ("aarch64", "%x = load x86_fp80, ptr %p\n  %y = fadd x86_fp80 %x, %x\n  store x86_fp80 %y, ptr %p"),
         ("x86-64", "%x = load volatile <vscale x 4 x i32>, ptr %p"),
         ("x86-64", "call void @llvm.x86.clzero(ptr %p)"),
+        ("aarch64", "%x = va_arg ptr %p, { i32, i32 }\n  store { i32, i32 } %x, ptr %p"),
+        ("wasm32", 'call void %p() [ "deopt"(i8 1) ]'),
         ("wasm32", "call x86_stdcallcc void %p()"),
     ],
 )
