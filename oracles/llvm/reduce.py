@@ -12,9 +12,12 @@ from pathlib import Path
 
 from oracles.cpu_time import cpu_seconds
 from oracles.errors import ToolError
+from oracles.llvm import process
 
 # A tool that hangs in its sleep uses no CPU, so there is a limit on the wall clock too.
 _WALL_FACTOR = 10
+# It takes `llvm-reduce` far less than this many seconds to make a candidate, unless it has met a bug itself.
+_LONGEST_SILENCE = 20
 # The test that `llvm-reduce` starts only names the candidate through one pipe, and reads its status from another.
 _TEST = 'echo "$1" >/dev/fd/{asking}; read -r status </dev/fd/{hearing}; exit "${{status:-1}}"\n'
 
@@ -31,9 +34,9 @@ def llvm_reduce(program: str, text: str, is_interesting: Callable[[str], bool], 
             cpu_end, wall_end = cpu_seconds() + seconds, time.monotonic() + _WALL_FACTOR * seconds
             judged: dict[int, bool] = {}
             try:
-                while (
-                    cpu_seconds() < cpu_end and select.select([asked], [], [], max(wall_end - time.monotonic(), 0))[0]
-                ):
+                while cpu_seconds() < cpu_end and time.monotonic() < wall_end:
+                    if not select.select([asked], [], [], _LONGEST_SILENCE)[0]:
+                        break
                     if not (line := asked.readline()):
                         break
                     candidate = (folder / os.fsdecode(line.strip())).read_text(encoding="utf-8", errors="replace")
@@ -57,7 +60,7 @@ def _start(program: str, folder: Path, asking: int, hearing: int) -> subprocess.
         (folder / "test.sh").write_text(_TEST.format(asking=asking, hearing=hearing))
         # LLVM puts a random digit for each % in the path of a temporary file, so that path must not hold the folder's.
         return subprocess.Popen(
-            [program, "--test=/bin/sh", "--test-arg=test.sh", "case.ll"],
+            [program, *_without_optimizing(program), "--test=/bin/sh", "--test-arg=test.sh", "case.ll"],
             cwd=folder, env={**os.environ, "TMPDIR": "."}, pass_fds=[asking, hearing], process_group=0,
             stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
         )  # fmt: skip
@@ -66,3 +69,9 @@ def _start(program: str, folder: Path, asking: int, hearing: int) -> subprocess.
     finally:
         os.close(asking)
         os.close(hearing)
+
+
+def _without_optimizing(program: str) -> list[str]:
+    """Newer releases run InstCombine and others on the case, and would break on the very fault at hand."""
+    runs_passes = b"--ir-passes" in process.run([program, "--help-hidden"]).output
+    return ["--ir-passes=no-op-module"] if runs_passes else []
