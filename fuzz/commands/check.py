@@ -1,15 +1,12 @@
 """`fuzz check`."""
 
-import shlex
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from fuzz.commands.options import FILE_HELP, Llvm, Targets, chosen_targets
-from oracles.targets.flags import Flags
-from oracles.targets.table import implied_target
+from fuzz.commands.options import FILE_HELP, Llvm, Targets, split_flags, targets_for
 from reference.errors import InvalidIR
 from triage.commands.options import ExitCode, JsonOption, exit_for, fail, option, user_errors
 from triage.store.database import opened
@@ -31,8 +28,8 @@ def check(
     from fuzz.commands.verdicts import print_results
     from oracles.llvm.releases import toolchain
 
-    words = None if flags is None else _split(flags)
-    targets = _targets_for(target, words)
+    words = split_flags(flags)
+    targets = targets_for(target, words)
     with user_errors():
         request = Request(toolchain(llvm), targets, bool(target), words, given)
         with opened(db, create=True) if db else nullcontext() as database:
@@ -45,19 +42,3 @@ def check(
     if bad_files:
         raise typer.Exit(ExitCode.USAGE)
     exit_for(result.verdict.kind for result in results)
-
-
-def _split(flags: str) -> Flags:
-    try:
-        return tuple(shlex.split(flags))
-    except ValueError as error:
-        fail(f"--flags: {error}")
-
-
-def _targets_for(names: list[str] | None, flags: Flags | None) -> tuple[str, ...]:
-    if flags and not names and (implied := implied_target(flags)):
-        return (implied,)
-    targets = chosen_targets(names)
-    if flags is not None and len(targets) > 1:
-        fail("--flags are for one tool, so they need exactly one --target")
-    return targets

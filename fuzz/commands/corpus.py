@@ -6,7 +6,7 @@ from pathlib import Path
 
 import corpus
 from fuzz.campaign.seeds import Seeds
-from fuzz.commands.ir_files import located as located
+from fuzz.commands.ir_files import located
 from fuzz.generate.seeds import Corpus, files_in, load_corpus
 from oracles.llvm.toolchain import Toolchain
 from triage.commands.options import fail
