@@ -193,7 +193,7 @@ def _text_of(task: Batch | Exploration | ModuleReplay | Investigation) -> str:
     if isinstance(task, ModuleReplay):
         return task.seed.text
     if isinstance(task, Exploration):
-        return task.entries[0].ir
+        return "".join(entry.ir for entry in task.entries)
     if isinstance(task, Investigation):
         failure = task.entry.failure
         return failure.text if isinstance(failure, ModuleFailure) else print_module([failure.function], LATEST)

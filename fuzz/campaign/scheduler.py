@@ -23,10 +23,10 @@ from oracles.targets.target import Tool
 from triage.group.repeats import Known
 from triage.store.catalogue import SHRUNK, UNSHRUNK, Entry
 
-_GENERATORS_SHARE = 0.3
+_GENERATORS_SHARE = 0.25
 # The shelves have the rest by these weights. InstCombine has most of the folds, and its cases are the cheapest.
 _INSTCOMBINE_WEIGHT, _OTHER_PASS_WEIGHT, _BACK_END_WEIGHT = 4, 0.5, 1
-_METHOD_WEIGHTS = {Method.IN_TURN: 6, Method.STACKED: 2.5, Method.MUTATE: 1.5}
+_METHOD_WEIGHTS = {Method.IN_TURN: 6, Method.SCOUT: 2, Method.STACKED: 1.5, Method.MUTATE: 1}
 # With a focus, the other entries get this much beside it, since a way into the focus may start from one of them.
 _OUTSIDE_THE_FOCUS = 0.2
 _MOST_CASES_A_TASK = 4000
@@ -109,9 +109,14 @@ class Scheduler:
             entries = shelf.next_in_turn(focused=arm.focused)
             if entries[0].stage == UNSHRUNK:
                 method = Method.SHRINK
-        else:
+        elif shelf.has_parents(focused=arm.focused):
             entries = shelf.draw_parents(self._source, focused=arm.focused)
-        setup = correctness_setup(shelf.setup.toolchain, shelf.setup.target.name, self._plan.flags or entries[0].flags)
+        else:
+            entries = []
+        flags = self._plan.flags or (entries[0] if entries else shelf.setup).flags
+        setup = correctness_setup(shelf.setup.toolchain, shelf.setup.target.name, flags)
+        if method is Method.SCOUT:  # Scouts take only their flags from the entries.
+            entries = []
         task = self._exploration(method, setup, entries, known, most_cases)
         self._arms[task.seed] = arm
         return task
@@ -120,9 +125,7 @@ class Scheduler:
         weights: dict[_Arm, float] = {}
         for shelf in self._shelves:
             for focused in (False, True) if self._plan.focus else (False,):
-                methods = dict(_METHOD_WEIGHTS) if shelf.has_parents(focused=focused) else {}
-                if not shelf.has_turns_left(focused=focused):
-                    methods.pop(Method.IN_TURN, None)
+                methods = {method: _METHOD_WEIGHTS[method] for method in _methods_for(shelf, focused=focused)}
                 whole = _weight_of(shelf) * (_OUTSIDE_THE_FOCUS if self._plan.focus and not focused else 1)
                 for method, weight in methods.items():
                     weights[_Arm(shelf, method, focused)] = whole * weight / sum(methods.values())
@@ -186,6 +189,14 @@ class Scheduler:
             shelf = self._shelves.shelf_for(failure.setup)
             arm = _Arm(shelf, methods[Method(failure.pattern)], focused=bool(self._plan.focus))
         self._shares.reward(arm, BLOCKS_A_FINDING)
+
+
+def _methods_for(shelf: Shelf, *, focused: bool) -> Iterator[Method]:
+    yield Method.SCOUT
+    if shelf.has_parents(focused=focused):
+        yield from (Method.STACKED, Method.MUTATE)
+    if shelf.has_turns_left(focused=focused):
+        yield Method.IN_TURN
 
 
 def _weight_of(shelf: Shelf) -> float:

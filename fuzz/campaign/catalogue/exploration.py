@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from fuzz.campaign.batch import CPU_SECONDS_A_WATCHLIST
-from fuzz.campaign.catalogue.shrinking import shrunk
+from fuzz.campaign.catalogue.shrinking import compile_only, shrunk
 from fuzz.campaign.catalogue.watchlist import Watchlist
 from fuzz.campaign.feedback import avoided
 from fuzz.campaign.trial import BatchResult, Trial
@@ -16,7 +16,8 @@ from fuzz.generate.choices import Choices, sampler
 from fuzz.generate.hazards.apply import FOR_BACK_ENDS, FOR_OPT, Hazards, in_turn, stacked
 from fuzz.generate.idioms import IDIOMS
 from fuzz.generate.mutation import mutated
-from fuzz.generate.swarm import draw_swarm
+from fuzz.generate.scouts import scouts
+from fuzz.generate.swarm import Palette, draw_swarm
 from oracles.cpu_time import Stage, stage
 from oracles.failure import Failure
 from oracles.llvm.coverage.watch import Sighting
@@ -34,12 +35,14 @@ _CPU_SECONDS = 60
 # A crash makes the rest of its batch run again, so a batch is not much larger than it must be.
 _CASES_A_PROCESS = 400
 _VARIANTS_AN_ENTRY = 16
+_SWARMS_OF_SCOUTS = {Tool.OPT: 100, Tool.LLC: 16}
 
 
 class Method(StrEnum):
     """The values are the patterns that cases and findings are counted under."""
 
     REPLAY = "replay"
+    SCOUT = "scout"
     SHRINK = "shrink"
     IN_TURN = "hazard"
     STACKED = "hazards"
@@ -83,6 +86,10 @@ class Exploration(NamedTuple):
         else:
             with stage(Stage.GENERATION):
                 families = self._families(parents)
+        if self.method is Method.SCOUT and self.setup.tool is Tool.OPT:
+            # Judging would take three times as long, and a scout that reaches something is judged once it is shrunk.
+            by_size = sorted((function for (function,) in families), key=lambda each: each.size)
+            families = [[function] for function in compile_only(trial.watched(self.setup), by_size)]
         self._try(trial, families)
         entries = [Entry.of(self.setup.target.name, self.setup.flags, *each, SHRUNK) for each in smaller]
         return ExplorationResult(trial.result(self.known), entries)
@@ -94,6 +101,8 @@ class Exploration(NamedTuple):
     def _families(self, parents: list[tuple[Entry, Function]]) -> list[list[Function]]:
         """For each parent, the cases that come from it."""
         functions = [function for _, function in parents]
+        if self.method is Method.SCOUT:
+            return self._scouts()
         if self.method is Method.IN_TURN:
             return [in_turn(each, self._rounds[entry.stage - SHRUNK], self.dialect) for entry, each in parents]
         if self.method is Method.STACKED:
@@ -104,6 +113,12 @@ class Exploration(NamedTuple):
                 functions, lambda choices, each: mutated(choices, swarm, each, choices.one_of(1, 2, 2, 3), functions)
             )
         return [[function] for function in functions]
+
+    def _scouts(self) -> list[list[Function]]:
+        palettes: tuple[Palette, ...] = ("small",) if self.setup.tool is Tool.OPT else ("any", "scalar")
+        swarm_from = sampler(lambda choices: scouts(choices, self.dialect, choices.pick(palettes)))
+        swarms = range(_SWARMS_OF_SCOUTS[self.setup.tool])
+        return [[function] for number in swarms for function in swarm_from(f"{self.seed} {number}")]
 
     def _drawn(self, parents: list[Function], vary: Callable[[Choices, Function], Function]) -> list[list[Function]]:
         families: list[list[Function]] = []

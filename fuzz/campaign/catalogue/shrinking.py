@@ -17,7 +17,7 @@ from oracles.harness.program import OBJECT_FILE
 from oracles.llvm.coverage.watch import Sighting, Watch
 from oracles.setup import QUICK, Setup
 from oracles.targets.target import Tool
-from oracles.verdict import TESTED
+from oracles.verdict import TESTED, Verdict
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
 from reference.ir.validate import is_valid
@@ -82,14 +82,22 @@ def _lighter(setup: Setup, parent: Function, limit: Weight, steps: Sequence[Step
 
 
 def _first_to_reach(setup: Setup, functions: Sequence[Function], blocks: Iterable[int]) -> Iterator[Sighting]:
+    watch = Watch(setup.toolchain, setup.program, np.array(sorted(blocks), np.uint32))
+    compile_only(replace(setup, watch=watch), functions)
+    return (Sighting(function.renamed("f"), reached) for function, reached in watch.firsts)
+
+
+def compile_only(setup: Setup, functions: Sequence[Function]) -> list[Function]:
+    """Run the tool for what it reaches, and read no output. It gives the functions on which the tool broke down."""
     batch = numbered(functions)
     if setup.tool is Tool.OPT:
         refused = {each.name for each in batch if opt_refusal(setup, each)}
     else:
         refused = set(refused_by_back_end(setup, batch))
     output = ("-disable-output",) if setup.tool is Tool.OPT else OBJECT_FILE
-    watch = Watch(setup.toolchain, setup.program, np.array(sorted(blocks), np.uint32))
-    accepted = [each for each in batch if each.name not in refused]
-    for _ in run_batch(replace(setup, watch=watch), accepted, output, QUICK.timeout):
-        pass
-    return (Sighting(function.renamed("f"), reached) for function, reached in watch.firsts)
+    by_layout: dict[object, list[Function]] = {}
+    for each in batch:
+        if each.name not in refused:
+            by_layout.setdefault(each.layout, []).append(each)
+    pieces = [piece for group in by_layout.values() for piece in run_batch(setup, group, output, QUICK.timeout)]
+    return [each[0].renamed("f") for each, result in pieces if isinstance(result, Verdict) and result.is_fault]

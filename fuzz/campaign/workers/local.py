@@ -1,5 +1,6 @@
 """Worker processes on this machine. One that dies, hangs or uses too much memory is replaced."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -20,6 +21,8 @@ from oracles.llvm.timeouts import BatchTimeouts
 MEMORY_LIMIT, _RETIRE_ABOVE = 1000 << 20, 600 << 20
 # A task may wait this many times its CPU limit for tools and for a core.
 _WALL_FACTOR = 20
+# IR is many small tuples with no cycles, which Python would otherwise walk after every 700 allocations.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def _kill_tools(process: psutil.Process) -> None:
@@ -35,6 +38,7 @@ def _serve(connection: Connection, scratch: str) -> None:
     signal.signal(signal.SIGTERM, lambda *_: None)  # The coordinator decides when all stop.
     tempfile.tempdir = scratch
     threading.Thread(target=_end_with_coordinator, daemon=True).start()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     batch_timeouts = BatchTimeouts()
     with suppress(EOFError, ConnectionError):
         while True:
