@@ -43,6 +43,7 @@ class Coordinator:
         self._progress = progress
         self._statistics = statistics
         self._backlog = Backlog(database)
+        statistics.audit = self._backlog.audit
         self._versions = [toolchain.version for toolchain in plan.toolchains]
         self._known = known.known(database, self._versions)
         self._shelves = Shelves(plan, database, progress.say)
@@ -140,17 +141,15 @@ class Coordinator:
         self._statistics.blocks_reached = sum(len(shelf.seen) for shelf in self._shelves)
 
     def _take_outcome(self, entry: pending.Pending, outcome: Outcome, seconds: float) -> None:
-        version = entry.failure.setup.toolchain.version
         with transaction(self._database):
-            finding = known.record(self._database, outcome, version, entry.hits, self._run)
-            self._backlog.close(entry, seconds, was_new=finding is not None)
+            finding = self._backlog.conclude(entry, outcome, seconds, self._run)
         if finding:
             self._statistics.new_findings.append(finding)
             self._progress.found(finding)
             self._scheduler.credit(entry.failure)
         elif outcome.reason:
             self._statistics.failures[f"not confirmed: {outcome.reason[:80]}"] += entry.hits
-        else:
+        elif not entry.audit_of:
             self._statistics.failures["repeats"] += entry.hits
         if outcome.reproducers:
             self._save()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from fuzz.campaign.audit import Audit
 from fuzz.campaign.catalogue.shelves import BlockCount, FocusReach
 from fuzz.campaign.plan import Plan
 from fuzz.campaign.trial import BatchResult, VerdictKey
@@ -32,6 +33,7 @@ class Statistics:
     stopped_early: bool = False
     # The message of the error that ended the run, if one did.
     fatal_error: str = ""
+    audit: Audit = field(default_factory=Audit)
     blocks_reached: int = 0
     # These two are filled in when the run ends.
     blocks: list[BlockCount] = field(default_factory=list)
@@ -126,6 +128,7 @@ class Statistics:
             "failures": dict(self.failures),
             "pending": self.waiting,
             "errors": self.error_count,
+            "audit": self.audit.as_json(),
             "seeds": self.plan.seeds.counts(len(self.plan.usable_seeds)),
             "blocks": [each._asdict() for each in self.blocks],
             "reach": [{**row.as_json(), "llvm": each.llvm} for each in self.focus for row in each.functions],

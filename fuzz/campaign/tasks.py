@@ -13,7 +13,7 @@ from oracles.cpu_time import Stage
 from oracles.errors import ToolError
 from oracles.llvm import timeouts
 from triage.group.repeats import Known
-from triage.investigate import Outcome, investigate
+from triage.investigate import Outcome
 from triage.store.pending import Pending
 
 
@@ -24,7 +24,7 @@ class Investigation(NamedTuple):
 
     def perform(self) -> Outcome:
         with cpu_time.stage(Stage.TRIAGE):
-            return investigate(self.entry.failure, self.known)
+            return self.entry.investigate(self.known)
 
 
 class Broken(NamedTuple):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
+from fuzz.campaign.backlog import sort_out
 from fuzz.campaign.catalogue.watchlist import Harvest, Watchlist, harvest
 from fuzz.generate.cases import Case
 from oracles.cpu_time import Stage, stage
@@ -18,8 +19,7 @@ from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.ir.control_flow import has_loop
 from reference.refinement.judgement import Kind
-from triage.group.repeats import Cluster, Known, recognise
-from triage.reduce.interestingness import baseline_lacks
+from triage.group.repeats import Known
 from triage.store.pending import Pending
 
 _REASON_LENGTH = 120
@@ -81,45 +81,15 @@ class Trial:
         if reference:
             run_reference(setups[0], functions, options, found)
         run_oracles([self.watched(setup) for setup in setups], functions, options, found)
-        _count_verdicts(found, cases, setups[0].toolchain.version, self._result, with_proofs=options is QUICK)
+        _count_verdicts(found, cases, setups[0].toolchain.version, self._result, with_proofs=options.effort.units > 0)
         for failure in found.failures:
             self.failures.append(replace(failure, pattern=cases[failure.case].pattern, baseline=self._baseline))
 
     def result(self, known: Sequence[Known]) -> BatchResult:
         with stage(Stage.TRIAGE):
-            _sort_out(self.failures, known, self._result)
+            self._result.repeats, self._result.failures = sort_out(self.failures, known)
         self._result.harvests = [harvest(setup, watch) for setup, watch in self._watches.items() if watch]
         return self._result
-
-
-def _sort_out(failures: list[Failure], known: Sequence[Known], result: BatchResult) -> None:
-    """Count the repeats of known findings, and keep the smallest of each other kind of failure."""
-    by_age: dict[bool, list[Failure]] = {False: [], True: []}
-    for failure in sorted(failures, key=lambda failure: failure.function.size):
-        by_age[baseline_lacks(failure)].append(failure)
-    for not_in_baseline, group in by_age.items():
-        unexplained = []
-        repeats = recognise(group, known, not_in_baseline=not_in_baseline)
-        for failure, repeat in zip(group, repeats, strict=True):
-            if repeat:
-                result.repeats[repeat, failure.setup.toolchain.version] += 1
-            else:
-                unexplained.append(failure)
-        result.failures += _merged(unexplained, not_in_baseline=not_in_baseline)
-
-
-def _merged(failures: list[Failure], *, not_in_baseline: bool) -> list[Pending]:
-    """On one toolchain, failures count as one if they name the same cause, or come from one case on one target."""
-    waiting: dict[object, Pending] = {}
-    for failure in failures:
-        setup, cluster = failure.setup, Cluster.of(failure, not_in_baseline=not_in_baseline)
-        cause = cluster.label if cluster.named else (setup.target.name, failure.case)
-        key = (cause, setup.toolchain)
-        if key in waiting:
-            waiting[key].hits += 1
-        else:
-            waiting[key] = Pending(failure, cluster)
-    return list(waiting.values())
 
 
 def _count_verdicts(
