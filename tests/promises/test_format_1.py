@@ -48,7 +48,8 @@ def test_each_fault_of_llvm_exports(released_db, tmp_path, number):
     out = tmp_path / "export"
     run("triage", "export", number, "--out", out, "--db", released_db)
     assert {"report.md", "repro.sh", "case.ll", "lit.cfg.py"} <= {file.name for file in out.iterdir()}
-    assert FINDINGS[number]["title"] in (out / "report.md").read_text().replace("\\", "")
+    draft = (out / "report.md").read_text()
+    assert draft.startswith("# [") and FINDINGS[number]["ir"].strip() in draft
     if number != HANG:  # Its script would wait for the same timeout that `repro` has already met.
         tools = run("fuzz", "llvm", "path", 22).stdout.strip()
         script = subprocess.run(["env", f"LLVM_BIN={tools}", "./repro.sh"], cwd=out, capture_output=True, text=True)

@@ -1,5 +1,6 @@
 """A finding as a C program, which counts only if the release's clang shows the fault and the program is sound."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -65,6 +66,10 @@ def c_reproducer(
 
 
 def _reproducers(setup: Setup, function: Function, given: Input | None, symptom: Symptom) -> Iterator[CReproducer]:
+    machines = _machines(setup)
+    if not machines:
+        return
+    function = function._replace(layout=machines[0].back_end.layout)
     # This raises for what C cannot say, before clang is fetched for it.
     Source(function, lambda _: True, by_pointer=False)
     cases = examples(function, given)
@@ -72,7 +77,8 @@ def _reproducers(setup: Setup, function: Function, given: Input | None, symptom:
     if not clang:
         return
     has_vectors = function.result.lanes or any(param.type.lanes for param in function.params)
-    for build in _builds(clang, setup):
+    for machine in machines:
+        build = _build(clang, machine)
         for by_pointer in (False, True) if has_vectors else (False,):
             source = Source(function, partial(has_builtin, clang), by_pointer=by_pointer)
             with suppress(CannotBuild, InvalidProgram):
@@ -82,26 +88,25 @@ def _reproducers(setup: Setup, function: Function, given: Input | None, symptom:
 
 def _build(clang: Clang, setup: Setup) -> Build:
     triple = next(iter(values_of(setup.flags, "mtriple")), setup.back_end.triple)
+    # As in `llc`, -march takes the place of the triple's architecture but not of its version, as in `thumbv7`.
+    for name in values_of(setup.flags, "march"):
+        triple = re.sub(r"^\w+?(?=v\d|-|$)", name.replace("-", "_"), triple, count=1)
     return Build(clang, driver_flags(clang, triple, setup.flags), setup)
 
 
-def _builds(clang: Clang, setup: Setup) -> Iterator[Build]:
+def _machines(setup: Setup) -> list[Setup]:
     """A fault of `opt` has to show in the default pipeline, on the machine that its flags name or on a common one."""
-    toolchain = setup.toolchain
     if setup.tool is Tool.LLC:
-        yield _build(clang, setup)
-    elif values_of(setup.flags, "mtriple"):
-        flags: Flags = (*abi_flags(setup.flags), DEFAULT_LEVEL)
-        aimed = (correctness_setup(toolchain, name, flags) for name in BACK_ENDS)
-        if runnable := next((each for each in aimed if not each.obstacle()), None):
-            yield _build(clang, runnable)
-    else:
-        yield from _common_builds(clang, setup)
+        return [setup]
+    if not values_of(setup.flags, "mtriple"):
+        return _common_machines(setup)
+    flags: Flags = (*abi_flags(setup.flags), DEFAULT_LEVEL)
+    aimed = (correctness_setup(setup.toolchain, name, flags) for name in BACK_ENDS)
+    return [each for each in aimed if not each.obstacle()][:1]
 
 
-def _common_builds(clang: Clang, setup: Setup) -> Iterator[Build]:
-    for back_end in _COMMON_BACK_ENDS:
-        yield _build(clang, correctness_setup(setup.toolchain, back_end.name))
+def _common_machines(setup: Setup) -> list[Setup]:
+    return [correctness_setup(setup.toolchain, back_end.name) for back_end in _COMMON_BACK_ENDS]
 
 
 def _confirmed(build: Build, source: Source, cases: Sequence[Example], symptom: Symptom) -> CReproducer | None:
@@ -118,7 +123,7 @@ def _confirmed(build: Build, source: Source, cases: Sequence[Example], symptom: 
         ending = _ending(build, program)
         if not ending or ending.status == 0 or _emulator_is_suspect(build, program):
             return None
-    for control in (build, *_common_builds(build.clang, build.setup)):
+    for control in (build, *(_build(build.clang, each) for each in _common_machines(build.setup))):
         with suppress(CannotBuild, InvalidProgram):
             checked = _ending(control, program, *SANITIZED, "-fno-global-isel")
             if checked and checked.status == 0:

@@ -13,6 +13,7 @@ from reference.semantics.langref import LangRef
 from triage.c_reproducer.spelling import float_of
 
 _INPUTS_TO_DRAW, _INPUTS_TO_KEEP = 96, 24
+_SMALLEST_NORMAL_FLOAT = 2.0**-126
 # C's signed arithmetic gives `nsw` on the types that are not promoted. Its only other flag is that of `__builtin_clz`.
 _SIGNED_OPS, _SIGNED_WIDTHS = ("add", "sub", "mul"), (32, 64)
 _IDLE_OPERANDS = {
@@ -62,15 +63,18 @@ def _defined(constant: Const) -> Const:
 
 
 def examples(function: Function, first: Input | None) -> list[Example]:
-    """The finding's own input comes first, and then the simplest. The pipeline may move a fault to other inputs."""
+    """The finding's input or zeros come first, then the simplest. The pipeline may move a fault to other inputs."""
     samples = sample(function, layout_of(function), _INPUTS_TO_DRAW, with_poison=False)
-    inputs = [first._replace(values=tuple(map(_defined, first.values)))] if first else []
-    inputs += map(samples.input, range(samples.count))
+    if first:
+        first = first._replace(values=tuple(map(_defined, first.values)))
+    else:
+        first = Input(tuple(splat(param.type, 0) for param in function.params))
+    inputs = [first, *map(samples.input, range(samples.count))]
     found: dict[Input, Example] = {}
     for given in dict.fromkeys(inputs):
         if len(found) < _INPUTS_TO_KEEP and (expected := _clean_result(function, given)):
             found[given] = Example(given.values, expected)
-    return [found[given] for given in sorted(found, key=lambda given: (given != inputs[0], weight(given)))]
+    return [found[given] for given in sorted(found, key=lambda given: (given != first, weight(given)))]
 
 
 def _clean_result(function: Function, given: Input) -> Const | None:
@@ -84,7 +88,8 @@ def _clean_result(function: Function, given: Input) -> Const | None:
 
 
 def _is_plain(value: Const) -> bool:
-    """The bits of a NaN differ between machines."""
-    if not value.defined:
-        return False
-    return value.type.kind != "float" or not any(math.isnan(float_of(lane, value.type)) for lane in value.lanes)
+    """The bits of a NaN differ between machines, and some machines flush a subnormal number to zero."""
+    if not value.defined or value.type.kind != "float":
+        return value.defined
+    numbers = [float_of(lane, value.type) for lane in value.lanes]
+    return not any(math.isnan(number) or 0 < abs(number) < _SMALLEST_NORMAL_FLOAT for number in numbers)

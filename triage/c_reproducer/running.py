@@ -3,8 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from oracles.harness.program import CannotBuild, compiled, linked, plain_flags
-from oracles.harness.runtime import runtime_module
+from oracles.harness.program import CannotBuild, program_of
 from oracles.llvm import process
 from oracles.machines.base import Job, Trap
 from oracles.setup import Setup
@@ -14,7 +13,6 @@ from triage.c_reproducer.clang import Clang
 # A program of this size compiles in a twentieth of a second.
 SECONDS_TO_COMPILE = 3
 RECORD_BYTES = 4096
-JOB = Job(0, RECORD_BYTES, bytes(RECORD_BYTES))
 LIBRARY_FLAGS = ("-O1", "-fno-builtin", "-fno-vectorize", "-fno-slp-vectorize")
 
 LIBRARY = r"""// What case.c needs of a C library. The record gets the status of main, and then what main prints.
@@ -74,25 +72,28 @@ class Build(NamedTuple):
     flags: Flags
     setup: Setup
 
+    @property
+    def job(self) -> Job:
+        return Job(0, RECORD_BYTES, bytes(RECORD_BYTES), self.setup.back_end.big_endian)
+
     def compile(self, source: str, *further: str) -> process.Finished:
         command = [self.clang.path, *self.flags, "-w", "-fno-crash-diagnostics", "-c", *further, "-xc", "-", "-o", "-"]
         return process.run(command, source.encode(), SECONDS_TO_COMPILE)
 
     def run(self, code: bytes) -> Ending:
         """Raises `CannotBuild` if the object does not link, and `InvalidProgram` if the machine refuses it."""
-        with linked(self.setup, [code, *_libraries(self)]) as path:
-            (after,) = self.setup.back_end.machine.load(path, True)([JOB])
+        if obstacle := self.setup.back_end.obstacle_in(code):
+            raise CannotBuild(obstacle)
+        with program_of(self.setup, [code, _library(self)]) as program:
+            (after,) = program.runner(second_opinion=True)([self.job])
         if isinstance(after, Trap):
             return Ending(None, after.name)
         return Ending(after[0], after[1:].rstrip(b"\0").decode(errors="replace"))
 
 
 @lru_cache(maxsize=64)
-def _libraries(build: Build) -> tuple[bytes, bytes]:
+def _library(build: Build) -> bytes:
     library = build.compile(LIBRARY, *LIBRARY_FLAGS)
     if not library.ok:
         raise CannotBuild(library.complaint)
-    toolchain, back_end = build.setup.toolchain, build.setup.back_end
-    start_up = back_end.linux if back_end.machine.process_command else None
-    runtime = runtime_module(toolchain.dialect, start_up)
-    return library.output, compiled(toolchain, plain_flags(build.setup.flags), runtime, 60)
+    return library.output

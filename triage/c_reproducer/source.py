@@ -12,7 +12,7 @@ from triage.c_reproducer.spelling import Inexpressible, Spelling
 _COLUMNS = 100
 # Of a longer vector only the wrong lanes are printed.
 _LANES_TO_PRINT = 4
-_LITTLE_ENDIAN = '_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the expected value is little-endian");'
+_BYTE_ORDER = '_Static_assert(__BYTE_ORDER__ == __ORDER_{}_ENDIAN__, "the expected value depends on byte order");'
 
 
 class Source:
@@ -58,7 +58,7 @@ class Source:
     def _text(self, declarations: list[str], data: list[str], main: list[str]) -> str:
         casts = (each for each in self.function.instructions() if each.op == "bitcast")
         if any(each.type.count != each.operands[0].type.count for each in casts):
-            declarations = [*declarations, _LITTLE_ENDIAN]
+            declarations = [*declarations, _BYTE_ORDER.format("BIG" if self.function.layout.big_endian else "LITTLE")]
         head = [*self.spelling.typedefs.values(), *declarations]
         parts = (head, self.definition, data, ["int main(void) {", *(f"  {line}" for line in main), "}"])
         return "\n".join("".join(f"{_wrapped(line)}\n" for line in part) for part in parts)

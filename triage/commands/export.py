@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from triage.commands.options import DEFAULT_DATABASE, DatabaseOption, FindingNumber, option, user_errors
+from triage.output.terminal import tell
 from triage.store import findings
 from triage.store.database import opened
 
@@ -18,4 +19,7 @@ def export(
     from triage.output.export import write_export
 
     with user_errors(), opened(db) as database:
-        print(*write_export(findings.get(database, number), out, force=force), sep="\n")
+        finding = findings.get(database, number)
+        print(*write_export(finding, out, force=force), sep="\n")
+    if not finding.bisection:
+        tell(f"To have the draft say how far back the fault goes, run `triage bisect {number}` and export it again.")

@@ -32,7 +32,9 @@ def list_findings(
     everything: Annotated[
         bool, option("Also merged duplicates, held cases and findings that need undef.", "--all")
     ] = False,
-    sort: Annotated[str, option(f"{', '.join(ORDERS)}. Default: useful.", metavar="ORDER")] = "useful",
+    sort: Annotated[
+        str | None, option(f"{', '.join(ORDERS)}. Default: impact, but useful for CSV and JSON.", metavar="ORDER")
+    ] = None,
     limit: Annotated[
         int | None, option(f"At most this many; 0 for all. A table's default is {_ROWS_IN_A_TABLE}.", min=0)
     ] = None,
@@ -40,11 +42,13 @@ def list_findings(
     as_json: JsonOption = False,
     db: DatabaseOption = DEFAULT_DATABASE,
 ) -> None:
-    """List findings, the most useful first."""
+    """List findings, the one that matters most first."""
     if as_csv and as_json:
         fail("choose one of --csv and --json")
     if limit is None:
         limit = 0 if as_csv or as_json else _ROWS_IN_A_TABLE
+    if sort is None:
+        sort = "useful" if as_csv or as_json else "impact"
     targets = chosen("--target", target, [*TARGETS, "all"])
     query = Query(
         kinds=chosen("--kind", kind, FAULTS),

@@ -13,10 +13,11 @@ def report(
 ) -> None:
     """Write one HTML page with every finding and campaign. It needs no network."""
     from triage.output.report import page
+    from triage.output.report.reach import reach_of
 
     with user_errors(), opened(db) as database:
         if out.exists() and out.samefile(db):
             fail(f"{out} is the database")
-        found = findings.select(database, findings.Query(everything=True))
-        out.write_text(page(found, runs.listed(database)), encoding="utf-8")
+        found = findings.select(database, findings.Query(everything=True, order="impact"))
+        out.write_text(page(found, runs.listed(database), reach_of(database)), encoding="utf-8")
     print(out)

@@ -5,12 +5,24 @@ from typing import NamedTuple
 from oracles.oracle import Oracle
 from oracles.targets.table import TARGETS
 from oracles.targets.target import Tool
-from reference.refinement.judgement import Kind
-from triage.finding import Culprit, Finding
+from reference.refinement.judgement import Aspect, Kind
+from triage.finding import Culprit, Finding, Presence
 from triage.output.terminal import plural
+from triage.output.wording import compact, function_name, spans
 
 # A longer listing would push the case and its result out of sight.
 LISTING_LINES = 60
+# What is wrong, for the result as a whole, for one lane and for several.
+_DIFFERENCES: dict[Aspect | None, tuple[str, str, str]] = {
+    Aspect.VALUE: ("the result has a wrong value", "lane {} has a wrong value", "lanes {} have wrong values"),
+    Aspect.POISON: ("the result is now poison", "lane {} is now poison", "lanes {} are now poison"),
+    Aspect.MEMORY: ("memory is wrong afterwards", "lane {} in memory is wrong", "lanes {} in memory are wrong"),
+}
+_WHOLE_DIFFERENCES: dict[Aspect | None, str] = {
+    Aspect.UNDEFINED_BEHAVIOUR: "the output has UB, and the source has none",
+    Aspect.CALL: "the calls that are made differ",
+    Aspect.TRAP: "the compiled code does not return, though the source has no UB",
+}
 
 
 class Listing(NamedTuple):
@@ -29,27 +41,65 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
     assertions = " with assertions" if finding.assertions else ""
     rows = [
         ("status", status_line(finding)),
+        ("impact", _impact(finding)),
         ("target", finding.target + also),
         ("LLVM", ", ".join(finding.seen_on) + assertions),
-        ("releases", finding.releases),
+        ("releases", _releases(finding)),
         ("baseline", f"LLVM {finding.not_in_baseline} does not have it" if finding.not_in_baseline else ""),
         ("pass", finding.blamed),
+        ("suspect", _suspects(finding)),
         ("found by", f"{finding.pattern}, judged by the {finding.oracle} oracle"),
         ("class", "needs undef" if finding.needs_undef else ""),
         ("upstream", f"looks like {finding.upstream}" if finding.upstream else ""),
+        ("known", f"the built-in {finding.known_as} has the same fault" if finding.known_as else ""),
         ("link", finding.link),
         ("note", finding.note),
     ]
     return [(name, value) for name, value in rows if value]
 
 
+def _impact(finding: Finding) -> str:
+    return f"{finding.impact.score}: {'; '.join(finding.impact.reasons)}" if finding.impact.reasons else ""
+
+
+def _releases(finding: Finding) -> str:
+    if not finding.bisection:
+        return ""
+    tried = (f"{each} {spans(finding.bisection[each])}" for each in Presence if finding.bisection[each])
+    return f"{finding.releases} ({'; '.join(tried)})"
+
+
+def _suspects(finding: Finding) -> str:
+    if not finding.suspects:
+        return ""
+    first, *others = map(function_name, finding.suspects)
+    less_likely = f"; less likely: {', '.join(others)}" if others else ""
+    return f"{first} (a suspect, not proved){less_likely}"
+
+
+def difference(finding: Finding) -> str:
+    """A clause that says what is wrong with a miscompile's result."""
+    aspect, lanes = finding.symptom.aspect, finding.lanes
+    if aspect in _WHOLE_DIFFERENCES:
+        return _WHOLE_DIFFERENCES[aspect]
+    forms = _DIFFERENCES.get(aspect, _DIFFERENCES[Aspect.VALUE])
+    return forms[min(len(lanes), 2)].format(spans(lanes) if lanes else "")
+
+
+def remarks(finding: Finding) -> tuple[str, ...]:
+    """Where there are wrong lanes, the first remark lists them, which `difference` does better."""
+    return finding.remarks[1:] if finding.lanes else finding.remarks
+
+
+def values(finding: Finding) -> list[tuple[str, str]]:
+    rows = (("input", finding.input or "(none)"), ("expect", finding.expect or ""), ("got", finding.got or ""))
+    return [(name, compact(value)) for name, value in rows]
+
+
 def result_rows(finding: Finding) -> list[tuple[str, str]]:
     if finding.input is None or finding.is_held_back:
         return [("problem", finding.detail)]
-    rows = [("input", finding.input or "(none)"), ("expect", finding.expect or ""), ("got", finding.got or "")]
-    if finding.remarks:
-        rows.append(("where", "; ".join(finding.remarks)))
-    return rows
+    return [*values(finding), ("problem", "; ".join((difference(finding), *remarks(finding))))]
 
 
 def listings(finding: Finding) -> list[Listing]:
@@ -59,15 +109,16 @@ def listings(finding: Finding) -> list[Listing]:
     witness = finding.witness if finding.kind is Kind.MISSED_FOLD and finding.witness != finding.ir else ""
     if finding.oracle is Oracle.HARMFUL:  # There the source gives the better code, and the fold the worse.
         parts = [
-            better_code,
+            better_code._replace(heading="The code without InstCombine"),
             Listing("The form after the fold", "llvm", witness),
             output._replace(heading="The code for that form"),
         ]
     else:
         parts = [
             output,
-            Listing("The caller", "llvm", finding.evidence.get("caller", "")),
-            Listing("The witness, proved to refine it", "llvm", witness),
+            # The table after the caller is only for our harness.
+            Listing("The caller", "llvm", finding.evidence.get("caller", "").partition("\n@cases = ")[0]),
+            Listing("A better form, which Z3 proves to refine it", "llvm", witness),
             better_code,
         ]
     return [part._replace(text=part.text.strip("\n")) for part in parts if part.text.strip()]
@@ -75,7 +126,8 @@ def listings(finding: Finding) -> list[Listing]:
 
 def _output(finding: Finding) -> Listing:
     if finding.is_breakdown:
-        return Listing("The tool's last words", "text", finding.output)
+        heading = "Where it was when it was stopped" if finding.symptom.never_finishes else "The error"
+        return Listing(heading, "text", finding.output)
     whose = "The reference optimizer's" if finding.culprit is Culprit.REFERENCE else "LLVM's"
     language = "asm" if TARGETS[finding.target].tool is Tool.LLC else "llvm"
     return Listing(f"{whose} output", language, finding.output)

@@ -4,8 +4,10 @@ from rich.console import Console
 from rich.syntax import Syntax
 from rich.text import Text
 
+from oracles.oracle import Oracle
 from triage.finding import Finding
-from triage.output import sections
+from triage.output import sections, shell
+from triage.output.explanation import explanation_of, setup_at_hand
 from triage.output.terminal import printable
 
 
@@ -26,7 +28,8 @@ def show(finding: Finding) -> None:
     console.print(Text(printable(f"{finding.id}: {finding.title}"), "bold"))
     pairs(sections.facts(finding))
     code("case.ll", "llvm", finding.ir)
-    code("Command", "bash", finding.command)
+    is_pipeline = finding.oracle is Oracle.HARMFUL
+    code("Command", "bash", shell.pipeline(shell.stages(finding)) if is_pipeline else finding.command)
     for heading, language, text in sections.listings(finding):
         lines = text.splitlines()
         code(heading, language, "\n".join(lines[: sections.LISTING_LINES]))
@@ -34,3 +37,8 @@ def show(finding: Finding) -> None:
             console.print(Text(f"  ... of {len(lines):,} lines; `triage export` writes them all", "dim"))
     console.print()
     pairs(sections.result_rows(finding))
+    # This runs LLVM and Z3, so it comes after all that is stored has been printed.
+    explanation = explanation_of(finding, setup_at_hand(finding))
+    pairs(explanation.rows())
+    for listing in explanation.listings(finding):
+        code(*listing)

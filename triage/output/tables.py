@@ -6,13 +6,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from triage.finding import Finding, Status
-from triage.output.terminal import printable, table
+from triage.output.terminal import cut, printable, table
+from triage.output.wording import function_name
 from triage.store.findings import Brief
 
 _CSV_COLUMNS = (
     *("id", "kind", "culprit", "target", "flags", "llvm", "releases", "pattern", "oracle", "title", "status"),
     *("hits", "size", "upstream", "not_in_baseline", "link", "note", "first_seen", "last_seen"),
 )
+# A narrower table has no room for a column of suspects, and gives each a line below its finding.
+_WIDE = 140
 
 
 def finding_lines(rows: Sequence[Brief], width: int) -> Iterator[str]:
@@ -20,6 +23,7 @@ def finding_lines(rows: Sequence[Brief], width: int) -> Iterator[str]:
         "id": [row.id for row in rows],
         "kind": [row.kind for row in rows],
         "target": [row.target for row in rows],
+        "impact": [row.impact.score for row in rows],
         "hits": [row.hits for row in rows],
         "status": [row.status for row in rows],
         "releases": [row.releases for row in rows],
@@ -30,7 +34,16 @@ def finding_lines(rows: Sequence[Brief], width: int) -> Iterator[str]:
         del columns["status"]
     if not any(row.releases for row in rows):
         del columns["releases"]
-    yield from table(list(columns), list(zip(*columns.values(), strict=True)), width)
+    suspects = [function_name(row.suspects[0]) if row.suspects else "" for row in rows]
+    has_room = not 0 < width < _WIDE
+    if has_room and any(suspects):
+        columns["suspect"] = suspects
+    heading, *lines = table(list(columns), list(zip(*columns.values(), strict=True)), width)
+    yield heading
+    for line, suspect in zip(lines, suspects, strict=True):
+        yield line
+        if suspect and not has_room:
+            yield cut(f"{' ' * heading.index('target')}suspect: {printable(suspect)}", width)
     if any(row.not_in_baseline for row in rows):
         yield "* not in the baseline"
 
@@ -41,6 +54,8 @@ def _marked_title(row: Brief) -> str:
         marks.append("*")
     if row.upstream:
         marks.append(f"[#{row.upstream.rpartition('#')[2]}]")
+    elif row.known_as:
+        marks.append("[known]")
     if row.needs_undef:
         marks.append("[undef]")
     return " ".join((*marks, _short_title(row)))
@@ -56,8 +71,10 @@ def _short_title(row: Brief) -> str:
 
 def write_csv(found: Sequence[Finding]) -> None:
     writer = csv.writer(sys.stdout)
-    writer.writerow(_CSV_COLUMNS)
-    writer.writerows([_as_text(getattr(finding, name)) for name in _CSV_COLUMNS] for finding in found)
+    writer.writerow((*_CSV_COLUMNS, "impact", "suspect"))
+    for finding in found:
+        cells = [getattr(finding, name) for name in _CSV_COLUMNS]
+        writer.writerow(map(_as_text, (*cells, finding.impact.score, next(iter(finding.suspects), ""))))
 
 
 def _as_text(value: object) -> object:

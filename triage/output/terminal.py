@@ -32,7 +32,11 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str | int]], width: i
     pads = [str.rjust if isinstance(cell, int) else str.ljust for cell in (rows[0] if rows else headings)]
     for row in cells:
         line = "  ".join(pad(cell, size) for pad, cell, size in zip(pads, row, widths, strict=True)).rstrip()
-        yield line[: width - 1] + "…" if 0 < width < len(line) else line
+        yield cut(line, width)
+
+
+def cut(line: str, width: int) -> str:
+    return line[: width - 1] + "…" if 0 < width < len(line) else line
 
 
 def _cell_text(cell: str | int) -> str:

@@ -3,9 +3,11 @@ from dataclasses import replace
 import pytest
 
 import corpus
+from oracles.compiler.machine_form import on_machine
 from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup
 from oracles.symptom import Breakdown, Symptom
+from oracles.targets.table import BACK_ENDS
 from reference.refinement.judgement import Aspect
 from reference.syntax.parser import parse_input
 from tests.support import function, straight, wrapper
@@ -98,6 +100,17 @@ def test_the_c_computes_what_the_ir_does_without_undefined_behaviour(llvm, clang
     compiled = build.compile(source.search([*cases, Example(last.arguments, spoiled)]), *SANITIZED)
     assert compiled.ok, compiled.log
     assert len(cases) >= 20 and build.run(compiled.output).status == len(cases) + 1
+
+
+@pytest.mark.parametrize("target", BACK_ENDS)
+def test_each_machine_runs_c_in_its_own_byte_order(llvm, clang, target):
+    setup = correctness_setup(llvm, target)
+    plain = on_machine(setup, without_poison(straight("<4 x i16> %a", "%r = bitcast <4 x i16> %a to i64", "i64")))
+    (first, *_) = examples(plain, parse_input("<4 x i16> <i16 1, i16 2, i16 3, i16 4>", plain))
+    build = Build(clang, driver_flags(clang, setup.target.triple, setup.flags), setup)
+    compiled = build.compile(Source(plain, lambda _: True, by_pointer=True).program(first))
+    word = "0x1000200030004" if setup.back_end.big_endian else "0x4000300020001"
+    assert build.run(compiled.output) == (0, f"expected {word}, got {word}\n")
 
 
 def test_inputs_that_make_any_lane_poison_are_left_out():

@@ -1,5 +1,7 @@
 import csv
 import io
+import json
+import re
 import sqlite3
 
 import pytest
@@ -17,7 +19,8 @@ def test_list_puts_faults_first_and_fits_80_columns(db):
         "missed-fold",
     ]
     lines = run("triage", "list", COLUMNS="80", FUZZ_DB=str(db)).stdout.splitlines()
-    assert len(lines) == 5 and max(map(len, lines)) <= 80
+    rows = [line for line in lines if "suspect: " not in line]
+    assert len(rows) == 5 and max(map(len, lines)) <= 80
 
 
 @pytest.mark.parametrize(
@@ -36,9 +39,22 @@ def test_list_filters_and_sorts(db, options, ids):
 def test_show_gives_all_that_a_reader_needs(db):
     finding, shown = run_json("triage", "show", 1, "--db", db), run("triage", "show", 1, "--db", db).stdout
     assert finding["size"] <= 4 and "lshr" in finding["ir"] and finding["lanes"]
-    assert (
-        all(finding[key] in shown for key in ("title", "input", "expect", "got", "command")) and "wrong lanes" in shown
-    )
+    assert all(finding[key] in shown for key in ("title", "input", "expect", "got", "command"))
+    assert re.search(rf"lanes? {finding['lanes'][0]}\b.* wrong value", shown)
+
+
+def test_the_table_goes_by_impact_and_names_the_first_suspect(db):
+    before = [each["id"] for each in run_json("triage", "list", "--db", db)]
+    impact = json.dumps({"score": 100, "reasons": [], "factors": ["c-reproducer"]})
+    with sqlite3.connect(db) as database:
+        database.execute("UPDATE findings SET suspects = '[]', impact = json_set(impact, '$.score', 0)")
+        database.execute("UPDATE findings SET impact = ?, suspects = ? WHERE id = 4", [impact, '["llvm::foldIt(int)", "other()"]'])  # fmt: skip
+    assert [each["id"] for each in run_json("triage", "list", "--db", db)] == before
+    heading, first, *_ = run("triage", "list", "--db", db, COLUMNS="300").stdout.splitlines()
+    assert (heading.split()[-1], first.split()[0], first.split()[3], first.split()[-1]) == ("suspect", "4", "100", "foldIt")  # fmt: skip
+    assert run("triage", "list", "--db", db, COLUMNS="80").stdout.splitlines()[2].strip() == "suspect: foldIt"
+    shown = run("triage", "show", 4, "--db", db).stdout
+    assert "100: clang shows it on a C program" in shown and "foldIt (a suspect" in shown
 
 
 def test_a_long_listing_is_cut_when_shown_and_folded_in_the_draft(tmp_path):

@@ -1,12 +1,21 @@
 import os
+import re
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from oracles.llvm.releases import toolchain
-from tests.support import BIN, run, spoiling_input, wrapper
+import corpus
+from oracles.llvm.releases import linker, toolchain
+from oracles.symptom import Breakdown, Symptom
+from tests.support import BIN, run, run_json, spoiling_input, wrapper
+from triage.c_reproducer.clang import clang_of
+from triage.output.export import headline
+from triage.reproduce import function_of
+from triage.store import findings
+from triage.store.database import opened
 
 # No foldfuzz here: only the system's tools, and node wherever it is.
 BARE = {"PATH": f"/usr/bin:/bin:{Path(shutil.which('node') or '').parent}"}
@@ -17,29 +26,77 @@ def script(folder, *words, **environment):
 
 
 def lit(folder, **environment):
-    path = {"PATH": f"{BARE['PATH']}:{BIN}"}
-    return subprocess.run([BIN / "lit", "-v", folder], env=path | environment, capture_output=True, text=True).stdout
+    return subprocess.run([BIN / "lit", "-a", folder], env=BARE | environment, capture_output=True, text=True).stdout
 
 
 def tools(release):
     return str(Path(toolchain(release).opt).parent)
 
 
-@pytest.mark.parametrize("number", [1, 2, 3, 4])
-def test_the_script_shows_the_fault_and_the_lit_test_fails(db, tmp_path, number):
-    folder = tmp_path / "out"
+@pytest.mark.parametrize(
+    ("number", "title", "result", "said"),
+    [
+        (1, r"\[WebAssembly\] Miscompile of `lshr` on `<\d+ x i\d+>`", "PASS", "wrong value"),
+        (2, r"\[InstCombine\] Fold of `fshl` on `<2 x i\d+>` introduces poison", "PASS", "lane 0 is now poison"),
+        (3, r"\[WebAssembly\] Crash compiling `icmp` and `bitcast` on .*: `Cannot select setcc`", "XFAIL", "CannotYetSelect"),
+        (4, r"\[InstCombine\] Missed fold of .*`bitcast`.*", "PASS", "A better form"),
+    ],
+)  # fmt: skip
+def test_the_script_shows_the_fault_and_the_lit_test_records_it(db, tmp_path, number, title, result, said):
+    folder = tmp_path / "with a space"
     run("triage", "export", number, "--out", folder, "--db", db)
     shown = script(folder)
     assert shown.returncode == 0 and "FAULT SHOWN" in shown.stdout, shown
-    assert "FAIL: finding :: case.ll" in lit(folder)
-    draft = (folder / "report.md").read_text()
-    assert "define" in draft and "fuzzer" in draft and "`main` was not checked" in draft
+    test, draft = (folder / "case.ll").read_text(), (folder / "report.md").read_text()
+    assert f"\n{result}: finding :: case.ll" in lit(folder) and "FIXME" in test and "not FileCheck" not in test
+    assert re.fullmatch(f"# {title}", draft.splitlines()[0]) and said in draft
+    assert "fuzzer" in draft and "`main` was not checked" in draft and tools("22") not in draft
+    (command,) = re.findall(r"```sh\n(.*)", draft)
+    typed = subprocess.run(command, shell=True, cwd=folder, env={"PATH": tools("22")}, capture_output=True, text=True)
+    assert "Cannot select" in typed.stderr if result == "XFAIL" else "@f" in typed.stdout
+
+
+def test_the_c_reproducer_runs_without_a_c_library(llvm, tmp_path):
+    if not clang_of(llvm):
+        pytest.skip("clang 22 cannot be had")
+    db, out = tmp_path / "findings.db", tmp_path / "out"
+    run("fuzz", "check", corpus.ROOT / "found" / "wasm-wide-bitmask.ll", "--llvm", 22, "--target", "wasm32", "--db", db, status=1)  # fmt: skip
+    run("triage", "export", 1, "--out", out, "--db", db)
+    draft = (out / "report.md").read_text()
+    assert "int main" in draft and max(map(len, draft.splitlines())) < 200
+    shown = subprocess.run([out / "repro-c.sh"], env=BARE, capture_output=True, text=True)
+    assert shown.returncode == 0 and re.search(r"expected (\w+), got (?!\1\n)", shown.stdout), shown
+
+    # Debian's linker has the release in its name, and the one that the export was made with is gone.
+    (tmp_path / "wasm-ld-22").symlink_to(linker("wasm-ld", 22))
+    (out / "repro.sh").write_text((out / "repro.sh").read_text().replace(linker("wasm-ld", 22), "/gone/wasm-ld"))
+    assert script(out, PATH=f"{tmp_path}:{BARE['PATH']}").returncode == 0
+
+
+def test_a_harmful_folds_command_gives_the_worse_code(tmp_path):
+    db, out = tmp_path / "findings.db", tmp_path / "out"
+    run("fuzz", "check", corpus.ROOT / "patterns" / "splat-compare-avx512.ll", "--llvm", 22, "--target", "wasm32", "--db", db, status=1)  # fmt: skip
+    run("triage", "export", 1, "--out", out, "--db", db)
+    finding = run_json("triage", "show", 1, "--db", db)
+    (command,) = re.findall(r"```sh\n(.*)", (out / "report.md").read_text())
+    typed = subprocess.run(command, shell=True, cwd=out, env={"PATH": tools("22")}, capture_output=True, text=True)
+    only_worse = set(finding["output"].split()) - set(finding["evidence"]["witness_output"].split())
+    assert finding["oracle"] == "harmful" and only_worse and only_worse <= set(typed.stdout.split())
+
+
+def test_a_loop_that_runs_out_of_memory_is_a_hang_of_the_back_end_that_loops(db):
+    with opened(Path(db)) as database:
+        crash = findings.get(database, 3)
+    loops = Symptom(Breakdown.NEVER_FINISHES)
+    hang = replace(crash, symptom=loops, target="aarch64", flags="-mtriple=aarch64 -O0", also_on=["x86-64"])
+    assert headline.title(hang, function_of(hang), None).startswith("[AArch64][GlobalISel] Hang compiling")
+    assert headline.labels(hang)[:3] == ["hang", "backend:AArch64", "llvm:globalisel"]
 
 
 @pytest.mark.parametrize(
     ("target", "tool"), [("aarch64", "llc"), ("x86-64", "llc"), ("riscv64", "llc"), ("wasm32", "llc"), ("opt", "opt")]
 )
-def test_both_pass_with_a_mended_llvm_and_llvm_reduce_can_use_the_script(tmp_path, target, tool):
+def test_both_notice_a_mended_llvm_and_llvm_reduce_can_use_the_script(tmp_path, target, tool):
     spoiled = wrapper(
         tmp_path / "llvm",
         **{
@@ -50,8 +107,8 @@ def test_both_pass_with_a_mended_llvm_and_llvm_reduce_can_use_the_script(tmp_pat
     db, out = tmp_path / "findings.db", tmp_path / "out"
     run("fuzz", "check", tmp_path / "a.ll", "--llvm", spoiled, "--target", target, "--db", db, status=1)
     run("triage", "export", 1, "--out", out, "--db", db)
-    assert script(out).returncode == 0 and "FAIL:" in lit(out)
-    assert script(out, LLVM_BIN=tools("22")).returncode == 1 and "PASS:" in lit(out, LLVM_BIN=tools("22"))
+    assert script(out).returncode == 0 and "PASS:" in lit(out)
+    assert script(out, LLVM_BIN=tools("22")).returncode == 1 and "FAIL:" in lit(out, LLVM_BIN=tools("22"))
     if target in ("opt", "x86-64"):
         reduce = [
             Path(tools("22"), "llvm-reduce"),

@@ -4,13 +4,17 @@ from pathlib import Path
 
 from oracles.errors import ToolError
 from oracles.llvm import releases
+from oracles.oracle import Oracle
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
 from triage.finding import Culprit, Finding
+from triage.output.explanation import c_reproducer_of, explanation_of
+from triage.output.export.c_files import c_files
 from triage.output.export.draft import draft
 from triage.output.export.lit import lit_files
 from triage.output.export.script import script_files
+from triage.output.export.tools import Files, plainest_stages
 from triage.reproduce import function_of, setup_of
 
 
@@ -18,7 +22,15 @@ def write_export(finding: Finding, folder: Path, *, force: bool = False) -> list
     if finding.culprit is not Culprit.LLVM or finding.is_held_back:
         raise ToolError(f"finding {finding.id} is not known to be LLVM's fault, so there is nothing to report")
     setup = setup_of(finding, releases.toolchain(finding.toolchain))
-    texts = {**lit_files(finding, setup), **script_files(finding, setup), "report.md": draft(finding)}
+    commands = plainest_stages(finding, setup)
+    function = None if finding.oracle is Oracle.WHOLE_MODULE else function_of(finding)
+    in_c = c_reproducer_of(finding, setup)
+    texts: Files = {
+        "report.md": draft(finding, function, commands, explanation_of(finding, setup), in_c),
+        **lit_files(finding, setup, commands),
+        **script_files(finding, setup),
+        **(c_files(finding, in_c) if in_c else {}),
+    }
     if finding.witness and finding.witness != finding.ir:
         witness = parse_module(finding.witness).functions["f"]
         texts["alive2.ll"] = print_module([function_of(finding).renamed("src"), witness.renamed("tgt")], LATEST)
@@ -29,5 +41,6 @@ def write_export(finding: Finding, folder: Path, *, force: bool = False) -> list
     folder.mkdir(parents=True, exist_ok=True)
     for path, data in files.items():
         path.write_bytes(data)
-    (folder / "repro.sh").chmod(0o755)
+        if path.suffix == ".sh":
+            path.chmod(0o755)
     return list(files)

@@ -1,52 +1,130 @@
-"""The reduced case as a lit test, which fails for as long as LLVM does what it does now."""
+"""The reduced case as a lit test, such as upstream commits ahead of a fix.
+
+Its checks spell what LLVM prints today, under a FIXME, and a crash or a hang is an expected failure. So the test passes
+until the fault is fixed, and the fix has to update it.
+"""
 
 import re
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from oracles.setup import Setup
 from oracles.symptom import Breakdown
+from oracles.targets.target import Tool
+from reference.refinement.judgement import Kind
 from triage.finding import Finding
-from triage.output.export.tools import TEMPLATES, compile_only, is_incidental, printed, spelled, stages
+from triage.output import sections, shell
+from triage.output.export.tools import TEMPLATES, printed
+
+_COLUMNS = 80
+_SECONDS_FOR_A_HANG = 10
+_DEFINITION = re.compile(r"^define .*@f\(.*\{\n", re.MULTILINE)
+_LOCAL = re.compile(r"%([\w.]+)")
+_LABEL = re.compile(r"([\w.]+):")
 
 
-def lit_files(finding: Finding, setup: Setup) -> dict[str, str]:
-    config = TEMPLATES.get_template("lit.cfg.py.j2").render(folder=repr(str(Path(setup.toolchain.opt).parent)))
-    head = "".join(f"; {line}\n" for line in _head(finding, setup))
-    return {"case.ll": f"{head}\n{finding.ir}", "lit.cfg.py": config}
-
-
-def _head(finding: Finding, setup: Setup) -> Iterator[str]:
-    commands = stages(setup)
-    first, *rest = (_for_lit(spelled(command)) for command in commands)
-    if "caller" in finding.evidence or finding.symptom.breakdown is Breakdown.INVALID_MODULE:
-        yield "RUN: sh %S/repro.sh --must-pass %s"
-    elif finding.symptom.escaped_verifier:
-        yield f"RUN: {first} < %s | opt -disable-output"
-    elif finding.is_breakdown:
-        yield f"RUN: timeout 20 {_for_lit(compile_only(setup))} < %s > %t"
+def lit_files(finding: Finding, setup: Setup, commands: Sequence[shell.Stage]) -> dict[str, str]:
+    config = TEMPLATES.get_template("lit.cfg.py.j2").render(
+        folder=repr(str(Path(setup.toolchain.opt).parent)), major=setup.toolchain.major
+    )
+    fixme = _comment(textwrap.wrap(f"FIXME: {_complaint(finding)}", _COLUMNS - 2, break_long_words=False))
+    if finding.kind is Kind.MISCOMPILE:
+        fixme += _comment([f"  {name + ':':<8}{value}" for name, value in sections.values(finding)])
+    if finding.is_breakdown and finding.symptom.breakdown is not Breakdown.INVALID_MODULE:
+        head, body = _failing_run(finding, commands), finding.ir
     else:
-        pipeline = " | ".join((f"{first} < %s", *rest))
-        yield f"RUN: {pipeline} > %t"
-        yield "RUN: not FileCheck %s --check-prefix=BAD < %t"
-        yield "The checks spell the faulty output. With a fix, drop `not` and generate them anew."
-        yield from _checks(printed(commands, finding.ir))
+        # The checks are for text, even where the fault is in the object file.
+        as_text = [(Path(setup.text_command[0]).name, *setup.text_command[1:])] if finding.is_breakdown else commands
+        head = [f"RUN: {_run_line(as_text)} | FileCheck %s"]
+        output = printed(setup, as_text, finding.ir)
+        checks = _ir_checks(output) if setup.tool is Tool.OPT else _assembly_checks(output, setup)
+        body = _DEFINITION.sub(lambda found: found[0] + _comment([*checks, ""]), finding.ir, count=1)
+    return {"case.ll": f"{_comment(head)}\n{fixme}{body}", "lit.cfg.py": config}
 
 
-def _for_lit(command: str) -> str:
-    return command.replace("%", "%%")
+def _comment(lines: Sequence[str]) -> str:
+    return "".join(f"; {line}".rstrip() + "\n" for line in lines)
 
 
-def _checks(output: str) -> Iterator[str]:
-    prefix = "BAD"
-    for line in output.splitlines():
-        if is_incidental(line):
-            prefix = "BAD"
-        else:
-            yield f"{prefix}: {_literal(line)}"
-            prefix = "BAD-NEXT"
+def _run_line(commands: Sequence[shell.Stage]) -> str:
+    """lit gives a percent sign a meaning."""
+    escaped = [tuple("%t" if word == "case.o" else word.replace("%", "%%") for word in each) for each in commands]
+    return shell.pipeline(escaped, "< %s")
 
 
-def _literal(line: str) -> str:
+def _failing_run(finding: Finding, commands: Sequence[shell.Stage]) -> list[str]:
+    limit = f"timeout {_SECONDS_FOR_A_HANG} " if finding.symptom.never_finishes else ""
+    return [f"RUN: {limit}{_run_line(commands)}", "XFAIL: *"]
+
+
+def _complaint(finding: Finding) -> str:
+    if finding.kind is Kind.MISSED_FOLD:
+        return "This could be folded to something cheaper."
+    if finding.symptom.never_finishes:
+        return "This never finishes. The fix should remove the XFAIL and the timeout."
+    if finding.symptom.breakdown is Breakdown.INVALID_MODULE:
+        return "The code below does not validate."
+    if finding.symptom.breakdown is Breakdown.INVALID_IR:
+        return "The output is not valid IR. The fix should remove the XFAIL."
+    if finding.is_breakdown:
+        return "This crashes. The fix should remove the XFAIL."
+    return f"This is a miscompile: {sections.difference(finding)}."
+
+
+def _literal(text: str) -> str:
     """FileCheck gives doubled brackets a meaning."""
-    return re.sub(r"\[\[|\{\{", lambda found: "{{" + re.escape(found[0]) + "}}", " ".join(line.split()))
+    return re.sub(r"\[\[|\{\{", lambda found: "{{" + re.escape(found[0]) + "}}", " ".join(text.split()))
+
+
+def _ir_checks(output: str) -> Iterator[str]:
+    """As update_test_checks.py would write them, with a variable for each value and block."""
+    start = _DEFINITION.search(output)
+    if not start:
+        return
+    variables: dict[str, str] = {}
+
+    def variable(name: str, pattern: str) -> str:
+        if name in variables:
+            return f"[[{variables[name]}]]"
+        stem = f"TMP{name}" if name[0].isdigit() else re.sub(r"\W", "_", name).upper()
+        while stem in variables.values():
+            stem += "_"
+        variables[name] = stem
+        return f"[[{stem}:{pattern}]]"
+
+    def with_variables(text: str) -> str:
+        def local(found: re.Match[str]) -> str:
+            # The variable of a block leaves out the percent sign, since its label has none.
+            is_block = found[1] in labels
+            return f"%{variable(found[1], '.*')}" if is_block else variable(found[1], "%.*")
+
+        return _LOCAL.sub(local, _literal(text))
+
+    lines = output[start.end() :].partition("\n}")[0].splitlines()
+    labels = {label[1] for line in lines if (label := _LABEL.match(line))}
+    head, _, params = start[0].partition("@f(")
+    yield f"CHECK-LABEL: {_literal(head)} @f("
+    yield f"CHECK-SAME: {with_variables(params)}"
+    for line in filter(None, lines):
+        if label := _LABEL.match(line):
+            yield f"CHECK:       {variable(label[1], '.*')}:"
+        else:
+            yield f"CHECK-NEXT:    {with_variables(line)}"
+
+
+def _assembly_checks(output: str, setup: Setup) -> Iterator[str]:
+    """As update_llc_test_checks.py would write them: the function's lines, from its first block on."""
+    syntax = setup.back_end.assembly
+    function = re.search(rf"^f:.*?\n(.*?)^(?:{syntax.function_end})", output, re.MULTILINE | re.DOTALL)
+    yield "CHECK-LABEL: f:"
+    lines = function[1].splitlines() if function else []
+    first = next((index for index, line in enumerate(lines) if "%bb.0:" in line), 0)
+    prefix = "CHECK:      "
+    for line in lines[first:]:
+        if not line.strip():
+            prefix = "CHECK:      "
+            continue
+        indent = "  " if line[0].isspace() else ""
+        yield f"{prefix} {indent}{_literal(line)}"
+        prefix = "CHECK-NEXT: "

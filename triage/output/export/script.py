@@ -1,6 +1,5 @@
 """A shell script that shows the fault with LLVM's own tools, and that `llvm-reduce` can use as its test."""
 
-import shlex
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,6 @@ from oracles.compiler.machine_form import on_machine
 from oracles.errors import ToolError
 from oracles.execution import VSCALE_EVIDENCE
 from oracles.harness.callers import callers_module
-from oracles.harness.program import linker_for, plain_flags
 from oracles.harness.record import Slot
 from oracles.harness.runtime import runtime_module
 from oracles.harness.testbench import Testbench, testbench_for
@@ -21,12 +19,14 @@ from reference.ir.types import VOID, format_type
 from reference.refinement.judgement import Kind
 from reference.refinement.samples import Samples
 from triage.finding import Finding
-from triage.output.export.tools import INCIDENTAL, TEMPLATES, compile_only, is_incidental, printed, spelled, stages
+from triage.output.export.linking import linking_of
+from triage.output.export.tools import INCIDENTAL, TEMPLATES, Files, compile_only, is_incidental, printed, spelled
+from triage.output.shell import stages
+from triage.output.wording import compact
 from triage.reproduce import function_of, input_of
 
 _FOLDING = "-passes=always-inline,function(instsimplify,sroa,instsimplify)"
-
-Files = dict[str, str | bytes]
+_LANES_TO_PRINT = 16
 
 
 class Method(Enum):
@@ -43,7 +43,9 @@ class Method(Enum):
 
 
 def script_files(finding: Finding, setup: Setup) -> Files:
-    commands = stages(setup)
+    # These keep InstCombine's check for a fixpoint off, since llvm-reduce gives the script other functions.
+    own = (Path(setup.text_command[0]).name, *setup.text_command[1:])
+    commands = [own] if finding.is_breakdown else stages(finding)
     call, right = _constant_call(finding, setup)
     files: Files = {}
     values: dict[str, Any] = {
@@ -51,6 +53,8 @@ def script_files(finding: Finding, setup: Setup) -> Files:
         "finding": finding,
         "is_opt": setup.tool is Tool.OPT,
         "folder": Path(setup.toolchain.opt).parent,
+        "major": setup.toolchain.major,
+        "compact": compact,
         "pipeline": " | ".join(map(spelled, commands)),
         "last": spelled(commands[-1]),
         "incidental": INCIDENTAL,
@@ -64,7 +68,7 @@ def script_files(finding: Finding, setup: Setup) -> Files:
     elif finding.is_breakdown:
         values.update(method=Method.COMPILE, compile=compile_only(setup), message=_text_in_the_log(finding.symptom))
     else:
-        output = printed(commands, finding.ir)
+        output = printed(setup, commands, finding.ir)
         wrong = _folded(setup, output, call) if finding.kind is Kind.MISCOMPILE and right else ""
         values.update(method=Method.FOLD if wrong and wrong != right else Method.COMPARE, wrong=wrong)
         files["bad-output.txt"] = "".join(f"{line}\n" for line in output.splitlines() if not is_incidental(line))
@@ -103,7 +107,7 @@ def _constant_call(finding: Finding, setup: Setup) -> tuple[str, str]:
 def _folded(setup: Setup, module: str, call: str) -> str:
     """The `ret` instruction of the caller, if LLVM folds the caller to a constant."""
     try:
-        text = printed([[setup.toolchain.opt, _FOLDING, "-S"]], f"{module}\n{call}\n")
+        text = printed(setup, [("opt", _FOLDING, "-S")], f"{module}\n{call}\n")
     except ToolError:
         return ""
     body = text.partition("@result()")[2].partition("\n}")[0]
@@ -125,15 +129,10 @@ def _program(finding: Finding, setup: Setup, files: Files) -> dict[str, Any]:
     files["input.bin"] = job.framed() if back_end.linux else job.records
     expected = zip(testbench.wanted[0], testbench.matters[0], strict=True)
     files["expected.txt"] = "".join(f"{byte} {mask}\n" for byte, mask in expected)
-    machine, result = back_end.machine_at(int(finding.evidence.get(VSCALE_EVIDENCE, 0))), testbench.signature.result
-    return {
-        "plain": spelled([setup.toolchain.llc, *plain_flags(setup.flags)]),
-        "linker": Path(linker_for(setup)),
-        "link": shlex.join([machine.linker, *machine.link_flags]),
-        "is_process": back_end.linux is not None,
-        "runner": machine.shell_words,
-        "lanes": _od_options(result) if result else "",
-    }
+    linking = linking_of(setup, int(finding.evidence.get(VSCALE_EVIDENCE, 0)))
+    result = testbench.signature.result
+    is_short = result and result.held.count <= _LANES_TO_PRINT
+    return {"program": linking, "lanes": _od_options(result) if result and is_short else ""}
 
 
 def _od_options(slot: Slot) -> str:

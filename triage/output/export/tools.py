@@ -9,9 +9,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from oracles.errors import ToolError
 from oracles.llvm import process
-from oracles.oracle import Oracle
 from oracles.setup import Setup
 from oracles.targets.target import Tool
+from triage.finding import Finding
+from triage.output.shell import NO_FIXPOINT_CHECK, Stage, stages
+
+Files = dict[str, str | bytes]
 
 TEMPLATES = Environment(
     loader=PackageLoader("triage.output.export", "."),
@@ -27,11 +30,20 @@ INCIDENTAL = r"^[[:space:]]*(\.file|\.ident|\.int8|\.ascii|; ModuleID|source_fil
 _INCIDENTAL = re.compile(INCIDENTAL.replace("[[:space:]]", r"\s"))
 
 
-def stages(setup: Setup) -> list[tuple[str, ...]]:
-    """The commands of a shell pipeline. A harmful fold shows only when `llc` gets what `opt` made."""
-    if setup.oracle is Oracle.HARMFUL:
-        return [setup.with_instcombine.text_command, setup.text_command]
-    return [setup.text_command]
+def plainest_stages(finding: Finding, setup: Setup) -> list[Stage]:
+    """Upstream turns InstCombine's check for a fixpoint off only in a test that needs it."""
+    commands = stages(finding)
+    plain = [tuple(word.replace(NO_FIXPOINT_CHECK, "") for word in command) for command in commands]
+    if plain == commands or finding.symptom.never_finishes:
+        return commands
+    before, after = (process.run(located(setup, each[0]), finding.ir.encode()) for each in (commands, plain))
+    is_same = (before.status, before.output) == (after.status, after.output) and "fixpoint" not in after.log
+    return plain if is_same else commands
+
+
+def located(setup: Setup, command: Stage) -> Stage:
+    """The command with the path of the toolchain's own tool."""
+    return (str(Path(setup.toolchain.opt).with_name(command[0])), *command[1:])
 
 
 def compile_only(setup: Setup) -> str:
@@ -44,9 +56,9 @@ def spelled(command: Sequence[str]) -> str:
     return shlex.join([Path(command[0]).name, *command[1:]])
 
 
-def printed(commands: Sequence[Sequence[str]], text: str) -> str:
+def printed(setup: Setup, commands: Sequence[Stage], text: str) -> str:
     for command in commands:
-        finished = process.run(command, text.encode())
+        finished = process.run(located(setup, command), text.encode())
         if not finished.ok:
             raise ToolError(f"`{spelled(command)}` ends with {finished.ending}; see `triage repro`")
         text = finished.output.decode(errors="replace")
