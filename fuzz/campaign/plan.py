@@ -130,9 +130,12 @@ class Plan:
         patterns = tuple(each for each, share in self.shares.items() if each not in mix.idle for _ in range(share))
         return Recipe(self.seed, first, size, self.dialect, patterns, tuple(seeds), mix.palette, sweep=self.sweep)
 
+    def sweeps_in(self, number: int) -> bool:
+        return self.sweep and number * BATCH_CASES < SWEEP_END
+
     def _target_mix(self, number: int) -> TargetMix:
         """With --cases, and in the opening sweep, each case goes to every target."""
-        if self.cases is not None or (self.sweep and number * BATCH_CASES < SWEEP_END):
+        if self.cases is not None or self.sweeps_in(number):
             return TargetMix(self.targets)
         wanted = {setup.target.name for setup in self.main_setups()}
         usable = tuple(target for target in self.targets if target in wanted)

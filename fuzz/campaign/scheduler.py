@@ -87,7 +87,9 @@ class Scheduler:
             return module
         if self._replays:
             return self._exploration(Method.REPLAY, *self._replays.popleft(), known, _REPLAYS_A_TASK)
-        if not self._plan.explores:
+        # The sweep soon finds a fault in a single operation, and gives every shelf its first entries.
+        is_sweeping = self._plan.sweeps_in(self._next_batch) and not self._plan.focus
+        if not self._plan.explores or is_sweeping:
             return self._batch(known)
         if self._cases_left == 0:
             return None
