@@ -9,7 +9,7 @@ from oracles.errors import ToolError
 from oracles.llvm.releases import toolchain
 from oracles.modules.examine import examine_module
 from oracles.registry import correctness_setup
-from tests.support import wrapper
+from tests.support import on_seeing, run, run_json, wrapper
 
 
 def test_the_content_includes_the_tool_and_the_library_behind_a_wrapper(tmp_path):
@@ -30,6 +30,21 @@ def test_a_library_that_changes_stops_the_work_and_one_that_is_only_touched_does
     library.write_bytes(library.read_bytes() + b"rebuilt")
     with pytest.raises(ToolError, match=r"changed while it was in use \(.*libextra"):
         examine_module(setup, "")
+
+
+def test_a_rebuild_during_a_run_stops_it_and_the_next_run_finds_the_true_crash(tmp_path, empty):
+    (empty / "seed.ll").write_text("define void @f() {\n  fence acquire\n  ret void\n}\n")
+    # Only what llvm-reduce prints has a ModuleID, so the rebuild comes while the crash is being reduced.
+    rebuild_once = f"grep -q ModuleID $ir && mkdir {tmp_path}/rebuilt && echo '# new' >>$0 && exit 127"
+    llvm = wrapper(tmp_path / "llvm", opt=on_seeing("fence acquire", f"{rebuild_once}; kill -SEGV $$"))
+    options = ("--cases", 1, "--jobs", 1, "--llvm", llvm, "--target", "opt", "--db", tmp_path / "f.db")
+    assert "changed while it was in use" in run("fuzz", "run", *options, "--corpus", empty, status=2).stderr
+    assert not run_json("triage", "list", "--kind", "crash", "--db", tmp_path / "f.db")
+
+    (empty / "seed.ll").unlink()
+    run("fuzz", "run", *options, "--corpus", empty)
+    (finding,) = run_json("triage", "list", "--kind", "crash", "--db", tmp_path / "f.db")
+    assert finding["title"].endswith("fence: SIGSEGV")
 
 
 def any_small_library():
