@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from oracles.compiler.batch import numbered, pieces_of, run_batch
+from oracles.compiler.float_flags import loosening_flag, with_implied_flags
 from oracles.compiler.portability import opt_refusal
 from oracles.cpu_time import Stage, stage
 from oracles.llvm import process
@@ -96,6 +97,9 @@ def judge(setup: Setup, source: Function, output: Optimized, options: Options) -
     before, after = without_cpu(source)._replace(layout=output.layout), without_cpu(output)
     if before == after and not options.thorough:
         return UNCHANGED
+    if flag := loosening_flag(setup.flags, source):
+        return Verdict(Kind.UNKNOWN, f"floating-point results are not judged under {flag}")
+    before = with_implied_flags(setup.flags, before)
     langrefs = (LangRef(),) if setup.tool is Tool.REFERENCE else setup.toolchain.langrefs
     with stage(Stage.REFINEMENT):
         ask = refine if options.thorough else _refine_once

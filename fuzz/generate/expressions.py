@@ -227,7 +227,8 @@ class Expressions:
             return None
         real = self.value(type_, depth).bitcast(type_._replace(kind="float"))
         if self.choices.chance(0.5):
-            return real.op(self.choices.one_of("fneg", "fabs")).bitcast(type_)
+            changed = self.builder.add(self.choices.one_of("fneg", "fabs"), real.type, real.operand)
+            return Term(self.builder, changed).bitcast(type_)
         other = self.operand(type_, 0).bitcast(real.type)
         return real.cmp(self.choices.pick(list(FLOAT_PREDICATES)), other).sext(type_.bits)
 

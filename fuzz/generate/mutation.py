@@ -18,7 +18,7 @@ from reference.ir.validate import has_narrow_index, is_valid
 from reference.ir.values import Const, Operand, Ref
 from reference.syntax.dialect import features_of, flags_of
 
-_BINARY = [op for op, opcode in OPCODES.items() if opcode.arity == 2 and opcode.form is Shape.SAME]
+_BINARY = [op for op, opcode in OPCODES.items() if (opcode.arity, opcode.form, opcode.domain) == (2, Shape.SAME, "int")]
 # Larger cases are slower to check and to reduce, and no likelier to show a fault.
 _MAX_SIZE = 40
 

@@ -17,11 +17,11 @@ _TYPES = (
     *(integer(bits, lanes) for bits, lanes in ((8, 2), (8, 4), (16, 2), (1, 4), (1, 16))),
 )
 _KEEPING_TYPE = (
-    *(op for op, opcode in OPCODES.items() if opcode.form is Shape.SAME and op not in ("fneg", "fabs")),
+    *(op for op, opcode in OPCODES.items() if opcode.form is Shape.SAME and not opcode.has_floats),
     *(op for op in OPCODES if op.endswith("overflow")),
     *("scmp", "ucmp", *INTEGER_PREDICATES),
 )
-_REDUCTIONS = tuple(op for op in OPCODES if op.startswith("vector.reduce."))
+_REDUCTIONS = tuple(op for op, opcode in OPCODES.items() if opcode.form is Shape.REDUCE and not opcode.has_floats)
 _ALONE = ("zext", "sext", "trunc", "bitcast", "select", "extractelement", "insertelement", "shufflevector")
 _NEEDING_LANES = (*_REDUCTIONS, *_ALONE[-3:])
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from oracles.compiler.float_flags import loosening_flag
 from oracles.setup import Setup
 from oracles.symptom import PASSING
 from oracles.targets.table import BACK_ENDS
@@ -13,6 +14,7 @@ from reference.ir.function import Function
 from reference.ir.values import POISON, UNDEF
 from reference.refinement.judgement import Kind
 from reference.refinement.refine import refine
+from reference.semantics.readings import flushes_subnormals
 from reference.syntax.dialect import Dialect, features_of
 
 _DIVISIONS = ("udiv", "sdiv", "urem", "srem")
@@ -33,6 +35,10 @@ def refused_by_back_end(setup: Setup, functions: Sequence[Function]) -> dict[str
 def _back_end_refusal(setup: Setup, function: Function) -> str:
     if any(each.op in _DIVISIONS and each.type.bits > 128 for each in function.instructions()):
         return "division of more than 128 bits, on a back end"
+    if flushes_subnormals(function) and any(type_.kind == "float" for type_ in function.types()):
+        return "denormal-fp-math, on a back end"
+    if flag := loosening_flag(setup.flags, function):
+        return f"floating point under {flag}"
     if not function.scalable:
         return ""
     scalable = setup.back_end.scalable_vectors

@@ -10,7 +10,14 @@ from oracles.errors import ToolError
 from oracles.llvm import process
 from oracles.llvm.content import File, Identity, content_of, digest_of, identity_of
 from reference.semantics.langref import LangRef, langrefs_of
-from reference.syntax.dialect import INTRINSIC_PROBES, POISON_MASKS, SYNTAX_PROBES, VECTOR_RANGE, Dialect
+from reference.syntax.dialect import (
+    INTRINSIC_PROBES,
+    POISON_MASKS,
+    SYNTAX_PROBES,
+    VECTOR_RANGE,
+    Dialect,
+    known_intrinsics,
+)
 
 _INSTCOMBINE = re.compile(r"(?<![-\w])instcombine(<no-verify-fixpoint>)?(?![-\w<])")
 _FIXPOINT = "instcombine<no-verify-fixpoint>"
@@ -118,7 +125,7 @@ def _probe_dialect(opt: str, major: int) -> Dialect:
         del lines[list(lines)[int(place[1]) - 1]]
     printed = finished.output.decode(errors="replace")
     features = set(lines)
-    features.update(name for name in INTRINSIC_PROBES if re.search(rf"declare .*@llvm\.{name}\..*\) #\d", printed))
+    features.update(known_intrinsics(printed))
     if "i32 poison>" in printed:
         features.add(POISON_MASKS)
     if offer(_VECTOR_RANGE_PROBE).ok:

@@ -8,7 +8,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from reference.algebra.formats import Format, Primitive
 
 
 def _lshr(a: Any, b: Any, width: int, ones: int) -> Any:
@@ -41,6 +45,22 @@ PRIMITIVES: dict[str, Callable[[Any, Any, int, int], Any]] = {
 COMPARISONS = frozenset({"eq", "ult", "slt"})
 
 
+class Freedom(Enum):
+    """What the LangRef leaves open. A source's choice is most likely to match a target's choice of the same kind."""
+
+    NAN_SIGN = auto()
+    NAN_PROPAGATES = auto()
+    NAN_OPERAND = auto()
+    NAN_STAYS_SIGNALLING = auto()
+    NAN_PAYLOAD = auto()
+    ZERO_SIGN = auto()
+    SIGNALLING_NAN_WINS = auto()
+    FLUSH = auto()
+    ROUNDING = auto()
+    ANY_VALUE = auto()
+    REWRITE = auto()  # The value rests on a flag such as `reassoc`, and nothing that depends on it is judged.
+
+
 class Algebra(ABC):
     """Makes the values that depend on no other."""
 
@@ -58,6 +78,22 @@ class Algebra(ABC):
     @abstractmethod
     def join(self, parts: Sequence[Bits]) -> Bits:
         """The lanes of all parts, in order."""
+
+    @abstractmethod
+    def choice(self, freedom: Freedom, width: int, count: int) -> Bits:
+        """Lanes that may be anything, but are the same at each use."""
+
+    @abstractmethod
+    def compute(self, primitive: Primitive, operands: Sequence[Any]) -> Bits: ...
+
+    def with_nan(self, format_: Format, is_nan: Bits, nan: Bits, number: Bits) -> Bits:
+        """`nan`, which is some NaN of the format, where `is_nan` holds, and `number` elsewhere."""
+        return is_nan.choose(nan, number)
+
+    def up_to_nan(self, format_: Format, bits: Any) -> Bits:
+        """The same numbers, though a NaN may become another. The result depends on fewer choices."""
+        same: Bits = bits
+        return same
 
     def reuse(self, parts: tuple[Bits, Bits], *, by_lane: bool = False) -> tuple[Bits, Bits]:
         """A value and its poison as one more use sees them: with every undef chosen anew.

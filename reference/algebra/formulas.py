@@ -123,6 +123,13 @@ def reverse(a: Bits, unit: int) -> Bits:
     return a.regroup(unit).take(order).regroup(a.width)
 
 
+def clmul(a: Bits, b: Bits) -> Bits:
+    product = a.like(0)
+    for place in range(a.width):
+        product ^= b.lshr(place).resize(1).choose(a << place, a.like(0))
+    return product
+
+
 def three_way(less: Bits, greater: Bits, width: int) -> Bits:
     return greater.resize(width) - less.resize(width)
 
@@ -145,27 +152,3 @@ FLOAT_PREDICATES = (
     "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une",
     "true",
 )  # fmt: skip
-_INFINITY = {32: 0x7F80_0000, 64: 0x7FF0_0000_0000_0000}
-
-
-def fabs(a: Bits) -> Bits:
-    return a & (a.sign_bit - 1)
-
-
-def is_nan(a: Bits) -> Bits:
-    return a.like(_INFINITY[a.width]).ult(fabs(a))
-
-
-def is_infinite(a: Bits) -> Bits:
-    return fabs(a).eq(_INFINITY[a.width])
-
-
-def fcmp(a: Bits, b: Bits, predicate: str) -> Bits:
-    # As two's complement numbers the floats keep their order, and the two zeros meet.
-    x, y = (value.negative().choose(-fabs(value), value) for value in (a, b))
-    accepted = FLOAT_PREDICATES.index(predicate)
-    ordered = a.algebra.truth(False)
-    for position, outcome in enumerate((x.eq(y), y.slt(x), x.slt(y))):
-        if accepted >> position & 1:
-            ordered |= outcome
-    return (is_nan(a) | is_nan(b)).choose(a.algebra.truth(accepted >= 8), ordered)

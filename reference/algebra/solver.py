@@ -1,112 +1,101 @@
-"""Ask Z3 whether a term can be true."""
+"""Ask Z3 whether a term can be true.
 
-from collections.abc import Collection
-from functools import lru_cache
-from typing import Any
+Z3 does badly on floating point under a quantifier, and on arithmetic that a proof has no need of. So for such terms the
+quantifier is replaced by a growing set of instances, and the arithmetic stays uninterpreted for as long as it can.
+"""
 
-from reference.algebra.terms import Node, Terms
+from collections.abc import Collection, Mapping
+from functools import partial, reduce
 
-# Z3's resource units do not depend on load. The other two limits catch work that it does not count.
-_UNITS_PER_MILLISECOND = 200
-_MEMORY_LIMIT_MB = 700
-_BOOLEAN = {"and": "and", "or": "or", "xor": "xor"}
+from reference.algebra.smt import GaveUp, model_of
+from reference.algebra.terms import Terms
 
+__all__ = ["GaveUp", "solve"]
 
-class GaveUp(Exception):
-    """Z3 reached its limit."""
+_MAX_INSTANCES = 48
+# A choice this wide is seldom settled by trying constants, and a value that a term shares with it is no accident.
+_WIDE_CHOICE = 4
 
 
 def solve(terms: Terms, goal: int, units: int, for_all: Collection[int] = ()) -> dict[int, int] | None:
     """Values of the variables that make `goal` true whatever those in `for_all` are, or None."""
-    known = terms.value(goal)
-    if known is not None:
-        return {} if known else None
-    script, variables, quantified = _script(terms, goal, for_all)
-    answer = _ask(script, quantified, units)
-    if isinstance(answer, str):
-        raise GaveUp(answer)
-    return None if answer is None else {variables[name]: value for name, value in answer}
+    if terms.primitives or terms.freedoms:
+        nodes = terms.below([goal])
+        if any(terms.nodes[node].op == "primitive" or (node in terms.freedoms and node in for_all) for node in nodes):
+            return _Search(terms, goal, units, for_all).model()
+    return model_of(terms, goal, units, for_all)
 
 
-def _script(terms: Terms, goal: int, for_all: Collection[int]) -> tuple[str, dict[str, int], bool]:
-    """SMT-LIB with names by position, so that lanes of one shape ask the same question."""
-    names: dict[int, str] = {}
-    variables: dict[str, int] = {}
-    declarations, bound, lets = [], [], []
-    for index in terms.below([goal], lambda i: terms.value(i) is None):
-        node = terms.nodes[index]
-        name = names[index] = f"t{len(names)}"
-        sort = "Bool" if node.width == 1 else f"(_ BitVec {node.width})"
-        if node.args:
-            lets.append(f"(let (({name} {_expression(terms, node, names)})) ")
-        elif index in for_all:
-            bound.append(f"({name} {sort})")
-        else:
-            variables[name] = index
-            declarations.append(f"(declare-const {name} {sort})")
-    body = "".join(lets) + names[goal] + ")" * len(lets)
-    if bound:
-        body = f"(forall ({''.join(bound)}) {body})"
-    return f"{''.join(declarations)}(assert {body})", variables, bool(bound)
+class _Search:
+    """Each model that fails for some values of the bound variables gives one more instance, which rules it out."""
 
+    def __init__(self, terms: Terms, goal: int, units: int, for_all: Collection[int]) -> None:
+        self.terms, self.goal, self.units = terms, goal, units
+        variables = sorted(terms.variables(goal))
+        self.bound = [each for each in variables if each in for_all]
+        self.free = [each for each in variables if each not in for_all]
+        self.twins = self._twins()
 
-def _expression(terms: Terms, node: Node, names: dict[int, str]) -> str:
-    parts = [terms.nodes[arg] for arg in node.args]
-    args = [names.get(arg) or _literal(part) for arg, part in zip(node.args, parts, strict=True)]
-    if node.op in ("concat", "sext"):
-        args = [f"(ite {arg} #b1 #b0)" if part.width == 1 else arg for arg, part in zip(args, parts, strict=True)]
-    if node.op == "concat":
-        return f"(concat {' '.join(reversed(args))})"
-    if node.op == "sext":
-        return f"((_ sign_extend {node.width - parts[0].width}) {args[0]})"
-    if node.op == "extract":
-        bits = f"((_ extract {node.number + node.width - 1} {node.number}) {args[0]})"
-        return f"(= {bits} #b1)" if node.width == 1 else bits
-    if node.op in ("ite", "eq"):
-        return f"({'=' if node.op == 'eq' else 'ite'} {' '.join(args)})"
-    return f"({_BOOLEAN[node.op] if parts[0].width == 1 else 'bv' + node.op} {' '.join(args)})"
+    def _twins(self) -> dict[int, int]:
+        """For each bound choice, the free choice of the same kind and rank, or else zero."""
+        terms, choices = self.terms, set(self.terms.choices)
 
+        def kind(choice: int) -> object:
+            return terms.freedoms.get(choice), terms.nodes[choice].width
 
-def _literal(node: Node) -> str:
-    if node.width == 1:
-        return "true" if node.number else "false"
-    return f"#b{node.number:0{node.width}b}"
+        # The last choices are matched first, since they are nearest to the result.
+        spare = [each for each in reversed(self.free) if each in choices]
+        twins = {}
+        for choice in reversed(self.bound):
+            twin = next((each for each in spare if kind(each) == kind(choice)), None)
+            twins[choice] = self._constant(choice, 0) if twin is None else spare.pop(spare.index(twin))
+        return twins
 
+    def model(self) -> dict[int, int] | None:
+        terms, exact = self.terms, False
+        instances = [terms.substitute(self.goal, self.twins)]
+        while len(instances) <= _MAX_INSTANCES:
+            every = reduce(partial(terms.binary, "and"), instances)
+            model = model_of(terms, every, self.units, exact=exact)
+            if model is None:
+                return None
+            pinned = {each: self._constant(each, model.get(each, 0)) for each in self.free}
+            holds = terms.value(terms.substitute(every, pinned))
+            if not holds:
+                # The model rests on wrong arithmetic. An instance may rule it out all the same, and at less cost.
+                pinned |= {node: self._constant(node, number) for node, number in model.items()}
+            instance = self._instance_against(pinned)
+            if instance is None and holds:
+                return model
+            if instance is not None and instance not in instances:
+                instances.append(instance)
+            elif exact:
+                raise GaveUp("its model does not hold in exact arithmetic")
+            else:
+                exact = True
+        raise GaveUp("too many choices")
 
-@lru_cache(maxsize=1024)
-def _ask(script: str, quantified: bool, units: int) -> tuple[tuple[str, int], ...] | str | None:
-    """A model, None where there is none, or the reason for giving up."""
-    import z3
+    def _instance_against(self, pinned: dict[int, int]) -> int | None:
+        """The goal with values for its bound variables that make it false where the others are pinned."""
+        if not self.bound:
+            return None
+        terms = self.terms
+        values = terms.substituted(self.goal, pinned)
+        escape = solve(terms, terms.negate(values.get(self.goal, self.goal)), self.units)
+        if escape is None:
+            return None
+        chosen = {each: self._generalised(each, escape.get(each, 0), values) for each in self.bound}
+        return terms.substitute(self.goal, chosen)
 
-    solver = _tactic(quantified).solver()
-    solver.set("rlimit", units, "timeout", units // _UNITS_PER_MILLISECOND)
-    try:
-        solver.from_string(script)
-        answer = solver.check()
-    except z3.Z3Exception as error:
-        if "memory" not in str(error):
-            raise
-        return "out of memory"
-    if answer == z3.unsat:
-        return None
-    if answer == z3.unknown:
-        return str(solver.reason_unknown())
-    model = solver.model()
-    values = ((variable.name(), model[variable]) for variable in model.decls())
-    return tuple(
-        (name, int(z3.is_true(value)) if z3.is_bool(value) else value.as_long())
-        for name, value in values
-        if name[1:].isdigit()
-    )
+    def _generalised(self, choice: int, number: int, values: Mapping[int, int]) -> int:
+        """A term that has this value under the model, so that the instance rules out other models too."""
+        constant, twin = self._constant(choice, number), self.twins[choice]
+        if values.get(twin) == constant:
+            return twin
+        if self.terms.nodes[choice].width < _WIDE_CHOICE:
+            return constant
+        equal = (node for node in sorted(values, reverse=True) if values[node] == constant)
+        return next((node for node in equal if self.terms.variables(node).isdisjoint(self.bound)), constant)
 
-
-@lru_cache(maxsize=2)
-def _tactic(quantified: bool) -> Any:
-    import z3
-
-    z3.set_param("memory_max_size", _MEMORY_LIMIT_MB)
-    if quantified:
-        # E-matching can instantiate `x + 1` without end, and heeds no limit meanwhile.
-        return z3.Then("simplify", z3.With("smt", ematching=False))
-    rewrite = z3.With("simplify", bv_sort_ac=True, som=False, hoist_mul=False)
-    return z3.Then(rewrite, "propagate-values", "solve-eqs", "elim-uncnstr", rewrite, "smt")
+    def _constant(self, variable: int, number: int) -> int:
+        return self.terms.number(self.terms.nodes[variable].width, number)

@@ -10,11 +10,18 @@ from itertools import count as counter
 from math import gcd
 from typing import Any, NamedTuple
 
-from reference.algebra.bits import COMPARISONS, PRIMITIVES, Algebra, Bits
+import numpy as np
+
+from reference.algebra import ieee
+from reference.algebra.arrays import dtype_for
+from reference.algebra.bits import COMPARISONS, PRIMITIVES, Algebra, Bits, Freedom
+from reference.algebra.formats import COMMUTATIVE_PRIMITIVES, Format, Primitive
 
 # Past this, building terms costs more than any proof that could still finish.
 MAX_NODES = 300_000
 _COMMUTATIVE = frozenset({"add", "mul", "and", "or", "xor", "eq"})
+# Looking deeper could exhaust Python's stack, and stopping only makes a proof slower.
+_MAX_NAN_DEPTH = 100
 _KEEPS_LEFT_ON_ZERO = frozenset({"add", "sub", "or", "xor", "shl", "lshr", "ashr"})
 
 
@@ -23,7 +30,7 @@ class TooLarge(Exception):
 
 
 class Node(NamedTuple):
-    """`number` is a constant's value, a variable's serial or the lowest bit of an extract."""
+    """`number` is a constant's value, a variable's serial, the lowest bit of an extract or a primitive's place."""
 
     op: str
     width: int
@@ -38,6 +45,9 @@ class Terms(Algebra):
     def __init__(self) -> None:
         self.nodes: list[Node] = []
         self.choices: list[int] = []
+        self.freedoms: dict[int, Freedom] = {}
+        self.primitives: list[Primitive] = []
+        self._up_to_nan: dict[tuple[Format, int], int] = {}
         self._index: dict[tuple[str, int, tuple[int, ...], int], int] = {}
         self._numbers: dict[int, int] = {}
         self._with_undef: set[int] = set()
@@ -54,6 +64,73 @@ class Terms(Algebra):
 
     def join(self, parts: Sequence[Any]) -> TermBits:
         return TermBits(self, parts[0].width, [lane for part in parts for lane in part.lanes])
+
+    def choice(self, freedom: Freedom, width: int, count: int) -> TermBits:
+        lanes = [self._variable("frozen", width) for _ in range(count)]
+        self.freedoms.update(dict.fromkeys(lanes, freedom))
+        return TermBits(self, width, lanes)
+
+    def compute(self, primitive: Primitive, operands: Sequence[TermBits]) -> TermBits:
+        if primitive not in self.primitives:
+            self.primitives.append(primitive)
+        place = self.primitives.index(primitive)
+        lanes = [self._primitive(place, row) for row in operands[0].rows(*operands[1:])]
+        return TermBits(self, primitive.result.width, lanes)
+
+    def _primitive(self, place: int, args: Sequence[int]) -> int:
+        primitive = self.primitives[place]
+        if all(arg in self._numbers for arg in args):
+            operands = [np.array([self._numbers[arg]], dtype_for(self.nodes[arg].width)) for arg in args]
+            return self.number(primitive.result.width, int(ieee.compute(primitive, operands)[0]))
+        if primitive.op in COMMUTATIVE_PRIMITIVES:
+            args = [*sorted(args[:2]), *args[2:]]
+        return self._make("primitive", primitive.result.width, tuple(args), place)
+
+    def with_nan(self, format_: Format, is_nan: Any, nan: Any, number: Any) -> Bits:
+        lanes = []
+        for condition, chosen, other in is_nan.rows(nan, number):
+            lanes.append(self.ite(condition, chosen, other))
+            if lanes[-1] not in self._numbers:
+                preferred = self.number(format_.width, format_.preferred_nan)
+                self._up_to_nan[format_, lanes[-1]] = self.ite(condition, preferred, other)
+        return TermBits(self, format_.width, lanes)
+
+    def up_to_nan(self, format_: Format, bits: TermBits) -> Bits:
+        return TermBits(self, bits.width, [self._lane_up_to_nan(format_, lane) for lane in bits.lanes])
+
+    def _lane_up_to_nan(self, format_: Format, index: int, depth: int = 0) -> int:
+        """Looks through selects and changes of sign for the results of `with_nan`."""
+        if (format_, index) in self._up_to_nan:
+            return self._up_to_nan[format_, index]
+        node = self.nodes[index]
+        changes_sign = (("xor", format_.sign_bit), ("or", format_.sign_bit), ("and", format_.sign_bit - 1))
+        if node.op == "ite":
+            numbers = node.args[1:]
+        elif node.args and (node.op, self.value(node.args[-1])) in changes_sign:
+            numbers = node.args[:1]
+        else:
+            return index
+        if depth > _MAX_NAN_DEPTH:
+            return index
+        args = [self._lane_up_to_nan(format_, arg, depth + 1) for arg in numbers]
+        plain = self.ite(node.args[0], *args) if node.op == "ite" else self.binary(node.op, args[0], node.args[1])
+        self._up_to_nan[format_, index] = plain
+        return plain
+
+    def judged(self, goals: list[int], target_choices: list[int]) -> list[int]:
+        """Leaves out the goals that depend on a value which a flag such as `reassoc` leaves open in the source.
+
+        The target is taken as it is written.
+        """
+        rewritten = {choice for choice, freedom in self.freedoms.items() if freedom is Freedom.REWRITE}
+        if not rewritten:
+            return goals
+        as_written = {each: self.number(self.nodes[each].width, 0) for each in rewritten.intersection(target_choices)}
+        goals = [self.substitute(goal, as_written) for goal in goals]
+        for index in self.below(goals):
+            if not rewritten.isdisjoint(self.nodes[index].args):
+                rewritten.add(index)
+        return [goal for goal in goals if goal not in rewritten]
 
     def reuse(self, parts: tuple[Any, Any], *, by_lane: bool = False) -> tuple[Bits, Bits]:
         bits, poison = parts
@@ -77,11 +154,15 @@ class Terms(Algebra):
         return TermBits(self, bits.width, [done.get(lane, lane) for lane in bits.lanes])
 
     def substitute(self, root: int, replacements: dict[int, int]) -> int:
+        return self.substituted(root, replacements).get(root, root)
+
+    def substituted(self, root: int, replacements: dict[int, int]) -> dict[int, int]:
+        """What the replacements make of each node below the root that they change."""
         done = dict(replacements)
         for index in self.below([root]):
-            if any(arg in done for arg in self.nodes[index].args):
+            if index not in done and any(arg in done for arg in self.nodes[index].args):
                 done[index] = self._rebuild(self.nodes[index], done)
-        return done.get(root, root)
+        return done
 
     def below(self, roots: Iterable[int], enter: Callable[[int], bool] | None = None) -> list[int]:
         """The nodes that the roots are made of, operands first."""
@@ -232,6 +313,8 @@ class Terms(Algebra):
             return self.concat(args)
         if node.op == "sext":
             return self.sign_extend(args[0], node.width)
+        if node.op == "primitive":
+            return self._primitive(node.number, args)
         return self.binary(node.op, *args)
 
     def _variable(self, kind: str, width: int) -> int:
@@ -263,16 +346,16 @@ class TermBits(Bits):
         self.width, self.count, self.lanes = width, len(lanes), lanes
         self.fixed = terms.value(lanes[0]) if lanes.count(lanes[0]) == len(lanes) else None
 
-    def _rows(self, *others: TermBits) -> Iterable[tuple[int, ...]]:
-        count = max(self.count, *(other.count for other in others))
+    def rows(self, *others: TermBits) -> Iterable[tuple[int, ...]]:
+        count = max(bits.count for bits in (self, *others))
         return zip(*(bits.lanes * (count // bits.count) for bits in (self, *others)), strict=True)
 
     def _apply(self, op: str, other: TermBits) -> Bits:
-        lanes = [self.terms.binary(op, a, b) for a, b in self._rows(other)]
+        lanes = [self.terms.binary(op, a, b) for a, b in self.rows(other)]
         return TermBits(self.terms, 1 if op in COMPARISONS else self.width, lanes)
 
     def _choose(self, if_true: TermBits, if_false: TermBits) -> Bits:
-        lanes = [self.terms.ite(*row) for row in self._rows(if_true, if_false)]
+        lanes = [self.terms.ite(*row) for row in self.rows(if_true, if_false)]
         return TermBits(self.terms, if_true.width, lanes)
 
     def _resize(self, width: int) -> Bits:

@@ -137,7 +137,7 @@ def name_callees_by_type(function: Function) -> Function:
 
 def mangled(type_: Type) -> str:
     """A type as it stands in an intrinsic's name."""
-    lane = f"{'f' if type_.kind == 'float' else 'i'}{type_.bits}"
+    lane = "bf16" if type_.bfloat else f"{'f' if type_.kind == 'float' else 'i'}{type_.bits}"
     if not type_.lanes:
         return lane
     prefix = "nxv" if type_.scalable else "v"

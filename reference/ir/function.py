@@ -24,6 +24,7 @@ class Attributes(NamedTuple):
     align: int = 0
     dereferenceable: int = 0
     initializes: tuple[Range, ...] = ()
+    nofpclass: int = 0
 
 
 PLAIN = Attributes()

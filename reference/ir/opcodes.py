@@ -3,9 +3,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import partial
+from typing import Any
 
+from reference.algebra import floating as fp
+from reference.algebra import formats
 from reference.algebra import formulas as f
 from reference.algebra.bits import Bits
+from reference.ir.types import Type
 
 Rule = Callable[..., Bits]
 
@@ -22,7 +27,11 @@ class Shape(Enum):
 
 @dataclass(frozen=True)
 class Opcode:
-    """`rule` computes one lane of the result. `poison` says when that lane is poison whatever the flags are."""
+    """`rule` computes one lane of the result. `poison` says when that lane is poison whatever the flags are.
+
+    A rule that takes or gives floating-point numbers gets a `floating.Context` first, unless it changes `only_sign`.
+    `semantics/floating.py` gives the flags of such a row their meaning.
+    """
 
     rule: Rule
     arity: int = 2
@@ -30,16 +39,23 @@ class Opcode:
     intrinsic: bool = False
     commutative: bool = False
     # Each poison flag has a condition under which it makes a lane poison. It takes the same arguments as `rule`.
-    flags: Mapping[str, Rule] = field(default_factory=dict)
+    flags: Mapping[str, Rule | None] = field(default_factory=dict)
     poison: Rule | None = None
     divides: str = ""  # "signed" or "unsigned"
     domain: str = "int"
     cost: int = 1
+    result_domain: str = ""  # where it is not `domain`
+    only_sign: bool = False
+    spelling: str = ""  # an intrinsic's name, where an instruction has taken that
 
     @property
     def immediate_flag(self) -> str:
         """The flag that an intrinsic spells as a last `i1` argument."""
-        return next(iter(self.flags), "") if self.intrinsic else ""
+        return next(iter(self.flags), "") if self.intrinsic and self.domain == "int" else ""
+
+    @property
+    def has_floats(self) -> bool:
+        return self.domain == "float" or self.result_domain == "float"
 
 
 def _intrinsic(rule: Rule, arity: int = 2, *, commutative: bool = False) -> Opcode:
@@ -53,11 +69,26 @@ def _pair(rule: Rule, overflows: Rule, *, commutative: bool = True) -> Opcode:
     return Opcode(both, form=Shape.PAIR, intrinsic=True, commutative=commutative)
 
 
-_FAST_MATH: dict[str, Rule] = {
-    "nnan": lambda a, b, _: f.is_nan(a) | f.is_nan(b),
-    "ninf": lambda a, b, _: f.is_infinite(a) | f.is_infinite(b),
-    **dict[str, Rule].fromkeys(("nsz", "arcp", "contract", "afn", "reassoc"), lambda a, b, _: a.algebra.truth(False)),
-}
+FAST_MATH = ("nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc")
+# These let LLVM rewrite an expression into one with another value.
+REWRITE_FLAGS = frozenset(FAST_MATH[3:])
+
+
+def _float(rule: Rule, arity: int = 2, form: Shape = Shape.SAME, **traits: Any) -> Opcode:
+    return Opcode(rule, arity, form, flags=dict.fromkeys(FAST_MATH), domain="float", **traits)
+
+
+def _libm(rule: Rule, arity: int = 1, **traits: Any) -> Opcode:
+    return _float(rule, arity, intrinsic=True, **traits)
+
+
+def _to_integer(rule: Rule, **traits: Any) -> Opcode:
+    return Opcode(rule, 1, Shape.CAST, domain="float", result_domain="int", **traits)
+
+
+def _to_nearest_integer(rounding: str) -> Opcode:
+    return _to_integer(partial(fp.to_nearest_integer, rounding=rounding), intrinsic=True)
+
 
 # fmt: off
 OPCODES: dict[str, Opcode] = {
@@ -88,9 +119,9 @@ OPCODES: dict[str, Opcode] = {
 
     "icmp": Opcode(lambda a, b, predicate: f.INTEGER_PREDICATES[predicate](a, b), 2, Shape.COMPARE,
                    flags={"samesign": lambda a, b, _: (a ^ b).negative()}),
-    "fcmp": Opcode(f.fcmp, 2, Shape.COMPARE, domain="float", flags=_FAST_MATH),
-    "fneg": Opcode(lambda a: a ^ a.sign_bit, 1, domain="float"),
-    "fabs": Opcode(f.fabs, 1, intrinsic=True, domain="float"),
+    "fcmp": _float(fp.fcmp, 2, Shape.COMPARE),
+    "fneg": _float(formats.fneg, 1, only_sign=True),
+    "fabs": _libm(formats.fabs, only_sign=True),
 
     "fshl": _intrinsic(f.fshl, 3),
     "fshr": _intrinsic(f.fshr, 3),
@@ -132,6 +163,62 @@ OPCODES.update(
     (f"vector.reduce.{name}", Opcode(OPCODES[name].rule, 1, Shape.REDUCE, intrinsic=True))
     for name in ("add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax")
 )
+
+# fmt: off
+OPCODES.update({
+    "fadd": _float(fp.fadd, commutative=True),
+    "fsub": _float(fp.fsub),
+    "fmul": _float(fp.fmul, commutative=True),
+    "fdiv": _float(fp.fdiv, cost=4),
+    "frem": _float(fp.frem, cost=4),
+    "copysign": _libm(formats.copysign, 2, only_sign=True),
+    "fma": _libm(fp.fma, 3),
+    "fmuladd": _libm(fp.fmuladd, 3),
+    "sqrt": _libm(fp.sqrt, cost=4),
+    "canonicalize": _libm(fp.canonicalize),
+    "floor": _libm(fp.directed("floor")),
+    "ceil": _libm(fp.directed("ceil")),
+    "ftrunc": _libm(fp.symmetric("trunc"), spelling="trunc"),
+    "round": _libm(fp.symmetric("round")),
+    **{op: _libm(fp.symmetric("roundeven")) for op in ("roundeven", "rint", "nearbyint")},
+    "minnum": _libm(fp.minnum, 2, commutative=True),
+    "maxnum": _libm(partial(fp.minnum, largest=True), 2, commutative=True),
+    "minimum": _libm(fp.minimum, 2, commutative=True),
+    "maximum": _libm(partial(fp.minimum, largest=True), 2, commutative=True),
+    "minimumnum": _libm(fp.minimumnum, 2, commutative=True),
+    "maximumnum": _libm(partial(fp.minimumnum, largest=True), 2, commutative=True),
+
+    "fpext": _float(fp.symmetric("convert"), 1, Shape.CAST),
+    "fptrunc": _float(fp.symmetric("convert"), 1, Shape.CAST),
+    "uitofp": Opcode(fp.uitofp, 1, Shape.CAST, result_domain="float", flags={"nneg": None}),
+    "sitofp": Opcode(fp.sitofp, 1, Shape.CAST, result_domain="float"),
+    "fptoui": _to_integer(fp.to_integer, poison=partial(fp.out_of_range, signed=False)),
+    "fptosi": _to_integer(fp.to_integer, poison=partial(fp.out_of_range, signed=True)),
+    "fptoui.sat": _to_integer(partial(fp.to_integer_saturating, signed=False), intrinsic=True),
+    "fptosi.sat": _to_integer(partial(fp.to_integer_saturating, signed=True), intrinsic=True),
+    **dict.fromkeys(("lrint", "llrint"), _to_nearest_integer("roundeven")),
+    **dict.fromkeys(("lround", "llround"), _to_nearest_integer("round")),
+})
+# fmt: on
+
+OPCODES.update(
+    (f"vector.reduce.{name}", _float(OPCODES[op].rule, 1, Shape.REDUCE, intrinsic=True))
+    for name, op in (("fmin", "minnum"), ("fmax", "maxnum"), ("fminimum", "minimum"), ("fmaximum", "maximum"))
+)
+
+
+def converts(op: str, given: Type, result: Type) -> bool:
+    """Whether an opcode of the shape `CAST` can make the one type of the other."""
+    opcode = OPCODES[op]
+    same_shape = (given.lanes, given.scalable) == (result.lanes, result.scalable)
+    if not same_shape or result.kind != (opcode.result_domain or opcode.domain):
+        return False
+    if op in ("trunc", "fptrunc"):
+        return result.bits < given.bits
+    if op in ("zext", "sext", "fpext"):
+        return result.bits > given.bits
+    return opcode.has_floats or result.bits > 1  # `scmp` and `ucmp` need room for -1, 0 and 1.
+
 
 SHIFTS = ("shl", "lshr", "ashr")
 TERMINATORS = frozenset({"ret", "br", "switch", "unreachable"})

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from reference.ir.edit import expand
 from reference.ir.function import Attributes, Function, Instruction
+from reference.ir.intrinsics import with_scaled_index
 from reference.ir.opcodes import OPCODES, Shape
 from reference.ir.types import VOID, Type
 from reference.ir.values import Const, Operand, Ref, filled, signed, splat
@@ -48,7 +49,7 @@ def at_vscale(function: Function, vscale: int) -> Function:
         return function
 
     def fix(type_: Type) -> Type:
-        return Type(type_.kind, type_.bits, type_.lanes * vscale) if type_.scalable else type_
+        return type_._replace(lanes=type_.lanes * vscale, scalable=False) if type_.scalable else type_
 
     def read_vscale(old: Instruction) -> tuple[Instruction]:
         if old.op != "vscale":
@@ -56,7 +57,7 @@ def at_vscale(function: Function, vscale: int) -> Function:
         return (old._replace(op="freeze", operands=(splat(old.type, vscale),)),)
 
     fixed = retype(
-        function,
+        expand(function, lambda each: (with_scaled_index(each, vscale),)),
         fix,
         lambda constant, type_: filled(type_, constant.lanes[0]),
         lambda shuffle, type_: shuffle.indices * (type_.lanes // len(shuffle.indices)),

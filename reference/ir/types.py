@@ -5,18 +5,23 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
+from reference.algebra.formats import BFLOAT, DOUBLE, HALF, SINGLE, Format
+
+_IEEE_FORMATS = {16: HALF, 32: SINGLE, 64: DOUBLE}
+
 
 class Type(NamedTuple):
     """A scalar, or with `lanes` a vector of them.
 
     `kind` is `int`, `float`, `ptr`, `void`, `pair` (a result and its overflow bit) or `bytes`
-    (what a `getelementptr` steps over).
+    (what a `getelementptr` steps over). `bfloat` tells that format from `half`.
     """
 
     kind: str
     bits: int
     lanes: int = 0
     scalable: bool = False
+    bfloat: bool = False
 
     @property
     def count(self) -> int:  # type: ignore[override]
@@ -32,18 +37,31 @@ class Type(NamedTuple):
 
     @property
     def scalar(self) -> Type:
-        return Type(self.kind, self.bits)
+        return Type(self.kind, self.bits, 0, False, self.bfloat)
+
+    @property
+    def format(self) -> Format:
+        """That of a floating-point lane."""
+        return BFLOAT if self.bfloat else _IEEE_FORMATS[self.bits]
 
     def with_bits(self, bits: int) -> Type:
         """Integers of another width in the same shape."""
         return Type("int", bits, self.lanes, self.scalable)
 
     def with_lanes(self, lanes: int) -> Type:
-        return Type(self.kind, self.bits, lanes, self.scalable and lanes > 0)
+        return Type(self.kind, self.bits, lanes, self.scalable and lanes > 0, self.bfloat)
+
+    def with_format(self, format_: Format) -> Type:
+        """Floating-point numbers in the same shape."""
+        return Type("float", format_.width, self.lanes, self.scalable, format_ == BFLOAT)
 
 
 def integer(bits: int, lanes: int = 0, scalable: bool = False) -> Type:
     return Type("int", bits, lanes, scalable)
+
+
+def real(bits: int, lanes: int = 0) -> Type:
+    return Type("float", bits, lanes)
 
 
 @lru_cache(maxsize=4096)
@@ -57,7 +75,7 @@ def format_type(type_: Type) -> str:
         length = f"vscale x {type_.lanes}" if type_.scalable else str(type_.lanes)
         return f"<{length} x {format_type(type_.scalar)}>"
     if type_.kind == "float":
-        return "float" if type_.bits == 32 else "double"
+        return type_.format.name
     return f"i{type_.bits}" if type_.kind == "int" else type_.kind
 
 

@@ -5,10 +5,11 @@ from sys import maxsize
 
 from reference.algebra.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
 from reference.errors import Unsupported
+from reference.ir import intrinsics
 from reference.ir.control_flow import Dominators, predecessors
 from reference.ir.extents import extents
-from reference.ir.function import Function, Instruction
-from reference.ir.opcodes import OPCODES, Shape
+from reference.ir.function import Attributes, Function, Instruction
+from reference.ir.opcodes import FAST_MATH, OPCODES, Shape, converts
 from reference.ir.types import I1, PTR, VOID, Type, format_type
 from reference.ir.values import Const, Ref
 
@@ -61,10 +62,14 @@ def _names(function: Function) -> Iterator[Problem]:
 def _types(function: Function) -> Iterator[Problem]:
     if function.result.kind in ("ptr", "pair") or any(p.type.kind == "pair" for p in function.params):
         raise Unsupported("a function that returns a pointer, or that takes or returns a struct")
+    if any(attributes.nofpclass and type_.kind != "float" for type_, attributes in _attributed(function)):
+        yield function.blocks[0].instructions[0], "nofpclass needs a floating-point type"
     for each in function.instructions():
         types = [operand.type for operand in each.operands]
         if each.op in OPCODES:
             fits = _fits_opcode(each, types)
+        elif each.op in intrinsics.INTRINSICS:
+            fits = intrinsics.fits(each)
         elif each.op == "ret":
             fits = types == ([] if function.result == VOID else [function.result])
         else:
@@ -73,6 +78,17 @@ def _types(function: Function) -> Iterator[Problem]:
             listed = ", ".join(map(format_type, types)) or "no operands"
             result = f" giving {format_type(each.type)}" if each.type != VOID else ""
             yield each, f"{' '.join((each.op, each.predicate)).strip()} cannot take {listed}{result}"
+        if each.flags and not set(each.flags).intersection(FAST_MATH).issubset(intrinsics.fast_math_flags(each)):
+            yield each, f"this {each.op} cannot have fast-math flags"
+
+
+def _attributed(function: Function) -> Iterator[tuple[Type, Attributes]]:
+    yield function.result, function.result_attributes
+    yield from ((param.type, param.attributes) for param in function.params)
+    for each in function.instructions():
+        yield each.type, each.attributes
+        if each.operand_attributes:
+            yield from zip((operand.type for operand in each.operands), each.operand_attributes, strict=False)
 
 
 def _fits_opcode(each: Instruction, types: list[Type]) -> bool:
@@ -83,13 +99,7 @@ def _fits_opcode(each: Instruction, types: list[Type]) -> bool:
     if given.kind != opcode.domain and (each.op, given) != ("icmp", PTR):
         return False
     if opcode.form is Shape.CAST:
-        if opcode.intrinsic:
-            sized = result.bits > 1  # `scmp` and `ucmp` need room for -1, 0 and 1.
-        elif each.op == "trunc":
-            sized = result.bits < given.bits
-        else:
-            sized = result.bits > given.bits
-        return sized and result == given.with_bits(result.bits)
+        return converts(each.op, given, result)
     if opcode.form is Shape.COMPARE:
         if given == PTR and (each.predicate[:1] == "s" or each.flags):
             raise Unsupported("a signed comparison of pointers")

@@ -6,6 +6,7 @@ from reference.algebra.bits import Bits
 from reference.ir.function import Function, Instruction
 from reference.ir.types import Type
 from reference.ir.values import POISON, UNDEF, Const, Input
+from reference.refinement import open_bits
 from reference.refinement.judgement import Aspect
 from reference.refinement.samples import Samples
 from reference.semantics.interpreter import Outcome
@@ -86,7 +87,7 @@ class Trace:
         if holds(undefined):
             self.undefined_at = instruction
         elif value and instruction.type.kind in ("int", "float"):
-            self.steps.append((instruction, constant_of(value, instruction.type)))
+            self.steps.append((instruction, open_bits.example(value, constant_of(value, instruction.type))))
 
     def lines(self) -> tuple[str, ...]:
         return tuple(f"%{step.name} = {format_constant(value)}" for step, value in self.steps[:_TRACE_LINES])
@@ -167,7 +168,7 @@ def explain(source: Function, target: Function, given: Input, aspect: Aspect, la
         wanted, left = max(blocks, key=lambda pair: len(wrong_lanes(*pair)))
         expect, got, lanes = contrast(wanted, left, "ptr to ")
     elif right and seen:
-        expect, got, lanes = contrast(right, seen)
+        expect, got, lanes = contrast(*open_bits.contrasted(before.outcome.result, right, after.outcome.result, seen))
         origin = after.poison_origin(before) if aspect is Aspect.POISON else ""
     if expect == got:
         expect, got = _told_apart(before, after, aspect, expect)

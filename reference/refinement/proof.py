@@ -86,7 +86,7 @@ def prove(
         target_choices = terms.choices[len(source_choices) :]
         goals = [lane for each in mismatches(before, after) for lane in _lanes(each.lanes)]
         queries = _Queries(terms, _in_any_lane(unconstrained(before, after)), source_choices, target_choices, units)
-        model = queries.refute(goals)
+        model = queries.refute(terms.judged(goals, target_choices))
     except TooLarge:
         raise GaveUp("the formula is too large") from None
     if model is not None:

@@ -23,6 +23,7 @@ from reference.refinement.mismatch import mismatches, unconstrained
 from reference.refinement.proof import Proof, prove
 from reference.refinement.samples import Layout, Samples, layout_of, sample
 from reference.semantics.langref import LangRef, distinct
+from reference.semantics.readings import REWRITE_BOUND, may_be_rewritten, with_readings
 
 VSCALES = (1, 2, 4)
 _NO_UNDEF = "arguments may be poison, but not undef"
@@ -79,7 +80,7 @@ def refine(
     if source.layout[:2] != target.layout[:2]:
         return Judgement(Kind.UNSUPPORTED, "the two functions have different data layouts")
     failures = []
-    for langref in distinct(langrefs, source, target):
+    for langref in with_readings(distinct(langrefs, source, target), source, target):
         try:
             judgement = _refine_under(source, target, effort, langref, first)
         except Unsupported as error:
@@ -147,6 +148,8 @@ def _bounds(source: Function, target: Function, proofs: list[Proof], pairs: list
         bounds.append("4 trips of a loop")
     if any(param.type.kind == "ptr" for param in source.params):
         bounds.append("memory in blocks that are disjoint or the same")
+    if may_be_rewritten(source, target):
+        bounds.append(REWRITE_BOUND)
     has_calls = any(each.op == "call" for each in source.instructions())
     added_attributes = set(target.attributes) - set(source.attributes)
     constrains_callees = has_calls and bool(added_attributes & _ATTRIBUTES_OF_CALLEES)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,6 +15,7 @@ from reference.ir.extents import Extent, extents
 from reference.ir.function import Function
 from reference.ir.types import Type
 from reference.ir.values import POISON, Const, Input, signed
+from reference.refinement.float_samples import float_pool, rounding_edges
 from reference.semantics.interpreter import Argument, Observer, Outcome, Pointee, execute
 from reference.semantics.langref import LangRef
 from reference.semantics.values import Value
@@ -109,9 +109,12 @@ def sample(function: Function, layout: Layout, count: int, *, with_poison: bool)
     """Draws inputs from edge values, shift amounts, random numbers, and numbers near the function's constants."""
     numbers = {signed(lane, c.type.bits) for c in function.constants() for lane in c.lanes if lane >= 0}
     own = [n + step for n in sorted(numbers) or [0] for step in (0, 1, -1)] + [-n for n in sorted(numbers)]
+    own = rounding_edges(function, own, _POOL)
     pools: dict[Type, Array] = {}
     lanes, poison = [], []
     for position, type_ in enumerate(layout.types):
+        if type_.kind == "float" and type_.scalar not in pools:
+            pools[type_.scalar] = float_pool(function, type_.format, _POOL)
         if type_.scalar not in pools:
             row = np.array([number & type_.ones for number in own], dtype_for(type_.bits))
             pools[type_.scalar] = np.concatenate([_pool(type_.scalar), row[np.arange(_POOL) % len(row)]])
@@ -127,9 +130,6 @@ def _pool(type_: Type) -> Array:
     top = 1 << (bits - 1)
 
     def edge() -> int:
-        if type_.kind == "float":
-            number = random.choice((0.0, -0.0, 1.0, -1.0, 2.5, 1e-40, float("inf"), float("-inf"), float("nan")))
-            return int.from_bytes(struct.pack("<f" if bits == 32 else "<d", number), "little")
         power = 1 << random.randrange(bits)
         return random.choice((0, 0, 1, -1, -1, top, top, top - 1, top + 1, -2, bits, power, power - 1, -power))
 

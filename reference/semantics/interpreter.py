@@ -9,13 +9,15 @@ from reference.algebra.bits import Algebra, Bits
 from reference.ir.control_flow import execution_order
 from reference.ir.extents import Extent
 from reference.ir.function import PLAIN, Attributes, Block, Function, Instruction, Range
-from reference.ir.opcodes import OPCODES
-from reference.ir.types import Type
+from reference.ir.types import PTR, Type
 from reference.ir.values import Const, Operand
+from reference.semantics.floating import with_flags, without_classes
 from reference.semantics.langref import LangRef
 from reference.semantics.memory import Memory
-from reference.semantics.operations import division_is_undefined, evaluate
+from reference.semantics.operations import evaluate, undefined_when
+from reference.semantics.readings import in_environment
 from reference.semantics.values import Value, choose, constant_value, recut
+from reference.semantics.vectors import step_vector
 
 # An observer is called with each instruction, its result, whether it is reached, and the undefined behaviour so far.
 Observer = Callable[[Instruction, Value | None, Bits, Bits], None]
@@ -71,7 +73,7 @@ def execute(
     observer: Observer | None = None,
 ) -> Outcome:
     """Runs a function that has no scalable vectors. `retyping.at_vscale` makes one that has them fixed."""
-    return _Run(function, algebra, langref, observer).run(arguments)
+    return _Run(function, algebra, in_environment(langref, function), observer).run(arguments)
 
 
 class _Run:
@@ -114,7 +116,7 @@ class _Run:
                     attributes = attributes._replace(initializes=())
                 self._bind_memory(param.name, attributes, argument)
             else:
-                self.values[param.name] = self._apply_attributes(argument, param.attributes)
+                self.values[param.name] = self._apply_attributes(argument, param.attributes, param.type)
 
     def _bind_memory(self, name: str, attributes: Attributes, pointee: Pointee) -> None:
         if pointee.block not in self.outcome.memory:
@@ -136,16 +138,20 @@ class _Run:
             if end <= memory.size:
                 memory.write(start, end - start, poison, truth(True))
         pointer = Value(self.algebra.constant(64, (0,)), truth(attributes.align > memory.extent.align), name)
-        self.values[name] = self._apply_attributes(pointer, attributes)
+        self.values[name] = self._apply_attributes(pointer, attributes, PTR)
 
     def _visit(self, block: Block) -> None:
         for instruction in block.instructions:
             if instruction.op == "phi":
                 result: Value | None = self.values[instruction.name]
+                if instruction.flags:
+                    result = with_flags(instruction, self.values[instruction.name], self.langref)
             else:
                 result = self._step(instruction, block.label)
             if result is not None:
-                self.values[instruction.name] = result = self._apply_attributes(result, instruction.attributes)
+                self.values[instruction.name] = result = self._apply_attributes(
+                    result, instruction.attributes, instruction.type
+                )
             if self.observer:
                 self.observer(instruction, result, self.reached, self.outcome.undefined)
 
@@ -153,7 +159,8 @@ class _Run:
         op = instruction.op
         operands = [self._use(operand) for operand in instruction.operands]
         if instruction.operand_attributes:
-            operands = list(map(self._apply_attributes, operands, instruction.operand_attributes))
+            types = [operand.type for operand in instruction.operands]
+            operands = list(map(self._apply_attributes, operands, instruction.operand_attributes, types))
         if op in ("br", "switch"):
             self._branch(instruction, operands, label)
         elif op == "ret":
@@ -171,8 +178,10 @@ class _Run:
         elif op == "bitcast" and self.function.layout.big_endian:
             return recut(operands[0], instruction.operands[0].type.count, instruction.type.bits, big_endian=True)
         else:
-            if op in OPCODES and OPCODES[op].divides:
-                self._undefined_if(division_is_undefined(OPCODES[op], *operands))
+            if op == "stepvector":
+                return step_vector(self.algebra, instruction.type)
+            if (undefined := undefined_when(instruction, operands)) is not None:
+                self._undefined_if(undefined)
             return evaluate(instruction, operands, self.langref)
         return None
 
@@ -190,7 +199,7 @@ class _Run:
         """Whether some lane is poison, or may differ between two uses."""
         return (value.poison | value.bits.ne(self._reuse(value).bits)).any()
 
-    def _apply_attributes(self, value: Value, attributes: Attributes) -> Value:
+    def _apply_attributes(self, value: Value, attributes: Attributes, type_: Type) -> Value:
         """A value outside its range becomes poison, and one that breaks `noundef` is undefined behaviour."""
         if attributes is PLAIN:
             return value
@@ -198,6 +207,8 @@ class _Run:
             self._undefined_if((self._outside(value, attributes.range_metadata) & ~value.poison).any())
         for ranges in (attributes.range_metadata, (attributes.range,) if attributes.range else ()):
             value = value._replace(poison=value.poison | self._outside(value, ranges))
+        if attributes.nofpclass:
+            value = without_classes(value, type_, attributes.nofpclass)
         if "noundef" in attributes.words:
             self._undefined_if(self._undef_or_poison(value))
         return value
@@ -233,7 +244,7 @@ class _Run:
         self._undefined_if(self.algebra.truth("noreturn" in self.function.attributes))
         if not operands:
             return
-        value = self._apply_attributes(operands[0], self.function.result_attributes)
+        value = self._apply_attributes(operands[0], self.function.result_attributes, self.function.result)
         for param in self.function.params:
             if "returned" in param.attributes.words:
                 passed = self.values[param.name]

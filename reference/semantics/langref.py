@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from reference.algebra.floating import FloatRules
 from reference.ir.function import Function
 
 
@@ -13,19 +14,23 @@ class LangRef(NamedTuple):
     zero_count_is_undef: bool = False
     boolean_select_is_logic: bool = False
     broken_range_is_undefined: bool = False
+    empty_lane_mask_is_poison: bool = False
+    floats: FloatRules = FloatRules()
 
 
 def langrefs_of(major: int) -> tuple[LangRef, ...]:
     """A release is wrong only where it is wrong under every one of these."""
-    langrefs = [LangRef()]
+    langrefs = [LangRef(floats=FloatRules(any_payload=major <= 17))]
     if major <= 16:
-        langrefs.append(LangRef(unused_lane_is_undef=True))
+        langrefs.append(langrefs[0]._replace(unused_lane_is_undef=True))
     if major <= 15:
         langrefs += [each._replace(broken_range_is_undefined=True) for each in langrefs]
     if major <= 13:
         langrefs += [each._replace(zero_count_is_undef=True) for each in langrefs]
     if major <= 12:
         langrefs += [each._replace(boolean_select_is_logic=True) for each in langrefs]
+    if major <= 21:
+        langrefs += [each._replace(empty_lane_mask_is_poison=True) for each in langrefs]
     return tuple(langrefs)
 
 

@@ -1,10 +1,12 @@
 """The meaning of instructions that touch neither memory nor control flow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from reference.algebra.bits import Bits
 from reference.ir.function import UNUSED_LANE, Instruction
+from reference.ir.intrinsics import INTRINSICS, PREDICATED
 from reference.ir.opcodes import OPCODES, Opcode, Shape
+from reference.semantics import floating, predicated, vectors
 from reference.semantics.langref import LangRef
 from reference.semantics.values import Value, choose, join, recut
 
@@ -12,18 +14,42 @@ from reference.semantics.values import Value, choose, join, recut
 def evaluate(instruction: Instruction, operands: Sequence[Value], langref: LangRef) -> Value:
     opcode = OPCODES.get(instruction.op)
     if opcode is None:
-        return _STRUCTURAL[instruction.op](instruction, operands, langref)
+        rule = _RULES.get(instruction.op)
+        return (
+            rule(instruction, operands, langref)
+            if rule
+            else predicated.evaluate(instruction, operands, langref, evaluate)
+        )
+    if opcode.has_floats:
+        return floating.evaluate(instruction, operands, langref)
     if opcode.form is Shape.REDUCE:
         return _reduce(opcode, operands[0], instruction.operands[0].type.count)
     return _lanewise(opcode, instruction, operands, langref)
 
 
-def division_is_undefined(opcode: Opcode, dividend: Value, divisor: Value) -> Bits:
+def undefined_when(instruction: Instruction, operands: Sequence[Value]) -> Bits | None:
+    """Where an instruction that `evaluate` takes has undefined behaviour. It is None for most, which never do."""
+    op = instruction.op
+    if op in OPCODES:
+        return _bad_division(OPCODES[op], *operands).any() if OPCODES[op].divides else None
+    if op not in INTRINSICS:
+        return None
+    undefined = vectors.is_undefined(instruction, operands)
+    if op.startswith("vp."):
+        undefined |= predicated.is_undefined(instruction, operands)
+    opcode = OPCODES.get(PREDICATED.get(op, ""))
+    if opcode and opcode.divides:
+        enabled = predicated.enabled_lanes(instruction, *operands[2:])
+        undefined |= ((enabled.bits | enabled.poison) & _bad_division(opcode, *operands[:2])).any()
+    return undefined
+
+
+def _bad_division(opcode: Opcode, dividend: Value, divisor: Value) -> Bits:
     undefined = divisor.poison | divisor.bits.eq(0)
     if opcode.divides == "signed":
         lowest = dividend.poison | dividend.bits.eq(dividend.bits.sign_bit)
         undefined |= lowest & divisor.bits.eq(-1)
-    return undefined.any()
+    return undefined
 
 
 def _lanewise(opcode: Opcode, instruction: Instruction, operands: Sequence[Value], langref: LangRef) -> Value:
@@ -38,7 +64,9 @@ def _lanewise(opcode: Opcode, instruction: Instruction, operands: Sequence[Value
     if opcode.poison:
         poison |= opcode.poison(*arguments)
     for flag in instruction.flags:
-        violated = opcode.flags[flag](*arguments)
+        condition = opcode.flags[flag]
+        assert condition is not None
+        violated = condition(*arguments)
         if flag == "zero_poison" and langref.zero_count_is_undef:
             bits = violated.choose(bits.algebra.undef(bits.width, instruction.type.count), bits)
         else:
@@ -59,7 +87,8 @@ def _select(instruction: Instruction, operands: Sequence[Value], langref: LangRe
     poison = condition.poison | chosen.poison
     if langref.boolean_select_is_logic and instruction.type.bits == 1:
         poison |= if_true.poison | if_false.poison
-    return chosen._replace(poison=poison)
+    result = chosen._replace(poison=poison)
+    return floating.with_flags(instruction, result, langref) if instruction.flags else result
 
 
 def _freeze(instruction: Instruction, operands: Sequence[Value], _: LangRef) -> Value:
@@ -120,7 +149,9 @@ def _extractvalue(instruction: Instruction, operands: Sequence[Value], _: LangRe
     return Value(bits, pair.poison)
 
 
-_STRUCTURAL: dict[str, Callable[[Instruction, Sequence[Value], LangRef], Value]] = {
+_RULES: dict[str, vectors.Rule] = {
+    **floating.RULES,
+    **vectors.RULES,
     "select": _select,
     "freeze": _freeze,
     "bitcast": _bitcast,

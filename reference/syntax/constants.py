@@ -2,38 +2,46 @@
 
 from __future__ import annotations
 
-import struct
+from functools import lru_cache
 
+from reference.algebra.formats import BFLOAT, DOUBLE, HALF, Format
+from reference.algebra.ieee import bits_of, number_of
 from reference.ir.function import Function
 from reference.ir.types import Type, format_type
 from reference.ir.values import POISON, UNDEF, Const, Input, signed
+
+# The 16-bit formats are written as their own bits, after one of these.
+HEX_PREFIXES = {HALF: "0xH", BFLOAT: "0xR"}
 
 
 def format_lane(lane: int, type_: Type) -> str:
     if lane in (UNDEF, POISON):
         return "undef" if lane == UNDEF else "poison"
     if type_.kind == "float":
-        return f"0x{_widened(lane) if type_.bits == 32 else lane:016X}"
+        prefix = HEX_PREFIXES.get(type_.format)
+        return f"{prefix}{lane:04X}" if prefix else f"0x{_widened(type_.format, lane):016X}"
     if type_.bits == 1:
         return "true" if lane else "false"
     return str(signed(lane, type_.bits))
 
 
-def _widened(single: int) -> int:
+@lru_cache(maxsize=4096)
+def _widened(format_: Format, bits: int) -> int:
     """LLVM writes a `float` as a `double`. The hardware's conversion would alter a NaN."""
-    if single >> 23 & 0xFF == 0xFF:
-        return single >> 31 << 63 | 0x7FF << 52 | (single & 0x7F_FFFF) << 29
-    (number,) = struct.unpack("<f", single.to_bytes(4, "little"))
-    return int.from_bytes(struct.pack("<d", number), "little")
+    if bits & format_.infinity != format_.infinity:
+        return bits_of(DOUBLE, number_of(format_, bits))
+    fraction = (bits & (format_.smallest_normal - 1)) << (DOUBLE.fraction_bits - format_.fraction_bits)
+    return (DOUBLE.sign_bit if bits & format_.sign_bit else 0) | DOUBLE.infinity | fraction
 
 
-def narrowed(double: int) -> int | None:
-    """The `float` that a `double`'s bits stand for exactly, if there is one."""
-    (number,) = struct.unpack("<d", double.to_bytes(8, "little"))
-    single = double >> 63 << 31 | 0xFF << 23 | double >> 29 & 0x7F_FFFF
-    if abs(number) < 3.4028235e38:
-        single = int.from_bytes(struct.pack("<f", number), "little")
-    return single if _widened(single) == double else None
+@lru_cache(maxsize=4096)
+def narrowed(format_: Format, double: int) -> int | None:
+    """The number of the format that a `double`'s bits stand for exactly, if there is one."""
+    bits = bits_of(format_, number_of(DOUBLE, double))
+    if double & DOUBLE.infinity == DOUBLE.infinity:
+        fraction = (double & (DOUBLE.smallest_normal - 1)) >> (DOUBLE.fraction_bits - format_.fraction_bits)
+        bits = (format_.sign_bit if double & DOUBLE.sign_bit else 0) | format_.infinity | fraction
+    return bits if _widened(format_, bits) == double else None
 
 
 def format_lanes(constant: Const) -> str:

@@ -1,10 +1,15 @@
 """Syntax that only some releases accept. A dialect is the set of features that a toolchain has."""
 
+import re
+
 from reference.ir.function import Attributes, Function
-from reference.ir.opcodes import OPCODES
+from reference.ir.opcodes import FAST_MATH, OPCODES
 from reference.ir.values import POISON
+from reference.syntax.intrinsic_names import STABILISED, example_declarations, stable_name, without_types
 
 Dialect = frozenset[str]
+
+CAST_FLAGS = "fast-math flags on casts"
 
 
 def _body(text: str) -> str:
@@ -27,6 +32,10 @@ SYNTAX_PROBES = {
     "range": "(i8 range(i8 0, 4) %a) { ret void }",
     "initializes": "(i8* initializes((0, 1)) %p) { ret void }",
     "mustprogress": "() mustprogress { ret void }",
+    "bfloat": "(bfloat %a) { ret void }",
+    "nofpclass": "(float nofpclass(nan) %a) { ret void }",
+    "uitofp nneg": _body("%x = uitofp nneg i8 %a to float"),
+    CAST_FLAGS: "(float %a) { %x = fpext nnan float %a to double ret void }",
 }
 # Each is a declaration. A release that knows an intrinsic gives it attributes.
 INTRINSIC_PROBES = {
@@ -35,13 +44,39 @@ INTRINSIC_PROBES = {
     "abs": "i8 @llvm.abs.i8(i8, i1)",
     "vscale": "i64 @llvm.vscale.i64()",
     "vector.reduce": "i8 @llvm.vector.reduce.add.v2i8(<2 x i8>)",
+    "roundeven": "float @llvm.roundeven.f32(float)",
+    **{op: f"float @llvm.{op}.f32(float, float)" for op in ("minimumnum", "maximumnum")},
+    **{op: f"i8 @llvm.{op}.i8.f32(float)" for op in ("fptosi.sat", "fptoui.sat")},
+    **{
+        op: f"float @llvm.{op}.v2f32(<2 x float>)"
+        for op in ("vector.reduce.fmin", "vector.reduce.fmax", "vector.reduce.fminimum", "vector.reduce.fmaximum")
+    },
+    **example_declarations(),
 }
 VECTOR_RANGE = "!range on vectors"
 POISON_MASKS = "poison in masks"
 
-LATEST: Dialect = frozenset({*SYNTAX_PROBES, *INTRINSIC_PROBES, VECTOR_RANGE, POISON_MASKS})
+_STABLE_NAMES = frozenset(map(stable_name, STABILISED))
+_INTRINSICS = frozenset(name.removeprefix("experimental.") for name in INTRINSIC_PROBES)
+
+LATEST: Dialect = frozenset({*SYNTAX_PROBES, *_INTRINSICS, *_STABLE_NAMES, VECTOR_RANGE, POISON_MASKS})
 # These only choose between two spellings of the same thing.
-SPELLINGS: Dialect = frozenset({"opaque pointers", "splat", "vector.reduce", POISON_MASKS})
+SPELLINGS: Dialect = frozenset({"opaque pointers", "splat", "vector.reduce", POISON_MASKS, *_STABLE_NAMES})
+
+
+def known_intrinsics(printed: str) -> set[str]:
+    """The features that `opt` shows by what it prints of `INTRINSIC_PROBES`."""
+    names = re.findall(r"^declare .*@llvm\.([\w.]+)\(.*\) #\d", printed, re.MULTILINE)
+    spelled = {without_types(name) for name in names}
+    if "vector.reduce.add" in spelled:
+        spelled.add("vector.reduce")
+    if "vector.splice.left" in spelled:
+        spelled.add("vector.splice")  # LLVM 22 reads it as a splice to the left or to the right.
+    features = {name.removeprefix("experimental.") for name in spelled} & _INTRINSICS
+    if "vp.lrint" not in features:
+        # Releases older than that may want the flag of these last, and take `vp.cttz.elts` for a `vp.cttz`.
+        features -= {"vp.abs", "vp.ctlz", "vp.cttz", "vp.cttz.elts"}
+    return features | {stable_name(op) for op in STABILISED if op in spelled}
 
 
 def features_of(function: Function) -> set[str]:
@@ -51,11 +86,13 @@ def features_of(function: Function) -> set[str]:
         used.update(_attribute_features(param.attributes))
     for each in function.instructions():
         used.add(each.op)
-        used.update(f"{each.op} {flag}" for flag in each.flags)
+        used.update(_flag_feature(each.op, flag) for flag in each.flags)
         for attributes in (each.attributes, *each.operand_attributes):
             used.update(_attribute_features(attributes))
         if each.attributes.range_metadata and each.type.lanes:
             used.add(VECTOR_RANGE)
+    if any(type_.bfloat for type_ in function.types()):
+        used.add("bfloat")
     if any(POISON in constant.lanes for constant in function.constants()):
         used.add("poison")
     return used & (LATEST - SPELLINGS)
@@ -67,7 +104,13 @@ def _attribute_features(attributes: Attributes) -> list[str]:
         features.append("range")
     if attributes.initializes:
         features.append("initializes")
+    if attributes.nofpclass:
+        features.append("nofpclass")
     return features
+
+
+def _flag_feature(op: str, flag: str) -> str:
+    return CAST_FLAGS if op in ("fpext", "fptrunc") and flag in FAST_MATH else f"{op} {flag}"
 
 
 def has_opcode(dialect: Dialect, op: str) -> bool:
@@ -76,4 +119,4 @@ def has_opcode(dialect: Dialect, op: str) -> bool:
 
 def flags_of(dialect: Dialect, op: str) -> list[str]:
     flags = OPCODES[op].flags if op in OPCODES else ()
-    return [flag for flag in flags if has_opcode(dialect, f"{op} {flag}")]
+    return [flag for flag in flags if has_opcode(dialect, _flag_feature(op, flag))]

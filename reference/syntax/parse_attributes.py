@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from reference.errors import Unsupported
 from reference.ir.function import PLAIN, Attributes, Range
+from reference.semantics.readings import DENORMALS, SINGLE_DENORMALS
+from reference.syntax.floats import checked_denormals, parse_classes
 from reference.syntax.parse_values import parse_constant, parse_type, starts_type
 from reference.syntax.tokens import Tokens
 
@@ -16,11 +18,14 @@ _KEPT_ON_VALUES = _words("noundef zeroext signext returned noalias nonnull reado
 # No supported instruction captures or frees a pointer.
 _HARMLESS_ON_VALUES = _words("nocapture captures nofree immarg inreg noext writable dereferenceable_or_null")
 _UNMODELLED_ON_VALUES = _words(
-    "byval byref sret inalloca preallocated elementtype nest swiftself swiftasync swifterror nofpclass"
+    "byval byref sret inalloca preallocated elementtype nest swiftself swiftasync swifterror"
     " alignstack allocalign allocptr dead_on_unwind dead_on_return"
 )
 _VALUE_ATTRIBUTES = (
-    _KEPT_ON_VALUES | _HARMLESS_ON_VALUES | _UNMODELLED_ON_VALUES | _words("range align dereferenceable initializes")
+    _KEPT_ON_VALUES
+    | _HARMLESS_ON_VALUES
+    | _UNMODELLED_ON_VALUES
+    | _words("range align dereferenceable initializes nofpclass")
 )
 
 _KEPT_ON_FUNCTIONS = _words(
@@ -33,7 +38,13 @@ _HARMLESS_ON_FUNCTIONS = _words(
     " unnamed_addr local_unnamed_addr comdat nocreateundeforpoison"
 )
 _WITH_ONE_ARGUMENT = _words("section partition gc align")
-_FLOAT_MODES = ('"no-nans-fp-math"', '"no-infs-fp-math"', '"unsafe-fp-math"')
+_FLOAT_MODES = (
+    '"no-nans-fp-math"',
+    '"no-infs-fp-math"',
+    '"unsafe-fp-math"',
+    '"no-signed-zeros-fp-math"',
+    '"approx-func-fp-math"',
+)
 _TARGET_STRINGS = ('"target-cpu"', '"target-features"')
 # These matter only to functions with floats, or only to ones with scalable vectors.
 FLOAT_MODE, VSCALE_RANGE = "a floating-point mode attribute", "the attribute vscale_range"
@@ -55,6 +66,8 @@ def parse_value_attributes(tokens: Tokens) -> Attributes:
             attributes = attributes._replace(words=tuple(sorted({*attributes.words, word})))
         elif word == "range":
             attributes = attributes._replace(range=_range(tokens))
+        elif word == "nofpclass":
+            attributes = attributes._replace(nofpclass=parse_classes(tokens))
         elif word == "align":
             attributes = attributes._replace(align=parse_alignment(tokens))
         elif word == "dereferenceable":
@@ -139,8 +152,9 @@ def parse_function_attribute(tokens: Tokens, groups: Mapping[str, int]) -> list[
         value = tokens.next() if tokens.accept("=") else ""
         if word in _TARGET_STRINGS:
             return [f"{word}={value}"]
-        flushes = word.startswith('"denormal-fp-math') and value.replace("ieee", "").strip('",')
-        return [FLOAT_MODE] if flushes or (word in _FLOAT_MODES and value == '"true"') else []
+        if word in (DENORMALS, SINGLE_DENORMALS):
+            return [checked_denormals(tokens, word, value)]
+        return [FLOAT_MODE] if word in _FLOAT_MODES and value == '"true"' else []
     if word in _WITH_ONE_ARGUMENT or (word == "alignstack" and tokens.peek() == "="):
         tokens.accept("=")
         tokens.next()

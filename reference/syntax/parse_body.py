@@ -9,15 +9,15 @@ from reference.ir.opcodes import GEP_FLAGS, OPCODES, TERMINATORS, Shape
 from reference.ir.types import PTR, VOID, Type
 from reference.ir.values import Const, Operand, Ref, filled
 from reference.syntax import parse_attributes as attributes
+from reference.syntax.floats import parse_fast_math
 from reference.syntax.parse_calls import CALL_PREFIXES, Declarations, parse_call
 from reference.syntax.parse_values import parse_constant, parse_type
 from reference.syntax.tokens import Tokens, name_of
 
-_FAST_MATH = ("fast", *OPCODES["fcmp"].flags)
 _PLAIN_OPCODES = {name: opcode for name, opcode in OPCODES.items() if not opcode.intrinsic}
 _OPERAND_COUNTS = {"select": 3, "freeze": 1, "extractelement": 2, "insertelement": 3, "shufflevector": 3}
 _OTHER_OPCODES = frozenset((
-    "fadd", "fsub", "fmul", "fdiv", "frem", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp", "ptrtoint",
+    "ptrtoint",
     "ptrtoaddr", "inttoptr", "addrspacecast", "alloca", "fence", "cmpxchg", "atomicrmw", "insertvalue", "invoke",
     "callbr", "resume", "indirectbr", "va_arg", "landingpad", "catchpad", "cleanuppad", "catchswitch", "catchret",
     "cleanupret", "blockaddress",
@@ -163,11 +163,7 @@ class BodyParser:
         seen = set()
         while self.tokens.peek() in allowed:
             seen.add(self.tokens.next())
-        return tuple(flag for flag in allowed if flag != "fast" and (flag in seen or "fast" in seen))
-
-    def _refuse_fast_math(self, op: str) -> None:
-        if self._flags(_FAST_MATH):
-            raise Unsupported(f"fast-math flags on {op}")
+        return tuple(flag for flag in allowed if flag in seen)
 
     def _computation(self, *, nested: bool) -> Instruction:
         tokens = self.tokens
@@ -178,8 +174,7 @@ class BodyParser:
         allowed = tuple(opcode.flags) if opcode else ()
         if op == "getelementptr":
             allowed = GEP_FLAGS
-        flags = self._flags(_FAST_MATH if op == "fcmp" else allowed)
-        self._refuse_fast_math(op)
+        flags = parse_fast_math(tokens) or self._flags(allowed)
         predicate = tokens.next() if opcode and opcode.form is Shape.COMPARE else ""
         if nested:
             tokens.expect("(")
@@ -290,7 +285,8 @@ class BodyParser:
 
     def _phi(self) -> Instruction:
         tokens = self.tokens
-        self._refuse_fast_math(tokens.next())
+        tokens.next()
+        flags = parse_fast_math(tokens)
         type_ = parse_type(tokens)
         operands: list[Operand] = []
         labels: list[str] = []
@@ -303,7 +299,7 @@ class BodyParser:
             tokens.expect("]")
             self._before_edge.append((labels[-1], self._current[depth:]))
             del self._current[depth:]
-        return Instruction("", "phi", type_, tuple(operands), labels=tuple(labels))
+        return Instruction("", "phi", type_, tuple(operands), flags, labels=tuple(labels))
 
     def _metadata(self, instruction: Instruction) -> Instruction:
         tokens, attached = self.tokens, instruction.attributes

@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 from reference.errors import Unsupported
 from reference.ir.function import PLAIN, Attributes, Instruction
+from reference.ir.intrinsics import INTRINSICS
 from reference.ir.opcodes import OPCODES
 from reference.ir.types import I1, VOID, Type
 from reference.ir.values import Const, Operand
+from reference.syntax.floats import parse_fast_math
+from reference.syntax.intrinsic_names import OPS_BY_SPELLING, without_types
 from reference.syntax.parse_attributes import at_function_attribute, parse_function_attribute, parse_value_attributes
 from reference.syntax.parse_values import parse_type
 from reference.syntax.tokens import Tokens, name_of
 
 CALL_PREFIXES = ("call", "tail", "musttail", "notail")
-_TYPE_SUFFIXES = re.compile(r"(\.((nx)?v\d+)?[if]\d+)*$")
 _CONVENTION = re.compile(r"\w*cc|cc\d+")
 # A callee with one of these may be dropped, moved or never come back.
 _UNMODELLED_ON_CALLEES = {"readnone", "readonly", "writeonly", "noreturn"}
@@ -38,8 +40,7 @@ def parse_call(
     start = tokens.position
     if tokens.next() != "call":
         tokens.expect("call")
-    if tokens.peek() in ("fast", *OPCODES["fcmp"].flags):
-        raise Unsupported("fast-math flags on a call")
+    fast_math = parse_fast_math(tokens)
     if _CONVENTION.fullmatch(tokens.peek()):
         tokens.next()
     result_attributes = parse_value_attributes(tokens)
@@ -55,6 +56,7 @@ def parse_call(
     op = "" if debug else _opcode(callee, result)
     operands: list[Operand] = []
     given: list[Attributes] = []
+    predicate = ""
     if debug:
         tokens.skip_group()
     else:
@@ -62,6 +64,9 @@ def parse_call(
         while not tokens.accept(")"):
             if operands:
                 tokens.expect(",")
+            if op in ("vp.icmp", "vp.fcmp") and tokens.accept("metadata"):
+                predicate = tokens.next().strip('!"')
+                continue
             type_ = parse_type(tokens)
             given.append(parse_value_attributes(tokens))
             operands.append(value(type_))
@@ -72,7 +77,7 @@ def parse_call(
         raise Unsupported("operand bundles")
     if debug:
         return None
-    made = Instruction("", op, result, tuple(operands), attributes=result_attributes)
+    made = Instruction("", op, result, tuple(operands), fast_math, predicate, attributes=result_attributes)
     if op == "call":
         if callee not in declarations:
             raise tokens.error(f"@{callee} is not declared", start)
@@ -84,7 +89,9 @@ def parse_call(
         last = operands.pop() if operands else None
         if not isinstance(last, Const) or last.type != I1 or not last.defined:
             raise tokens.error(f"the last argument of llvm.{op} must be true or false", start)
-        made = made._replace(operands=tuple(operands), flags=(flag,) if last.lanes[0] else ())
+        made = made._replace(operands=tuple(operands), flags=(*fast_math, flag) if last.lanes[0] else fast_math)
+    elif op in ("vp.abs", "vp.ctlz", "vp.cttz") and operands and operands[-1].type == I1:
+        raise Unsupported(f"the intrinsic @{callee} with its flag last, as in LLVM 16")
     given = given[: len(operands)]
     return made._replace(operand_attributes=tuple(given)) if any(x != PLAIN for x in given) else made
 
@@ -94,8 +101,9 @@ def _opcode(callee: str, result: Type) -> str:
         if result != VOID:
             raise Unsupported(f"a call to @{callee}, which returns a value")
         return "call"
-    op = _TYPE_SUFFIXES.sub("", callee).removeprefix("llvm.").removeprefix("experimental.")
-    if op not in ("assume", "vscale") and not (op in OPCODES and OPCODES[op].intrinsic):
+    op = without_types(callee).removeprefix("llvm.").removeprefix("experimental.")
+    op = OPS_BY_SPELLING.get(op, op)
+    if op not in ("assume", "vscale") and op not in INTRINSICS and not (op in OPCODES and OPCODES[op].intrinsic):
         raise Unsupported(f"the intrinsic @{callee}")
     return op
 
@@ -111,6 +119,10 @@ def _external(callee: str, declared: Declaration, given: list[Attributes], words
     ):
         raise Unsupported(f"a call to @{callee} that differs from its declaration")
     return [
-        here._replace(words=tuple(sorted({*here.words, *there.words})), range=here.range or there.range)
+        here._replace(
+            words=tuple(sorted({*here.words, *there.words})),
+            range=here.range or there.range,
+            nofpclass=here.nofpclass | there.nofpclass,
+        )
         for here, there in zip(given, declared.params, strict=True)
     ]

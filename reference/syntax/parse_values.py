@@ -3,24 +3,24 @@
 import re
 import struct
 
+from reference.algebra.formats import FORMATS
 from reference.errors import Unsupported
 from reference.ir.types import PTR, VOID, Type, format_type, integer
 from reference.ir.values import POISON, UNDEF, Const, filled
-from reference.syntax.constants import narrowed
+from reference.syntax.constants import HEX_PREFIXES, narrowed
 from reference.syntax.tokens import Tokens
 
 MAX_LANES = 1024
 MAX_BITS = 4096
 
-_SCALARS = {"void": VOID, "ptr": PTR, "float": Type("float", 32), "double": Type("float", 64)}
-_OTHER_TYPES = frozenset(
-    ["half", "bfloat", "fp128", "x86_fp80", "ppc_fp128", "x86_mmx", "x86_amx", "metadata", "token", "target"]
-)
+_SCALARS = {"void": VOID, "ptr": PTR, **{each.name: VOID.with_format(each) for each in FORMATS}}
+_OTHER_TYPES = frozenset(["fp128", "x86_fp80", "ppc_fp128", "x86_mmx", "x86_amx", "metadata", "token", "target"])
 _SIZED = re.compile(r"[ib][1-9]\d{0,6}", re.ASCII)
 # LLVM 23 adds literals such as +inf, -qnan and f0x3F800000. A plus sign is a token of its own.
 _NEWER_FLOAT = re.compile(r"\+|-(inf|[qs]?nan)|f0x[0-9A-Fa-f]+")
 _DECIMAL = re.compile(r"-?\d+\.\d*(?:[eE][-+]?\d+)?", re.ASCII)
 _HEX = re.compile(r"0x[0-9a-fA-F]{1,16}")
+_HEX_16_BITS = re.compile(r"0x[HR][0-9a-fA-F]{1,4}")
 _HEX_INTEGER = re.compile(r"[us]0x[0-9a-fA-F]{1,1024}")
 _FILLERS = {"zeroinitializer": 0, "undef": UNDEF, "poison": POISON}
 
@@ -84,7 +84,7 @@ def _vector(tokens: Tokens) -> Type:
         raise Unsupported("vectors of pointers")
     if lanes > MAX_LANES:
         raise Unsupported(f"vectors of more than {MAX_LANES} lanes")
-    return Type(lane.kind, lane.bits, lanes, scalable)
+    return lane._replace(lanes=lanes, scalable=scalable)
 
 
 def _pair(tokens: Tokens) -> Type:
@@ -143,6 +143,8 @@ def _integer(tokens: Tokens, type_: Type) -> int:
 
 def _float(tokens: Tokens, type_: Type) -> int:
     token = tokens.peek()
+    if _HEX_16_BITS.fullmatch(token) and token[:3] == HEX_PREFIXES.get(type_.format):
+        return int(tokens.next()[3:], 16)
     if _HEX.fullmatch(token):
         double = int(token, 16)
     elif _DECIMAL.fullmatch(token):
@@ -151,9 +153,9 @@ def _float(tokens: Tokens, type_: Type) -> int:
         raise Unsupported("a floating-point literal that is neither decimal nor a double's bits")
     else:
         raise tokens.unexpected("a floating-point constant")
-    bits = double if type_.bits == 64 else narrowed(double)
+    bits = narrowed(type_.format, double)
     if bits is None:
         # Up to LLVM 22 this is an error, but later releases round it.
-        raise Unsupported(f"the literal {token}, which is not exactly a float")
+        raise Unsupported(f"the literal {token}, which is not exactly a {type_.format.name}")
     tokens.next()
     return bits

@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from itertools import count
 
-from reference.ir.edit import mangled
 from reference.ir.function import ALIAS_METADATA, PLAIN, UNUSED_LANE, Attributes, Function, Instruction
-from reference.ir.opcodes import OPCODES, Shape
+from reference.ir.intrinsics import INTRINSICS
+from reference.ir.opcodes import FAST_MATH, OPCODES, Shape
 from reference.ir.types import I8, Type, format_type
 from reference.ir.values import POISON, UNDEF, Const, Operand, Ref, signed
 from reference.syntax.constants import format_lane, format_lanes
 from reference.syntax.dialect import LATEST, POISON_MASKS, Dialect
+from reference.syntax.floats import format_classes
+from reference.syntax.intrinsic_names import intrinsic_name
 
 _ABI_WORDS = ("zeroext", "signext")
 
@@ -62,7 +64,7 @@ class Printer:
 
     def instruction(self, each: Instruction) -> str:
         op, operands, opcode = each.op, each.operands, OPCODES.get(each.op)
-        if op in ("call", "assume", "vscale") or (opcode and opcode.intrinsic):
+        if op in ("call", "assume", "vscale") or op in INTRINSICS or (opcode and opcode.intrinsic):
             return self._call(each)
         head = " ".join((op, *each.flags, each.predicate)).rstrip()
         if op == "bitcast" or (opcode and opcode.form is Shape.CAST):
@@ -86,7 +88,7 @@ class Printer:
         labels = [self._local(label) for label in each.labels]
         if each.op == "phi":
             incoming = (f"[ {self._value(x)}, {label} ]" for x, label in zip(each.operands, labels, strict=True))
-            return f"phi {self._type(each.ref)} {', '.join(incoming)}"
+            return f"phi{_fast_math(each)} {self._type(each.ref)} {', '.join(incoming)}"
         typed, targets = [self._typed(x) for x in each.operands], [f"label {x}" for x in labels]
         if each.op == "br":
             return f"br {', '.join(typed + targets)}"
@@ -122,26 +124,21 @@ class Printer:
         return f"%{name}"
 
     def _call(self, each: Instruction) -> str:
-        name, result = each.callee or self._intrinsic_name(each), format_type(each.type)
+        name, result = each.callee or intrinsic_name(each, self.dialect), format_type(each.type)
         given = list(zip(each.operands, each.operand_attributes or [PLAIN] * len(each.operands), strict=True))
         types = [format_type(operand.type) + abi_words(attributes) for operand, attributes in given]
         arguments = [f"{format_type(x.type)}{_attributes(a, x.type)} {self._value(x)}" for x, a in given]
         if each.op in OPCODES and (flag := OPCODES[each.op].immediate_flag):
             types.append("i1")
             arguments.append(f"i1 {'true' if flag in each.flags else 'false'}")
+        if each.predicate:
+            types.insert(2, "metadata")
+            arguments.insert(2, f'metadata !"{each.predicate}"')
         self.declarations[name] = f"declare {result} @{name}({', '.join(types)})\n"
         result_attributes = _attributes(each.attributes, each.type)
-        return f"call{result_attributes} {result} @{name}({', '.join(arguments)}){_range_metadata(each)}"
-
-    def _intrinsic_name(self, each: Instruction) -> str:
-        if each.op == "assume":
-            return "llvm.assume"
-        shape = OPCODES[each.op].form if each.operands else None
-        types = [each.operands[0].type] if each.operands else [each.type]
-        if shape is Shape.CAST:
-            types.insert(0, each.type)
-        old = shape is Shape.REDUCE and "vector.reduce" not in self.dialect
-        return ".".join(("llvm.experimental" if old else "llvm", each.op, *map(mangled, types)))
+        return (
+            f"call{_fast_math(each)}{result_attributes} {result} @{name}({', '.join(arguments)}){_range_metadata(each)}"
+        )
 
     def _mask(self, shuffle: Instruction) -> str:
         unused = POISON if POISON_MASKS in self.dialect else UNDEF
@@ -186,6 +183,8 @@ def _attributes(attributes: Attributes, type_: Type) -> str:
     if attributes.range:
         low, high = (signed(bound, type_.bits) for bound in attributes.range)
         words.append(f"range(i{type_.bits} {low}, {high})")
+    if attributes.nofpclass:
+        words.append(f"nofpclass({format_classes(attributes.nofpclass)})")
     if attributes.align:
         words.append(f"align {attributes.align}")
     if attributes.dereferenceable:
@@ -193,6 +192,10 @@ def _attributes(attributes: Attributes, type_: Type) -> str:
     if attributes.initializes:
         words.append(f"initializes({', '.join(map(str, attributes.initializes))})")
     return "".join(f" {word}" for word in words)
+
+
+def _fast_math(each: Instruction) -> str:
+    return "".join(f" {flag}" for flag in each.flags if flag in FAST_MATH)
 
 
 def _range_metadata(each: Instruction) -> str:

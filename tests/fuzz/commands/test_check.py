@@ -53,9 +53,9 @@ def test_bad_input_gets_a_message(tmp_path, content, said):
 
 
 def test_unsupported_is_named_and_never_passes():
-    text = "define float @f(float %a) {\n%r = fadd float %a, %a\nret float %r\n}"
+    text = "define fp128 @f(fp128 %a) {\n%r = fadd fp128 %a, %a\nret fp128 %r\n}"
     (result,) = run_json("fuzz", "check", "-", "--target", "opt", "--llvm", 22, given=text, status=3)
-    assert result["verdict"] == "unsupported" and "fadd" in result["detail"]
+    assert result["verdict"] == "unsupported" and "fp128" in result["detail"]
 
 
 def test_check_stores_nothing_unless_asked(tmp_path):

@@ -11,12 +11,14 @@ from reference.syntax.parser import parse_module
 from tests.support import run, straight
 from triage.group.matching import occurrences
 
+INTEGER_OPCODES = {op: opcode for op, opcode in OPCODES.items() if not opcode.has_floats}
+
 
 def test_cases_are_valid_and_reach_every_opcode_and_flag():
     cases = generate(Recipe(1, 0, 8000, LATEST, (*DEFAULT_SHARES, *["random"] * 20)))
     assert [case for case in cases if first_problem(case.function)] == []
     used = {(each.op, flag) for case in cases for each in case.function.instructions() for flag in ("", *each.flags)}
-    wanted = {(op, flag) for op, opcode in OPCODES.items() for flag in ("", *opcode.flags)}
+    wanted = {(op, flag) for op, opcode in INTEGER_OPCODES.items() for flag in ("", *opcode.flags)}
     assert wanted - used == set()
 
 
@@ -66,5 +68,5 @@ def test_a_campaign_opens_with_every_operation_at_every_register_type():
     seen = {
         (each.op, each.operands[0].type) for case in cases for each in case.function.instructions() if each.operands
     }
-    wanted = product(set(OPCODES) - {"fcmp", "fneg", "fabs"}, (integer(bits, 128 // bits) for bits in (8, 16, 32, 64)))
+    wanted = product(INTEGER_OPCODES, (integer(bits, 128 // bits) for bits in (8, 16, 32, 64)))
     assert set(wanted) - seen == {("bswap", integer(8, 16))}  # LLVM has no such call.

@@ -105,7 +105,7 @@ def test_each_strategy_makes_matches_and_misses_and_each_fold_refines(name):
 
 
 def test_fold_leaves_other_text_as_it_was():
-    untouched = "; a comment\ndefine float @g(float %x) {\n  %y = fadd float %x, %x\n  ret float %y\n}\n"
+    untouched = "; a comment\ndefine fp128 @g(fp128 %x) {\n  %y = fadd fp128 %x, %x\n  ret fp128 %y\n}\n"
     text = reference.fold(untouched + example("funnel-shift"))
     assert text.startswith(untouched) and "@llvm.fsh" in text
     assert reference.parse(text).names == reference.parse(untouched + example("funnel-shift")).names

@@ -9,7 +9,7 @@ from oracles.constant_folder import folded_result
 from oracles.refinement import optimized
 from oracles.registry import correctness_setup
 from oracles.setup import THOROUGH
-from reference.algebra.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
+from reference.algebra.formulas import INTEGER_PREDICATES
 from reference.ir.function import Block, Function, Instruction, Param
 from reference.ir.opcodes import OPCODES, Shape
 from reference.ir.types import VOID, Type, integer
@@ -19,7 +19,7 @@ from reference.refinement.refine import refine
 from reference.semantics.langref import LangRef
 
 WIDTHS = (1, 2, 3, 4, 16, 33, 64, 128)
-FLOATS = (0, 1 << 31, 0x3F800000, 0xBF800000, 0x7F800000, 0xFF800000, 0x7FC00000, 1, 0x42280000)
+INTEGER_OPCODES = {op: opcode for op, opcode in OPCODES.items() if not opcode.has_floats}
 
 
 class Code:
@@ -27,7 +27,7 @@ class Code:
         self.body = []
 
     def __call__(self, op, *operands, type_=None, **fields):
-        compared = operands[0].type.with_bits(1) if op in ("icmp", "fcmp") else None
+        compared = operands[0].type.with_bits(1) if op == "icmp" else None
         self.body.append(
             Instruction(f"v{len(self.body)}", op, type_ or compared or operands[-1].type, operands, **fields)
         )
@@ -55,11 +55,6 @@ def flag_is_violated(code, op, flag, result, a, b=None):
         return code.differs(code({"nuw": "lshr", "nsw": "ashr", "exact": "shl"}[flag], result, b), a)
     if op == "trunc":
         return code.differs(code("zext" if flag == "nuw" else "sext", result, type_=a.type), a)
-    if op == "fcmp" and flag == "nnan":
-        return code("fcmp", a, b, predicate="uno")
-    if op == "fcmp":
-        infinite = [code("fcmp", code("fabs", x), splat(x.type, 0x7F800000), predicate="oeq") for x in (a, b)]
-        return code("and", code("or", *infinite), splat(infinite[0].type, flag == "ninf"))
     return {
         "exact": lambda: code.differs(code("mul", result, b), a),
         "disjoint": lambda: code.differs(code("and", a, b), splat(a.type, 0)),
@@ -87,7 +82,7 @@ def inputs(op, bits, arity):
     numbers = (
         range(1 << bits) if bits <= 4 else [*edges, *(source.getrandbits(source.randint(1, bits)) for _ in range(9))]
     )
-    rows = list(itertools.product(FLOATS if OPCODES[op].domain == "float" else numbers, repeat=arity))
+    rows = list(itertools.product(numbers, repeat=arity))
     rows = rows if bits <= 4 else source.sample(rows, min(len(rows), 256))
     if OPCODES[op].divides:
         overflow = (1 << bits - 1, (1 << bits) - 1) if OPCODES[op].divides == "signed" else None
@@ -99,7 +94,7 @@ def shapes(op, bits):
     """The fields that complete an instruction, in each way that it can be."""
     opcode = OPCODES[op]
     if opcode.form is Shape.COMPARE:
-        return [{"predicate": each} for each in (FLOAT_PREDICATES if op == "fcmp" else INTEGER_PREDICATES)]
+        return [{"predicate": each} for each in INTEGER_PREDICATES]
     if opcode.form is Shape.CAST:
         widths = range(1, bits) if op == "trunc" else (bits + 1, 2 * bits + 3)
         return [{"bits": each} for each in list(widths)[-3:]]
@@ -117,7 +112,7 @@ def apply(code, op, operands, flags, bits=0, field=None, predicate=""):
 def pairs(op):
     """Ours with a flag, and what LLVM is asked to fold in its place."""
     opcode = OPCODES[op]
-    widths = (32,) if opcode.domain == "float" else [bits for bits in WIDTHS if op != "bswap" or bits % 16 == 0]
+    widths = [bits for bits in WIDTHS if op != "bswap" or bits % 16 == 0]
     for bits, flag in itertools.product(widths, ("", *opcode.flags)):
         for rows, shape in itertools.product(inputs(op, bits, opcode.arity), shapes(op, bits)):
             operands = [Const(Type(opcode.domain, bits, len(rows)), column) for column in zip(*rows, strict=True)]
@@ -140,14 +135,14 @@ def folded(llvm, functions, passes="scalarizer,instsimplify"):
     return [folded_result(each) for each in optimized(setup, functions, THOROUGH)]
 
 
-@pytest.mark.parametrize("op", [op for op, opcode in OPCODES.items() if opcode.form is not Shape.REDUCE])
+@pytest.mark.parametrize("op", [op for op, opcode in INTEGER_OPCODES.items() if opcode.form is not Shape.REDUCE])
 def test_each_opcode_and_flag_agrees_with_the_constant_folder(llvm, op):
     ours, theirs = zip(*pairs(op), strict=True)
     for function, expected in zip(ours, folded(llvm, theirs), strict=True):
         assert expected is not None and evaluated(function) == expected, function.blocks[0].instructions[0]
 
 
-@pytest.mark.parametrize("op", [op for op, opcode in OPCODES.items() if opcode.form is Shape.REDUCE])
+@pytest.mark.parametrize("op", [op for op, opcode in INTEGER_OPCODES.items() if opcode.form is Shape.REDUCE])
 def test_each_reduction_agrees_with_the_constant_folder(llvm, op):
     functions = []
     for bits, lanes in itertools.product(WIDTHS, (2, 3)):

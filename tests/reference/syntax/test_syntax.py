@@ -56,9 +56,9 @@ def test_an_error_names_its_place_and_cause(body, line, said):
 
 def test_a_function_outside_the_subset_costs_only_itself():
     module = reference.parse(
-        "define float @g(float %x) {\n%y = fadd float %x, %x\nret float %y\n}\ndefine i8 @f(i8 %a) {\nret i8 %a\n}"
+        "define fp128 @g(fp128 %x) {\n%y = fadd fp128 %x, %x\nret fp128 %y\n}\ndefine i8 @f(i8 %a) {\nret i8 %a\n}"
     )
-    assert list(module.functions) == ["f"] and "fadd" in module.unsupported["g"]
+    assert list(module.functions) == ["f"] and "fp128" in module.unsupported["g"]
 
 
 @pytest.mark.parametrize("text", ["define void @f(" + "[1 x " * 5000, " " * (17 << 20)], ids=["deep", "long"])

@@ -1,0 +1,61 @@
+"""The ways to read the LangRef's floating-point rules, and the environment that a function's attributes set."""
+
+from collections.abc import Sequence
+
+from reference.algebra.floating import Denormals, Flush
+from reference.ir.function import Function
+from reference.ir.opcodes import REWRITE_FLAGS
+from reference.semantics.langref import LangRef
+
+DENORMALS, SINGLE_DENORMALS = '"denormal-fp-math"', '"denormal-fp-math-f32"'
+REWRITE_BOUND = "the values that do not rest on reassoc, arcp, contract or afn"
+_MINNUM = ("minnum", "maxnum", "reduce.fmin", "reduce.fmax")
+
+
+def with_readings(langrefs: Sequence[LangRef], source: Function, target: Function) -> Sequence[LangRef]:
+    """Each LangRef under each reading that could matter to this pair."""
+    if not any(each.op == "get.active.lane.mask" for each in source.instructions()):
+        langrefs = [each for each in langrefs if not each.empty_lane_mask_is_poison] or langrefs
+    # The other readings take freedom away, so they can only help a target that has the operation.
+    readings = list(langrefs)
+    if any("nsz" in each.flags and each.op != "fcmp" for each in target.instructions()):
+        readings += [each._replace(floats=each.floats._replace(nsz_spares_result=True)) for each in readings]
+    if any(each.op.endswith(_MINNUM) for each in target.instructions()):
+        readings += [each._replace(floats=each.floats._replace(minnum_orders_zeros=True)) for each in readings]
+        readings += [each._replace(floats=each.floats._replace(minnum_ignores_signalling=True)) for each in readings]
+    return readings
+
+
+def denormal_modes(value: str) -> Denormals:
+    """Reads the quoted value of `denormal-fp-math`. Raises `ValueError` if it is none that LLVM knows."""
+    results, _, operands = value.strip('"').partition(",")
+    return Denormals(Flush(results or "ieee"), Flush(operands or results or "ieee"))
+
+
+def in_environment(langref: LangRef, function: Function) -> LangRef:
+    """The rules with the function's own treatment of subnormals, if it states one."""
+    if not function.attributes:
+        return langref
+    stated = {name: value for name, _, value in (word.partition("=") for word in function.attributes)}
+    rules = langref.floats
+    if DENORMALS in stated:
+        modes = denormal_modes(stated[DENORMALS])
+        rules = rules._replace(denormals=modes, single_denormals=modes)
+    if SINGLE_DENORMALS in stated:
+        rules = rules._replace(single_denormals=denormal_modes(stated[SINGLE_DENORMALS]))
+    return langref._replace(floats=rules)
+
+
+def flushes_subnormals(function: Function) -> bool:
+    """Whether the function expects another environment than the default one, which a machine starts in."""
+    return in_environment(LangRef(), function) != LangRef()
+
+
+def may_be_rewritten(*functions: Function) -> bool:
+    """Whether a flag such as `reassoc` may leave some value open."""
+    return any(
+        each.op == "vector.partial.reduce.fadd"
+        or (each.type.kind == "float" and not REWRITE_FLAGS.isdisjoint(each.flags))
+        for function in functions
+        for each in function.instructions()
+    )
