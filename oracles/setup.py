@@ -82,7 +82,7 @@ class Setup:
 
 def component_of(target: Target, flags: Flags) -> components.Component:
     if isinstance(target, BackEnd):
-        return components.of_back_end(target.name, target.upstream_name, global_isel=bool(target.fallback))
+        return components.of_back_end(target.name, target.upstream_name, global_isel="-global-isel" in target.flags)
     return components.of_pipeline(flags)
 
 

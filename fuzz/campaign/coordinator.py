@@ -102,7 +102,8 @@ class Coordinator:
         affordable = stages[Stage.TRIAGE] < _TRIAGE_HEAD_START + _TRIAGE_SHARE * sum(stages.values())
         # Reducing many at once would mostly reduce one fault many times.
         in_turn = self._investigations_out <= self._workers.capacity // 4
-        triage_is_due = bool(self._backlog) and affordable and in_turn
+        # Seeds are not counted as cases, and their failures alone could take all of a short run.
+        triage_is_due = bool(self._backlog) and affordable and in_turn and self._scheduler.has_made_cases
         if overtime < 0 and not triage_is_due and (task := self._scheduler.next_task(self._known)):
             return task
         if not self._backlog:

@@ -82,6 +82,10 @@ class Scheduler:
             for start in range(0, len(entries), _REPLAYS_A_TASK):
                 yield _Replay(setup, entries[start : start + _REPLAYS_A_TASK])
 
+    @property
+    def has_made_cases(self) -> bool:
+        return self._next_batch > 0 or bool(self._arms)
+
     def next_task(self, known: tuple[Known, ...]) -> Batch | Exploration | ModuleReplay | None:
         if module := next(self._modules, None):
             return module

@@ -6,8 +6,9 @@ import struct
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,8 +28,13 @@ _LOG_CAPACITY = 1 << 22
 _EVERY_FUNCTION = 0xFFFF
 
 # Each of these is entered once for each function of the input, before any fold or instruction selection.
-_FUNCTION_PASS_MANAGER = "_ZN4llvm11PassManagerINS_8FunctionENS_15AnalysisManagerIS1_JEEEJEE3runE"
-_MACHINE_FUNCTION = "_ZN4llvm15MachineFunctionC2E"
+# In some builds the pass manager is inlined into its virtual wrapper, so that only the wrapper is entered.
+_FUNCTION_PASS_MANAGER = (
+    "_ZN4llvm6detail9PassModelINS_8FunctionENS_11PassManagerIS2_NS_15AnalysisManagerIS2_JEEEJEEENS_17Preserved"
+    "AnalysesES5_JEE3runE",
+    "_ZN4llvm11PassManagerINS_8FunctionENS_15AnalysisManagerIS1_JEEEJEE3runE",
+)
+_MACHINE_FUNCTION = ("_ZN4llvm15MachineFunctionC2E",)
 
 # It runs the tool with these further variables in its environment.
 Run = Callable[[Mapping[str, str]], process.Finished]
@@ -68,8 +74,18 @@ def trace_run(
     toolchain: Toolchain, tool: str, run: Run, functions: int, blocks: Addresses, for_every_function: Addresses
 ) -> Trace:
     """The same for a caller that starts the tool itself, and that wants only some blocks for every function."""
-    image = image_of(tool)
-    marker = _marker(image, is_opt=tool == toolchain.opt)
+    return _traced(toolchain, image_of(tool), _marker(toolchain, tool), run, functions, blocks, for_every_function)
+
+
+def _traced(
+    toolchain: Toolchain,
+    image: Image,
+    marker: int,
+    run: Run,
+    functions: int,
+    blocks: Addresses,
+    for_every_function: Addresses,
+) -> Trace:
     breakpoints = _breakpoints(blocks, marker, for_every_function)
     identity = (image.status.st_dev, image.status.st_ino)
     header = _HEADER.pack(*identity, image.code_start, image.code_size, len(breakpoints), _LOG_CAPACITY, 0)
@@ -89,7 +105,7 @@ def trace_run(
 
 def check_traceable(toolchain: Toolchain, tool: str) -> None:
     """Raises `NoCoverage`, with the reason, unless this tool of the toolchain can be traced here."""
-    _marker(image_of(tool), is_opt=tool == toolchain.opt)
+    _marker(toolchain, tool)
     _library(toolchain)
 
 
@@ -112,10 +128,17 @@ def _in_memory(data: bytes) -> Iterator[str]:
 
 
 @cache
-def _marker(image: Image, *, is_opt: bool) -> int:
-    for address in image.addresses_of(_FUNCTION_PASS_MANAGER if is_opt else _MACHINE_FUNCTION):
-        return address
-    raise NoCoverage(f"{image.path} has no symbol by which to tell one function's run from the next")
+def _marker(toolchain: Toolchain, tool: str) -> int:
+    image = image_of(tool)
+    prefixes = _FUNCTION_PASS_MANAGER if tool == toolchain.opt else _MACHINE_FUNCTION
+    candidates = [address for prefix in prefixes for address in islice(image.addresses_of(prefix), 1)]
+    if not candidates:
+        raise NoCoverage(f"{image.path} has no symbol by which to tell one function's run from the next")
+    probe = partial(process.run, [tool, "-passes=instsimplify", "-S"], b"define void @f() { ret void }", 10)
+    for marker in candidates[:-1]:
+        if _traced(toolchain, image, marker, probe, 1, NO_BLOCKS, NO_BLOCKS).by_function:
+            return marker
+    return candidates[-1]
 
 
 @cache

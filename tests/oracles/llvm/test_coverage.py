@@ -2,6 +2,7 @@ import subprocess
 
 import pytest
 
+from fuzz.campaign.catalogue.traceable import traceable
 from oracles.llvm import process
 from oracles.llvm.coverage.blocks import blocks_in
 from oracles.llvm.coverage.image import Image, NoCoverage, image_of
@@ -27,6 +28,13 @@ def test_a_block_is_credited_to_the_first_function_that_reaches_it(unstripped):
     command = unstripped.opt_command(["-passes=instcombine", "-S"])
     assert entered(unstripped, command, INSTCOMBINE, "::visitAShr(") == [True, False, False]
     assert entered(unstripped, command, INSTCOMBINE, "::visitMul(") == [False, True, False]
+
+
+@pytest.mark.parametrize("release", ["10", "12", "17"])
+def test_older_releases_credit_each_function_too(unstripped, release):
+    older = traceable(toolchain(release))
+    command = older.opt_command(["-passes=instcombine", "-S"])
+    assert entered(older, command, INSTCOMBINE, "::visitAShr(", every_function=True) == [True, False, True]
 
 
 def test_llc_can_credit_every_function(unstripped):
