@@ -13,7 +13,13 @@ _OPERATORS = {
 }  # fmt: skip
 _SIGNED_OPERATORS = {"sdiv": "/", "srem": "%", "ashr": ">>"}
 _RELATIONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
-_FLOAT_RELATIONS = {"oeq": "==", "une": "!=", "olt": "<", "ole": "<=", "ogt": ">", "oge": ">="}
+_FLOAT_RELATIONS = {
+    **{f"o{name}": f"{{0}} {sign} {{1}}" for name, sign in _RELATIONS.items()},
+    "one": "({0} < {1}) | ({0} > {1})",
+    "ord": "({0} == {0}) & ({1} == {1})",
+}
+# Each predicate that holds for a NaN is the opposite of one that does not.
+_OPPOSITES = {"ueq": "one", "une": "oeq", "ult": "oge", "ule": "ogt", "ugt": "ole", "uge": "olt", "uno": "ord"}
 _CHOOSING = {"smin": "slt", "smax": "sgt", "umin": "ult", "umax": "ugt"}
 # For each conversion, whether its operand and its result are signed.
 _CONVERSIONS = {
@@ -26,6 +32,8 @@ _CONVERSIONS = {
 _BUILTINS = {
     **{f"{sign}{op}.sat": (f"elementwise_{op}_sat", sign == "s") for sign in "us" for op in ("add", "sub")},
     **{op: (f"elementwise_{op}", False) for op in ("bitreverse", "sqrt", "floor", "ceil", "copysign", "fma")},
+    **{op: (f"elementwise_{op}", False) for op in ("minnum", "maxnum", "minimum", "maximum", "rint", "round")},
+    "ftrunc": ("elementwise_trunc", False),
     "ctpop": ("elementwise_popcount", False),
     "fabs": ("elementwise_abs", False),
     **{f"vector.reduce.{op}": (f"reduce_{op}", False) for op in ("add", "mul", "and", "or", "xor")},
@@ -63,9 +71,8 @@ class Expressions:
             return self._conversion(each)
         if op == "icmp":
             return self._mask(self._comparison(each.predicate, *operands), operands[0].type, each.type)
-        if op == "fcmp" and each.predicate in _FLOAT_RELATIONS:
-            relation = f" {_FLOAT_RELATIONS[each.predicate]} ".join(map(self.value, operands))
-            return self._mask(relation, operands[0].type, each.type)
+        if op == "fcmp":
+            return self._mask(self._float_comparison(each), operands[0].type, each.type)
         if op in ("scmp", "ucmp"):
             return self._three_way(each)
         if each.type.bits == 1:
@@ -90,6 +97,13 @@ class Expressions:
     def _comparison(self, predicate: str, left: Operand, right: Operand) -> str:
         view = self.signed if predicate.startswith("s") else self.value
         return f"{view(left)} {_RELATIONS[predicate[-2:]]} {view(right)}"
+
+    def _float_comparison(self, each: Instruction) -> str:
+        ordered = _OPPOSITES.get(each.predicate, each.predicate)
+        if ordered not in _FLOAT_RELATIONS:
+            raise Inexpressible(f"fcmp {ordered}")
+        text = _FLOAT_RELATIONS[ordered].format(*map(self.value, each.operands))
+        return text if ordered == each.predicate else f"({text}) == 0"
 
     def _three_way(self, each: Instruction) -> str:
         greater, less = (self._comparison(each.op[0] + order, *each.operands) for order in ("gt", "lt"))

@@ -1,6 +1,5 @@
 """A function without what C lacks, and the inputs on which its C form has no undefined behaviour."""
 
-import math
 from typing import NamedTuple
 
 from reference.ir.edit import expand, map_operands, tidy_names, with_operand
@@ -10,10 +9,9 @@ from reference.refinement.counterexample import Trace, holds
 from reference.refinement.minimize import weight
 from reference.refinement.samples import layout_of, sample
 from reference.semantics.langref import LangRef
-from triage.c_reproducer.spelling import float_of
+from triage.c_reproducer.spelling import is_plain_nan, is_portable
 
 _INPUTS_TO_DRAW, _INPUTS_TO_KEEP = 96, 24
-_SMALLEST_NORMAL_FLOAT = 2.0**-126
 # C's signed arithmetic gives `nsw` on the types that are not promoted. Its only other flag is that of `__builtin_clz`.
 _SIGNED_OPS, _SIGNED_WIDTHS = ("add", "sub", "mul"), (32, 64)
 _IDLE_OPERANDS = {
@@ -83,13 +81,14 @@ def _clean_result(function: Function, given: Input) -> Const | None:
     if trace.undefined_at or holds(trace.outcome.undefined | trace.outcome.cut):
         return None
     result = trace.result()
-    values = [*given.values, *(value for _, value in trace.steps)]
-    return result if result and all(map(_is_plain, (result, *values))) else None
+    computed = (value for _, value in trace.steps)
+    if not result or not all(map(_is_plain, (result, *computed))):
+        return None
+    return result if all(_is_plain(value, given=True) for value in (*given.values, *function.constants())) else None
 
 
-def _is_plain(value: Const) -> bool:
-    """The bits of a NaN differ between machines, and some machines flush a subnormal number to zero."""
+def _is_plain(value: Const, *, given: bool = False) -> bool:
+    """A value that is `given`, and not computed, may be a NaN."""
     if not value.defined or value.type.kind != "float":
         return value.defined
-    numbers = [float_of(lane, value.type) for lane in value.lanes]
-    return not any(math.isnan(number) or 0 < abs(number) < _SMALLEST_NORMAL_FLOAT for number in numbers)
+    return all(is_portable(lane, value.type) or (given and is_plain_nan(lane, value.type)) for lane in value.lanes)

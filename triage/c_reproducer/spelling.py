@@ -1,25 +1,54 @@
 """LLVM's types and constants in C."""
 
+import math
 import struct
 from collections import Counter
+from typing import NamedTuple
 
 from reference.ir.function import Function
 from reference.ir.types import Type, format_type
 from reference.ir.values import Const
 
 _INTEGERS = {8: "char", 16: "short", 32: "int", 64: "long long", 128: "__int128"}
-_FLOAT_FORMATS = {"float": "<f", "double": "<d"}
+
+
+class _Float(NamedTuple):
+    name: str
+    packing: str
+    smallest_normal: float
+
+
+_FLOATS = {
+    "half": _Float("_Float16", "<e", 2.0**-14),
+    "float": _Float("float", "<f", 2.0**-126),
+    "double": _Float("double", "<d", 2.0**-1022),
+}
 
 
 class Inexpressible(Exception):
     """The function has a type or an operation that we cannot write in C."""
 
 
-def float_of(lane: int, type_: Type) -> float:
+def _float(type_: Type) -> _Float:
     name = format_type(type_.scalar)
-    if name not in _FLOAT_FORMATS:
+    if name not in _FLOATS:
         raise Inexpressible(name)
-    return float(struct.unpack(_FLOAT_FORMATS[name], lane.to_bytes(type_.bits // 8, "little"))[0])
+    return _FLOATS[name]
+
+
+def _number(lane: int, type_: Type) -> float:
+    return float(struct.unpack(_float(type_).packing, lane.to_bytes(type_.bits // 8, "little"))[0])
+
+
+def is_portable(lane: int, type_: Type) -> bool:
+    """The bits of a NaN that is computed differ between machines, and some flush a subnormal number to zero."""
+    number = _number(lane, type_)
+    return number == 0 or abs(number) >= _float(type_).smallest_normal
+
+
+def is_plain_nan(lane: int, type_: Type) -> bool:
+    """Whether it is the NaN that `__builtin_nan("")` gives."""
+    return lane.to_bytes(type_.bits // 8, "little") == struct.pack(_float(type_).packing, math.nan)
 
 
 class Spelling:
@@ -47,7 +76,8 @@ class Spelling:
         if type_.bits not in _INTEGERS:
             raise Inexpressible(format_type(type_))
         lane = self._scalar_name(type_.scalar, signed)
-        return self._defined(f"{lane}x{type_.lanes}", lane, f" __attribute__((ext_vector_type({type_.lanes})))")
+        stem = f"f{type_.bits}" if type_.kind == "float" else lane
+        return self._defined(f"{stem}x{type_.lanes}", lane, f" __attribute__((ext_vector_type({type_.lanes})))")
 
     def booleans(self, lanes: int) -> str:
         """A vector with one bit for each lane, which only a bitcast needs."""
@@ -55,9 +85,7 @@ class Spelling:
 
     def _scalar_name(self, type_: Type, signed: bool) -> str:
         if type_.kind == "float":
-            if format_type(type_) not in _FLOAT_FORMATS:
-                raise Inexpressible(format_type(type_))
-            return format_type(type_)
+            return _float(type_).name
         if type_.bits == 1:
             return "_Bool"
         if type_.bits > 128:
@@ -91,7 +119,7 @@ class Spelling:
 
     def _lane(self, lane: int, type_: Type) -> str:
         if type_.kind == "float":
-            return _float_text(float_of(lane, type_))
+            return _float_text(lane, type_)
         if type_.bits == 1 and type_.lanes:
             return str(-lane)
         if lane >> 64:
@@ -99,7 +127,10 @@ class Spelling:
         return str(lane) if lane < 256 else hex(lane)
 
 
-def _float_text(number: float) -> str:
-    if number != number:
-        raise Inexpressible("a NaN")
+def _float_text(lane: int, type_: Type) -> str:
+    if is_plain_nan(lane, type_):
+        return '__builtin_nan("")'
+    number = _number(lane, type_)
+    if math.isnan(number):
+        raise Inexpressible("a NaN with a sign or a payload")
     return repr(number).replace("inf", "__builtin_inf()")

@@ -63,7 +63,20 @@ def every_operation(type_, narrow, mask):
     return straight(f"{type_} %a, {type_} %b", *lines, f"%r = freeze {type_} %sum{len(steps)}", type_)
 
 
+def every_float_comparison():
+    predicates = ("oeq", "one", "olt", "ole", "ogt", "oge", "ord", "ueq", "une", "ult", "ule", "ugt", "uge", "uno")
+    lines = ["%real = sitofp <2 x i32> %n to <2 x float>", "%half = fmul <2 x float> %real, splat (float 0.5)", "%sum0 = fptosi <2 x float> %half to <2 x i32>"]  # fmt: skip
+    for index, predicate in enumerate(predicates):
+        lines += [
+            f"%c{index} = fcmp {predicate} <2 x float> %half, <float 0.5, float 0x7FF8000000000000>",
+            f"%bit{index} = select <2 x i1> %c{index}, <2 x i32> splat (i32 {1 << index}), <2 x i32> zeroinitializer",
+            f"%sum{index + 1} = xor <2 x i32> %sum{index}, %bit{index}",
+        ]
+    return straight("<2 x i32> %n", *lines, f"%r = freeze <2 x i32> %sum{len(predicates)}", "<2 x i32>")
+
+
 FUNCTIONS = {
+    "floats": every_float_comparison(),
     "i16": every_operation("i16", "i8", "i1"),
     "i12": every_operation("i12", "i5", "i1"),
     "i128": every_operation("i128", "i64", "i1"),

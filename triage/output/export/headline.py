@@ -111,7 +111,12 @@ def labels(finding: Finding) -> list[str]:
 def title(finding: Finding, function: Function | None, step: Step | None) -> str:
     """There is no `function` for a module that was kept whole."""
     tags = "".join(f"[{area}]" for area in areas(finding))
-    return f"{tags} {_summary(finding, _subject(function, step) if function else 'valid IR')}"
+    what = _subject(function, step) if function else "valid IR"
+    back_end = back_end_of(finding)
+    # An architecture that has both byte orders is taken to be little-endian.
+    if back_end and back_end.big_endian and back_end.fallback and not _is_shared(finding, back_end):
+        what += " (big-endian)"
+    return f"{tags} {_summary(finding, what)}"
 
 
 def _summary(finding: Finding, what: str) -> str:
