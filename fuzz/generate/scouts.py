@@ -3,7 +3,7 @@
 from fuzz.generate.builder import Builder
 from fuzz.generate.choices import Choices
 from fuzz.generate.expressions import Expressions
-from fuzz.generate.idioms import IDIOMS, build_idiom
+from fuzz.generate.idioms import build_idiom
 from fuzz.generate.swarm import Palette, Swarm, draw_swarm
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
@@ -13,19 +13,19 @@ _CASES_A_SWARM = 12
 _IDIOM_SHARE = 0.7
 
 
-def scouts(choices: Choices, dialect: Dialect, palette: Palette) -> list[Function]:
+def scouts(choices: Choices, dialect: Dialect, palette: Palette, idioms: tuple[str, ...]) -> list[Function]:
     """The cases of one swarm. The hazards add odd lanes, attributes and extra uses later, which would stop a fold."""
-    swarm = draw_swarm(choices, dialect, tuple(IDIOMS), palette)
+    swarm = draw_swarm(choices, dialect, idioms, palette)
     swarm = swarm.plain()._replace(flag_rate=swarm.flag_rate, textbook_rate=choices.one_of(0.4, 0.7, 0.9), size=4)
-    functions = (_scout(choices, swarm) for _ in range(_CASES_A_SWARM))
+    functions = (_scout(choices, swarm, idioms) for _ in range(_CASES_A_SWARM))
     return [tidy_names(function) for function in functions if function.size]
 
 
-def _scout(choices: Choices, swarm: Swarm) -> Function:
+def _scout(choices: Choices, swarm: Swarm, idioms: tuple[str, ...]) -> Function:
     builder = Builder(choices, swarm)
     expressions, type_ = Expressions(builder), choices.pick(swarm.types)
     if choices.chance(_IDIOM_SHARE):
-        result = build_idiom(expressions, choices.pick(tuple(IDIOMS)), type_)
+        result = build_idiom(expressions, choices.pick(idioms), type_)
     else:
         result = expressions.wrap(expressions.grow(type_, 2))
     return builder.finish(result.operand)

@@ -14,7 +14,7 @@ from fuzz.generate.avoidance import KnownFaults
 from fuzz.generate.cases import Case
 from fuzz.generate.choices import Choices, sampler
 from fuzz.generate.hazards.apply import FOR_BACK_ENDS, FOR_OPT, Hazards, in_turn, stacked
-from fuzz.generate.idioms import IDIOMS
+from fuzz.generate.idioms import IDIOMS, lanes
 from fuzz.generate.mutation import mutated
 from fuzz.generate.scouts import scouts
 from fuzz.generate.swarm import Palette, draw_swarm
@@ -35,6 +35,8 @@ _CPU_SECONDS = 60
 # A crash makes the rest of its batch run again, so a batch is not much larger than it must be.
 _CASES_A_PROCESS = 400
 _VARIANTS_AN_ENTRY = 16
+# These passes have nothing to do on most idioms.
+_ABOUT_LANES = ("vector-combine", "slp-vectorizer")
 _SWARMS_OF_SCOUTS = {Tool.OPT: 100, Tool.LLC: 16}
 
 
@@ -116,7 +118,10 @@ class Exploration(NamedTuple):
 
     def _scouts(self) -> list[list[Function]]:
         palettes: tuple[Palette, ...] = ("small",) if self.setup.tool is Tool.OPT else ("any", "scalar")
-        swarm_from = sampler(lambda choices: scouts(choices, self.dialect, choices.pick(palettes)))
+        idioms = tuple(IDIOMS)
+        if self.setup.component.name in _ABOUT_LANES:
+            palettes, idioms = ("any", "small"), tuple(lanes.IDIOMS)
+        swarm_from = sampler(lambda choices: scouts(choices, self.dialect, choices.pick(palettes), idioms))
         swarms = range(_SWARMS_OF_SCOUTS[self.setup.tool])
         return [[function] for number in swarms for function in swarm_from(f"{self.seed} {number}")]
 

@@ -52,6 +52,7 @@ FOR_OPT = (
     Hazards(
         (
             constants.undef_lane,
+            constants.poison_operand,
             constants.related_constant,
             operations.unrelated_opcode,
             operations.other_value,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fuzz.generate.hazards.types import widened
 from reference.ir import edit
 from reference.ir.function import UNUSED_LANE, Function, Instruction
-from reference.ir.values import POISON, UNDEF, Const, splat
+from reference.ir.values import POISON, UNDEF, Const, filled, splat
 
 # The largest and smallest immediates of the back ends' instructions, and the first numbers past them.
 _IMMEDIATE_EDGES = (15, 16, -16, -17, 127, 128, 255, 256, 2047, -2048, 4095, 4096, 65535, 2**31, 2**32 - 1)
@@ -82,6 +82,13 @@ def constant_argument(function: Function) -> Iterator[Function]:
 
 def poison_lane(function: Function, at: Instruction) -> Iterator[Function]:
     return _changing_vector_constants(function, at, lambda old: [(*old.lanes[:-1], POISON), (POISON, *old.lanes[1:])])
+
+
+def poison_operand(function: Function, at: Instruction) -> Iterator[Function]:
+    """Poison passes for any constant in a matcher, and for a value that is never poison in some analyses."""
+    for place, operand in enumerate(at.operands):
+        if operand.type.kind == "int":
+            yield edit.replace(function, at, edit.with_operand(at, place, filled(operand.type, POISON)))
 
 
 def undef_lane(function: Function, at: Instruction) -> Iterator[Function]:
