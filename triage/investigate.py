@@ -14,20 +14,24 @@ from oracles.registry import examine_one
 from oracles.setup import QUICK, THOROUGH, Setup
 from oracles.targets.opt import OPT
 from oracles.targets.target import Tool
+from oracles.verdict import Verdict
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
 from reference.ir.types import Type
 from reference.refinement.judgement import Kind
 from reference.syntax.printer import print_module
-from triage.finding import Culprit, Finding
+from triage.c_reproducer import c_reproducer
+from triage.finding import Culprit, Factor, Finding
 from triage.group import signature, upstream
 from triage.group.footprint import Footprint
 from triage.group.frames import stack_footprint, top_functions
 from triage.group.modules import module_finding, named_repeat
+from triage.group.ordinary import has_ordinary_types
 from triage.group.passing import with_plain_signature
 from triage.group.repeats import Known, recognise, with_same_cause
 from triage.reduce import modules
 from triage.reduce.flags import other_targets, with_plainest_flags
+from triage.reduce.impact import impact_of, on_ordinary_types
 from triage.reduce.interestingness import baseline_lacks
 from triage.reduce.stages import reduce_fully, reduce_roughly
 from triage.reduce.suspects import suspicion_of
@@ -72,28 +76,52 @@ def investigate(failure: AnyFailure, known: Sequence[Known] = (), *, in_full: bo
 
     failure = with_plainest_flags(failure)
     reduced = tidy_names(failure.function)
-    reproducers = (reduced, tidy_names(rough.function))
+    reproducers: tuple[Function, ...] = (reduced, tidy_names(rough.function))
     suspects, footprint = suspicion_of(failure, [rough.function])
     peers = [each for each in known if each.not_in_baseline == (failure.baseline is not None)]
     same = with_same_cause(footprint, failure.setup.oracle, peers)
-    # A smaller case goes on, since it may take the place of the row's own.
-    if same and reduced.size >= min((each.size for each in same.reproducers), default=0):
+    if same and not _is_better(reduced, same.reproducers):
         return Outcome(repeat=same.id, reproducers=reproducers, footprint=footprint)
 
-    verdict = examine_one(failure.setup, reduced, THOROUGH.starting_from(failure.verdict))
-    if not verdict.is_fault and not verdict.symptom.held_back:
+    smallest = failure.seen_again(failure.verdict, reduced)
+    ordinary = smallest if avoided else on_ordinary_types(smallest, (rough.function, original))
+    confirmed = _confirmed(ordinary, pass_name)
+    if not _is_finding(confirmed.verdict) and ordinary is not smallest:
+        confirmed = _confirmed(smallest, pass_name)
+    if not _is_finding(confirmed.verdict):
         if failure.verdict.symptom.never_finishes:
             return Outcome(reason="it was slow, but ended")
-        return Outcome(reason=verdict.detail or "it passed a closer look")
-    verdict = with_other_releases(failure.setup, reduced, cross_checked(failure.setup, reduced, verdict))
-    failure = failure.seen_again(replace(verdict, pass_name=pass_name or verdict.pass_name), reduced)
-    finding = replace(_finding(failure, original), suspects=suspects)
+        return Outcome(reason=confirmed.verdict.detail or "it passed a closer look")
+    finding = replace(_finding(confirmed, reduced, original), suspects=suspects)
+    reproducers = (*reproducers, confirmed.function)
     if finding.is_held_back:  # What may be our own mistake must not absorb what is LLVM's.
         return Outcome(finding, reproducers=reproducers)
     if finding.culprit is Culprit.LLVM and not failure.baseline:
         new = Known.of(replace(finding, id=1), reproducers, (footprint,) if footprint else ())
         finding.known_as, finding.upstream = upstream.known_as(failure.setup, new, original)
     return Outcome(finding, reproducers=reproducers, footprint=footprint)
+
+
+def _is_better(reduced: Function, others: Sequence[Function]) -> bool:
+    """Whether the case may take the place of a row's own, by being on ordinary types or smaller."""
+
+    def rank(function: Function) -> tuple[bool, int]:
+        return not has_ordinary_types(function), function.size
+
+    return all(rank(reduced) < rank(each) for each in others)
+
+
+def _is_finding(verdict: Verdict) -> bool:
+    return verdict.is_fault or verdict.symptom.held_back
+
+
+def _confirmed(failure: Failure, pass_name: str) -> Failure:
+    """The failure with the verdict of a thorough look, for which coverage is off."""
+    setup, function = failure.setup, tidy_names(failure.function)
+    verdict = examine_one(setup, function, THOROUGH.starting_from(failure.verdict))
+    if _is_finding(verdict):
+        verdict = with_other_releases(setup, function, cross_checked(setup, function, verdict))
+    return failure.seen_again(replace(verdict, pass_name=pass_name or verdict.pass_name), function)
 
 
 def _apart_from_passing(failure: Failure, known: Sequence[Known]) -> tuple[Failure, list[Type]]:
@@ -117,7 +145,7 @@ def _investigate_module(failure: ModuleFailure, known: Sequence[Known]) -> Outco
     if plain := modules.as_function(reduced):
         return investigate(plain, known)
     suspects = top_functions(reduced.setup, reduced.verdict)
-    finding = replace(module_finding(reduced, original=failure.text), suspects=suspects)
+    finding = replace(module_finding(reduced, original=failure.text), suspects=suspects, impact=impact_of(reduced))
     return Outcome(finding, footprint=stack_footprint(reduced.setup, reduced.verdict))
 
 
@@ -134,15 +162,16 @@ def _repeat_of(failure: Failure, known: Sequence[Known]) -> int | None:
     return recognise([failure], known, not_in_baseline=failure.baseline is not None)[0]
 
 
-def _finding(failure: Failure, original: Function) -> Finding:
+def _finding(failure: Failure, smallest: Function, original: Function) -> Finding:
+    """The key comes from the `smallest` form, which is the one that other sightings reduce to."""
     setup, function, verdict, baseline = failure.setup, failure.function, failure.verdict, failure.baseline
     toolchain, ours = setup.toolchain, setup.tool is Tool.REFERENCE
     also_on = other_targets(failure)
     needs_undef = verdict.kind is Kind.MISCOMPILE and not ours and has_undef(function)
-    key = signature.key(failure, generic=bool(also_on))
+    key = signature.key(replace(failure, function=smallest), generic=bool(also_on))
     finding = Finding(
         key=signature.qualified(key, needs_undef=needs_undef, not_in_baseline=baseline is not None),
-        kind=verdict.kind,
+        kind=Kind.HANG if verdict.symptom.never_finishes else verdict.kind,
         culprit=Culprit.REFERENCE if ours else Culprit.LLVM,
         target=OPT.name if ours else setup.target.name,
         flags=shlex.join(setup.flags),
@@ -168,7 +197,10 @@ def _finding(failure: Failure, original: Function) -> Finding:
         evidence=dict(verdict.evidence),
         also_on=also_on,
         seen_on=[toolchain.version],
+        impact=impact_of(failure),
     )
+    if c_reproducer(setup, function, verdict.failing_input, verdict.symptom, original):
+        finding.impact = finding.impact.with_factor(Factor.C_REPRODUCER)
     if found := verdict.counterexample:
         finding.input, finding.expect, finding.got = found.arguments, found.expect, found.got
         finding.lanes = list(found.lanes)

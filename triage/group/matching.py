@@ -23,6 +23,12 @@ _FAMILIES = {
     "saturate": ("uadd.sat", "sadd.sat", "usub.sat", "ssub.sat"),
     "saturating shift": ("ushl.sat", "sshl.sat"),
     "order": ("scmp", "ucmp"),
+    "fadd": ("fadd", "fsub"),
+    "fma": ("fma", "fmuladd"),
+    "float extreme": ("minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"),
+    "round": ("floor", "ceil", "ftrunc", "round", "roundeven", "rint", "nearbyint"),
+    "to integer": ("fptoui", "fptosi"),
+    "to float": ("uitofp", "sitofp"),
 }
 _FAMILY_OF = {op: name for name, ops in _FAMILIES.items() for op in ops}
 _USUAL_BITS = (1, 8, 16, 32, 64)
@@ -76,7 +82,7 @@ def type_weight(type_: Type) -> int:
         weight += 20_000
     if type_.lanes:
         weight += 5_000
-    if type_.bits not in _USUAL_BITS:
+    if type_.bits not in _USUAL_BITS or (type_.kind == "float" and type_.bits < 32):
         weight += 2_000
     if _has_odd_length(type_):
         weight += 1_000

@@ -17,6 +17,7 @@ from triage.group.matching import body, families, family, traits, type_class, ty
 # These only carry a value to the operation that is at fault.
 _PLUMBING = frozenset({"call", "extractvalue", "getelementptr", "freeze"})
 _INDEXED = ("extractelement", "insertelement")
+_MOVERS = frozenset({*_INDEXED, "shufflevector", "bitcast", "zext", "sext", "trunc", "phi"})
 _OPS_IN_A_TITLE = 5
 _MISSED_FOLD_TITLES = {
     Oracle.REFERENCE: "{target} misses {what}",
@@ -123,10 +124,12 @@ def _who(failure: Failure) -> str:
         return "the reference optimizer"
     if failure.setup.tool is Tool.OPT and failure.verdict.pass_name:
         return failure.verdict.pass_name
-    return failure.setup.target.name
+    return effective_target(failure.setup)
 
 
 def _what(function: Function) -> str:
     ops = list(dict.fromkeys(each.op.removeprefix("vector.") for each in _steps(function)))
+    # Where some have to be left out, those that only move or resize values go first.
+    shown = sorted(ops, key=lambda op: op in _MOVERS)[:_OPS_IN_A_TITLE]
     type_ = format_type(main_type(function))
-    return f"{', '.join(ops[:_OPS_IN_A_TITLE])} on {type_}" if ops else f"passing {type_}"
+    return f"{', '.join(op for op in ops if op in shown)} on {type_}" if ops else f"passing {type_}"

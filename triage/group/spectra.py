@@ -24,6 +24,7 @@ _SECONDS, _SECONDS_A_FUNCTION = 0.5, 0.02
 # shape of the case.
 _HELPER_NAME = re.compile(
     r"PatternMatch|^(std|__gnu_cxx)::|^operator|Builder(Base)?(<>)?::(Create|Insert|build)|Folder::|Worklist"
+    r"|demangle|get\w*Cost|TTIImpl|~|::(replace(Operand|Use|Value|InstUsesWith)|eraseInst\w*|Insert\w+|CombineTo)$"
     r"|^llvm::(AP(S?Int|Float|IntOps)|Small\w+|Dense\w+|\w*Set(Vector)?|MapVector|String\w+|Folding\w+|Bump\w+|detail"
     r"|hashing|hash_\w+|\w*ilist\w*|SymbolTable\w+|cl|sys|raw_\w+|(\w+_)?cast\w*|isa\w*|\w+_of|Twine|BitVector|[EM]VT|LLT"
     r"|Constant(?!Fold|Range)\w*|Value\w*|User?|Instruction|\w+Inst|\w+Operator|CallBase|\w*Type|DataLayout|Attr\w+"
@@ -32,7 +33,11 @@ _HELPER_NAME = re.compile(
 )
 _HELPER_FILE = re.compile(
     r"(AP(Int|Float)|AsmWriter|Attributes|AutoUpgrade|Constants|Instructions?|IRBuilder|LL(Parser|Lexer|VMContext\w*)"
-    r"|Function|Pass|PassManager|Metadata|Type|Value|\w*Verifier|\w*MC[A-Z]\w*|\w*(Asm|Inst)Printer\w*|CommandLine|Signals|ErrorHandling)\.cpp"
+    r"|Function|TypeFinder|Pass|PassManager|Metadata|Type|Value|\w*Verifier|\w*MC[A-Z]\w*|\w*(Asm|Inst)Printer\w*|CommandLine|Signals|ErrorHandling)\.cpp"
+)
+_CHANGES_CODE = re.compile(
+    r"::(Create|build[A-Z]|[rR]eplace[A-Z]|set(Operand|Has|Is|No|ShuffleMask)|swap(Operands|Values)|(copy|and)IRFlags"
+    r"|CombineTo|get(Machine)?Node$|get(VectorShuffle|SetCC|Select)$)|^llvm::User::operator"
 )
 
 
@@ -50,7 +55,7 @@ def bare_name(demangled: str) -> str:
     name, count = demangled.replace("(anonymous namespace)::", ""), 1
     while count:
         name, count = re.subn(r"<[^<>]*>", "", name)
-    return name.partition("(")[0].rpartition(" ")[2]
+    return name.partition("(")[0].replace("operator ", "operator_").rpartition(" ")[2]
 
 
 def all_blocks(setup: Setup, function: Function) -> Addresses:
@@ -87,8 +92,11 @@ def first_to_reach(setup: Setup, functions: Sequence[Function], blocks: Addresse
 
 def reached_by_each(setup: Setup, functions: Sequence[Function], blocks: Addresses) -> list[Addresses]:
     """A crash, or a pipeline in which functions cannot be told apart, costs a process for each function."""
-    if len(functions) > 1 and (together := _traced(setup, functions, blocks, every_function=True).by_function):
-        return together
+    if len(functions) > 1:
+        # The last function is also credited with what the tool does at the end, so a spare one takes that place.
+        together = _traced(setup, [*functions, functions[0]], blocks, every_function=True).by_function
+        if together:
+            return together[:-1]
     return [_traced(setup, [function], blocks).reached for function in functions]
 
 
@@ -99,3 +107,21 @@ def _traced(setup: Setup, functions: Sequence[Function], blocks: Addresses, *, e
     seconds = _SECONDS + _SECONDS_A_FUNCTION * len(functions)
     command, count = setup.text_command, len(functions)
     return trace(setup.toolchain, command, text, count, blocks, every_function=every_function, seconds=seconds)
+
+
+@lru_cache(maxsize=1 << 14)
+def changes_code(image: Image, block: int) -> bool:
+    """Whether the block calls something that makes, replaces or alters an instruction or a node."""
+    from iced_x86 import Decoder, FlowControl
+
+    function = int(image.functions_at(np.array([block], np.uint32))[0])
+    code = image.code(function)[block - int(image.starts[function]) :]
+    for instruction in Decoder(64, code, ip=block):
+        flow = instruction.flow_control
+        if flow in (FlowControl.CALL, FlowControl.UNCONDITIONAL_BRANCH):
+            callee = int(image.functions_at(np.array([instruction.near_branch_target], np.uint32))[0])
+            if callee != function and _CHANGES_CODE.search(bare_name(image.name(callee))):
+                return True
+        if flow not in (FlowControl.NEXT, FlowControl.CALL, FlowControl.INDIRECT_CALL):
+            break
+    return False

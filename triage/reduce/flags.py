@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 from oracles.failure import Failure
 from oracles.oracle import Oracle
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK, Setup
-from oracles.targets.flags import DEFAULT_LEVEL, VERIFY_MACHINE_CODE, without
-from oracles.targets.opt import EAGER_SLP
+from oracles.targets.flags import DEFAULT_LEVEL, option_of, without
 from oracles.targets.table import BACK_ENDS, completed
 from oracles.targets.target import Tool
 from triage.group.signature import signature_of_symptom
@@ -37,7 +37,15 @@ def _plainer_setups(setup: Setup) -> Iterator[Setup]:
 
 def _plainer_pipelines(setup: Setup) -> Iterator[Setup]:
     yield replace(setup, flags=tuple(flag for flag in setup.flags if not flag.startswith(("-mtriple", "-mattr"))))
-    yield replace(setup, flags=without(setup.flags, EAGER_SLP))
+    yield from _with_one_flag_less(setup, kept=("passes", "O", "mtriple"))
+
+
+def _with_one_flag_less(setup: Setup, kept: tuple[str, ...]) -> Iterator[Setup]:
+    """A flag whose value may be the next word stays, as do the target's own."""
+    for flag, following in zip_longest(setup.flags, setup.flags[1:], fillvalue="-"):
+        stands_alone = flag.startswith("-") and following.startswith("-")
+        if stands_alone and flag not in setup.target.flags and option_of(flag) not in kept:
+            yield replace(setup, flags=without(setup.flags, flag))
 
 
 def _plainer_back_ends(setup: Setup) -> Iterator[Setup]:
@@ -45,7 +53,7 @@ def _plainer_back_ends(setup: Setup) -> Iterator[Setup]:
     if target.fallback:
         shared = tuple(flag for flag in flags if target.flag_marker not in flag)
         yield replace(setup, target=BACK_ENDS[target.fallback], flags=completed(BACK_ENDS[target.fallback], shared))
-    yield replace(setup, flags=without(flags, VERIFY_MACHINE_CODE))
+    yield from _with_one_flag_less(setup, kept=("O", "mtriple", "march", "target-abi", "float-abi"))
     yield replace(setup, flags=tuple(DEFAULT_LEVEL if flag in ("-O0", "-O1", "-O3") else flag for flag in flags))
     # A target lists its variations from the plainest up, so those before the one in use are tried.
     plain = without(flags, *(flag for variation in target.variations for flag in variation))

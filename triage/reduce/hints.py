@@ -1,12 +1,14 @@
 """The values of the last failing run, by name, so that a candidate can be tried on the same ones."""
 
+from oracles.compiler.machine_form import on_machine
 from oracles.failure import Failure
+from oracles.targets.target import Tool
 from reference.ir.function import Function
-from reference.ir.retyping import refitted
 from reference.ir.values import POISON, Const, Input, Operand, Ref, filled
 from reference.refinement.counterexample import Trace
 from reference.refinement.judgement import Aspect
 from reference.semantics.langref import LangRef
+from triage.reduce.floats import refitted
 
 
 class Hints:
@@ -17,6 +19,8 @@ class Hints:
         self._next_name = 0
         self.wrong_lane = found.lanes[0] if found and found.lanes else 0
         if found:
+            if failure.setup.tool is Tool.LLC:
+                function = on_machine(failure.setup, function)
             # A value in a loop has many steps, and the first one counts.
             for step, value in Trace(function, found.input, LangRef(), function).steps:
                 self._values.setdefault(step.name, value)

@@ -1,6 +1,6 @@
 """The interestingness test: does a candidate fail in the way that the case did?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from oracles.failure import Failure
@@ -10,9 +10,7 @@ from oracles.symptom import Breakdown, Symptom
 from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.ir.function import Function
-from reference.ir.types import Type
 from reference.refinement.judgement import Aspect, Kind
-from triage.group.passing import passes_like
 from triage.reduce.hints import Hints
 
 # This is ten times what a tool needs for one small function. The end result must then outlast THOROUGH.
@@ -55,14 +53,14 @@ class InterestingnessTest:
     failure: Failure
     # With this, any node that cannot be selected counts as the same fault.
     loosely: bool = False
-    # Types that are known to be passed wrongly. A candidate that passes one would fail for that reason.
-    avoided: Sequence[Type] = ()
+    # Only the candidates that this allows are tried.
+    allows: Callable[[Function], bool] | None = None
 
     def __call__(self, candidates: Sequence[Function], hints: Hints) -> Failure | None:
         return next(self.failures(candidates, hints), None)
 
     def failures(self, candidates: Sequence[Function], hints: Hints) -> Iterator[Failure]:
-        allowed = [each for each in candidates if not any(passes_like(each, type_) for type_ in self.avoided)]
+        allowed = [each for each in candidates if not self.allows or self.allows(each)]
         for function, verdict in self.verdicts(allowed, hints):
             if self.is_alike(verdict):
                 smaller = self.failure.seen_again(verdict, function)

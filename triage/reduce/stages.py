@@ -14,6 +14,7 @@ from reference.ir.function import Function
 from reference.ir.types import Type
 from reference.ir.validate import is_valid
 from triage.group.footprint import is_one_operation_at_a_machine_type
+from triage.group.passing import passes_like
 from triage.reduce import steps
 from triage.reduce.hints import Hints
 from triage.reduce.interestingness import InterestingnessTest
@@ -27,12 +28,12 @@ _WIDESPREAD = 3
 
 def reduce_roughly(failure: Failure, avoided: Sequence[Type] = ()) -> Failure:
     """Only remove code. The types and operations that stay are the case's own."""
-    return _reduce(InterestingnessTest(failure, loosely=True, avoided=avoided), STRUCTURE)
+    return _reduce(InterestingnessTest(failure, loosely=True, allows=partial(_passes_none_of, avoided)), STRUCTURE)
 
 
 def reduce_fully(failure: Failure, avoided: Sequence[Type] = ()) -> Failure:
     """Make the types, operations and constants plainer too."""
-    test, chosen = InterestingnessTest(failure, avoided=avoided), list(EVERYTHING)
+    test, chosen = InterestingnessTest(failure, allows=partial(_passes_none_of, avoided)), list(EVERYTHING)
     # LLVM has separate code for each operation at each machine type, so a change to either may find another fault.
     if is_one_operation_at_a_machine_type(failure.function):
         chosen.remove(steps.plainer_operations)
@@ -45,6 +46,11 @@ def _reduce(test: InterestingnessTest, chosen: Sequence[Step]) -> Failure:
     setup = test.failure.setup
     reducer = Reducer(test, setup.toolchain.dialect, _SECONDS_A_STAGE)
     return reducer.reduce(test.failure, (*chosen, partial(_rewritten_by_opt, setup)))
+
+
+def _passes_none_of(avoided: Sequence[Type], function: Function) -> bool:
+    """The `avoided` types are known to be passed wrongly, so a function that passes one would fail for that."""
+    return not any(passes_like(function, type_) for type_ in avoided)
 
 
 def _is_widespread(test: InterestingnessTest) -> bool:

@@ -7,6 +7,7 @@ from reference.ir.function import PLAIN, Block, Function, Instruction, Param
 from reference.ir.opcodes import EFFECTS, OPCODES, SHIFTS, TERMINATORS
 from reference.ir.types import VOID
 from reference.ir.values import POISON, UNDEF, Const, Ref, filled, splat
+from triage.reduce import floats
 from triage.reduce.hints import Hints
 from triage.reduce.weight import PREDICATES
 
@@ -15,9 +16,11 @@ _PLAINER = {
     "fshl": [("shl", (0, 2))],
     "fshr": [("lshr", (1, 2))],
     "select": [("and", (0, 1)), ("or", (0, 2))],
+    "fma": [("fmul", (0, 1)), ("fadd", (0, 2))],
+    "fmuladd": [("fmul", (0, 1)), ("fadd", (0, 2))],
 }
 _MADE_OF_SHIFTS = ("fshl", "fshr", "ushl.sat", "sshl.sat")
-_PLAIN_OPS = ("add", "sub", "and", "or", "shl", "lshr")
+_PLAIN_OPS = ("add", "sub", "and", "or", "shl", "lshr", "fadd", "fneg")
 
 
 def less_code(function: Function, hints: Hints) -> Iterator[Function]:
@@ -106,8 +109,8 @@ def plainer_operations(function: Function, _: Hints) -> Iterator[Function]:
         if each.op in _MADE_OF_SHIFTS:  # The inner shift's own operand is not in the IR, so all ones stand in.
             operands = (splat(each.type, -1), each.operands[-1])
             yield from (edit.replace(function, each, Instruction(each.name, op, each.type, operands)) for op in SHIFTS)
-        if each.op == "icmp":
-            yield from (edit.replace(function, each, each._replace(predicate=other)) for other in PREDICATES[:4])
+        for other in PREDICATES.get(each.op, ())[:4]:
+            yield edit.replace(function, each, each._replace(predicate=other))
         for op in _related_ops(each.op):
             flags = tuple(flag for flag in each.flags if flag in OPCODES[op].flags)
             yield edit.replace(function, each, each._replace(op=op, flags=flags))
@@ -150,12 +153,16 @@ def plainer_constants(function: Function, _: Hints) -> Iterator[Function]:
 
 def _plainer(constant: Const) -> Iterator[Const]:
     type_, distinct = constant.type, sorted(set(constant.lanes))
-    yield from (splat(type_, number) for number in (0, 1, -1, 2))
+    if type_.kind == "float":
+        plain = floats.plain_lanes(type_)
+    else:
+        plain = tuple(number & type_.ones for number in (0, 1, -1, 2))
+    yield from (filled(type_, lane) for lane in plain)
     yield from (filled(type_, lane) for lane in distinct[:6])
     if len(distinct) == 1:
         return
     for old in distinct[:6]:
-        for new in (0, 1, distinct[-1]):
+        for new in (*plain[:2], distinct[-1]):
             yield Const(type_, tuple(new if lane == old else lane for lane in constant.lanes))
 
 

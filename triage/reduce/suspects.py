@@ -27,6 +27,7 @@ _COMMON_WITHIN = 8
 # Analyses and folders answer the questions of many folds, and are at fault less often than those that ask.
 _ANALYSES = ("ValueTracking", "KnownBits", "ConstantRange", "ConstantFold", "InstructionSimplify", "VectorUtils")
 _SHARE_OF_AN_ANALYSIS, _SHARE_OUTSIDE_THE_COMPONENT = 0.3, 0.1
+_WITHOUT_A_CHANGE = 0.1
 _MOST_BLOCKS = 16
 
 Weights = NDArray[np.float64]
@@ -56,7 +57,8 @@ class Spectrum(NamedTuple):
 
     @property
     def is_particular(self) -> NDArray[np.bool_]:
-        return (self.failing >= 0.75) & (self.unlike <= 2) & np.isinf(self.first_ordinary)
+        few = max(self.unlike.max(initial=0) / 3, 2)
+        return (self.failing >= 0.75) & (self.unlike <= few) & (self.first_ordinary >= len(_ordinary()) / 2)
 
 
 def suspicion_of(failure: Failure, relatives: Sequence[Function] = ()) -> Suspicion:
@@ -104,13 +106,19 @@ def ranked(failure: Failure, spectrum: Spectrum) -> Suspicion:
     names = [image.name(each) for each in functions]
     weights = spectrum.weights * [_prior(image, failure.setup, each) for each in functions]
     scores: dict[str, float] = defaultdict(float)
-    for name, weight in zip(names, weights.tolist(), strict=True):
+    changing: dict[str, float] = defaultdict(float)
+    for name, block, weight in zip(names, spectrum.blocks.tolist(), weights.tolist(), strict=True):
         scores[name] += weight
+        if weight > changing[name] and spectra.changes_code(image, block):
+            changing[name] = weight
+    # A fold that only tried to match may run many rare blocks too, but none that changes the code.
+    scores = {name: score**0.5 * (_WITHOUT_A_CHANGE + changing[name]) for name, score in scores.items()}
     suspects = sorted((name for name in scores if scores[name]), key=lambda name: -scores[name])[:MAX_SUSPECTS]
     # The footprint lies in the first suspect that has blocks which are particular to the fault.
     for suspect in suspects[:2]:
         places = np.flatnonzero(spectrum.is_particular & (np.array(names) == suspect))
         if len(places):
+            places = places[weights[places] >= weights[places].max() / 3]
             heaviest = places[np.argsort(-weights[places], kind="stable")[:_MOST_BLOCKS]]
             blocks, symptom = frozenset(spectrum.blocks[heaviest].tolist()), str(failure.verdict.symptom)
             return Suspicion(suspects, footprint.of_blocks(image.digest, blocks, symptom, failure.function))

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from reference.ir import edit, retyping
 from reference.ir.function import Function, Instruction
-from reference.ir.types import Type
+from reference.ir.types import Type, real
 from reference.ir.values import Const
+from triage.reduce import floats
 from triage.reduce.hints import Hints
 
 _WIDTHS = (8, 16, 32, 64, 1, 2, 3, 4, 5, 6, 7)
+_CASTS = ("zext", "sext", "trunc", "bitcast", "fpext", "fptrunc")
 _LANE_COUNTS = (0, 2, 4, 8, 16, 3, 5, 6, 10, 12)
 
 
@@ -34,6 +36,37 @@ def plainer_types(function: Function, hints: Hints) -> Iterator[Function]:
                 yield with_types(function, {widths[0]: bits}, {counts[0]: max(total // bits, 1)}, 0)
     if function.scalable:
         yield retyping.at_vscale(function, 1)
+    yield from _other_formats(function)
+
+
+def ordinary_types(function: Function) -> Iterator[Function]:
+    """Candidates in which all odd widths and lane counts have changed at once. Most of them are larger."""
+    types = function.types()
+    widths = sorted({type_.bits for type_ in types if type_.kind == "int"})
+    counts = {type_.lanes for type_ in types if type_.lanes}
+    rounded = {old: min(max(1 << (old - 1).bit_length(), 8), 64) for old in widths}
+    # A width of 1 may be that of a condition, which has to stay, or that of the data.
+    for changed in ([old for old in widths if old > 1], widths):
+        for factor in (1, 2, 4):
+            widths_to = {old: min(rounded[old] * factor, 64) for old in changed}
+            yield with_types(function, widths_to, {old: max(1 << (old - 1).bit_length(), 2) for old in counts})
+            yield from (with_types(function, widths_to, dict.fromkeys(counts, new)) for new in (0, 4, 8, 16))
+    yield from _other_formats(function)
+
+
+def _other_formats(function: Function) -> Iterator[Function]:
+    formats = sorted({type_.scalar for type_ in function.types() if type_.kind == "float"})
+    for new in (real(32), real(64)):
+        yield from (_with_formats(function, {old: new}) for old in formats if old != new)
+    if len(formats) == 2:
+        yield _with_formats(function, dict(zip(formats, (real(32), real(64)), strict=True)))
+
+
+def _with_formats(function: Function, formats: Mapping[Type, Type]) -> Function:
+    def new_type(old: Type) -> Type:
+        return old.with_format(formats[old.scalar].format) if old.scalar in formats else old
+
+    return edit.name_callees_by_type(_without_idle_steps(retyping.retype(function, new_type, floats.refitted)))
 
 
 def _rarest_lane(constant: Const) -> int:
@@ -73,7 +106,7 @@ def _mask_rule(new_type: Callable[[Type], Type]) -> Callable[[Instruction, Type]
 def _without_idle_steps(function: Function) -> Function:
     """A cast to the same type, or a lane of what is now a scalar, is the value itself."""
     for each in list(function.instructions()):
-        idle = each.op in ("zext", "sext", "trunc", "bitcast") and each.operands[0].type == each.type
+        idle = each.op in _CASTS and each.operands[0].type == each.type
         on_lanes = each.op in ("extractelement", "insertelement", "shufflevector") or each.op.startswith("vector.")
         if idle or (on_lanes and not each.operands[0].type.lanes):
             current = edit.definitions(function)[each.name]

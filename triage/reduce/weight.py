@@ -8,9 +8,14 @@ from reference.ir.opcodes import OPCODES
 from reference.ir.validate import has_narrow_index
 from reference.ir.values import POISON, UNDEF, Const, Ref
 from triage.group.matching import type_weight
+from triage.reduce import floats
 
 _OP_RANKS = {op: rank for rank, op in enumerate(("ret", "br", *OPCODES))}
-PREDICATES = ("eq", "ne", "ult", "slt", "ugt", "sgt", "ule", "sle", "uge", "sge")
+# From the plainest on. A predicate that is not here weighs more than all that are.
+PREDICATES = {
+    "icmp": ("eq", "ne", "ult", "slt", "ugt", "sgt", "ule", "sle", "uge", "sge"),
+    "fcmp": ("oeq", "une", "olt", "ogt"),
+}
 
 
 class Weight(NamedTuple):
@@ -47,10 +52,14 @@ def weight(function: Function) -> Weight:
         types=sum(type_weight(each.type) for each in body) + sum(type_weight(operand.type) for operand in operands),
         opcodes=sum(_OP_RANKS.get(each.op, len(_OP_RANKS)) for each in body),
         constants_and_second_uses=len(constants) + len(names) - len(set(names)),
-        predicates=sum(PREDICATES.index(each.predicate) for each in body if each.op == "icmp"),
+        predicates=sum(_rank(each.predicate, PREDICATES[each.op]) for each in body if each.op in PREDICATES),
         constant_values=sum(map(_constant_weight, constants)),
         indices=sum(_index_weight(lane, index) for each in body for lane, index in enumerate(each.indices)),
     )
+
+
+def _rank(item: object, plainest_first: tuple[object, ...]) -> int:
+    return plainest_first.index(item) if item in plainest_first else len(plainest_first)
 
 
 def _count_flags_and_attributes(function: Function, body: list[Instruction]) -> int:
@@ -68,6 +77,8 @@ def _constant_weight(constant: Const) -> int:
     def lane_weight(lane: int) -> int:
         if lane in (POISON, UNDEF):
             return 3
+        if constant.type.kind == "float":
+            return _rank(lane, floats.plain_lanes(constant.type))
         as_positive = 2 * lane.bit_length()
         as_negative = 2 * (constant.type.ones - lane).bit_length() + 3
         return min(as_positive, as_negative)

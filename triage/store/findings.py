@@ -178,7 +178,8 @@ def add(database: Database, found: Finding, hits: int = 1) -> tuple[Finding, boo
     back = is_back(old, found.llvm)
     # Once a person has acted on a case, it stays as they saw it.
     untouched = old.status is Status.NEW and not old.bisection
-    if back or (untouched and found.size < old.size and found.llvm == old.llvm):
+    is_better = (found.impact.score, -found.size) > (old.impact.score, -old.size)
+    if back or (untouched and is_better and found.llvm == old.llvm):
         kept = {name: getattr(old, name) for name in ("id", "hits", "link", "note", "seen_on", "first_seen")}
         kept |= {name: getattr(old, name) for name in ("known_as", "upstream") if getattr(old, name) and not back}
         _write(database, replace(found, **kept, run=found.run if back else old.run))
