@@ -28,6 +28,8 @@ from triage.store.database import Database, transaction
 
 # Confirming and reducing get this share of the CPU. The head start is for a run's first findings.
 _TRIAGE_SHARE, _TRIAGE_HEAD_START = 0.2, 30
+# Each new finding earns about what it cost, so that the share limits only the time that goes to repeats.
+_TRIAGE_SECONDS_A_FINDING = 4
 # For this many seconds after the deadline a reduction may still begin, and after that many all work is cut off.
 _LAST_START, _GRACE = 10, 22
 _SECONDS_BETWEEN_SAVES = 5
@@ -99,7 +101,8 @@ class Coordinator:
             return self._urgent.popleft()
         if self._self_tests_left:
             return None
-        affordable = stages[Stage.TRIAGE] < _TRIAGE_HEAD_START + _TRIAGE_SHARE * sum(stages.values())
+        earned = _TRIAGE_HEAD_START + _TRIAGE_SECONDS_A_FINDING * len(self._statistics.new_findings)
+        affordable = stages[Stage.TRIAGE] < earned + _TRIAGE_SHARE * sum(stages.values())
         # Reducing many at once would mostly reduce one fault many times.
         in_turn = self._investigations_out <= self._workers.capacity // 4
         # Seeds are not counted as cases, and their failures alone could take all of a short run.
