@@ -4,10 +4,13 @@ import math
 from collections.abc import Sequence
 from itertools import count
 
-from oracles.harness.record import Signature, Slot
+from oracles.harness.call_log import MARK, callees_of, entry_for
+from oracles.harness.record import Signature
+from oracles.harness.slots import Slot
+from oracles.machines.base import GUARDED_PAGES, PAGE_BYTES
 from oracles.targets.flags import cpu_attributes
 from reference.ir.function import Function
-from reference.ir.types import Type, format_type
+from reference.ir.types import PTR, Type, format_type
 from reference.syntax.dialect import Dialect
 from reference.syntax.printer import Printer
 
@@ -26,7 +29,6 @@ def callers_module(cases: Sequence[tuple[Function, Signature]], dialect: Dialect
     callers: dict[tuple[Signature, tuple[str, ...]], str] = {}
     declared: dict[str, str] = {}
     lines, entries = [], []
-    printer = Printer(dialect)
     for function, signature in cases:
         # Features decide which registers hold the arguments, so a caller has those of its function.
         cpu = cpu_attributes(function.attributes)
@@ -37,12 +39,8 @@ def callers_module(cases: Sequence[tuple[Function, Signature]], dialect: Dialect
         declared[function.name] = f"declare {result} @{function.name}({params})"
         own_type = pointer_to(f"{result} ({params})", dialect)
         entries += [f"{caller_type} @{callers[signature, cpu]}", f"{own_type} @{function.name}"]
-        for call in function.instructions():
-            if call.op == "call":
-                printer.instruction(call)
     lines += declared.values()
-    # The functions that the cases call get empty bodies, so that the program links.
-    lines += map(_with_empty_body, printer.declarations.values())
+    lines += _support([function for function, _ in cases], dialect)
     table = ",\n  ".join(f"{byte_pointer} bitcast ({entry} to {byte_pointer})" for entry in entries)
     return "\n".join([*lines, f"@cases = constant [{len(entries)} x {byte_pointer}] [\n  {table}]\n"])
 
@@ -52,8 +50,8 @@ def inlined_module(function: Function, signature: Signature, dialect: Dialect) -
     printer, byte_pointer = Printer(dialect), pointer_to("i8", dialect)
     inlined = function._replace(attributes=(*function.attributes, "alwaysinline"))
     definition = printer.function(inlined, " internal")
-    own = {each.callee for each in function.instructions() if each.op == "call"}
-    called = [_with_empty_body(line) if name in own else line for name, line in printer.declarations.items()]
+    own = callees_of(function)
+    called = [line for name, line in printer.declarations.items() if name not in own] + _support([function], dialect)
     caller = _Caller(signature, dialect, by_lane=True).text(
         "caller", cpu_attributes(function.attributes), function.name
     )
@@ -62,8 +60,17 @@ def inlined_module(function: Function, signature: Signature, dialect: Dialect) -
     return "\n".join([definition, *called, caller, f"@cases = constant [2 x {byte_pointer}] {table}\n"])
 
 
-def _with_empty_body(declaration: str) -> str:
-    return f"define{declaration.removeprefix('declare').rstrip()} {{ ret void }}"
+def _support(functions: Sequence[Function], dialect: Dialect) -> list[str]:
+    """What callers need of the runtime, and a body for each callee, which writes its arguments into the log."""
+    byte_pointer = pointer_to("i8", dialect)
+    lines = [
+        f"declare {byte_pointer} @move_in(i32, {byte_pointer}, i32)",
+        f"declare void @move_out(i32, {byte_pointer}, i32)",
+        f"@log.next = internal global {byte_pointer} null",
+        "@log.room = internal global i32 0",
+    ]
+    callees = {name: types for function in functions for name, types in callees_of(function).items()}
+    return lines + [_Callee(dialect, by_lane=False).text(name, types) for name, types in callees.items()]
 
 
 def _passed(slot: Slot, dialect: Dialect) -> str:
@@ -75,26 +82,14 @@ def _function_type(signature: Signature, dialect: Dialect) -> tuple[str, str]:
     return result, ", ".join(_passed(slot, dialect) for slot in signature.arguments)
 
 
-class _Caller:
-    def __init__(self, signature: Signature, dialect: Dialect, by_lane: bool) -> None:
-        self.signature, self.dialect, self.by_lane = signature, dialect, by_lane
+class _Body:
+    """The instructions of a function that reads and writes slots, whose offsets count from `%record`."""
+
+    def __init__(self, dialect: Dialect, by_lane: bool) -> None:
+        self.dialect, self.by_lane = dialect, by_lane
         self.bytes = pointer_to("i8", dialect)
         self.lines: list[str] = []
         self.serials = count()
-
-    def text(self, name: str, attributes: Sequence[str], direct: str = "") -> str:
-        """The caller calls its first argument, or else the function that `direct` names."""
-        slots, returned = self.signature.arguments, self.signature.result
-        result, params = _function_type(self.signature, self.dialect)
-        arguments = ", ".join(f"{_passed(slot, self.dialect)}{slot.abi} {self._argument(slot)}" for slot in slots)
-        callee = f"@{direct}" if direct else self._cast("%function", f"{result} ({params})")
-        if returned:
-            self._store_result(returned, self._emit(f"call{returned.abi} {result} {callee}({arguments})"))
-        else:
-            self.lines.append(f"call void {callee}({arguments})")
-        body = "".join(f"  {line}\n" for line in self.lines)
-        head = f"define void @{name}({self.bytes} %function, {self.bytes} %record)"
-        return " ".join((head, "nounwind", *attributes, f"{{\n{body}  ret void\n}}"))
 
     def _emit(self, text: str) -> str:
         name = f"%t{next(self.serials)}"
@@ -133,8 +128,72 @@ class _Caller:
         lanes = slot.held.lanes if self.by_lane else 0
         return [(lane, slot.offset + lane * slot.bits // 8) for lane in range(lanes)]
 
+    def _store_slot(self, slot: Slot, value: str) -> None:
+        if not self._lanes(slot):
+            self._store(value, slot.type, slot.bits, slot.offset)
+        for lane, offset in self._lanes(slot):
+            scalar = self._emit(f"extractelement {format_type(slot.type)} {value}, i32 {lane}")
+            self._store(scalar, slot.type.scalar, slot.bits, offset)
+
+    def _point_the_log_at(self, address: str, room: object) -> None:
+        self.lines.append(f"store {self.bytes} {address}, {pointer_to(self.bytes, self.dialect)} @log.next")
+        self.lines.append(f"store i32 {room}, {pointer_to('i32', self.dialect)} @log.room")
+
+
+class _Callee(_Body):
+    def text(self, name: str, types: tuple[Type, ...]) -> str:
+        """It has no attribute such as `zeroext`, since the functions that share it need not agree on those."""
+        entry = entry_for(types, False)
+        spelled = [self.bytes if type_ == PTR else format_type(type_) for type_ in types]
+        params = ", ".join(f"{type_} %a{index}" for index, type_ in enumerate(spelled))
+        self.lines += [
+            f"%record = load {self.bytes}, {pointer_to(self.bytes, self.dialect)} @log.next",
+            f"%room = load i32, {pointer_to('i32', self.dialect)} @log.room",
+            f"%fits = icmp uge i32 %room, {entry.size}",
+            "br i1 %fits, label %write, label %exit",
+            "write:",
+            f"store i8 {MARK}, {self.bytes} %record",
+        ]
+        for index, slot in enumerate(entry.slots):
+            if slot:
+                self._store_slot(slot, f"%a{index}")
+        self._point_the_log_at(self._address(entry.size), self._emit(f"sub i32 %room, {entry.size}"))
+        body = "".join(f"  {line}\n" for line in (*self.lines, "br label %exit", "exit:", "ret void"))
+        return f"define void @{name}({params}) nounwind {{\n{body}}}"
+
+
+class _Caller(_Body):
+    def __init__(self, signature: Signature, dialect: Dialect, by_lane: bool) -> None:
+        super().__init__(dialect, by_lane)
+        self.signature = signature
+        # The blocks of memory that get a page of their own for the call.
+        self.paged = [slot for slot in signature.arguments if 0 < len(slot.window) <= PAGE_BYTES][:GUARDED_PAGES]
+
+    def text(self, name: str, attributes: Sequence[str], direct: str = "") -> str:
+        """The caller calls its first argument, or else the function that `direct` names."""
+        slots, returned = self.signature.arguments, self.signature.result
+        result, params = _function_type(self.signature, self.dialect)
+        self._point_the_log_at(self._address(self.signature.log.start), len(self.signature.log))
+        arguments = ", ".join(f"{_passed(slot, self.dialect)}{slot.abi} {self._argument(slot)}" for slot in slots)
+        callee = f"@{direct}" if direct else self._cast("%function", f"{result} ({params})")
+        if returned:
+            self._store_slot(returned, self._emit(f"call{returned.abi} {result} {callee}({arguments})"))
+        else:
+            self.lines.append(f"call void {callee}({arguments})")
+        for slot in self.paged:
+            self.lines.append(f"call void @move_out({self._window(slot)})")
+        body = "".join(f"  {line}\n" for line in self.lines)
+        head = f"define void @{name}({self.bytes} %function, {self.bytes} %record)"
+        return " ".join((head, "nounwind", *attributes, f"{{\n{body}  ret void\n}}"))
+
+    def _window(self, slot: Slot) -> str:
+        return f"i32 {self.paged.index(slot)}, {self.bytes} {self._address(slot.window.start)}, i32 {len(slot.window)}"
+
     def _argument(self, slot: Slot) -> str:
         type_ = slot.type
+        if slot in self.paged:
+            moved = self._emit(f"call {self.bytes} @move_in({self._window(slot)})")
+            return self._emit(f"getelementptr i8, {self.bytes} {moved}, i32 {slot.offset - slot.window.start}")
         if type_.kind == "ptr":
             return self._address(slot.offset)
         if not self._lanes(slot):
@@ -144,10 +203,3 @@ class _Caller:
             scalar = f"{format_type(type_.scalar)} {self._load(type_.scalar, slot.bits, offset)}"
             vector = self._emit(f"insertelement {format_type(type_)} {vector}, {scalar}, i32 {lane}")
         return vector
-
-    def _store_result(self, slot: Slot, value: str) -> None:
-        if not self._lanes(slot):
-            self._store(value, slot.type, slot.bits, slot.offset)
-        for lane, offset in self._lanes(slot):
-            scalar = self._emit(f"extractelement {format_type(slot.type)} {value}, i32 {lane}")
-            self._store(scalar, slot.type.scalar, slot.bits, offset)

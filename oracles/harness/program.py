@@ -43,8 +43,8 @@ def compiled(toolchain: Toolchain, flags: Flags, text: str, seconds: float) -> b
 
 
 @lru_cache(maxsize=256)
-def _runtime(toolchain: Toolchain, linux: LinuxStartUp | None, flags: Flags) -> bytes:
-    return compiled(toolchain, flags, runtime_module(toolchain.dialect, linux), 60)
+def _runtime(toolchain: Toolchain, linux: LinuxStartUp | None, pages_address: int, flags: Flags) -> bytes:
+    return compiled(toolchain, flags, runtime_module(toolchain.dialect, linux, pages_address), 60)
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def program_of(setup: Setup, objects: Sequence[bytes]) -> Iterator[Program]:
     """One of the objects must define the table `@cases`."""
     back_end = setup.back_end
     start_up = back_end.linux if back_end.machine.process_command else None
-    runtime = _runtime(setup.toolchain, start_up, plain_flags(setup.flags))
+    runtime = _runtime(setup.toolchain, start_up, back_end.machine.pages_address, plain_flags(setup.flags))
     with linked(setup, [*objects, runtime]) as path, stage(Stage.EMULATION):
         yield Program(back_end, path)
 

@@ -5,89 +5,58 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reference.algebra.arrays import Array, ArrayBits, Arrays
+from oracles.harness.call_log import log_size
+from oracles.harness.slots import Slot as Slot
+from oracles.harness.slots import as_bytes, definite_bits, stored_bits, value_bits
+from reference.algebra.arrays import Array
+from reference.ir.extents import extents
 from reference.ir.function import Function
 from reference.ir.types import VOID, Type
-from reference.ir.values import Const
 from reference.refinement.samples import Samples
 from reference.semantics.interpreter import Outcome
 from reference.syntax.printer import abi_words
 
 ALIGNMENT = 64
-_ALGEBRA = Arrays(mark_choices=False)
 _GARBAGE_PATTERNS = 7
 
 
-class Slot(NamedTuple):
-    """The place of one argument, or of the result, in a record."""
-
-    # The type in the function's signature, and its ABI attributes such as `zeroext`.
-    type: Type
-    abi: str
-    # The type of the contents, which for a pointer is the memory behind it, and the width of one stored lane.
-    held: Type
-    bits: int
-    offset: int
-    big_endian: bool = False
-
-    @property
-    def end(self) -> int:
-        return self.offset + self.held.count * self.bits // 8
-
-
 class Signature(NamedTuple):
-    """Functions with one signature share a caller."""
+    """Functions with one signature share a caller. `log` is where callees write down their arguments."""
 
     arguments: tuple[Slot, ...]
     result: Slot | None
     stride: int
     big_endian: bool = False
+    log: range = range(0)
 
 
-def _stored_bits(type_: Type, *, garbage: bool) -> int:
-    """A whole register lane, so that a narrow argument has high bits to fill with garbage."""
-    bits = max(8, 1 << (type_.bits - 1).bit_length())
-    if not garbage or type_.kind != "int" or type_.scalable:
-        return bits
-    return max(bits, min(64, 128 >> (type_.count - 1).bit_length()))
+def _rounded_up(size: int, alignment: int) -> int:
+    return size + -size % alignment
 
 
-def signature_of(function: Function, held: tuple[Type, ...], result: Type) -> Signature:
-    """`held` and `result` are the function's types with `vscale` fixed and pointers followed."""
-    slots: list[Slot] = []
-    big_endian = function.layout.big_endian
-
-    def add(type_: Type, abi: str, contents: Type, bits: int) -> None:
-        start = slots[-1].end if slots else 0
-        if slots and slots[-1].type.kind == "ptr":
-            start += 1  # A gap after each block of memory shows a store that goes too far.
-        alignment = ALIGNMENT if type_.kind == "ptr" else 16
-        padding = -start % alignment
-        slots.append(Slot(type_, abi, contents, bits, start + padding, big_endian))
-
+def signature_of(function: Function, fixed: Function, held: tuple[Type, ...]) -> Signature:
+    """`fixed` is the function with `vscale` fixed, and `held` its arguments' types with pointers followed."""
+    big_endian, blocks = function.layout.big_endian, extents(fixed)
+    arguments, result, end = [], None, 0
     for param, contents in zip(function.params, held, strict=True):
-        bits = contents.bits if param.type.kind == "ptr" else _stored_bits(param.type, garbage=True)
-        add(param.type, abi_words(param.attributes), contents, bits)
-    if result != VOID:
-        add(function.result, abi_words(function.result_attributes), result, _stored_bits(result, garbage=False))
-    end = slots[-1].end if slots else 0
-    stride = (end // ALIGNMENT + 1) * ALIGNMENT
-    return Signature(tuple(slots[: len(held)]), slots[-1] if result != VOID else None, stride, big_endian)
-
-
-def _as_bytes(lanes: Array, slot: Slot) -> Array:
-    """The lanes as they lie in memory, with a row for each input."""
-    if slot.bits in (8, 16, 32, 64):
-        order = ">" if slot.big_endian else "<"
-        return np.ascontiguousarray(lanes.T, f"{order}u{slot.bits // 8}").view(np.uint8)
-    cut: Any = ArrayBits(_ALGEBRA, slot.bits, lanes.astype(object)).regroup(8)
-    rows = np.asarray(cut.data.T, np.uint8)
-    return rows.reshape(len(rows), -1, slot.bits // 8)[..., ::-1].reshape(rows.shape) if slot.big_endian else rows
-
-
-@lru_cache(maxsize=1024)
-def _value_bits(slot: Slot) -> Array:
-    return _as_bytes(np.full((slot.held.count, 1), slot.held.ones, object), slot)
+        abi = abi_words(param.attributes)
+        if param.type.kind == "ptr":
+            size = _rounded_up(contents.total_bits // 8, blocks[param.name].align)
+            # A gap on each side of a block shows a store that goes too far, even on a machine without pages.
+            start = _rounded_up(end, ALIGNMENT)
+            window = range(start, start + _rounded_up(size + 1, ALIGNMENT))
+            arguments.append(Slot(param.type, abi, contents, contents.bits, window.stop - size, big_endian, window))
+            end = window.stop + 1
+        else:
+            bits = stored_bits(param.type, garbage=True)
+            arguments.append(Slot(param.type, abi, contents, bits, _rounded_up(end, 16), big_endian))
+            end = arguments[-1].end
+    if fixed.result != VOID:
+        abi, bits = abi_words(function.result_attributes), stored_bits(fixed.result, garbage=False)
+        result = Slot(function.result, abi, fixed.result, bits, _rounded_up(end, 16), big_endian)
+        end = result.end
+    log = range(_rounded_up(end, 16), _rounded_up(end, 16) + log_size(function))
+    return Signature(tuple(arguments), result, _rounded_up(max(end, log.stop - 1) + 1, ALIGNMENT), big_endian, log)
 
 
 @lru_cache(maxsize=64)
@@ -102,8 +71,8 @@ def pack(signature: Signature, samples: Samples, *, garbage: bool = True) -> Arr
     records = np.zeros((samples.count, signature.stride), np.uint8)
     used = np.zeros(signature.stride, np.uint8)
     for slot, lanes in zip(signature.arguments, samples.lanes, strict=True):
-        records[:, slot.offset : slot.end] = _as_bytes(lanes, slot)
-        used[slot.offset : slot.end] = _value_bits(slot)
+        records[:, slot.offset : slot.end] = as_bytes(lanes, slot)
+        used[slot.offset : slot.end] = value_bits(slot)
     if not garbage:
         return records
     patterns = _garbage(signature.stride)[records.sum(axis=1) % _GARBAGE_PATTERNS]
@@ -116,19 +85,11 @@ def expected(signature: Signature, records: Array, outcome: Outcome) -> tuple[Ar
     written: list[tuple[Slot, Any]] = []
     for block, memory in outcome.memory.items():
         slot = signature.arguments[int(block)]
-        as_bytes = slot._replace(held=Type("int", 8, slot.end - slot.offset), bits=8)
-        written.append((as_bytes, memory.bytes))
+        in_bytes = slot._replace(held=Type("int", 8, slot.end - slot.offset), bits=8)
+        written.append((in_bytes, memory.bytes))
     if signature.result and outcome.result:
         written.append((signature.result, outcome.result))
     for slot, value in written:
-        bits, poison = value.bits.spread(slot.held.count), value.poison.spread(slot.held.count)
-        wanted[:, slot.offset : slot.end] = _as_bytes(bits.data, slot)
-        definite = ~(poison.possible() | bits.vagueness)
-        matters[:, slot.offset : slot.end] = definite.T.repeat(slot.bits // 8, axis=1) * _value_bits(slot)
+        wanted[:, slot.offset : slot.end] = as_bytes(value.bits.spread(slot.held.count).data, slot)
+        matters[:, slot.offset : slot.end] = definite_bits(value, slot)
     return wanted, matters
-
-
-def unpack(slot: Slot, record: Array) -> Const:
-    whole = int.from_bytes(record[slot.offset : slot.end].tobytes(), "big" if slot.big_endian else "little")
-    lanes = tuple(whole >> (lane * slot.bits) & slot.held.ones for lane in range(slot.held.count))
-    return Const(slot.held, lanes[::-1] if slot.big_endian else lanes)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from oracles.harness.callers import pointer_to
+from oracles.machines.base import GUARDED_PAGES, PAGE_BYTES
 from oracles.targets.target import LinuxStartUp
 from reference.syntax.dialect import Dialect
 
@@ -35,6 +36,7 @@ exit:
 _SERVE = """
 @header = internal global [3 x i32] zeroinitializer
 @buffer = internal global [{size} x i8] zeroinitializer, align 64
+@pages = internal global [{all_pages} x i8] zeroinitializer, align {page}
 declare {word} @syscall3({word}, {bytes}, {word}, {word})
 define void @serve() nounwind {{
 entry:
@@ -43,7 +45,15 @@ entry:
   %at0 = getelementptr [3 x i32], {header} @header, i32 0, i32 0
   %at1 = getelementptr [3 x i32], {header} @header, i32 0, i32 1
   %at2 = getelementptr [3 x i32], {header} @header, i32 0, i32 2
-  br label %wait
+  br label %guard
+guard:
+  %offset = phi i32 [ {page}, %entry ], [ %further, %guard ]
+  %after = getelementptr i8, {bytes} {pages}, i32 %offset
+  %address = ptrtoint {bytes} %after to {word}
+  call {word} @syscall3({word} %address, {bytes} inttoptr ({word} {page} to {bytes}), {word} 0, {word} {mprotect})
+  %further = add i32 %offset, {pair}
+  %more = icmp ult i32 %further, {all_pages}
+  br i1 %more, label %guard, label %wait
 wait:
   %got = call {word} @syscall3({word} 0, {bytes} %header, {word} 12, {word} {read})
   switch {word} %got, label %exit [ {word} 12, label %job ]
@@ -61,6 +71,49 @@ exit:
   call {word} @syscall3({word} 0, {bytes} null, {word} 0, {word} {exit})
   unreachable
 }}
+"""
+
+# For a call, a window of the record is copied to the end of a page, so that an access past it traps.
+_MOVE = """
+define internal void @copy({bytes} %to, {bytes} %from, i32 %size) nounwind noinline {{
+entry:
+  br label %loop
+loop:
+  %offset = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %source = getelementptr i8, {bytes} %from, i32 %offset
+  %target = getelementptr i8, {bytes} %to, i32 %offset
+  %source.word = bitcast {bytes} %source to {word}
+  %target.word = bitcast {bytes} %target to {word}
+  %word = load volatile i64, {word} %source.word, align 8
+  store volatile i64 %word, {word} %target.word, align 8
+  %next = add i32 %offset, 8
+  %done = icmp eq i32 %next, %size
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}}
+define internal {bytes} @place(i32 %page, i32 %size) nounwind {{
+  %start = mul i32 %page, {pair}
+  %end = add i32 %start, {page}
+  %offset = sub i32 %end, %size
+  %place = getelementptr i8, {bytes} {pages}, i32 %offset
+  ret {bytes} %place
+}}
+define {bytes} @move_in(i32 %page, {bytes} %window, i32 %size) nounwind {{
+  %place = call {bytes} @place(i32 %page, i32 %size)
+  call void @copy({bytes} %place, {bytes} %window, i32 %size)
+  ret {bytes} %place
+}}
+define void @move_out(i32 %page, {bytes} %window, i32 %size) nounwind {{
+  %place = call {bytes} @place(i32 %page, i32 %size)
+  call void @copy({bytes} %window, {bytes} %place, i32 %size)
+  ret void
+}}
+"""
+
+_STAY = """
+define {bytes} @move_in(i32 %page, {bytes} %window, i32 %size) nounwind {{ ret {bytes} %window }}
+define void @move_out(i32 %page, {bytes} %window, i32 %size) nounwind {{ ret void }}
 """
 
 # The helpers go a bit at a time, since anything quicker would be compiled into a call to itself.
@@ -185,8 +238,11 @@ def _arm_helpers() -> Iterator[str]:
     yield _RENAMED.format(name="lmul", helper="muldi3", bits=64, second=64)
 
 
-def runtime_module(dialect: Dialect, linux: LinuxStartUp | None) -> str:
-    """With `linux`, the program is a process that reads its jobs from standard input."""
+def runtime_module(dialect: Dialect, linux: LinuxStartUp | None, pages_address: int = 0) -> str:
+    """With `linux`, the program is a process that reads its jobs from standard input.
+
+    Otherwise blocks of memory are moved only if the machine has mapped pages for them, at `pages_address`.
+    """
 
     def pointer(pointee: str) -> str:
         return pointer_to(pointee, dialect)
@@ -202,6 +258,12 @@ def runtime_module(dialect: Dialect, linux: LinuxStartUp | None) -> str:
         ),
         *_helpers(128),
     ]
+    all_pages = 2 * GUARDED_PAGES * PAGE_BYTES
+    own_pages = f"bitcast ({pointer(f'[{all_pages} x i8]')} @pages to {byte_pointer})"
+    pages = own_pages if linux else f"inttoptr (i64 {pages_address} to {byte_pointer})"
+    paging = {"pages": pages, "all_pages": all_pages, "page": PAGE_BYTES, "pair": 2 * PAGE_BYTES}
+    moves = _MOVE if linux or pages_address else _STAY
+    parts.append(moves.format(bytes=byte_pointer, word=pointer("i64"), **paging))
     if linux and linux.arm_helpers:
         parts += _arm_helpers()
     if linux:
@@ -219,6 +281,8 @@ def runtime_module(dialect: Dialect, linux: LinuxStartUp | None) -> str:
                 read=linux.read,
                 write=linux.write,
                 exit=linux.exit,
+                mprotect=linux.mprotect,
+                **paging,
             )
         )
     return "\n".join(parts)

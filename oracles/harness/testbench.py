@@ -8,8 +8,11 @@ from typing import Any
 import numpy as np
 
 from oracles.cpu_time import Stage, stage
-from oracles.harness.record import Signature, expected, pack, signature_of, unpack
+from oracles.harness.call_log import call_difference, expect_calls
+from oracles.harness.record import Signature, expected, pack, signature_of
+from oracles.harness.slots import unpack
 from oracles.harness.subnormals import near_subnormals
+from oracles.harness.undef_bits import settled_result
 from oracles.machines.base import Job, Trap
 from oracles.setup import Options
 from reference.algebra.arrays import Array
@@ -25,10 +28,13 @@ from reference.syntax.constants import format_input
 
 # With fewer defined inputs than this, a campaign asks Z3 for more.
 _FEW_INPUTS = 2
+# Up to LLVM 15 a broken range is undefined behaviour, so no back end is given such an input.
+_LANGREF = LangRef(broken_range_is_undefined=True)
 
 
 @dataclass(frozen=True)
 class Testbench:
+    function: Function
     # The function with `vscale` fixed at the machine's value.
     fixed: Function
     signature: Signature
@@ -47,15 +53,20 @@ class Testbench:
         A machine that is `flushing` subnormals gets no input that comes near one.
         """
         fixed = at_vscale(function, samples.layout.vscale)
-        signature = signature_of(function, samples.layout.types, fixed.result)
-        # Up to LLVM 15 a broken range is undefined behaviour, so no back end is given such an input.
-        outcome = samples.run(fixed, LangRef(broken_range_is_undefined=True))
+        signature = signature_of(function, fixed, samples.layout.types)
+        outcome = samples.run(fixed, _LANGREF)
+        if outcome.result:
+            outcome.result = settled_result(fixed, samples, _LANGREF, outcome.result)
         records = pack(signature, samples, garbage=garbage)
         wanted, matters = expected(signature, records, outcome)
+        if signature.log:
+            expect_calls(function, signature.log, outcome, wanted, matters)
         skipped: Any = outcome.undefined | outcome.cut
         usable = ~near_subnormals(fixed, samples) if flushing else np.ones(samples.count, bool)
         columns = np.flatnonzero(~skipped.possible()[0] & usable)
-        return Testbench(fixed, signature, samples, columns, records[columns], wanted[columns], matters[columns])
+        return Testbench(
+            function, fixed, signature, samples, columns, records[columns], wanted[columns], matters[columns]
+        )
 
     def job(self, case: int, rows: slice = slice(None)) -> Job:
         return Job(case, self.signature.stride, self.records[rows].tobytes(), self.signature.big_endian)
@@ -71,6 +82,8 @@ class Testbench:
         """`after` is that row's record as the code left it, or a trap."""
         given = self.input(row)
         trace = Trace(self.fixed, given, LangRef(), self.fixed)
+        if trace.outcome.result:
+            trace.outcome.result = settled_result(self.fixed, Samples.of([given]), LangRef(), trace.outcome.result)
         aspect, expect, got, lanes = self._difference(trace, row, after)
         arguments = format_input(self.fixed, given)
         return Counterexample(given, arguments, aspect, expect, got, lanes, source_trace=trace.lines())
@@ -89,6 +102,9 @@ class Testbench:
             if wrong[slot.offset : slot.end].any():
                 right = constant_of(memory.contents(), slot.held)
                 return Aspect.MEMORY, *contrast(right, unpack(slot, record), "ptr to ")
+        log = self.signature.log
+        if wrong[log.start : log.stop].any():
+            return Aspect.CALL, *call_difference(self.function, log, trace.outcome, record, wrong), ()
         return Aspect.MEMORY, trace.result_text(), "a store outside the memory that the function may write", ()
 
 

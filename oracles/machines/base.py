@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+# A machine with pages has this many for blocks of memory, each followed by an unmapped one. None has larger pages.
+GUARDED_PAGES, PAGE_BYTES = 8, 65536
+
 
 class Job(NamedTuple):
     """Records to run through one entry of the table of cases."""
@@ -51,6 +54,8 @@ class Machine(NamedTuple):
     process_command: Callable[[Path], list[str]] | None = None
     # The words that an exported script puts before a Linux program in order to run it.
     shell_words: str = ""
+    # The address of the guarded pages, for an emulator that maps them itself. A process makes its own.
+    pages_address: int = 0
     # The first lld that can link for it.
     linker_since: int = 0
     # A real CPU needs no check before LLVM is blamed, and nor does a machine whose second way has agreed.

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from oracles.machines.base import ILLEGAL_INSTRUCTION, TIMEOUT, Job, Machine, Runner, Trap
+from oracles.machines.base import GUARDED_PAGES, ILLEGAL_INSTRUCTION, PAGE_BYTES, TIMEOUT, Job, Machine, Runner, Trap
 
 _PAGE = 0x10000
 # The stack's addresses have few bits set, so that a wild offset leaves it even where it is `or`ed in.
 _RETURN, _STACK, _RECORDS = 0x1000_0000, 0x7000_0010_0000, 0x6000_0000_0000
+_GUARDED = 0x5000_0000_0000
 _STACK_BYTES = 1 << 20
 _ENABLE_NEON = 3 << 20
 
@@ -38,6 +39,8 @@ def _load(program: Path, _: bool) -> Runner:
         cpu.mem_map(_RETURN, _PAGE)
         cpu.mem_map(_STACK - _STACK_BYTES, _STACK_BYTES, writable)
         cpu.mem_map(_RECORDS, _pages(max(len(job.records) for job in jobs)), writable)
+        for page in range(GUARDED_PAGES):
+            cpu.mem_map(_GUARDED + 2 * page * PAGE_BYTES, PAGE_BYTES, writable)
         cpu.reg_write(arm.UC_ARM64_REG_CPACR_EL1, _ENABLE_NEON)
         registers = [getattr(arm, f"UC_ARM64_REG_{name}") for name in ("X0", "X1", "X2", "X3", "SP", "LR")]
         for job in jobs:
@@ -57,4 +60,11 @@ def _load(program: Path, _: bool) -> Runner:
     return run
 
 
-MACHINE = Machine("ld.lld", ("-static",), _load, entry_flags=("--entry=run",), shell_words="qemu-aarch64 -cpu max")
+MACHINE = Machine(
+    "ld.lld",
+    ("-static",),
+    _load,
+    entry_flags=("--entry=run",),
+    pages_address=_GUARDED,
+    shell_words="qemu-aarch64 -cpu max",
+)

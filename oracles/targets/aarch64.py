@@ -33,7 +33,7 @@ AARCH64 = BackEnd(
     assembly=AssemblySyntax(comment="//", free=_COPIES, calls="bl|b", traps="brk|udf"),
     machine=unicorn_aarch64.MACHINE,
     emulated=_UNICORN,
-    linux=LinuxStartUp("_start: bl serve; syscall3: mov x8, x3; svc 0; ret", read=63, write=64, exit=93),
+    linux=LinuxStartUp("_start: bl serve; syscall3: mov x8, x3; svc 0; ret", read=63, write=64, exit=93, mprotect=226),
     upstream_name="AArch64",
 )
 

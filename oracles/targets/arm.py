@@ -52,7 +52,7 @@ _LITTLE_ENDIAN = BackEnd(
     machine=_LITTLE.machine(),
     obstacle=_LITTLE.obstacle,
     emulated=Emulated(frozenset(_FEATURES.split()), cpus=frozenset(_CPUS.split())),
-    linux=LinuxStartUp(_START_UP, read=3, write=4, exit=1, word_bits=32, arm_helpers=True),
+    linux=LinuxStartUp(_START_UP, read=3, write=4, exit=1, mprotect=125, word_bits=32, arm_helpers=True),
     upstream_name="ARM",
 )
 

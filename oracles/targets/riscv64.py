@@ -57,6 +57,6 @@ RISCV64 = BackEnd(
     obstacle=_qemu(2).obstacle,
     emulated=Emulated(_FEATURES, cpus=frozenset({"generic", "generic-rv64"})),
     emulator_audit=qemu_riscv_audit.miscomputed,
-    linux=LinuxStartUp("_start: call serve; syscall3: mv a7, a3; ecall; ret", read=63, write=64, exit=93),
+    linux=LinuxStartUp("_start: call serve; syscall3: mv a7, a3; ecall; ret", read=63, write=64, exit=93, mprotect=226),
     upstream_name="RISC-V",
 )

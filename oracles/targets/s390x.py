@@ -31,6 +31,6 @@ S390X = BackEnd(
     machine=_QEMU.machine(linker_since=19),
     obstacle=_QEMU.obstacle,
     emulated=Emulated(frozenset(_FEATURES.split()), cpus=frozenset(_CPUS.split())),
-    linux=LinuxStartUp(_START_UP, read=3, write=4, exit=1),
+    linux=LinuxStartUp(_START_UP, read=3, write=4, exit=1, mprotect=125),
     upstream_name="SystemZ",
 )

@@ -64,6 +64,7 @@ class LinuxStartUp(NamedTuple):
     read: int
     write: int
     exit: int
+    mprotect: int
     word_bits: int = 64
     # Whether the compiler calls helpers by the names of Arm's run-time ABI.
     arm_helpers: bool = False

@@ -83,6 +83,8 @@ X86_64 = BackEnd(
     assembly=AssemblySyntax(comment="# ", free=_FREE, calls="call[lq]?|jmp", traps="ud2"),
     machine=NATIVE,
     obstacle=_obstacle,
-    linux=LinuxStartUp("_start: call serve; syscall3: mov %rcx, %rax; syscall; ret", read=0, write=1, exit=60),
+    linux=LinuxStartUp(
+        "_start: call serve; syscall3: mov %rcx, %rax; syscall; ret", read=0, write=1, exit=60, mprotect=10
+    ),
     upstream_name="X86",
 )
