@@ -11,7 +11,7 @@ from oracles.compiler.machine_form import on_machine
 from oracles.compiler.portability import refused_by_back_end
 from oracles.harness.callers import callers_module
 from oracles.harness.emulator_check import Trial, emulator_checked, other_releases_remark
-from oracles.harness.program import OBJECT_FILE, CannotBuild, ModuleRunner, program
+from oracles.harness.program import OBJECT_FILE, CannotBuild, MissingHelpers, ModuleRunner, program
 from oracles.harness.record import ALIGNMENT
 from oracles.harness.runs import simplified, wrong_run_among, wrong_run_in
 from oracles.harness.testbench import Testbench, testbench_for
@@ -30,6 +30,11 @@ from reference.syntax.parser import parse_module
 
 # Under this key, the evidence of a miscompile has the `vscale` of the machine that showed it.
 VSCALE_EVIDENCE = "vscale"
+_CONVERSIONS = """
+define float @wider(i16 %a) { %n = bitcast i16 %a to NARROW  %r = fpext NARROW %n to float  ret float %r }
+define i16 @narrower(float %a) { %n = fptrunc float %a to NARROW  %r = bitcast NARROW %n to i16  ret i16 %r }
+"""
+_REMAINDER = "define float @f(float %a, float %b) { %r = frem float %a, %b  ret float %r }"
 _TRIVIAL = """
 define i32 @sum(i32 %a) { %r = add i32 %a, 7  ret i32 %r }
 define i128 @product(i128 %a, i128 %b) { %r = mul i128 %a, %b  ret i128 %r }
@@ -54,6 +59,8 @@ def examine(setup: Setup, functions: Sequence[Function], options: Options) -> It
         spoiling = _flags_for_listings_only(setup) if verdict.is_fault else ()
         if spoiling and _has_listing(setup, function):
             verdict = _not_run(f"even a trivial function does not run with {' '.join(spoiling)}")
+        if verdict.counterexample and (narrow := _misfitting_format(setup, function)):
+            verdict = _not_run(f"the runtime library does not pass {narrow} as this code does")
         if options.thorough and verdict.counterexample:
             verdict = _confirmed(setup, _trial(setup, function, verdict), options)
         yield verdict
@@ -109,13 +116,49 @@ def _compile_and_run(setup: Setup, batch: Sequence[Function], options: Options) 
     try:
         verdicts = _run(setup, objects, cases)
     except (CannotBuild, InvalidProgram) as error:
-        if len(cases) == 1:
-            yield cases[0].function.name, _unrunnable(setup, error)
-        else:
-            for part in pieces_of([case.function for case in cases], 4):
-                yield from _compile_and_run(setup, part, options)
+        yield from _in_parts(setup, [case.function for case in cases], error, options)
     else:
         yield from zip((case.function.name for case in cases), verdicts, strict=True)
+
+
+def _in_parts(
+    setup: Setup, functions: Sequence[Function], error: CannotBuild | InvalidProgram, options: Options
+) -> Iterator[tuple[str, Verdict]]:
+    """After a program of these functions could not be built or loaded."""
+    if len(functions) == 1:
+        yield functions[0].name, _unrunnable(setup, error)
+        return
+    others = list(functions)
+    if isinstance(error, MissingHelpers):
+        for function, listing in zip(functions, assemblies(setup, functions, options), strict=True):
+            if isinstance(listing, Assembly) and (called := listing.mentions(error.names)):
+                others.remove(function)
+                yield function.name, _unrunnable(setup, MissingHelpers(called, error.cause))
+    for part in pieces_of(others, 4) if len(others) == len(functions) else [others]:
+        yield from _compile_and_run(setup, part, options)
+
+
+@lru_cache(maxsize=256)
+def _library_misfits(setup: Setup, format_name: str) -> bool:
+    """Whether the plainest calls of the runtime library go wrong. It has the hard-float ABI of recent releases."""
+    text = _REMAINDER if format_name == "float" else _CONVERSIONS.replace("NARROW", format_name)
+    batch = numbered([on_machine(setup, probe) for probe in parse_module(text).functions.values()])
+    verdicts = dict(_compile_and_run(setup, batch, QUICK))
+    return any(_calls_helpers(setup, probe) for probe in batch if verdicts[probe.name].counterexample)
+
+
+def _calls_helpers(setup: Setup, function: Function) -> bool:
+    (listing,) = assemblies(setup, [function], QUICK)
+    return isinstance(listing, Assembly) and listing.calls_helpers
+
+
+def _misfitting_format(setup: Setup, function: Function) -> str:
+    floats = [type_ for type_ in function.types() if type_.kind == "float"]
+    # A caller may need helpers merely to pass the narrow formats.
+    doubted = {type_.format.name for type_ in floats if type_.bits == 16}
+    if floats and _calls_helpers(setup, function):
+        doubted.add("float")
+    return next((name for name in sorted(doubted) if _library_misfits(setup, name)), "")
 
 
 def _testbenches(setup: Setup, function: Function, options: Options) -> dict[int, Testbench]:

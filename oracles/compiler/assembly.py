@@ -28,6 +28,11 @@ class Assembly(NamedTuple):
         """Whether the mnemonic of some instruction matches a regular expression."""
         return re.search(rf"^ +({mnemonics})( |$)", self.text, re.MULTILINE) is not None
 
+    def mentions(self, symbols: frozenset[str]) -> frozenset[str]:
+        """Those of the symbols that some operand names."""
+        operands = (line.strip().partition(" ")[2] for line in self.text.splitlines())
+        return symbols.intersection(re.findall(r"\w+", " ".join(operands)))
+
     def beats(self, other: "Assembly") -> bool:
         same_shape = bool(self.cost.in_loops) == bool(other.cost.in_loops)
         return same_shape and not self.calls_helpers and not other.calls_helpers and self.cost.beats(other.cost)

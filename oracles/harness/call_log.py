@@ -12,6 +12,7 @@ from reference.algebra.arrays import Array
 from reference.ir.function import Function
 from reference.ir.types import Type
 from reference.refinement.counterexample import constant_of
+from reference.refinement.open_bits import nearest
 from reference.semantics.interpreter import Outcome
 from reference.syntax.constants import format_constant
 
@@ -87,7 +88,8 @@ def call_difference(function: Function, log: range, outcome: Outcome, record: Ar
         if not wrong[start : start + entry.size].any():
             continue
         pairs = [(slot, value) for slot, value in zip(entry.slots, call.arguments, strict=True) if slot]
-        right = ", ".join(format_constant(constant_of(value, slot.held)) for slot, value in pairs)
-        seen = ", ".join(format_constant(unpack(slot, record[start:])) for slot, _ in pairs)
+        got = [(value, unpack(slot, record[start:])) for slot, value in pairs]
+        right = ", ".join(format_constant(nearest(value, constant_of(value, each.type), each)) for value, each in got)
+        seen = ", ".join(format_constant(each) for _, each in got)
         return f"calls @{call.callee}({right})", "no such call" if wrong[start] else f"calls @{call.callee}({seen})"
     return "no further call", "a further call"

@@ -1,5 +1,6 @@
 """An emulator can be wrong too. So before LLVM is blamed, other builds of the function must clear the emulator."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -29,6 +30,7 @@ from reference.syntax.dialect import features_of
 from reference.syntax.printer import print_module
 
 _SCALARISE = "-passes=always-inline,function(scalarizer)"
+_VECTOR_INTRINSIC = re.compile(r"call .*@llvm\.[\w.]*\.v\d+")
 _SECONDS = 10
 # Each release that is compared costs about half a second.
 _RELEASES_TO_COMPARE = 3
@@ -59,20 +61,30 @@ class Trial:
         """The same, with the function inlined into its caller and taken apart, so that no vector is passed either."""
         if not self._can_run(setup):
             return None
-        fixed, given = at_vscale(self.function, self.given.vscale), self.given._replace(vscale=0)
-        testbench = Testbench.of(fixed, Samples.of([given]))
-        text = inlined_module(with_plain_bitcasts(fixed), testbench.signature, setup.toolchain.dialect)
-        # `opt` folds by the module's byte order, and takes the default one from no triple.
-        layout = 'target datalayout = "E"\n' if setup.back_end.big_endian else ""
-        scalar = process.run([setup.toolchain.opt, "-S", _SCALARISE], (layout + text).encode(), _SECONDS)
-        if not scalar.ok:
+        testbench = self._fixed_testbench()
+        text = self._scalarised(setup, testbench)
+        if text is None:
             return None
         try:
-            text = scalar.output.decode(errors="replace").replace(layout, "")
             with program_of(setup, [compiled(setup.toolchain, setup.flags, text, _SECONDS)]) as linked:
                 return _runs_right(linked.runner(self.vscale), testbench)
         except (CannotBuild, InvalidProgram):
             return None
+
+    def stays_vector_code(self, setup: Setup) -> bool:
+        """Whether it has an intrinsic that the scalarizer cannot take apart, such as a reduction."""
+        return bool(_VECTOR_INTRINSIC.search(self._scalarised(setup, self._fixed_testbench()) or ""))
+
+    def _fixed_testbench(self) -> Testbench:
+        fixed = at_vscale(self.function, self.given.vscale)
+        return Testbench.of(fixed, Samples.of([self.given._replace(vscale=0)]))
+
+    def _scalarised(self, setup: Setup, testbench: Testbench) -> str | None:
+        text = inlined_module(with_plain_bitcasts(testbench.fixed), testbench.signature, setup.toolchain.dialect)
+        # `opt` folds by the module's byte order, and takes the default one from no triple.
+        layout = 'target datalayout = "E"\n' if setup.back_end.big_endian else ""
+        scalar = process.run([setup.toolchain.opt, "-S", _SCALARISE], (layout + text).encode(), _SECONDS)
+        return scalar.output.decode(errors="replace").replace(layout, "") if scalar.ok else None
 
     def _can_run(self, setup: Setup) -> bool:
         expressible = features_of(self.function) <= setup.toolchain.dialect
@@ -109,7 +121,8 @@ def _what_clears_the_emulator(setup: Setup, trial: Trial) -> str:
     bare = replace(trial, function=without_cpu(trial.function))
     has_options = plain.flags[:-1] != abi_flags(setup.flags) or cpu_flags(trial.function.attributes)
     if has_options and bare.is_right_scalarised(plain):
-        return ""
+        # Only with those features left out is an intrinsic that the scalarizer keeps built from plainer instructions.
+        return "at -O0 without optional features, it is right on this emulator" if bare.stays_vector_code(plain) else ""
     for toolchain in islice(_other_toolchains(setup.toolchain), _RELEASES_TO_COMPARE):
         if trial.is_right_scalarised(replace(_with_flags(setup, abi_flags(setup.flags), "-O0"), toolchain=toolchain)):
             return f"scalarised at -O0 by LLVM {toolchain.version}, it is right on this emulator"

@@ -1,5 +1,6 @@
 """Build a program from compiled functions, their callers and the runtime."""
 
+import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -8,7 +9,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from oracles.cpu_time import Stage, stage
+from oracles.errors import ToolError
 from oracles.harness.callers import callers_module
+from oracles.harness.library import library_for
 from oracles.harness.record import Signature
 from oracles.harness.runtime import runtime_module
 from oracles.llvm import process
@@ -20,13 +23,23 @@ from oracles.setup import Setup
 from oracles.targets.flags import Flags, abi_flags
 from oracles.targets.target import BackEnd, LinuxStartUp
 from reference.ir.function import Function
+from reference.syntax.printer import print_module
 
 OBJECT_FILE = ("-filetype=obj", "-o", "-")
+_UNDEFINED_SYMBOL = re.compile(r"undefined symbol: (\S+)")
 _SECONDS, _SECONDS_A_CASE = 2, 0.01
 
 
 class CannotBuild(Exception):
     """The callers did not compile, or the program did not link. Neither is the function's fault."""
+
+
+class MissingHelpers(CannotBuild):
+    """The code calls functions that no runtime library at hand defines."""
+
+    def __init__(self, names: frozenset[str], cause: str) -> None:
+        super().__init__(f"it calls {', '.join(sorted(names))}: {cause}")
+        self.names, self.cause = names, cause
 
 
 def plain_flags(flags: Flags) -> Flags:
@@ -51,6 +64,8 @@ def _runtime(toolchain: Toolchain, linux: LinuxStartUp | None, pages_address: in
 class Program:
     back_end: BackEnd
     path: Path
+    # The runtime library that it was linked with, if it needed one.
+    library: Path | None
 
     def runner(self, vscale: int = 0, *, second_opinion: bool = False) -> Runner:
         return self.back_end.machine_at(vscale).load(self.path, second_opinion)
@@ -80,8 +95,18 @@ def program_of(setup: Setup, objects: Sequence[bytes]) -> Iterator[Program]:
     back_end = setup.back_end
     start_up = back_end.linux if back_end.machine.process_command else None
     runtime = _runtime(setup.toolchain, start_up, back_end.machine.pages_address, plain_flags(setup.flags))
-    with linked(setup, [*objects, runtime]) as path, stage(Stage.EMULATION):
-        yield Program(back_end, path)
+    with _linked(setup, [*objects, runtime]) as made, stage(Stage.EMULATION):
+        yield made
+
+
+def library_needed(setup: Setup, function: Function, signature: Signature) -> Path | None:
+    """The runtime library, if the function or its caller does not link without it."""
+    text = print_module([function], setup.toolchain.dialect)
+    try:
+        with program(setup, [compiled(setup.toolchain, setup.flags, text, 10)], [(function, signature)]) as made:
+            return made.library
+    except CannotBuild:
+        return None
 
 
 def linker_for(setup: Setup) -> str:
@@ -106,19 +131,37 @@ class ModuleRunner:
 
 @contextmanager
 def linked(setup: Setup, parts: Sequence[bytes]) -> Iterator[Path]:
-    machine = setup.back_end.machine
+    with _linked(setup, parts) as made:
+        yield made.path
+
+
+@contextmanager
+def _linked(setup: Setup, parts: Sequence[bytes]) -> Iterator[Program]:
+    """The runtime library is a large download, so it is asked for only by code that does not link without it."""
     with tempfile.TemporaryDirectory(prefix="link-") as folder:
         paths = [Path(folder, f"{index}.o") for index in range(len(parts))]
         for path, part in zip(paths, parts, strict=True):
             path.write_bytes(part)
-        output = Path(folder, "program")
-        with stage(Stage.LINK):
-            flags = (*machine.link_flags, *machine.entry_flags, "--threads=1")
-            command = [linker_for(setup), *flags]
-            # lld takes each % in the output's path for a random digit of its temporary file, so it is given no path.
-            finished = process.run([*command, *map(str, paths), "-o", "-"], seconds=20)
+        library, finished = None, _link(setup, paths)
+        if missing := frozenset(_UNDEFINED_SYMBOL.findall(finished.log)):
+            try:
+                library = library_for(setup.back_end)
+            except ToolError as error:
+                raise MissingHelpers(missing, str(error)) from None
+            finished = _link(setup, [*paths, library])
+        if missing := frozenset(_UNDEFINED_SYMBOL.findall(finished.log)):
+            raise MissingHelpers(missing, "the runtime library has no such function")
         if not finished.ok:
             raise CannotBuild(f"it does not link: {finished.complaint.replace(folder, '')}")
+        output = Path(folder, "program")
         output.write_bytes(finished.output)
         output.chmod(0o700)
-        yield output
+        yield Program(setup.back_end, output, library)
+
+
+def _link(setup: Setup, paths: Sequence[Path]) -> process.Finished:
+    machine = setup.back_end.machine
+    flags = (*machine.link_flags, *machine.entry_flags, "--threads=1", "--error-limit=0")
+    with stage(Stage.LINK):
+        # lld takes each % in the output's path for a random digit of its temporary file, so it is given no path.
+        return process.run([linker_for(setup), *flags, *map(str, paths), "-o", "-"], seconds=20)

@@ -58,8 +58,8 @@ def value_bits(slot: Slot) -> Array:
 def definite_bits(value: Any, slot: Slot) -> Array:
     """A mask of the slot's bits that are neither padding, nor poison, nor open to a choice."""
     bits, poison = value.bits.spread(slot.held.count), value.poison.spread(slot.held.count)
-    definite = ~(poison.possible() | bits.vagueness)
-    return np.asarray(definite.T.repeat(slot.bits // 8, axis=1) * value_bits(slot))
+    definite = ~poison.possible().T.repeat(slot.bits // 8, axis=1) * value_bits(slot)
+    return np.asarray(definite if bits.taint is None else definite & ~as_bytes(bits.free_bits, slot))
 
 
 def unpack(slot: Slot, record: Array) -> Const:

@@ -11,16 +11,18 @@ from oracles.cpu_time import Stage, stage
 from oracles.harness.call_log import call_difference, expect_calls
 from oracles.harness.record import Signature, expected, pack, signature_of
 from oracles.harness.slots import unpack
-from oracles.harness.subnormals import near_subnormals
+from oracles.harness.subnormals import too_small
 from oracles.harness.undef_bits import settled_result
 from oracles.machines.base import Job, Trap
 from oracles.setup import Options
 from reference.algebra.arrays import Array
+from reference.algebra.floating import FloatRules
 from reference.ir.function import Function
 from reference.ir.retyping import at_vscale
 from reference.ir.values import Input
 from reference.refinement.counterexample import Counterexample, Trace, constant_of, contrast
 from reference.refinement.judgement import Aspect
+from reference.refinement.open_bits import nearest
 from reference.refinement.proof import steering_inputs
 from reference.refinement.samples import Samples, layout_of, sample
 from reference.semantics.langref import LangRef
@@ -29,7 +31,8 @@ from reference.syntax.constants import format_input
 # With fewer defined inputs than this, a campaign asks Z3 for more.
 _FEW_INPUTS = 2
 # Up to LLVM 15 a broken range is undefined behaviour, so no back end is given such an input.
-_LANGREF = LangRef(broken_range_is_undefined=True)
+# Machines differ in the payloads of their NaNs, so any is accepted.
+_LANGREF = LangRef(broken_range_is_undefined=True, floats=FloatRules(any_payload=True))
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ class Testbench:
         if signature.log:
             expect_calls(function, signature.log, outcome, wanted, matters)
         skipped: Any = outcome.undefined | outcome.cut
-        usable = ~near_subnormals(fixed, samples) if flushing else np.ones(samples.count, bool)
+        usable = ~too_small(fixed, samples, flushing=flushing)
         columns = np.flatnonzero(~skipped.possible()[0] & usable)
         return Testbench(
             function, fixed, signature, samples, columns, records[columns], wanted[columns], matters[columns]
@@ -81,9 +84,9 @@ class Testbench:
     def counterexample(self, row: int, after: bytes | Trap) -> Counterexample:
         """`after` is that row's record as the code left it, or a trap."""
         given = self.input(row)
-        trace = Trace(self.fixed, given, LangRef(), self.fixed)
+        trace = Trace(self.fixed, given, _LANGREF, self.fixed)
         if trace.outcome.result:
-            trace.outcome.result = settled_result(self.fixed, Samples.of([given]), LangRef(), trace.outcome.result)
+            trace.outcome.result = settled_result(self.fixed, Samples.of([given]), _LANGREF, trace.outcome.result)
         aspect, expect, got, lanes = self._difference(trace, row, after)
         arguments = format_input(self.fixed, given)
         return Counterexample(given, arguments, aspect, expect, got, lanes, source_trace=trace.lines())
@@ -96,12 +99,14 @@ class Testbench:
         wrong = (record ^ self.wanted[row]) & self.matters[row]
         slot, result = self.signature.result, trace.result()
         if slot and result and wrong[slot.offset : slot.end].any():
-            return Aspect.VALUE, *contrast(result, unpack(slot, record))
+            got = unpack(slot, record)
+            return Aspect.VALUE, *contrast(nearest(trace.outcome.result, result, got), got)
         for block, memory in trace.outcome.memory.items():
             slot = self.signature.arguments[int(block)]
             if wrong[slot.offset : slot.end].any():
-                right = constant_of(memory.contents(), slot.held)
-                return Aspect.MEMORY, *contrast(right, unpack(slot, record), "ptr to ")
+                contents, got = memory.contents(), unpack(slot, record)
+                right = nearest(contents, constant_of(contents, slot.held), got)
+                return Aspect.MEMORY, *contrast(right, got, "ptr to ")
         log = self.signature.log
         if wrong[log.start : log.stop].any():
             return Aspect.CALL, *call_difference(self.function, log, trace.outcome, record, wrong), ()

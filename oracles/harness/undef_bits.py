@@ -19,7 +19,12 @@ _SHIFTS = ("shl", "lshr", "ashr")
 def settled_result(function: Function, samples: Samples, langref: LangRef, result: Value) -> Value:
     """The result of a run, where a lane is no longer vague if each of its bits is the same for any choice."""
     bits: Any = result.bits
-    if bits.taint is None or len(function.blocks) > 1 or all(each.op != "bitcast" for each in function.instructions()):
+    if (
+        bits.taint is None
+        or bits.loose is not None
+        or len(function.blocks) > 1
+        or all(each.op != "bitcast" for each in function.instructions())
+    ):
         return result
     tracker = _Tracker(function, samples, bits.algebra)
     samples.run(function, langref, observer=tracker.observe)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from oracles.machines import unicorn_aarch64
 from oracles.machines.objects import InstructionSet
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
-from oracles.targets.target import AssemblySyntax, BackEnd, Emulated, LinuxStartUp
+from oracles.targets.target import NARROW_FLOATS_IN_REGISTERS, AssemblySyntax, BackEnd, Emulated, LinuxStartUp
 
 _TRIPLE = "aarch64-linux-gnu"
 _UNICORN = Emulated(frozenset({"neon", "fp-armv8", "dotprod", "sha3", "v8a"}), cpus=frozenset({"generic"}))
@@ -31,6 +31,7 @@ AARCH64 = BackEnd(
     instruction_set=InstructionSet.AARCH64,
     pointer_bits=64,
     assembly=AssemblySyntax(comment="//", free=_COPIES, calls="bl|b", traps="brk|udf"),
+    library_flags=NARROW_FLOATS_IN_REGISTERS,
     machine=unicorn_aarch64.MACHINE,
     emulated=_UNICORN,
     linux=LinuxStartUp("_start: bl serve; syscall3: mov x8, x3; svc 0; ret", read=63, write=64, exit=93, mprotect=226),

@@ -49,6 +49,7 @@ _LITTLE_ENDIAN = BackEnd(
         traps=r"udf(\.w)?|trap",
     ),
     flushes_subnormals=True,
+    library_flags=("-DCOMPILER_RT_ARMHF_TARGET",),
     machine=_LITTLE.machine(),
     obstacle=_LITTLE.obstacle,
     emulated=Emulated(frozenset(_FEATURES.split()), cpus=frozenset(_CPUS.split())),

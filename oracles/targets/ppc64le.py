@@ -1,9 +1,10 @@
 """Little-endian 64-bit PowerPC with VSX, run under qemu-user."""
 
+from oracles.machines import qemu_ppc_audit
 from oracles.machines.objects import InstructionSet
 from oracles.machines.qemu import Qemu
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
-from oracles.targets.target import AssemblySyntax, BackEnd, Emulated, LinuxStartUp
+from oracles.targets.target import NARROW_FLOATS_AS_INTEGERS, AssemblySyntax, BackEnd, Emulated, LinuxStartUp
 
 _TRIPLE = "powerpc64le-linux-gnu"
 _QEMU = Qemu("qemu-ppc64le", "power10")
@@ -28,6 +29,9 @@ PPC64LE = BackEnd(
     instruction_set=InstructionSet.PPC64,
     pointer_bits=64,
     assembly=AssemblySyntax(comment="# ", free=r"[vf]?mr |nop", calls="bl|b", traps="trap"),
+    # musl does not build with IBM's long double, which no helper here takes.
+    library_flags=(*NARROW_FLOATS_AS_INTEGERS, "-mlong-double-64"),
+    emulator_audit=qemu_ppc_audit.miscomputed,
     machine=_QEMU.machine(linker_since=12),
     obstacle=_QEMU.obstacle,
     emulated=Emulated(frozenset(_FEATURES.split()), cpus=frozenset(_CPUS.split())),

@@ -5,7 +5,14 @@ from oracles.machines.base import Machine
 from oracles.machines.objects import InstructionSet
 from oracles.machines.qemu import Qemu
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
-from oracles.targets.target import AssemblySyntax, BackEnd, Emulated, LinuxStartUp, ScalableVectors
+from oracles.targets.target import (
+    NARROW_FLOATS_IN_REGISTERS,
+    AssemblySyntax,
+    BackEnd,
+    Emulated,
+    LinuxStartUp,
+    ScalableVectors,
+)
 from reference.ir.function import Function
 
 _TRIPLE = "riscv64-linux-gnu"
@@ -53,6 +60,7 @@ RISCV64 = BackEnd(
         feature="+v",
         refusal=_scalable_refusal,
     ),
+    library_flags=NARROW_FLOATS_IN_REGISTERS,
     machine=_machine(2),
     obstacle=_qemu(2).obstacle,
     emulated=Emulated(_FEATURES, cpus=frozenset({"generic", "generic-rv64"})),

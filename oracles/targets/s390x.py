@@ -28,6 +28,7 @@ S390X = BackEnd(
     big_endian=True,
     # A trap is a jump into the middle of the jump itself.
     assembly=AssemblySyntax(comment="# ", free=r"(lg?r|vlr|ldr) ", calls=r"brasl %r14,|jg", traps=r"j \.Ltmp\d+\+2"),
+    library_flags=("-DCOMPILER_RT_HAS_FLOAT16", "-D__bf16=uint16_t"),
     machine=_QEMU.machine(linker_since=19),
     obstacle=_QEMU.obstacle,
     emulated=Emulated(frozenset(_FEATURES.split()), cpus=frozenset(_CPUS.split())),

@@ -14,6 +14,7 @@ from reference.ir.function import Function
 
 # These environments of a triple give a 64-bit architecture pointers of 32 bits.
 _NARROW_POINTERS = ("x32", "ilp32")
+NARROW_FLOATS_AS_INTEGERS, NARROW_FLOATS_IN_REGISTERS = ("-D__bf16=uint16_t",), ("-DCOMPILER_RT_HAS_FLOAT16",)
 _VSCALE_RANGE = re.compile(r"vscale_range\((\d+)(?:, ?(\d+))?\)")
 
 
@@ -137,6 +138,9 @@ class BackEnd(Target):
     scalable_vectors: ScalableVectors | None = None
     # Whether its vector unit takes subnormal floats for zero, which the LangRef knows of and LLVM does not work around.
     flushes_subnormals: bool = False
+
+    # With these, clang builds a runtime library that passes `half` and `bfloat` as the back end does.
+    library_flags: Flags = NARROW_FLOATS_AS_INTEGERS
 
     # These two hold bound methods, which would not be equal after a round trip through pickle.
     machine: Machine = field(compare=False)

@@ -8,6 +8,7 @@ from oracles.compiler.machine_form import on_machine
 from oracles.errors import ToolError
 from oracles.execution import VSCALE_EVIDENCE
 from oracles.harness.callers import callers_module
+from oracles.harness.program import library_needed
 from oracles.harness.record import Slot
 from oracles.harness.runtime import runtime_module
 from oracles.harness.testbench import Testbench, testbench_for
@@ -130,6 +131,9 @@ def _program(finding: Finding, setup: Setup, files: Files) -> dict[str, Any]:
     expected = zip(testbench.wanted[0], testbench.matters[0], strict=True)
     files["expected.txt"] = "".join(f"{byte} {mask}\n" for byte, mask in expected)
     linking = linking_of(setup, int(finding.evidence.get(VSCALE_EVIDENCE, 0)))
+    if library := library_needed(setup, function, testbench.signature):
+        files["library.a"] = library.read_bytes()
+        linking = linking._replace(link_flags=f'{linking.link_flags} "$here/library.a"')
     result = testbench.signature.result
     is_short = result and result.held.count <= _LANES_TO_PRINT
     return {"program": linking, "lanes": _od_options(result) if result and is_short else ""}

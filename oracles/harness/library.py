@@ -1,0 +1,93 @@
+"""The runtime library for floating point: LLVM's compiler-rt and musl's libm, built once for each machine.
+
+No package has them built for all of the machines. conda-forge's Emscripten has the sources of both, and brings clang.
+"""
+
+import fcntl
+import hashlib
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+from oracles.errors import ToolError
+from oracles.llvm.fetch import cache_folder, fetch
+from oracles.targets.target import BackEnd
+
+_PACKAGE, _RELEASE = "emscripten", 4
+_BUILTINS = (
+    *("extendhfsf2", "extendbfsf2", "mulodi4", "muloti4", "clzti2", "int_util"),
+    *(f"trunc{wide}{narrow}2" for wide, narrow in product(("sf", "df"), ("hf", "bf"))),
+    *(f"fix{sign}{real}{whole}" for sign, real, whole in product(("", "uns"), ("sf", "df"), ("di", "ti"))),
+    *(f"float{sign}{whole}{real}" for sign, real, whole in product(("", "un"), ("sf", "df"), ("di", "ti"))),
+)
+_MATH = "fmod fma sqrt floor ceil trunc round rint nearbyint fmin fmax ldexp scalbn lrint llrint lround llround"
+_MUSL = (
+    *(f"math/{name}{suffix}" for name, suffix in product(_MATH.split(), ("", "f"))),
+    *("math/sqrt_data", "math/__math_invalid", "math/__math_invalidf", "fenv/fenv"),
+    *("string/memcpy", "string/memmove", "string/memset"),
+)
+# musl has no `roundeven`. In the default rounding mode that is `rint`, which is therefore built under both names.
+_RENAMED = ("rint", "rintf"), ("-Drint=roundeven", "-Drintf=roundevenf")
+_MUSL_HEADERS = ("arch/emscripten", "arch/generic", "src/include", "src/internal", "include")
+_FLAGS = ("--no-default-config", "-O1", "-w", "-ffreestanding", "-nostdlibinc", "-ffp-contract=off", "-fno-pic")
+
+
+def library_for(back_end: BackEnd) -> Path:
+    """An archive. Raises `ToolError` if it cannot be had."""
+    found = _library((f"--target={back_end.triple}", *back_end.library_flags))
+    if isinstance(found, ToolError):
+        raise found
+    return found
+
+
+@cache
+def _library(machine_flags: tuple[str, ...]) -> Path | ToolError:
+    """A failure is given and not raised, so that it is cached too and a fetch is tried once."""
+    flags = (*_FLAGS, *machine_flags)
+    recipe = hashlib.sha256(repr((flags, _BUILTINS, _MUSL, _RENAMED)).encode()).hexdigest()[:16]
+    archive = cache_folder() / "runtime" / f"{recipe}.a"
+    if archive.exists():
+        return archive
+    try:
+        tools = fetch(_PACKAGE, _RELEASE, "It holds the runtime library for floating point.")
+        archive.parent.mkdir(exist_ok=True)
+        with archive.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not archive.exists():
+                _build(tools, flags, archive)
+    except (OSError, ToolError) as error:
+        return ToolError(str(error))
+    return archive
+
+
+def _build(tools: Path, flags: tuple[str, ...], archive: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=archive.parent) as folder:
+        for step in _steps(tools, flags):
+            _run(step, folder)
+        objects = sorted(path.name for path in Path(folder).glob("*.o"))
+        _run([tools / "llvm-ar", "rc", archive.name, *objects], folder)
+        Path(folder, archive.name).replace(archive)
+
+
+def _steps(tools: Path, flags: tuple[str, ...]) -> Iterator[list[str | Path]]:
+    sources = next(tools.parent.glob(f"lib/{_PACKAGE}-*/system/lib"), None)
+    if sources is None:
+        raise ToolError(f"{tools.parent} has no sources of a runtime library")
+    builtins, musl = sources / "compiler-rt" / "lib" / "builtins", sources / "libc" / "musl"
+    clang: list[str | Path] = [tools / "clang", *flags, "-c"]
+    yield [*clang, *(builtins / f"{name}.c" for name in _BUILTINS)]
+    clang += [f"-I{musl / folder}" for folder in _MUSL_HEADERS]
+    yield [*clang, *(musl / "src" / f"{name}.c" for name in _MUSL)]
+    names, renamings = _RENAMED
+    for name in names:
+        yield [*clang, *renamings, musl / "src" / "math" / f"{name}.c", "-o", f"renamed-{name}.o"]
+
+
+def _run(command: list[str | Path], folder: str) -> None:
+    done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, errors="replace")
+    if done.returncode:
+        errors = [line for line in done.stderr.splitlines() if "error" in line]
+        raise ToolError(f"the runtime library does not build: {errors[0] if errors else done.returncode}")
