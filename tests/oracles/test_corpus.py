@@ -5,18 +5,19 @@ import shlex
 import pytest
 
 import corpus
-from fuzz.check import check, setups_for
+from fuzz.check import Request, check
 from oracles.llvm.releases import toolchain
+from oracles.modules.source import source_of
 from oracles.targets.x86_64 import X86_64
-from reference.syntax.parser import parse_module
 from tests.support import RELEASES
 
 
 def verdict_of(path, release, *, with_input=True):
-    header, module = corpus.headers(path), parse_module(path.read_text())
+    header = corpus.headers(path)
     flags = tuple(shlex.split(header["flags"])) if "flags" in header else None
-    setups = setups_for(toolchain(str(release)), [header["target"]], flags, module.triple)
-    (checked,) = check(module, setups, header.get("input") if with_input else None)
+    given = header.get("input") if with_input else None
+    request = Request(toolchain(str(release)), (header["target"],), flags=flags, given=given)
+    (checked,) = check(source_of(path.read_text()), request).results
     return checked.verdict
 
 

@@ -1,4 +1,3 @@
-
 import pytest
 
 from oracles.harness import testbench
