@@ -1,6 +1,6 @@
 """The question that an oracle is asked: which tool with which flags, and how hard to look."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from oracles.verdict import Verdict
 from reference.ir.function import Function
 from reference.ir.values import Input
 from reference.refinement.refine import INPUTS_ONLY, Effort
+from reference.refinement.samples import Layout
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,8 @@ class Options(NamedTuple):
     # The input to try before any other, or a function that gives that input for each function.
     first: Input | None = None
     hint: Callable[[Function], Input | None] | None = None
+    # It gives further inputs for compiled code, from the function, its form at one `vscale`, and the inputs' layout.
+    further: Callable[[Function, Function, Layout], Sequence[Input]] | None = None
 
     def starting_from(self, verdict: Verdict) -> "Options":
         return self._replace(first=verdict.failing_input)
