@@ -124,6 +124,8 @@ def testbench_for(function: Function, options: Options, vscale: int = 0, flushin
         if given and given[1:] == layout[1:]:
             first = [given]
             layout = layout._replace(types=tuple(value.type for value in given.values))
+        if options.further:
+            first += options.further(function, fixed, layout)
         drawn = sample(fixed, layout, options.effort.samples, with_poison=False)
         testbench = Testbench.of(function, _preceded(first, drawn), flushing=flushing)
         if options.thorough or len(testbench.columns) < _FEW_INPUTS:

@@ -6,7 +6,7 @@ from reference.ir.edit import expand
 from reference.ir.function import Attributes, Function, Instruction
 from reference.ir.intrinsics import with_scaled_index
 from reference.ir.opcodes import OPCODES, Shape
-from reference.ir.types import VOID, Type
+from reference.ir.types import VOID, Type, unpadded
 from reference.ir.values import Const, Operand, Ref, filled, signed, splat
 
 _LANEWISE = {"select", "freeze", "extractvalue", "ret", *(op for op in OPCODES if OPCODES[op].form is not Shape.REDUCE)}
@@ -27,11 +27,11 @@ def retype(
         return Ref(type_, old.name) if isinstance(old, Ref) else new_constant(old, type_)
 
     def instruction(old: Instruction) -> tuple[Instruction]:
-        type_ = new_type(old.type)
+        type_, element = new_type(old.type), unpadded(old.element)
         new = old._replace(
             type=type_,
             operands=tuple(map(operand, old.operands)),
-            element=old.element if old.element.kind == "bytes" else new_type(old.element),
+            element=element if element.kind == "bytes" else unpadded(new_type(element)),
         )
         if old.op == "shufflevector" and new_mask:
             new = new._replace(indices=tuple(new_mask(old, type_)))

@@ -64,6 +64,14 @@ def real(bits: int, lanes: int = 0) -> Type:
     return Type("float", bits, lanes)
 
 
+def unpadded(element: Type) -> Type:
+    """What a `getelementptr` steps over, as a type to which no data layout adds padding. We never count any."""
+    size = element.total_bits
+    if element.bits % 8 or size & (size - 1):
+        return Type("bytes", size // 8 * 8)
+    return element
+
+
 @lru_cache(maxsize=4096)
 def format_type(type_: Type) -> str:
     """The type as LLVM writes it."""

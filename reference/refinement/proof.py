@@ -31,7 +31,7 @@ class Proof(NamedTuple):
     undefined_before_call: bool
 
 
-class _SymbolicArguments:
+class SymbolicArguments:
     """A variable for each lane of each argument, and one that says whether the lane is poison."""
 
     def __init__(self, function: Function, layout: Layout, *, with_poison: bool) -> None:
@@ -78,7 +78,7 @@ def prove(
 ) -> Proof | Input:
     """Gives a proof or a failing input. Raises `GaveUp` if a query takes Z3 more than `units`."""
     try:
-        symbolic = _SymbolicArguments(source, layout, with_poison=with_poison)
+        symbolic = SymbolicArguments(source, layout, with_poison=with_poison)
         terms = symbolic.terms
         before = symbolic.run(source, langref)
         source_choices = list(terms.choices)
@@ -197,7 +197,7 @@ def steering_inputs(function: Function, layout: Layout, *, both_ways: bool) -> I
         if value and instruction.type.bits == 1:
             conditions.append((reached & ~value.poison, value.bits))
 
-    symbolic = _SymbolicArguments(function, layout, with_poison=False)
+    symbolic = SymbolicArguments(function, layout, with_poison=False)
     conditions += [(~value.poison, value.bits) for value in symbolic.values if value.bits.width == 1]
     try:
         outcome = symbolic.run(function, LangRef(), observe)

@@ -6,7 +6,7 @@ from itertools import count
 from reference.ir.function import ALIAS_METADATA, PLAIN, UNUSED_LANE, Attributes, Function, Instruction
 from reference.ir.intrinsics import INTRINSICS
 from reference.ir.opcodes import FAST_MATH, OPCODES, Shape
-from reference.ir.types import I8, Type, format_type
+from reference.ir.types import I8, Type, format_type, unpadded
 from reference.ir.values import POISON, UNDEF, Const, Operand, Ref, signed
 from reference.syntax.constants import format_lane, format_lanes
 from reference.syntax.dialect import LATEST, POISON_MASKS, Dialect
@@ -97,6 +97,7 @@ class Printer:
 
     def _memory(self, each: Instruction, head: str) -> str:
         if each.op == "getelementptr":
+            each = each._replace(element=unpadded(each.element))
             pointer = self._pointer(each.operands[0], each.element)
             text = f"{head} {format_type(each.element)}, {pointer}, {self._typed(each.operands[1])}"
             return self._cast_back(each, text)

@@ -7,6 +7,8 @@ from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK, THOROUGH
 from oracles.targets.table import BACK_ENDS
+from reference.ir.retyping import refitted, retype
+from reference.ir.types import integer
 from reference.refinement.judgement import Aspect
 from tests.support import function, spoiling_input, straight, wrapper
 
@@ -68,3 +70,10 @@ def test_undef_is_followed_bit_by_bit(step, settled):
     bench = testbench.testbench_for(straight("i16 %x", *lines, "i32"), QUICK)
     result = bench.signature.result
     assert set(bench.matters[:, result.offset : result.end].any(axis=1)) == {settled}
+
+
+@pytest.mark.parametrize("type_", [integer(24), integer(32, 3), integer(48)])
+def test_a_step_over_a_padded_type_is_the_same_on_the_machine(llvm, type_):
+    plain = straight("ptr %p", "%q = getelementptr i16, ptr %p, i8 2", "%r = load i16, ptr %q, align 1", "i16")
+    padded = retype(plain, lambda old: type_ if old == integer(16) else old, refitted)
+    assert examine_one(correctness_setup(llvm, "x86-64"), padded, QUICK).kind == "tested"
