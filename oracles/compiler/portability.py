@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from oracles.compiler.extensions import back_end_lacks, foreign_to_triple
 from oracles.compiler.float_flags import loosening_flag
 from oracles.setup import Setup
 from oracles.symptom import PASSING
@@ -39,6 +40,10 @@ def _back_end_refusal(setup: Setup, function: Function) -> str:
         return "denormal-fp-math, on a back end"
     if flag := loosening_flag(setup.flags, function):
         return f"floating point under {flag}"
+    return _scalable_refusal(setup, function) or back_end_lacks(setup, function)
+
+
+def _scalable_refusal(setup: Setup, function: Function) -> str:
     if not function.scalable:
         return ""
     scalable = setup.back_end.scalable_vectors
@@ -57,7 +62,7 @@ def opt_refusal(setup: Setup, function: Function) -> str:
     words = " ".join((*setup.flags, *function.attributes))
     if "mtriple" in words and not _SCALABLE_FEATURE.search(words) and function.scalable:
         return "scalable vectors, with a triple and features that have none"
-    return ""
+    return foreign_to_triple(setup, function)
 
 
 def respelled(function: Function, dialect: Dialect) -> Function:

@@ -6,6 +6,7 @@ from oracles.machines import unicorn_aarch64
 from oracles.machines.objects import InstructionSet
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
 from oracles.targets.target import NARROW_FLOATS_IN_REGISTERS, AssemblySyntax, BackEnd, Emulated, LinuxStartUp
+from reference.ir.target_intrinsics.row import Extension
 
 _TRIPLE = "aarch64-linux-gnu"
 _UNICORN = Emulated(frozenset({"neon", "fp-armv8", "dotprod", "sha3", "v8a"}), cpus=frozenset({"generic"}))
@@ -29,6 +30,7 @@ AARCH64 = BackEnd(
     target_at_o0="aarch64-gisel",
     aliases=("arm64",),
     instruction_set=InstructionSet.AARCH64,
+    extensions=(Extension.NEON,),
     pointer_bits=64,
     assembly=AssemblySyntax(comment="//", free=_COPIES, calls="bl|b", traps="brk|udf"),
     library_flags=NARROW_FLOATS_IN_REGISTERS,

@@ -8,6 +8,7 @@ from oracles.targets.aarch64 import AARCH64, ON_QEMU
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
 from oracles.targets.target import ScalableVectors
 from reference.ir.function import Function
+from reference.ir.target_intrinsics.row import Extension
 
 _BITS_A_VSCALE = 128
 _LANE_BITS = (1, 8, 16, 32, 64)
@@ -51,6 +52,7 @@ AARCH64_SVE = replace(
     flag_marker="sve",
     fallback=AARCH64.name,
     target_at_o0="",
+    extensions=(Extension.NEON, Extension.SVE),
     scalable_vectors=ScalableVectors(
         vscales=(1, 2, 4, 8, 16),
         tried=3,

@@ -7,6 +7,7 @@ from oracles.machines.objects import InstructionSet
 from oracles.machines.qemu import Qemu
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
 from oracles.targets.target import AssemblySyntax, BackEnd, Emulated, LinuxStartUp
+from reference.ir.target_intrinsics.row import Extension
 
 _TRIPLE = "armv7a-linux-gnueabihf"
 _LITTLE, _BIG = Qemu("qemu-arm", "max"), Qemu("qemu-armeb", "max")
@@ -41,6 +42,7 @@ _LITTLE_ENDIAN = BackEnd(
     flag_marker="-arm-",
     aliases=(*map("".join, _NAMES), *_BIG_ENDIAN_NAMES),
     instruction_set=InstructionSet.ARM,
+    extensions=(Extension.ARM_NEON,),
     pointer_bits=32,
     assembly=AssemblySyntax(
         comment="@ ",

@@ -11,6 +11,7 @@ from oracles.machines.objects import InstructionSet, ObjectFormat, format_of
 from oracles.targets.flags import Flags, architecture_in, enabled_features, values_of
 from reference.ir.data_layout import DataLayout
 from reference.ir.function import Function
+from reference.ir.target_intrinsics.row import Extension
 
 # These environments of a triple give a 64-bit architecture pointers of 32 bits.
 _NARROW_POINTERS = ("x32", "ilp32")
@@ -135,6 +136,8 @@ class BackEnd(Target):
     # The same back end as it is when the flags choose the other byte order.
     other_byte_order: "BackEnd | None" = None
     assembly: AssemblySyntax
+    # The sets of its own intrinsics that we model. Campaigns generate the last.
+    extensions: tuple[Extension, ...] = ()
     scalable_vectors: ScalableVectors | None = None
     # Whether its vector unit takes subnormal floats for zero, which the LangRef knows of and LLVM does not work around.
     flushes_subnormals: bool = False

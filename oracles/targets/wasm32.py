@@ -4,6 +4,7 @@ from oracles.machines import wasm
 from oracles.machines.objects import InstructionSet
 from oracles.targets.flags import DEFAULT_LEVEL, Flags, flag_sets
 from oracles.targets.target import AssemblySyntax, BackEnd, DraftEncoding, Emulated
+from reference.ir.target_intrinsics.row import Extension
 
 _TRIPLE = "wasm32-unknown-unknown"
 _FEATURES = frozenset({"simd128", "relaxed-simd", "sign-ext", "nontrapping-fptoint", "bulk-memory", "mutable-globals"})
@@ -20,6 +21,7 @@ WASM32 = BackEnd(
     variations=flag_sets("", "", "", "-mattr=+relaxed-simd"),
     flag_marker="wasm32",
     instruction_set=InstructionSet.WASM,
+    extensions=(Extension.WASM,),
     pointer_bits=32,
     # Naming a value and marking a block are free.
     assembly=AssemblySyntax(

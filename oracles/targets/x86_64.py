@@ -8,6 +8,7 @@ from oracles.machines.linux import NATIVE
 from oracles.machines.objects import InstructionSet
 from oracles.targets.flags import DEFAULT_LEVEL, Flags, enabled_features, flag_sets, values_of
 from oracles.targets.target import NARROW_FLOATS_IN_REGISTERS, AssemblySyntax, BackEnd, LinuxStartUp
+from reference.ir.target_intrinsics.row import Extension
 
 _TRIPLE = "x86_64-linux-gnu"
 _FREE = r"v?mov(aps|apd|dqa|dqa32|dqa64|[lq]) %(?P<file>\w)\w+, %(?P=file)\w+$|vzeroupper"
@@ -79,6 +80,7 @@ X86_64 = BackEnd(
     flag_marker="x86",
     aliases=("x86-64", "amd64"),
     instruction_set=InstructionSet.X86_64,
+    extensions=(Extension.X86,),
     pointer_bits=64,
     assembly=AssemblySyntax(comment="# ", free=_FREE, calls="call[lq]?|jmp", traps="ud2"),
     library_flags=NARROW_FLOATS_IN_REGISTERS,

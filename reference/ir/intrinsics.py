@@ -9,12 +9,10 @@ from typing import NamedTuple
 from reference.algebra.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
 from reference.ir.function import Instruction
 from reference.ir.opcodes import FAST_MATH, OPCODES, Shape, converts
+from reference.ir.target_intrinsics import TARGET_INTRINSICS, require_modelled
+from reference.ir.target_intrinsics.row import RESULT, Signature, TargetIntrinsic
 from reference.ir.types import I1, I32, I64, Type, integer, real
 from reference.ir.values import Const, signed, splat
-
-# The place of the result among a call's types. The operands are at 0 and up.
-RESULT = -1
-Signature = tuple[Type, ...]
 
 
 class Intrinsic(NamedTuple):
@@ -180,6 +178,14 @@ def _predicated(op: str) -> Intrinsic:
 INTRINSICS.update((name, _predicated(op)) for name, op in PREDICATED.items())
 
 
+def _of_a_target(row: TargetIntrinsic) -> Intrinsic:
+    forms = {tuple(form[place] for place in row.overloads): form for form in row.forms}
+    return Intrinsic(row.overloads, lambda *chosen: forms[chosen], next(iter(forms)), lambda *chosen: chosen in forms)
+
+
+INTRINSICS.update((name, _of_a_target(row)) for name, row in TARGET_INTRINSICS.items())
+
+
 def _types(call: Instruction) -> Signature:
     return (*(operand.type for operand in call.operands), call.type)
 
@@ -196,6 +202,8 @@ def immediate(call: Instruction, place: int) -> int:
 
 def fits(call: Instruction) -> bool:
     """Whether a call has valid types and immediates."""
+    if call.op in TARGET_INTRINSICS:
+        require_modelled(call, _types(call))
     row = INTRINSICS[call.op]
     if len(_types(call)) != len(row.signature(*row.example)):
         return False

@@ -6,7 +6,7 @@ from reference.algebra.bits import Bits
 from reference.ir.function import UNUSED_LANE, Instruction
 from reference.ir.intrinsics import INTRINSICS, PREDICATED
 from reference.ir.opcodes import OPCODES, Opcode, Shape
-from reference.semantics import floating, predicated, vectors
+from reference.semantics import floating, predicated, target_intrinsics, vectors
 from reference.semantics.langref import LangRef
 from reference.semantics.values import Value, choose, join, recut
 
@@ -152,6 +152,7 @@ def _extractvalue(instruction: Instruction, operands: Sequence[Value], _: LangRe
 _RULES: dict[str, vectors.Rule] = {
     **floating.RULES,
     **vectors.RULES,
+    **target_intrinsics.RULES,
     "select": _select,
     "freeze": _freeze,
     "bitcast": _bitcast,

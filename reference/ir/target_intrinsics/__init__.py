@@ -1,0 +1,39 @@
+"""The machines' own intrinsics, a file for each. `semantics/target_intrinsics.py` wires their rules to lanes."""
+
+from reference.errors import Unsupported
+from reference.ir.function import Function, Instruction
+from reference.ir.target_intrinsics import neon, sve, wasm, x86
+from reference.ir.target_intrinsics.row import Extension, Signature, TargetIntrinsic
+from reference.ir.types import format_type
+from reference.ir.values import Const, signed
+
+BY_EXTENSION: dict[Extension, dict[str, TargetIntrinsic]] = {
+    extension: {f"{extension}.{name}": row for name, row in rows}
+    for extension, rows in (
+        (Extension.X86, x86.rows()),
+        (Extension.NEON, neon.aarch64_rows()),
+        (Extension.SVE, sve.rows()),
+        (Extension.ARM_NEON, neon.arm_rows()),
+        (Extension.WASM, wasm.rows()),
+    )
+}
+TARGET_INTRINSICS = {op: row for rows in BY_EXTENSION.values() for op, row in rows.items()}
+EXTENSION_OF = {op: extension for extension, rows in BY_EXTENSION.items() for op in rows}
+
+
+def target_calls(function: Function) -> list[Instruction]:
+    return [each for each in function.instructions() if each.op in TARGET_INTRINSICS]
+
+
+def require_modelled(call: Instruction, types: Signature) -> None:
+    """LLVM's verifier lets through types and amounts that no instruction has, so those are not called invalid."""
+    row = TARGET_INTRINSICS[call.op]
+    if types not in row.forms:
+        raise Unsupported(f"llvm.{call.op} on {', '.join(map(format_type, types))}")
+    if call.flags:
+        raise Unsupported(f"llvm.{call.op} with fast-math flags")
+    if row.immediates:
+        last = call.operands[-1]
+        lane = last.splat if isinstance(last, Const) and last.defined else None
+        if lane is None or signed(lane, last.type.bits) not in row.immediates(call.type.bits):
+            raise Unsupported(f"llvm.{call.op} with a last argument that the instruction cannot encode")
