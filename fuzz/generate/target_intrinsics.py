@@ -8,6 +8,7 @@ from fuzz.generate.choices import Choices
 from fuzz.generate.expressions import PREDICATES, Expressions
 from fuzz.generate.swarm import Swarm
 from fuzz.generate.term import Term
+from reference.ir.edit import tidy_names
 from reference.ir.function import Function
 from reference.ir.target_intrinsics import BY_EXTENSION, TARGET_INTRINSICS, target_calls
 from reference.ir.target_intrinsics.row import Extension, Role, Signature, Wiring
@@ -37,8 +38,9 @@ def has_intrinsics(extension: Extension, dialect: Dialect) -> bool:
     return bool(_calls_by_group(extension, dialect))
 
 
-def around_intrinsics(choices: Choices, swarm: Swarm, extension: Extension) -> Function:
+def around_intrinsics(choices: Choices, swarm: Swarm, extension: Extension | None) -> Function:
     """Like one that clang makes, the function asks for the features that its intrinsics need."""
+    extension = extension or choices.pick([each for each in Extension if has_intrinsics(each, swarm.dialect)])
     groups = _calls_by_group(extension, swarm.dialect)
     # A large group is drawn more often, though not in proportion.
     op, form = choices.pick(max(choices.some(groups, choices.one_of(1, 1, 2)), key=len))
@@ -52,7 +54,7 @@ def around_intrinsics(choices: Choices, swarm: Swarm, extension: Extension) -> F
     result = writer.call(op, form, depth=2)
     for _ in range(choices.one_of(0, 1, 1, 1, 2, 2)):
         result = writer.user_of(result)
-    function = builder.finish(result.operand)
+    function = tidy_names(builder.finish(result.operand))
     needed = {each for call in target_calls(function) for each in TARGET_INTRINSICS[call.op].features.split(",")}
     features = ",".join(sorted(needed - {""}))
     return function._replace(attributes=(f'"target-features"="{features}"',)) if features else function
@@ -165,7 +167,9 @@ class _Writer:
         shape = type_.scalar if kind < 7 else type_
         value = self.expressions.leaf(shape)
         if choices.chance(0.8):
-            value = value.op(choices.one_of("and", "and", "umin", "or"), choices.one_of(bits - 1, bits - 1, bits, -bits))
+            value = value.op(
+                choices.one_of("and", "and", "umin", "or"), choices.one_of(bits - 1, bits - 1, bits, -bits)
+            )
         if signed and choices.chance(0.4):
             value = -value
         if shape != type_ and not type_.scalable and choices.chance(0.3):
