@@ -50,6 +50,5 @@ def foreign_to_triple(setup: Setup, function: Function) -> str:
     if not (calls and named):
         return ""
     own = {extension for each in BACK_ENDS.values() if each.has_architecture(named) for extension in each.extensions}
-    return next(
-        (f"llvm.{each.op}, with a triple for {named}" for each in calls if EXTENSION_OF[each.op] not in own), ""
-    )
+    foreign = [each.op for each in calls if EXTENSION_OF[each.op] not in own]
+    return f"llvm.{foreign[0]}, with a triple for {named}" if foreign else ""
