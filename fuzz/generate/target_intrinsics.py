@@ -25,7 +25,7 @@ _Call = tuple[str, Signature]
 
 @cache
 def _calls_by_group(extension: Extension, dialect: Dialect) -> list[list[_Call]]:
-    groups = defaultdict(list)
+    groups: defaultdict[tuple[str, Wiring], list[_Call]] = defaultdict(list)
     for op, row in BY_EXTENSION[extension].items():
         if op in dialect and row.wiring is not Wiring.PATTERN:
             # Few hosts can run AVX-512.
@@ -200,7 +200,7 @@ class _Writer:
         cut = integer(bits, type_.total_bits // bits)
         mask = self._compared(cut).sext(bits).bitcast(type_)
         if choices.chance(0.3):
-            return mask.op(choices.one_of("xor", "and", "or"), choices.one_of(-1, self._mask(type_)))
+            return mask.op(choices.one_of("xor", "and", "or"), self._mask(type_) if choices.chance(0.5) else -1)
         return mask.shuffle() if choices.chance(0.15) else mask
 
     def _compared(self, type_: Type) -> Term:
