@@ -7,11 +7,13 @@ from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
+from fuzz.campaign import vectorizer_batches
 from fuzz.campaign.focus.functions import Focus
 from fuzz.campaign.focus.setups import setups_that_run
 from fuzz.campaign.seeds import ModuleReplay, Seeds, run_lines_of
 from fuzz.campaign.target_mix import TargetMix, draw_target_mix
 from fuzz.generate.cases import SWEEP_END, Recipe
+from fuzz.generate.loops import KERNELS
 from fuzz.generate.seeds import Seed
 from oracles.errors import ToolError
 from oracles.llvm.coverage.components import PIPELINE
@@ -22,6 +24,7 @@ from oracles.oracle import Oracle
 from oracles.registry import correctness_setup, cost_setups
 from oracles.setup import Setup
 from oracles.targets.flags import DEFAULT_LEVEL, VERIFY_MACHINE_CODE, Flags
+from oracles.targets.opt import OPT
 from oracles.targets.target import Target, Tool
 from reference.ir.function import Function
 from reference.syntax.dialect import Dialect, features_of
@@ -39,6 +42,9 @@ DEFAULT_SHARES = {
     "sink-bitselect": 1,
     "random": 25,
     "mutate": 8,
+    # These two get whole batches.
+    "loops": 1,
+    "chains": 2,
 }
 # A back end draws one of these levels for each batch, and runs the machine verifier in this share of them.
 _LEVELS = (DEFAULT_LEVEL, DEFAULT_LEVEL, DEFAULT_LEVEL, "-O3", "-O1", "-O0")
@@ -95,7 +101,12 @@ class Plan:
 
     @cached_property
     def shares(self) -> dict[str, int]:
-        return dict.fromkeys(self.patterns, 1) or DEFAULT_SHARES
+        if self.patterns:
+            return dict.fromkeys(self.patterns, 1)
+        is_aimed = self.flags is not None or bool(self.focus)
+        return vectorizer_batches.shares_under(
+            DEFAULT_SHARES, self.main_setups() if self.targets else (), is_aimed=is_aimed
+        )
 
     @cached_property
     def usable_seeds(self) -> list[Seed]:
@@ -117,21 +128,37 @@ class Plan:
         sizes = [len(self._seeds_by_run_line[each]) for each in run_lines]
         return random.Random(f"{self.seed} run line {number}").choices(run_lines, sizes)[0]
 
+    def _kernel_pattern(self, number: int) -> str:
+        """The pattern of a batch that is for the vectorizers, and nothing for any other."""
+        if self.sweeps_in(number) or self._run_line(number):
+            return ""
+        return vectorizer_batches.draw_pattern(self.shares, random.Random(f"{self.seed} kernels {number}"))
+
     def recipe(self, number: int) -> Recipe | None:
         """The cases of a batch without feedback, or nothing past the last."""
         first = number * BATCH_CASES
         size = BATCH_CASES if self.cases is None else min(BATCH_CASES, self.cases - first)
         if size <= 0:
             return None
+        if pattern := self._kernel_pattern(number):
+            size = vectorizer_batches.KERNELS_A_BATCH if self.cases is None else size
+            return Recipe(self.seed, first, size, self.dialect, (pattern,), sweep=False)
         run_line = self._run_line(number)
         pool = self._seeds_by_run_line[run_line] if run_line else [seed.function for seed in self.usable_seeds]
         seeds = random.Random(f"{self.seed} seeds {number}").sample(pool, min(len(pool), _SEEDS_A_BATCH))
         mix = self._target_mix(number)
-        patterns = tuple(each for each, share in self.shares.items() if each not in mix.idle for _ in range(share))
+        shares = self._mixed_shares
+        patterns = tuple(each for each, share in shares.items() if each not in mix.idle for _ in range(share))
         return Recipe(self.seed, first, size, self.dialect, patterns, tuple(seeds), mix.palette, sweep=self.sweep)
 
+    @cached_property
+    def _mixed_shares(self) -> dict[str, int]:
+        """Those of the patterns that share their batches."""
+        return {pattern: share for pattern, share in self.shares.items() if pattern not in KERNELS}
+
     def sweeps_in(self, number: int) -> bool:
-        return self.sweep and number * BATCH_CASES < SWEEP_END
+        is_for_vectorizers = 2 * sum(self._mixed_shares.values()) < sum(self.shares.values())
+        return self.sweep and number * BATCH_CASES < SWEEP_END and not is_for_vectorizers
 
     def _target_mix(self, number: int) -> TargetMix:
         """With --cases, and in the opening sweep, each case goes to every target."""
@@ -139,7 +166,11 @@ class Plan:
             return TargetMix(self.targets)
         wanted = {setup.target.name for setup in self.main_setups()}
         usable = tuple(target for target in self.targets if target in wanted)
-        return draw_target_mix(usable, frozenset(self.shares), random.Random(f"{self.seed} focus {number}"))
+        source = random.Random(f"{self.seed} focus {number}")
+        if self._kernel_pattern(number):
+            for_all = OPT.name not in usable or vectorizer_batches.goes_to_back_ends(source)
+            return TargetMix(usable if for_all else (OPT.name,))
+        return draw_target_mix(usable, frozenset(self._mixed_shares), source)
 
     def recipes(self) -> Iterator[Recipe]:
         for number in count():
@@ -228,9 +259,14 @@ class Plan:
 
     def _varied_setups(self, plain: Setup, number: int) -> list[Setup]:
         """`opt` always runs InstCombine too. A back end falls back on its own flags if the drawn ones do not work."""
-        if self.flags is not None or (self.focus and plain.tool is Tool.OPT):
+        if self.flags is not None:
             return [plain]
         source = random.Random(f"{self.seed} flags {plain.target.name} {number}")
+        if plain.tool is Tool.OPT and (pattern := self._kernel_pattern(number)):
+            focused = self._main_setups[plain.toolchain] if self.focus else ()
+            return vectorizer_batches.draw_setups(pattern, plain, self.baseline, focused, source) or [plain]
+        if self.focus and plain.tool is Tool.OPT:
+            return [plain]
         draw = _draw_pipelines if plain.tool is Tool.OPT else _draw_back_end_flags
         varied = [replace(plain, flags=flags) for flags in draw(source, plain.target)]
         working = [each for each in varied if not each.refusal() and each.obstacle() == plain.obstacle()]
@@ -239,9 +275,10 @@ class Plan:
         return working or [plain]
 
     def _cost_setups(self, plain: Setup, older: Toolchain | None, number: int) -> list[Setup]:
-        """A missed fold is code that did not run, so a focus has nothing to say about it."""
+        """A missed fold is code that did not run, so a focus has nothing to say about it. Nor has a kernel."""
         turn = _TAKING_TURNS[number % len(_TAKING_TURNS)]
-        setups = [] if self.focus else cost_setups(plain.toolchain, plain.target.name, self.flags, older)
+        is_wanted = not (self.focus or self._kernel_pattern(number))
+        setups = cost_setups(plain.toolchain, plain.target.name, self.flags, older) if is_wanted else []
         due = [setup for setup in setups if setup.oracle is turn or setup.oracle not in _TAKING_TURNS]
         return [setup for setup in due if not setup.refusal()]
 

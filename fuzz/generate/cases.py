@@ -10,6 +10,7 @@ from fuzz.generate.choices import Choices, sampler
 from fuzz.generate.expressions import Expressions
 from fuzz.generate.folds import extract_bitcast_splat, funnel_shift, sink_bitselect, sink_splat_shift, splat_compare
 from fuzz.generate.idioms import IDIOMS, SCALAR_IDIOMS
+from fuzz.generate.loops import KERNELS
 from fuzz.generate.mutation import mutated
 from fuzz.generate.swarm import Palette, Swarm, draw_swarm
 from fuzz.generate.term import Term
@@ -29,6 +30,8 @@ STRATEGIES: dict[str, Callable[[Expressions], Term]] = {
 _SWARM_CASES = 50
 # A case that contains a known fault is drawn again, up to this many times in all.
 _ATTEMPTS = 4
+# This share of the loops and chains is mutated.
+_MUTATED_KERNELS = 0.2
 # A campaign opens with the sweep, which takes one case in this many until it is done.
 _SWEEP_STRIDE = 3
 SWEEP_END = _SWEEP_STRIDE * len(sweep.STOPS)
@@ -88,6 +91,10 @@ def _case(choices: Choices, swarm: Swarm, recipe: Recipe, number: int) -> Case:
     if pattern == "mutate":
         seeds = recipe.seeds or (_built(choices, swarm, "random"), _built(choices, swarm, "random"))
         function = mutated(choices, swarm, choices.pick(seeds), choices.one_of(1, 1, 1, 2, 2, 3, 4), seeds)
+    elif pattern in KERNELS:
+        function = KERNELS[pattern](choices, swarm.dialect)
+        if choices.chance(_MUTATED_KERNELS):
+            function = mutated(choices, swarm, function, choices.one_of(1, 1, 2))
     else:
         function = _built(choices, swarm, pattern)
         if choices.chance(swarm.disturbance_rate * (1 if pattern == "random" else 0.4)):
