@@ -50,7 +50,7 @@ DEFAULT_SHARES = {
 _LEVELS = (DEFAULT_LEVEL, DEFAULT_LEVEL, DEFAULT_LEVEL, "-O3", "-O1", "-O0")
 _VERIFIED_SHARE = 0.2
 # A function that a pass leaves alone needs no proof, so the vectorizers are cheap and a whole pipeline is not.
-_PASS_SHARES = {"vector-combine": 0.8, "slp-vectorizer": 0.5, "default<O2>": 0.1}
+_PASS_SHARES = {"instcombine": 0.1, "vector-combine": 0.8, "slp-vectorizer": 0.5, "default<O2>": 0.1}
 _OTHER_PASS_SHARE = 0.25
 # These oracles run `opt` several more times for a case, so they take turns, and some batches have none of them.
 _TAKING_TURNS = (*VARIANTS, Oracle.REGRESSION, None, None, None)

@@ -6,6 +6,7 @@ from oracles.targets.target import Target, Tool
 # At its usual threshold, SLP finds small functions not worth vectorizing.
 EAGER_SLP = "-slp-threshold=-99"
 _X86, _ARM = "-mtriple=x86_64-unknown-linux-gnu", "-mtriple=aarch64-unknown-linux-gnu"
+_BIG_ENDIAN = "-mtriple=aarch64_be-unknown-linux-gnu"
 
 OPT = Target(
     name="opt",
@@ -18,6 +19,8 @@ OPT = Target(
         f"-passes=vector-combine {_X86}",
         f"-passes=vector-combine {_X86} -mattr=+avx2",
         f"-passes=vector-combine {_ARM}",
+        f"-passes=vector-combine {_BIG_ENDIAN}",
+        f"-passes=instcombine {_BIG_ENDIAN}",
         f"-passes=slp-vectorizer {_X86} -mattr=+avx2",
         f"-passes=slp-vectorizer {_ARM}",
         f"-passes=slp-vectorizer {_X86} {EAGER_SLP}",

@@ -15,8 +15,9 @@ class Component(NamedTuple):
 
 
 _SIMPLIFY = "InstructionSimplify|ValueTracking|ConstantFold|ConstantRange\\.|KnownBits|CmpInstAnalysis|VectorUtils"
+_TARGET_INTRINSICS = "X86InstCombineIntrinsic|AArch64TargetTransformInfo|ARMCommonInstCombineIntrinsic"
 _PASSES = {
-    "instcombine": f"InstCombine|InstructionCombining|{_SIMPLIFY}",
+    "instcombine": f"InstCombine|InstructionCombining|{_SIMPLIFY}|{_TARGET_INTRINSICS}",
     "instsimplify": _SIMPLIFY,
     "aggressive-instcombine": "AggressiveInstCombine|TruncInstCombine",
     "vector-combine": "VectorCombine",
