@@ -36,8 +36,10 @@ def _plainer_setups(setup: Setup) -> Iterator[Setup]:
 
 
 def _plainer_pipelines(setup: Setup) -> Iterator[Setup]:
-    yield replace(setup, flags=tuple(flag for flag in setup.flags if not flag.startswith(("-mtriple", "-mattr"))))
-    yield from _with_one_flag_less(setup, kept=("passes", "O", "mtriple"))
+    machine = ("-mtriple", "-mattr", "-mcpu")
+    yield replace(setup, flags=tuple(flag for flag in setup.flags if not flag.startswith(machine)))
+    # An option may make sense only with an earlier one, as a forced epilogue does with a forced width.
+    yield from reversed(list(_with_one_flag_less(setup, kept=("passes", "O", "mtriple"))))
 
 
 def _with_one_flag_less(setup: Setup, kept: tuple[str, ...]) -> Iterator[Setup]:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from oracles.compiler.batch import numbered, run_batch
+from oracles.compiler.portability import opt_refusal
 from oracles.failure import Failure
 from oracles.registry import examine, examine_one
 from oracles.setup import QUICK, Options
@@ -19,6 +21,7 @@ _TIMEOUT_WHILE_REDUCING = 0.3
 REDUCING = QUICK._replace(effort=QUICK.effort._replace(samples=128, units=20_000, proof_first=False))
 # Running code has a fixed cost of three processes, and this many candidates cost about as much.
 _CANDIDATES_A_BATCH = 24
+_WITH_A_STACK_DUMP = (Breakdown.SIGNAL, Breakdown.ASSERTION)
 
 
 def same_fault(first: Verdict, second: Verdict) -> bool:
@@ -61,7 +64,10 @@ class InterestingnessTest:
 
     def failures(self, candidates: Sequence[Function], hints: Hints) -> Iterator[Failure]:
         allowed = [each for each in candidates if not self.allows or self.allows(each)]
-        for function, verdict in self.verdicts(allowed, hints):
+        wanted = self.failure.verdict
+        shows_in_the_log = wanted.is_breakdown and not wanted.symptom.escaped_verifier
+        ask = self._breakdowns if shows_in_the_log and self.failure.setup.tool is Tool.OPT else self.verdicts
+        for function, verdict in ask(allowed, hints):
             if self.is_alike(verdict):
                 smaller = self.failure.seen_again(verdict, function)
                 if not smaller.baseline or baseline_lacks(smaller):
@@ -74,6 +80,19 @@ class InterestingnessTest:
         for start in range(0, len(candidates), size):
             batch = candidates[start : start + size]
             yield from zip(batch, examine(self.failure.setup, batch, options), strict=True)
+
+    def _breakdowns(self, candidates: Sequence[Function], hints: Hints) -> Iterator[tuple[Function, Verdict]]:
+        """The candidates on which `opt` breaks down. Judging what it makes of the others would take far longer."""
+        setup, timeout = self.failure.setup, self._options(hints).timeout
+        accepted = [each for each in candidates if not opt_refusal(setup, each)]
+        # A stack dump names the first function that crashes, but the verifier and a hang name none.
+        size = _CANDIDATES_A_BATCH if self.failure.verdict.symptom.breakdown in _WITH_A_STACK_DUMP else 1
+        for start in range(0, len(accepted), size):
+            batch = accepted[start : start + size]
+            originals = dict(zip(numbered(batch), batch, strict=True))
+            for (first, *_), result in run_batch(setup, list(originals), ["-disable-output"], timeout):
+                if isinstance(result, Verdict):
+                    yield originals[first], result
 
     def _options(self, hints: Hints) -> Options:
         verdict = self.failure.verdict

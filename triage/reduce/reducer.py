@@ -1,7 +1,11 @@
-"""Greedy descent: take the lightest candidate that still fails, until none does."""
+"""Greedy descent: take the lightest candidate that still fails, until none does.
+
+A large function has too many candidates to weigh them all after each success, so it is swept from end to start.
+"""
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 
 from oracles.cpu_time import cpu_seconds
 from oracles.failure import Failure
@@ -21,6 +25,8 @@ Test = Callable[[Sequence[Function], Hints], Failure | None]
 
 # A tool that hangs in its sleep uses no CPU, so there is a limit on the wall clock too.
 _WALL_FACTOR = 10
+# A function of more instructions than this is swept, this many candidates at a time.
+_LARGE, _CANDIDATES_AT_A_TIME = 10, 12
 
 STRUCTURE: tuple[Step, ...] = (steps.less_code, steps.fewer_flags_and_attributes)
 EVERYTHING = (*STRUCTURE, plainer_types, steps.plainer_operations, steps.free_operands, steps.plainer_constants)
@@ -40,17 +46,44 @@ class Reducer:
         while improved:
             improved = False
             for step in chosen:
-                while self._has_time() and (lighter := self._try(failure, step)):
-                    failure, improved = lighter, True
+                before = failure
+                failure = self._sweep(failure, step)
+                while not _is_large(failure) and self._has_time() and (lighter := self._try(failure, step)):
+                    failure = lighter
+                improved |= failure is not before
         return failure
 
     def _has_time(self) -> bool:
         return cpu_seconds() < self._cpu_end and time.monotonic() < self._wall_end
 
+    def _sweep(self, failure: Failure, step: Step) -> Failure:
+        """Goes once through the step's candidates, and after a success goes on from the same place."""
+        place = 0
+        while _is_large(failure) and self._has_time():
+            hints = Hints(failure)
+            found = self._first_from(place, step(failure.function, hints), failure.function, hints)
+            if not found:
+                break
+            place, failure = found
+        return failure
+
+    def _first_from(
+        self, start: int, candidates: Iterable[Function], function: Function, hints: Hints
+    ) -> tuple[int, Failure] | None:
+        limit = weight(function)
+        numbered = islice(enumerate(candidates), start, None)
+        usable = ((lighter, place) for place, each in numbered for lighter, _ in self._lighter([each], limit))
+        while self._has_time() and (places := dict(islice(usable, _CANDIDATES_AT_A_TIME))):
+            if found := self._ask(list(places), hints):
+                return places[found.function], found
+        return None
+
     def _try(self, failure: Failure, step: Step) -> Failure | None:
         hints = Hints(failure)
         weights = dict(self._lighter(step(failure.function, hints), weight(failure.function)))
-        candidates = sorted(weights, key=weights.__getitem__)
+        return self._ask(sorted(weights, key=weights.__getitem__), hints)
+
+    def _ask(self, candidates: list[Function], hints: Hints) -> Failure | None:
         found = self._test(candidates, hints) if candidates else None
         passed = candidates[: candidates.index(found.function)] if found else candidates
         self._passed.update(passed)
@@ -63,6 +96,10 @@ class Reducer:
             own = weight(candidate)
             if own < limit and is_valid(candidate) and features_of(candidate) <= self._dialect:
                 yield candidate, own
+
+
+def _is_large(failure: Failure) -> bool:
+    return failure.function.size > _LARGE
 
 
 def cleaned(function: Function) -> Function:

@@ -25,10 +25,10 @@ _PLAIN_OPS = ("add", "sub", "and", "or", "shl", "lshr", "fadd", "fneg")
 
 def less_code(function: Function, hints: Hints) -> Iterator[Function]:
     yield from (edit.replace_lanes(function, UNDEF, lane) for lane in (0, POISON, 1))
+    yield from _fewer_effects(function)
     yield from _fewer_blocks(function)
-    for each in function.instructions():
-        if each.op in EFFECTS and each.op not in TERMINATORS:
-            yield edit.replace(function, each)
+    # Users come before what they use, since cutting one off takes the most code with it.
+    for each in reversed(list(function.instructions())):
         if not each.name:
             continue
         if each.type.kind in ("int", "float"):
@@ -42,6 +42,23 @@ def less_code(function: Function, hints: Hints) -> Iterator[Function]:
                 yield edit.substitute(function, {each.name: operand})
         if each.op == "extractvalue":
             yield from _without_overflow(function, each)
+
+
+def _fewer_effects(function: Function) -> Iterator[Function]:
+    """Without the result, and without runs of stores and calls, from the longest run to single ones."""
+    effects = [each for each in function.instructions() if each.op in EFFECTS and each.op not in TERMINATORS]
+    if function.result != VOID and (effects or len(function.blocks) > 1):
+        no_result = function._replace(result=VOID, result_attributes=PLAIN)
+        yield edit.expand(no_result, lambda each: (each._replace(operands=()) if each.op == "ret" else each,))
+    length = len(effects)
+    while length:
+        for start in reversed(range(0, len(effects), length)):
+            yield _without(function, effects[start : start + length])
+        length //= 2
+
+
+def _without(function: Function, unwanted: list[Instruction]) -> Function:
+    return edit.expand(function, lambda each: () if any(each is other for other in unwanted) else (each,))
 
 
 def _returning(function: Function, last: Instruction) -> Function:
@@ -93,6 +110,8 @@ def fewer_flags_and_attributes(function: Function, _: Hints) -> Iterator[Functio
     bare_signature = function._replace(params=tuple(map(bare_param, function.params)), result_attributes=PLAIN)
     yield edit.expand(bare_signature, lambda each: (bare(each)._replace(flags=()),))
     yield function._replace(attributes=())
+    for word in function.attributes:
+        yield function._replace(attributes=tuple(each for each in function.attributes if each != word))
     yield function._replace(result_attributes=PLAIN)
     for param in function.params:
         yield function._replace(params=tuple(bare_param(each) if each is param else each for each in function.params))
