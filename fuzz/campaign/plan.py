@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 from fuzz.campaign import vectorizer_batches
@@ -134,6 +134,10 @@ class Plan:
             return ""
         return vectorizer_batches.draw_pattern(self.shares, random.Random(f"{self.seed} kernels {number}"))
 
+    def _is_judged_once(self, number: int) -> bool:
+        """Whether a batch for the vectorizers has many pipelines, which share out the judging."""
+        return self.cases is None and self.flags is None and self._target_mix(number).targets == (OPT.name,)
+
     def recipe(self, number: int) -> Recipe | None:
         """The cases of a batch without feedback, or nothing past the last."""
         first = number * BATCH_CASES
@@ -141,8 +145,9 @@ class Plan:
         if size <= 0:
             return None
         if pattern := self._kernel_pattern(number):
-            size = vectorizer_batches.KERNELS_A_BATCH if self.cases is None else size
-            return Recipe(self.seed, first, size, self.dialect, (pattern,), sweep=False)
+            once = self._is_judged_once(number)
+            size = size if self.cases is not None else vectorizer_batches.batch_size(judged_once=once)
+            return Recipe(self.seed, first, size, self.dialect, (pattern,), sweep=False, judged_once=once)
         run_line = self._run_line(number)
         pool = self._seeds_by_run_line[run_line] if run_line else [seed.function for seed in self.usable_seeds]
         seeds = random.Random(f"{self.seed} seeds {number}").sample(pool, min(len(pool), _SEEDS_A_BATCH))
@@ -264,7 +269,8 @@ class Plan:
         source = random.Random(f"{self.seed} flags {plain.target.name} {number}")
         if plain.tool is Tool.OPT and (pattern := self._kernel_pattern(number)):
             focused = self._main_setups[plain.toolchain] if self.focus else ()
-            return vectorizer_batches.draw_setups(pattern, plain, self.baseline, focused, source) or [plain]
+            drawn = vectorizer_batches.draw_setups(pattern, plain, self.baseline, focused, source)
+            return list(islice(drawn, vectorizer_batches.PIPELINES if self._is_judged_once(number) else 1)) or [plain]
         if self.focus and plain.tool is Tool.OPT:
             return [plain]
         draw = _draw_pipelines if plain.tool is Tool.OPT else _draw_back_end_flags

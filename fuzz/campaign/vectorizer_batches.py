@@ -1,7 +1,7 @@
 """Batches of loops or chains. They go through the vectorizers, which have little to do on other cases."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from fuzz.generate.loops import CHAINS, KERNELS, LOOPS
@@ -12,15 +12,16 @@ from oracles.targets.flags import Flags
 from oracles.targets.target import Tool
 from oracles.targets.vectorizers import LOAD_STORE, LOOP_VECTORIZE, SLP, WHOLE_PIPELINE, draw_pipeline
 
-# Such a case takes many times as long to judge as another, so a batch of a timed run has fewer.
-KERNELS_A_BATCH = 50
-# This share of the batches also goes to the back ends, with what the vectorizers made of them.
+# A batch of a timed run goes through this many pipelines of `opt`. If it has back ends too, it has one pipeline.
+PIPELINES = 8
+_CASES_FOR_OPT, _CASES_FOR_BACK_ENDS = 64, 16
 _BACK_END_SHARE = 0.1
-# A batch goes through one pipeline for each of these rows, with the probability that the row gives.
-_PIPELINES = {
-    LOOPS: ((LOOP_VECTORIZE, 1.0), (LOOP_VECTORIZE, 1.0), (LOOP_VECTORIZE, 1.0), (WHOLE_PIPELINE, 0.2)),
-    CHAINS: ((SLP, 1.0), (SLP, 1.0), (SLP, 1.0), (LOAD_STORE, 0.3), (WHOLE_PIPELINE, 0.15)),
+_PASS_WEIGHTS = {
+    LOOPS: {LOOP_VECTORIZE: 15, WHOLE_PIPELINE: 1},
+    CHAINS: {SLP: 20, LOAD_STORE: 2, WHOLE_PIPELINE: 1},
 }
+# A toolchain may have been built without most targets, so a refused pipeline is drawn again.
+_MOST_DRAWS = 40
 _PATTERN_OF_PASS = {LOOP_VECTORIZE: LOOPS, SLP: CHAINS, LOAD_STORE: CHAINS}
 
 
@@ -53,17 +54,21 @@ def goes_to_back_ends(source: random.Random) -> bool:
     return source.random() < _BACK_END_SHARE
 
 
+def batch_size(*, judged_once: bool) -> int:
+    return _CASES_FOR_OPT if judged_once else _CASES_FOR_BACK_ENDS
+
+
 def draw_setups(
     pattern: str, plain: Setup, baseline: Toolchain | None, focused: Sequence[Setup], source: random.Random
-) -> list[Setup]:
-    """The pipelines of one batch, as far as the toolchains accept them. With `focused`, only those setups' passes."""
+) -> Iterator[Setup]:
+    """Pipelines that the toolchains accept. If `focused` has setups that vectorize the pattern, only their passes."""
 
     def accepts(flags: Flags) -> bool:
         return not any(refusal_of(each.opt_command(flags)) for each in (plain.toolchain, baseline) if each)
 
-    wanted = _passes_of(focused)
-    drawn = [name for name, share in _PIPELINES[pattern] if source.random() < share]
-    if not set(wanted).isdisjoint(_PATTERN_OF_PASS):
-        drawn = [name for name, _ in _PIPELINES[pattern] if name in wanted]
-    pipelines = [draw_pipeline(source, name) for name in drawn]
-    return [replace(plain, flags=each.flags(accepts)) for each in pipelines if accepts(each.base)]
+    usual = _PASS_WEIGHTS[pattern]
+    weights = {name: usual[name] for name in _passes_of(focused) if name in usual} or usual
+    for name in source.choices(list(weights), list(weights.values()), k=_MOST_DRAWS):
+        pipeline = draw_pipeline(source, name)
+        if accepts(pipeline.base):
+            yield replace(plain, flags=pipeline.flags(accepts))

@@ -54,6 +54,8 @@ class Recipe(NamedTuple):
     palette: Palette = "any"
     avoided: Avoided = ()
     sweep: bool = True
+    # Each case is judged under only one of its batch's setups, and compiled under all.
+    judged_once: bool = False
 
 
 def generate(recipe: Recipe) -> list[Case]:

@@ -44,6 +44,7 @@ _LOOP_OPTIONS: _Options = (
     (0.2, "-force-ordered-reductions -hints-allow-reordering=false"),
     (0.2, "-vectorizer-maximize-bandwidth"),
     (0.5, "-enable-early-exit-vectorization"),
+    (0.3, "-enable-histogram-loop-vectorization"),
     (0.1, "-force-widen-divrem-via-safe-divisor"),
     (0.15, "-force-target-instruction-cost=1"),
     (0.15, "-vectorizer-min-trip-count=2"),
@@ -120,6 +121,6 @@ def _tail_folding(source: random.Random, cpu: _Cpu) -> list[str]:
     if source.random() < 0.6:
         style = "data-with-evl" if cpu.has_length and source.random() < 0.7 else source.choice(_TAIL_FOLDING_STYLES)
         options.append(f"-force-tail-folding-style={style}")
-    if cpu.is_scalable and not cpu.has_length and source.random() < 0.3:
+    if cpu.is_scalable and not cpu.has_length and source.random() < 0.5:
         options.append("-enable-wide-lane-mask")
     return options

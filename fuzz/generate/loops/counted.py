@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from fuzz.generate.choices import Choices
 from fuzz.generate.loops.body import Body
-from fuzz.generate.loops.kernel import Kernel
+from fuzz.generate.loops.kernel import I16, Kernel
 from fuzz.generate.loops.loop import TRIP_COUNTS, Loop
 from fuzz.generate.loops.reductions import REDUCTIONS
 from fuzz.generate.loops.trees import Tree, Writer
@@ -53,7 +53,7 @@ def _search(kernel: Kernel) -> list[Operand]:
     body = Body(kernel, loop)
     if choices.chance(0.15):
         _store(body)
-    for _ in range(choices.one_of(1, 1, 1, 1, 2)):
+    for _ in range(choices.one_of(*[1] * 9, 2)):
         loop.leave_if(body.written(body.trees.condition(choices.one_of(0, 0, 1))))
     loop.live_outs += choices.some([loop.counter, loop.counter, *body.earlier_values()], choices.one_of(1, 1, 2))
     if choices.chance(0.2):
@@ -88,7 +88,30 @@ def _update(body: Body, order: str = "") -> None:
 
 
 def _histogram(body: Body) -> None:
+    body.kernel.noalias_rate = 1.0
     _update(body, "indirect")
+
+
+def _pixels(body: Body) -> None:
+    type_ = body.choices.one_of(I8, I8, I16)
+    body.kernel.store(body.written(body.trees.promoted(type_, 2)), body.address(type_))
+
+
+def _in_both_arms(body: Body) -> None:
+    """Each arm loads or stores at one address, so that the two accesses may become one without a mask."""
+    kernel, choices, type_ = body.kernel, body.choices, body.type()
+    read, written = body.address(type_), body.address(type_)
+    arms, join = (kernel.name(), kernel.name()), kernel.name()
+    kernel.branch(*arms, on=body.condition())
+    for label in arms:
+        kernel.start(label)
+        with kernel.scope():
+            value = kernel.load(type_, read) if choices.chance(0.8) else body.value(type_)
+            kernel.store(kernel.op("fsub" if type_.kind == "float" else "xor", value, kernel.invariant(type_)), written)
+            if choices.chance(0.15):
+                _store(body)
+        kernel.branch(join)
+    kernel.start(join)
 
 
 def _dependence(body: Body) -> None:
@@ -111,7 +134,8 @@ def _group(body: Body) -> None:
     kernel, choices, type_ = body.kernel, body.choices, body.type()
     factor = choices.one_of(2, 2, 2, 2, 3, 3, 4, 4, 5, 8)
     first = body.scaled(factor)
-    members = [each for each in range(factor) if choices.chance(0.9)] or [0]
+    gap_rate = choices.one_of(0.0, 0.0, 0.3)
+    members = [each for each in range(factor) if not choices.chance(gap_rate)] or [0]
     body.trees.forget()
     tree = body.trees.draw(type_, choices.one_of(0, 1, 1, 2))
     noise, shift = choices.one_of(0.0, 0.0, 0.1), choices.one_of(0, 0, 0, 1)
@@ -211,5 +235,5 @@ _STATEMENTS: tuple[_Statement, ...] = (
     *[_store] * 6,
     *(_conditional, _conditional_store, _group) * 3,
     *(_update, _dependence, _live_out) * 2,
-    *(_histogram, _assumption),
+    *(_pixels, _pixels, _in_both_arms, _histogram, _assumption),
 )

@@ -20,7 +20,7 @@ _FLOATS = (FLOAT, FLOAT, FLOAT, DOUBLE, DOUBLE, HALF)
 _STRUCT_CODES = {16: "e", 32: "f", 64: "d"}
 _REALS = (0.0, 0.0, -0.0, 1.0, 1.0, -1.0, 2.0, 0.5, 3.0, 100.0, float("inf"), float("-inf"))
 _FAST_MATH_SETS = ((), (), (), FAST_MATH, FAST_MATH, ("nnan", "nsz"), ("nsz", "reassoc"), ("reassoc",), ("contract",))
-_MOST_ARRAYS, _MOST_ARGUMENTS = 4, 8
+_MOST_ARRAYS, _MOST_ARGUMENTS = 5, 8
 
 
 class Kernel:
@@ -70,6 +70,10 @@ class Kernel:
             return tuple(flag for flag in possible if flag in self._fast_math)
         return tuple(flag for flag in possible if self.choices.chance(self._flag_rate))
 
+    def allow_fast_math(self) -> None:
+        """From here on, operations have the flags without which most floating-point reductions stay scalar."""
+        self._fast_math = self.choices.one_of(FAST_MATH, ("nnan", "nsz", "reassoc"))
+
     def op(self, op: str, first: Operand, *others: Operand | int, flags: tuple[str, ...] = ()) -> Ref:
         """An operation whose operands and result have one type."""
         operands = (like(first, other) for other in others)
@@ -113,7 +117,7 @@ class Kernel:
     def invariant(self, type_: Type) -> Operand:
         return self.constant(type_) if self.choices.chance(0.5) else self.argument(type_)
 
-    def array(self, element: Type, *, reuse: float = 0.3) -> Ref:
+    def array(self, element: Type, *, reuse: float = 0.15) -> Ref:
         """A pointer argument. With the probability `reuse` it is one that already holds such elements."""
         alike = self._arrays.setdefault(element, [])
         if alike and (self.choices.chance(reuse) or sum(map(len, self._arrays.values())) >= _MOST_ARRAYS):

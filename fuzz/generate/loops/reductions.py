@@ -25,7 +25,10 @@ _PICKS_FIRST = {
 
 def draw_operation(kernel: Kernel, type_: Type) -> str:
     ops = _FLOAT_OPS if type_.kind == "float" else _INTEGER_OPS
-    return kernel.choices.pick([op for op in ops if op in _PICKS_FIRST or has_opcode(kernel.dialect, op)])
+    op = kernel.choices.pick([op for op in ops if op in _PICKS_FIRST or has_opcode(kernel.dialect, op)])
+    if type_.kind == "float" and kernel.choices.chance(0.7 if op in _PICKS_FIRST else 0.25):
+        kernel.allow_fast_math()
+    return op
 
 
 def combined(kernel: Kernel, op: str, total: Operand, value: Operand, *, by_select: bool = False) -> Ref:
@@ -69,6 +72,8 @@ def plain(body: Body) -> None:
 def conditional(body: Body) -> None:
     kernel, choices, type_ = body.kernel, body.choices, body.type()
     op = draw_operation(kernel, type_)
+    if choices.chance(0.5):
+        op = "fadd" if type_.kind == "float" else "add"
 
     def step(total: Operand) -> Operand:
         condition = body.condition()
@@ -122,7 +127,7 @@ def widening(body: Body) -> None:
 def narrowed(body: Body) -> None:
     """A narrow total that C keeps in an `int`."""
     kernel, choices = body.kernel, body.choices
-    narrow, op = choices.one_of(I8, I16, I1), draw_operation(kernel, I32)
+    narrow, op = choices.one_of(I8, I16, I1), choices.one_of("add", "add", "mul", "or", "xor", "and", "umax")
 
     def step(total: Operand) -> Operand:
         value = kernel.convert(body.value(narrow), I32, signed=choices.chance(0.3))
@@ -166,9 +171,14 @@ def place_of_extreme(body: Body) -> None:
     value = body.loaded(type_)
 
     def step(best: Operand) -> Operand:
-        stays = kernel.compare(choices.pick(_PICKS_FIRST[op]), best, value)
         start = kernel.invariant(loop.counter.type)
-        _reduce(body, start, lambda place: kernel.select(stays, place, loop.counter))
+        predicate = choices.pick(_PICKS_FIRST[op])
+        if choices.chance(0.8):
+            moves = kernel.compare(predicate, value, best)
+            _reduce(body, start, lambda place: kernel.select(moves, loop.counter, place))
+        else:
+            stays = kernel.compare(predicate, best, value)
+            _reduce(body, start, lambda place: kernel.select(stays, place, loop.counter))
         return combined(kernel, op, best, value, by_select=choices.chance(0.2))
 
     _reduce(body, kernel.invariant(type_), step)

@@ -123,7 +123,7 @@ class Trees:
                 left, right = self.draw(type_, depth), self._operand(type_, depth)
                 return Tree("select", type_, (self._compared(left, right), left, right))
             case "promoted":
-                return self._promoted(type_, depth)
+                return self.promoted(type_, depth)
             case "bitcast" if type_.bits in (32, 64):
                 other = type_._replace(kind="int" if type_.kind == "float" else "float")
                 return Tree("bitcast", type_, (self.draw(other, depth),))
@@ -150,7 +150,7 @@ class Trees:
             return self._node(op, type_, rest[0], first)
         return self._node(op, type_, first, *rest)
 
-    def _promoted(self, type_: Type, depth: int) -> Tree:
+    def promoted(self, type_: Type, depth: int) -> Tree:
         """C computes on narrow numbers in wider ones, and both vectorizers work out how few bits would do."""
         choices = self._choices
         wide = choices.pick(_ROOMIER.get(type_.bits, (type_,)))
