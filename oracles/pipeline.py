@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from oracles import refinement
+from oracles import edge_inputs, refinement
 from oracles.compiler.portability import opt_refusal
 from oracles.cpu_time import cpu_seconds
 from oracles.failure import Failure
@@ -16,9 +16,12 @@ from oracles.targets.opt import REFERENCE
 from oracles.verdict import Origin, Verdict
 from reference.ir.function import Function
 from reference.optimizer.driver import optimize
+from reference.refinement.judgement import Kind
 
 # `opt` goes first, so that the back ends get its output. The oracles for missed folds come last.
 _ORDER = {Oracle.REFINEMENT: 0, Oracle.EXECUTION: 1}
+# In a campaign, Z3 chooses inputs for so many of a batch's cases that reach new blocks, and for a few of the others.
+_MOST_NEW_ON_EDGES, _ON_EDGES_ONE_IN = 8, 50
 
 
 class _Entry(NamedTuple):
@@ -77,7 +80,7 @@ def run_oracles(setups: Sequence[Setup], functions: Sequence[Function], options:
             if setup.oracle is Oracle.REFINEMENT:
                 outputs += _through_opt(setup, functions, options, into)
             elif setup.oracle is Oracle.EXECUTION:
-                _through(setup, cases + outputs, options, into)
+                _through_llc(setup, cases + outputs, options, into)
             else:
                 _through(setup, cases, options, into)
 
@@ -101,6 +104,23 @@ def _through_opt(
         if isinstance(output, Function) and output.blocks != source.blocks and output.size and case not in into.outputs:
             into.outputs[case] = output
             yield _Entry(case, output, Origin.OPT)
+
+
+def _through_llc(setup: Setup, entries: Sequence[_Entry], options: Options, into: BatchVerdicts) -> None:
+    earlier = len(setup.watch.firsts) if setup.watch else 0
+    verdicts = list(examine(setup, [entry.function for entry in entries], options))
+    passed = [place for place, verdict in enumerate(verdicts) if verdict.kind is Kind.TESTED]
+    if not options.thorough:
+        # The watch saw the functions under the names that their places in the batch gave them.
+        new = {each.function.name for each in setup.watch.firsts[earlier:]} if setup.watch else set()
+        reaching = [place for place in passed if f"f{place}" in new]
+        passed = sorted({*reaching[:_MOST_NEW_ON_EDGES], *passed[_ON_EDGES_ONE_IN // 2 :: _ON_EDGES_ONE_IN]})
+    again = edge_inputs.examine(setup.unwatched, [entries[place].function for place in passed], options)
+    for place, verdict in zip(passed, again, strict=True):
+        if verdict.is_fault or verdict.symptom.held_back:
+            verdicts[place] = verdict
+    for entry, verdict in zip(entries, verdicts, strict=True):
+        into.note(setup, entry, verdict)
 
 
 def _through(setup: Setup, entries: Sequence[_Entry], options: Options, into: BatchVerdicts) -> None:

@@ -11,10 +11,12 @@ from oracles.setup import Options, Setup
 from oracles.targets.target import AssemblySyntax
 from oracles.verdict import Verdict
 from reference.ir.function import Function
+from reference.ir.values import signed
 from reference.optimizer.cost import Cost
 from reference.refinement.judgement import Kind
 
 _BLOCK_LABEL = ".LBB"
+_NUMBER = r"(?<![\w.])-?(?:0x[0-9a-f]+|[1-9]\d*)(?![\w.])"
 
 
 class Assembly(NamedTuple):
@@ -32,6 +34,17 @@ class Assembly(NamedTuple):
         """Those of the symbols that some operand names."""
         operands = (line.strip().partition(" ")[2] for line in self.text.splitlines())
         return symbols.intersection(re.findall(r"\w+", " ".join(operands)))
+
+    def numbers(self, syntax: AssemblySyntax) -> list[int]:
+        """Its immediates, and the numbers that pairs of instructions make. Those of 32 bits are taken as signed."""
+        rest, found = self.text, []
+        for pattern in syntax.split_numbers:
+            for pair in re.finditer(pattern, self.text):
+                found.append((int(pair["high"], 0) << syntax.low_bits) + int(pair["low"], 0))
+                for start, end in (pair.span("high"), pair.span("low")):
+                    rest = rest[:start] + " " * (end - start) + rest[end:]
+        found += [int(text, 0) for text in re.findall(_NUMBER, rest)]
+        return list(dict.fromkeys(signed(each, 32) if 0 <= each < 1 << 32 else each for each in found))
 
     def beats(self, other: "Assembly") -> bool:
         same_shape = bool(self.cost.in_loops) == bool(other.cost.in_loops)

@@ -6,23 +6,10 @@ from oracles.llvm import process
 from oracles.setup import Setup
 from oracles.targets.flags import architecture_in, cpu_attributes
 from oracles.targets.table import BACK_ENDS
-from reference.ir.function import Block, Function, Instruction, Param
-from reference.ir.target_intrinsics import BY_EXTENSION, EXTENSION_OF, TARGET_INTRINSICS, target_calls
-from reference.ir.target_intrinsics.row import Extension, Signature
-from reference.ir.types import VOID
-from reference.ir.values import Operand, splat
+from reference.ir.function import Function
+from reference.ir.target_intrinsics import BY_EXTENSION, EXTENSION_OF, TARGET_INTRINSICS, lone_call, target_calls
+from reference.ir.target_intrinsics.row import Extension
 from reference.syntax.printer import print_module
-
-
-def lone_call(op: str, form: Signature, immediate: int | None = None) -> Function:
-    """A function that only calls the intrinsic, on its own arguments and the immediate if that takes one."""
-    *given, result = form
-    params = [Param(type_, f"a{place}") for place, type_ in enumerate(given)]
-    operands: list[Operand] = [param.ref for param in params]
-    if immediate is not None:
-        operands[-1] = splat(params.pop().type, immediate)
-    call = Instruction("r", op, result, tuple(operands))
-    return Function("f", tuple(params), result, (Block("entry", (call, Instruction("", "ret", VOID, (call.ref,)))),))
 
 
 def back_end_lacks(setup: Setup, function: Function) -> str:

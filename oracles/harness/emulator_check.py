@@ -8,6 +8,7 @@ from itertools import islice
 
 from oracles.errors import ToolError
 from oracles.harness.callers import inlined_module
+from oracles.harness.lone_calls import taken_apart
 from oracles.harness.plain_bitcasts import with_plain_bitcasts
 from oracles.harness.program import CannotBuild, compiled, program, program_of
 from oracles.harness.runs import wrong_run_in
@@ -23,6 +24,7 @@ from oracles.verdict import Verdict
 from reference.ir.edit import without_cpu
 from reference.ir.function import Function
 from reference.ir.retyping import at_vscale
+from reference.ir.target_intrinsics import target_calls
 from reference.ir.values import Input
 from reference.refinement.judgement import Kind
 from reference.refinement.samples import Samples
@@ -112,6 +114,8 @@ def held_back(verdict: Verdict, objection: str) -> Verdict:
 
 
 def _what_clears_the_emulator(setup: Setup, trial: Trial) -> str:
+    if target_calls(trial.function) and (cleared := _cleared_in_parts(setup, trial)):
+        return cleared
     # -O0 has instruction selectors of its own, so a fault may be theirs alone.
     for level in ("-O0", "-O1"):
         if trial.is_right_scalarised(_with_flags(setup, abi_flags(setup.flags), level)):
@@ -133,6 +137,19 @@ def _what_clears_the_emulator(setup: Setup, trial: Trial) -> str:
             if moved.is_right_scalarised(elsewhere) is False:
                 return f"its scalar code is wrong on {target.name} too"
     return ""
+
+
+def _cleared_in_parts(setup: Setup, trial: Trial) -> str:
+    """This also holds our rule for each of the machine's own intrinsics to the machine."""
+    parts = taken_apart(trial.function, trial.given)
+    if not parts:
+        return ""
+    calls, rest = parts
+    levels = [_with_flags(setup, abi_flags(setup.flags), level) for level in ("-O0", "-O1")]
+    if not all(any(Trial(*call, trial.vscale).is_right(each) for each in levels) for call in calls):
+        return ""
+    cleared = _what_clears_the_emulator(setup, Trial(*rest, trial.vscale))
+    return cleared and f"each intrinsic alone is right on this emulator, and without them, {cleared}"
 
 
 def _with_flags(setup: Setup, flags: Flags, level: str) -> Setup:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from oracles.machines import unicorn_aarch64
 from oracles.machines.objects import InstructionSet
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
-from oracles.targets.target import NARROW_FLOATS_IN_REGISTERS, AssemblySyntax, BackEnd, Emulated, LinuxStartUp
+from oracles.targets.target import NARROW_FLOATS_IN_REGISTERS, AssemblySyntax, BackEnd, Emulated, LinuxStartUp, in_turn
 from reference.ir.target_intrinsics.row import Extension
 
 _TRIPLE = "aarch64-linux-gnu"
@@ -18,7 +18,7 @@ _QEMU_CPUS = "cortex-a53 cortex-a55 cortex-a57 cortex-a72 cortex-a76 neoverse-n1
 # What qemu runs, for the targets that Unicorn cannot serve.
 ON_QEMU = Emulated(_UNICORN.features.union(_QEMU_FEATURES.split()), _UNICORN.cpus.union(_QEMU_CPUS.split()))
 _COPIES = r"mov (?P<file>[wxv])\d+(\.\w+)?, (?P=file)\d+(\.\w+)?$|fmov (?P<size>[sd])\d+, (?P=size)\d+$"
-
+_HALVES = in_turn(r"mov (w\d+), #(?P<low>\d+)", r"movk \1, #(?P<high>\d+), lsl #16")
 
 AARCH64 = BackEnd(
     name="aarch64",
@@ -32,7 +32,7 @@ AARCH64 = BackEnd(
     instruction_set=InstructionSet.AARCH64,
     extensions=(Extension.NEON,),
     pointer_bits=64,
-    assembly=AssemblySyntax(comment="//", free=_COPIES, calls="bl|b", traps="brk|udf"),
+    assembly=AssemblySyntax(comment="//", free=_COPIES, calls="bl|b", traps="brk|udf", split_numbers=(_HALVES,)),
     library_flags=NARROW_FLOATS_IN_REGISTERS,
     machine=unicorn_aarch64.MACHINE,
     emulated=_UNICORN,

@@ -6,7 +6,7 @@ from itertools import product
 from oracles.machines.objects import InstructionSet
 from oracles.machines.qemu import Qemu
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
-from oracles.targets.target import AssemblySyntax, BackEnd, Emulated, LinuxStartUp
+from oracles.targets.target import AssemblySyntax, BackEnd, Emulated, LinuxStartUp, in_turn
 from reference.ir.target_intrinsics.row import Extension
 
 _TRIPLE = "armv7a-linux-gnueabihf"
@@ -49,6 +49,7 @@ _LITTLE_ENDIAN = BackEnd(
         free=r"mov r\d+, r\d+$|vorr [dq]\d+, (?P<source>[dq]\d+), (?P=source)$|vmov\.f\d+ [sd]\d+, [sd]\d+$",
         calls="blx?|b",
         traps=r"udf(\.w)?|trap",
+        split_numbers=(in_turn(r"movw (\w+), #(?P<low>\d+)", r"movt \1, #(?P<high>\d+)"),),
     ),
     flushes_subnormals=True,
     library_flags=("-DCOMPILER_RT_ARMHF_TARGET",),

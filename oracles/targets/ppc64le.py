@@ -4,7 +4,7 @@ from oracles.machines import qemu_ppc_audit
 from oracles.machines.objects import InstructionSet
 from oracles.machines.qemu import Qemu
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
-from oracles.targets.target import NARROW_FLOATS_AS_INTEGERS, AssemblySyntax, BackEnd, Emulated, LinuxStartUp
+from oracles.targets.target import NARROW_FLOATS_AS_INTEGERS, AssemblySyntax, BackEnd, Emulated, LinuxStartUp, in_turn
 
 _TRIPLE = "powerpc64le-linux-gnu"
 _QEMU = Qemu("qemu-ppc64le", "power10")
@@ -17,6 +17,10 @@ _START_UP = (
     ".abiversion 2; _start: lis 2, .TOC.@ha; addi 2, 2, .TOC.@l; stdu 1, -128(1); bl serve; nop;"
     " syscall3: mr 0, 6; sc; blr"
 )
+_HALVES = (
+    in_turn(r"lis (\d+), (?P<high>-?\d+)", r"ori \d+, \1, (?P<low>\d+)"),
+    in_turn(r"xoris (\d+), \d+, (?P<high>\d+)", r"(cmplwi|xori \d+,) \1, (?P<low>\d+)"),
+)
 
 PPC64LE = BackEnd(
     name="ppc64le",
@@ -28,7 +32,7 @@ PPC64LE = BackEnd(
     aliases=("ppc64le",),
     instruction_set=InstructionSet.PPC64,
     pointer_bits=64,
-    assembly=AssemblySyntax(comment="# ", free=r"[vf]?mr |nop", calls="bl|b", traps="trap"),
+    assembly=AssemblySyntax(comment="# ", free=r"[vf]?mr |nop", calls="bl|b", traps="trap", split_numbers=_HALVES),
     # musl does not build with IBM's long double, which no helper here takes.
     library_flags=(*NARROW_FLOATS_AS_INTEGERS, "-mlong-double-64"),
     emulator_audit=qemu_ppc_audit.miscomputed,

@@ -12,6 +12,7 @@ from oracles.targets.target import (
     Emulated,
     LinuxStartUp,
     ScalableVectors,
+    in_turn,
 )
 from reference.ir.function import Function
 
@@ -49,7 +50,14 @@ RISCV64 = BackEnd(
     flag_marker="riscv64",
     instruction_set=InstructionSet.RISCV,
     pointer_bits=64,
-    assembly=AssemblySyntax(comment="# ", free=r"mv |vmv\dr\.v ", calls="call|tail", traps="unimp|ebreak"),
+    assembly=AssemblySyntax(
+        comment="# ",
+        free=r"mv |vmv\dr\.v ",
+        calls="call|tail",
+        traps="unimp|ebreak",
+        split_numbers=(in_turn(r"lui (\w+), (?P<high>\d+)", r"addiw? \w+, \1, (?P<low>-?\d+)"),),
+        low_bits=12,
+    ),
     scalable_vectors=ScalableVectors(
         vscales=(2, 4, 8, 16),
         tried=1,

@@ -55,6 +55,14 @@ class AssemblySyntax(NamedTuple):
     # The mnemonics that trap on purpose.
     traps: str
     function_end: str = r"\.Lfunc_end"
+    # The pairs of instructions that make a number of a `high` part and a `low` one, which has `low_bits`.
+    split_numbers: tuple[str, ...] = ()
+    low_bits: int = 16
+
+
+def in_turn(first: str, second: str) -> str:
+    """A pattern for two instructions, between which the scheduler may have put a few others."""
+    return rf"{first}(?=\n(?:.*\n){{0,4}}? +{second}\b)"
 
 
 class LinuxStartUp(NamedTuple):

@@ -1,11 +1,11 @@
 """The machines' own intrinsics, a file for each. `semantics/target_intrinsics.py` wires their rules to lanes."""
 
 from reference.errors import Unsupported
-from reference.ir.function import Function, Instruction
+from reference.ir.function import Block, Function, Instruction, Param
 from reference.ir.target_intrinsics import neon, sve, wasm, x86
 from reference.ir.target_intrinsics.row import Extension, Signature, TargetIntrinsic
-from reference.ir.types import format_type
-from reference.ir.values import Const, signed
+from reference.ir.types import VOID, format_type
+from reference.ir.values import Const, Operand, signed, splat
 
 BY_EXTENSION: dict[Extension, dict[str, TargetIntrinsic]] = {
     extension: {f"{extension}.{name}": row for name, row in rows}
@@ -23,6 +23,17 @@ EXTENSION_OF = {op: extension for extension, rows in BY_EXTENSION.items() for op
 
 def target_calls(function: Function) -> list[Instruction]:
     return [each for each in function.instructions() if each.op in TARGET_INTRINSICS]
+
+
+def lone_call(op: str, form: Signature, immediate: int | None = None) -> Function:
+    """A function that only calls the intrinsic, on its own arguments and the immediate if that takes one."""
+    *given, result = form
+    params = [Param(type_, f"a{place}") for place, type_ in enumerate(given)]
+    operands: list[Operand] = [param.ref for param in params]
+    if immediate is not None:
+        operands[-1] = splat(params.pop().type, immediate)
+    call = Instruction("r", op, result, tuple(operands))
+    return Function("f", tuple(params), result, (Block("entry", (call, Instruction("", "ret", VOID, (call.ref,)))),))
 
 
 def require_modelled(call: Instruction, types: Signature) -> None:

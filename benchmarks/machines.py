@@ -1,0 +1,60 @@
+"""A planted fault on each emulated Linux machine: is it found, and do `repro`, `bisect` and its script show it?"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks.common import BIN, campaign_for_cpu, faults, print_table
+from benchmarks.planted import OneOpcode, has_the_fault
+from tests.support import wrapper
+
+CPU_LIMIT = 120
+FAULTS = {
+    "aarch64-sve": OneOpcode("llc", "ashr", "lshr", "<8 x i16>"),
+    "aarch64-be": OneOpcode("llc", "sub", "add", "<4 x i32>"),
+    "arm": OneOpcode("llc", "lshr", "ashr", "<16 x i8>"),
+    "ppc64le": OneOpcode("llc", "smax", "umax", "<2 x i64>"),
+    "s390x": OneOpcode("llc", "mul", "add", "<8 x i16>"),
+}
+
+
+def seconds_to_find(target: str, script: str, seed: int, limit: int, then: Callable[[Path], None] | None = None) -> str:
+    """The CPU that a campaign needs to store the fault of an `llc` script. `then` is given its database."""
+    with tempfile.TemporaryDirectory() as name:
+        llvm, database = wrapper(Path(name) / "llvm", llc=script), Path(name) / "findings.db"
+        options = ("--llvm", llvm, "--baseline", 22, "--target", target, "--hours", 1, "--jobs", 1, "--seed", seed)
+        summary = campaign_for_cpu(database, limit, *options, until=lambda: has_the_fault(database))
+        if not has_the_fault(database):
+            return f"over {limit}"
+        if then:
+            then(database)
+        return f"{summary['cpu_seconds']:.0f}"
+
+
+def follow_up(database: Path) -> list[str]:
+    """What each of the three ways to see the fault again says."""
+    number = next(each["id"] for each in faults(database) if each["not_in_baseline"])
+
+    def triage(verb: str, *options: object) -> subprocess.CompletedProcess[str]:
+        words = (BIN / "triage", verb, number, "--db", database, *options)
+        return subprocess.run(list(map(str, words)), capture_output=True, text=True)
+
+    planted, real = (json.loads(triage("repro", "--json", *more).stdout)["verdict"] for more in ((), ("--llvm", 22)))
+    bisected = triage("bisect", "--llvm", 21, "--llvm", 22, "--llvm", database.parent / "llvm").stdout
+    triage("export", "--out", database.parent / "export").check_returncode()
+    script = subprocess.run(["bash", next(database.parent.glob("export/**/repro.sh"))], capture_output=True)
+    return [f"{planted}; {real} on LLVM 22", " ".join(bisected.split()), f"exits with {script.returncode}"]
+
+
+def row(seed: int, target: str) -> list[object]:
+    more: list[str] = []
+    seconds = seconds_to_find(target, FAULTS[target].command(), seed, CPU_LIMIT, lambda at: more.extend(follow_up(at)))
+    return [target, FAULTS[target], seconds, *more]
+
+
+if __name__ == "__main__":
+    headings = ("target", "fault", "CPU seconds", "repro", "bisect", "repro.sh")
+    print_table(headings, (row(seed, target) for seed, target in enumerate(sys.argv[1:] or FAULTS, 1)))
