@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count, islice
 from typing import NamedTuple
 
-from fuzz.campaign import vectorizer_batches
+from fuzz.campaign import intrinsic_batches, vectorizer_batches
 from fuzz.campaign.focus.functions import Focus
 from fuzz.campaign.focus.setups import setups_that_run
 from fuzz.campaign.seeds import ModuleReplay, Seeds, run_lines_of
@@ -15,6 +15,7 @@ from fuzz.campaign.target_mix import TargetMix, draw_target_mix
 from fuzz.generate.cases import SWEEP_END, Recipe
 from fuzz.generate.loops import KERNELS
 from fuzz.generate.seeds import Seed
+from fuzz.generate.target_intrinsics import PATTERN as TARGET_INTRINSICS
 from oracles.errors import ToolError
 from oracles.llvm.coverage.components import PIPELINE
 from oracles.llvm.toolchain import Toolchain
@@ -25,7 +26,7 @@ from oracles.registry import correctness_setup, cost_setups
 from oracles.setup import Setup
 from oracles.targets.flags import DEFAULT_LEVEL, VERIFY_MACHINE_CODE, Flags
 from oracles.targets.opt import OPT
-from oracles.targets.target import Target, Tool
+from oracles.targets.target import BackEnd, Target, Tool
 from reference.ir.function import Function
 from reference.syntax.dialect import Dialect, features_of
 from triage.finding import version_key
@@ -45,6 +46,8 @@ DEFAULT_SHARES = {
     # These two get whole batches.
     "loops": 1,
     "chains": 2,
+    # So does this one, at a share that `intrinsic_batches` sets.
+    TARGET_INTRINSICS: 0,
 }
 # A back end draws one of these levels for each batch, and runs the machine verifier in this share of them.
 _LEVELS = (DEFAULT_LEVEL, DEFAULT_LEVEL, DEFAULT_LEVEL, "-O3", "-O1", "-O0")
@@ -130,7 +133,7 @@ class Plan:
 
     def _kernel_pattern(self, number: int) -> str:
         """The pattern of a batch that is for the vectorizers, and nothing for any other."""
-        if self.sweeps_in(number) or self._run_line(number):
+        if self.sweeps_in(number) or self._run_line(number) or self._machine(number):
             return ""
         return vectorizer_batches.draw_pattern(self.shares, random.Random(f"{self.seed} kernels {number}"))
 
@@ -144,6 +147,8 @@ class Plan:
         size = BATCH_CASES if self.cases is None else min(BATCH_CASES, self.cases - first)
         if size <= 0:
             return None
+        if machine := self._machine(number):
+            return Recipe(self.seed, first, size, self.dialect, (TARGET_INTRINSICS,), extension=machine.extensions[-1])
         if pattern := self._kernel_pattern(number):
             once = self._is_judged_once(number)
             size = size if self.cases is not None else vectorizer_batches.batch_size(judged_once=once)
@@ -154,12 +159,21 @@ class Plan:
         mix = self._target_mix(number)
         shares = self._mixed_shares
         patterns = tuple(each for each, share in shares.items() if each not in mix.idle for _ in range(share))
+        if self.targets:
+            patterns = tuple(each for each in patterns if each != TARGET_INTRINSICS) or patterns
         return Recipe(self.seed, first, size, self.dialect, patterns, tuple(seeds), mix.palette, sweep=self.sweep)
 
     @cached_property
     def _mixed_shares(self) -> dict[str, int]:
         """Those of the patterns that share their batches."""
         return {pattern: share for pattern, share in self.shares.items() if pattern not in KERNELS}
+
+    def _machine(self, number: int) -> BackEnd | None:
+        """The back end whose own intrinsics the batch is about, if any."""
+        source = random.Random(f"{self.seed} machine {number}")
+        keeps_opt_flags = self.flags is not None and OPT.name in self.targets
+        unasked = self.cases is None and not (self.sweeps_in(number) or keeps_opt_flags)
+        return intrinsic_batches.draw_machine(source, self.targets, self.patterns, self.dialect, unasked=unasked)
 
     def sweeps_in(self, number: int) -> bool:
         is_for_vectorizers = 2 * sum(self._mixed_shares.values()) < sum(self.shares.values())
@@ -250,14 +264,18 @@ class Plan:
     def setups(self, number: int) -> tuple[tuple[Setup, ...], ...]:
         """For each toolchain, what a batch asks of it. All toolchains get the same flags."""
         ordered = sorted(self.toolchains, key=lambda each: version_key(each.version))
-        targets = self._target_mix(number).targets
-        run_line = self._run_line(number)
+        machine = self._machine(number)
+        targets = self.targets if machine else self._target_mix(number).targets
+        run_line = None if machine else self._run_line(number)
         groups = []
         for older, toolchain in zip([None, *ordered], ordered, strict=False):
             group = self._run_line_setups(toolchain, [run_line] if run_line else [])
             for plain in self._main_setups[toolchain]:
                 if plain.target.name in targets:
                     group += self._varied_setups(plain, number) + self._cost_setups(plain, older, number)
+            if machine:
+                source = random.Random(f"{self.seed} pipelines {number}")
+                group = intrinsic_batches.setups_for(machine, group, source, vary_opt=self.flags is None)
             if group:
                 groups.append(tuple(replace(setup, inject=self.inject) for setup in dict.fromkeys(group)))
         return tuple(groups)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fuzz.generate import random_code, sweep
+from fuzz.generate import random_code, sweep, target_intrinsics
 from fuzz.generate.avoidance import Avoided, KnownFaults
 from fuzz.generate.builder import Builder
 from fuzz.generate.choices import Choices, sampler
@@ -16,6 +16,7 @@ from fuzz.generate.swarm import Palette, Swarm, draw_swarm
 from fuzz.generate.term import Term
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
+from reference.ir.target_intrinsics.row import Extension
 from reference.syntax.dialect import Dialect
 
 STRATEGIES: dict[str, Callable[[Expressions], Term]] = {
@@ -56,6 +57,8 @@ class Recipe(NamedTuple):
     sweep: bool = True
     # Each case is judged under only one of its batch's setups, and compiled under all.
     judged_once: bool = False
+    # Whose intrinsics the pattern `target-intrinsics` calls. Otherwise each case draws a machine.
+    extension: Extension | None = None
 
 
 def generate(recipe: Recipe) -> list[Case]:
@@ -90,6 +93,8 @@ def _case(choices: Choices, swarm: Swarm, recipe: Recipe, number: int) -> Case:
         if swept.size:
             return Case("random", tidy_names(swept))
     pattern = choices.pick(recipe.patterns)
+    if pattern == target_intrinsics.PATTERN:
+        return Case(pattern, target_intrinsics.around_intrinsics(choices, swarm, recipe.extension))
     if pattern == "mutate":
         seeds = recipe.seeds or (_built(choices, swarm, "random"), _built(choices, swarm, "random"))
         function = mutated(choices, swarm, choices.pick(seeds), choices.one_of(1, 1, 1, 2, 2, 3, 4), seeds)
