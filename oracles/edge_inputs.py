@@ -14,7 +14,7 @@ from reference.refinement.edges import edge_inputs
 from reference.refinement.samples import Layout
 
 _QUERIES_IN_A_CAMPAIGN, _QUERIES_IN_A_CHECK = 12, 32
-_NUMBERS_A_FUNCTION = 3
+_NUMBERS_A_FUNCTION = 2
 # Smaller numbers are mostly offsets and shift amounts, and drawn inputs meet them anyway.
 _LEAST_NUMBER = 1 << 12
 
@@ -39,4 +39,6 @@ def _new_numbers(setup: Setup, function: Function, listing: Assembly) -> list[in
     own = {signed(lane, each.type.bits) for each in function.constants() for lane in each.lanes}
     new = [each for each in listing.numbers(setup.back_end.assembly) if abs(each) >= _LEAST_NUMBER and each not in own]
     # Masks and powers of two are among the edges already.
-    return sorted(new, key=lambda number: -(number ^ number >> 1).bit_count())[:_NUMBERS_A_FUNCTION]
+    rarest = sorted(new, key=lambda number: -(number ^ number >> 1).bit_count())[:_NUMBERS_A_FUNCTION]
+    # Code often compares by adding the negation.
+    return [each for number in rarest for each in (number, -number)]

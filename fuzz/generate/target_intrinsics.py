@@ -10,7 +10,7 @@ from fuzz.generate.swarm import Swarm
 from fuzz.generate.term import Term
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
-from reference.ir.target_intrinsics import BY_EXTENSION, TARGET_INTRINSICS, target_calls
+from reference.ir.target_intrinsics import BY_EXTENSION, TARGET_INTRINSICS, with_needed_features
 from reference.ir.target_intrinsics.row import Extension, Role, Signature, Wiring
 from reference.ir.types import I32, Type, integer
 from reference.ir.values import POISON, Const, splat
@@ -39,7 +39,7 @@ def has_intrinsics(extension: Extension, dialect: Dialect) -> bool:
 
 
 def around_intrinsics(choices: Choices, swarm: Swarm, extension: Extension | None) -> Function:
-    """Like one that clang makes, the function asks for the features that its intrinsics need."""
+    """Without an extension, one is drawn."""
     extension = extension or choices.pick([each for each in Extension if has_intrinsics(each, swarm.dialect)])
     groups = _calls_by_group(extension, swarm.dialect)
     # A large group is drawn more often, though not in proportion.
@@ -54,10 +54,7 @@ def around_intrinsics(choices: Choices, swarm: Swarm, extension: Extension | Non
     result = writer.call(op, form, depth=2)
     for _ in range(choices.one_of(0, 1, 1, 1, 2, 2)):
         result = writer.user_of(result)
-    function = tidy_names(builder.finish(result.operand))
-    needed = {each for call in target_calls(function) for each in TARGET_INTRINSICS[call.op].features.split(",")}
-    features = ",".join(sorted(needed - {""}))
-    return function._replace(attributes=(f'"target-features"="{features}"',)) if features else function
+    return with_needed_features(tidy_names(builder.finish(result.operand)))
 
 
 def _as_integers(type_: Type) -> Type:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
+from oracles.compiler.machine_form import on_machine
 from oracles.errors import ToolError
 from oracles.harness.callers import inlined_module
-from oracles.harness.lone_calls import taken_apart
+from oracles.harness.lone_calls import Run, taken_apart
 from oracles.harness.plain_bitcasts import with_plain_bitcasts
 from oracles.harness.program import CannotBuild, compiled, program, program_of
 from oracles.harness.runs import wrong_run_in
@@ -16,6 +17,7 @@ from oracles.harness.testbench import Testbench
 from oracles.llvm import process, releases
 from oracles.llvm.toolchain import Toolchain
 from oracles.machines.base import ILLEGAL_INSTRUCTION, InvalidProgram, Runner
+from oracles.oracle import Oracle
 from oracles.setup import Setup
 from oracles.symptom import Symptom
 from oracles.targets.flags import Flags, abi_flags, architecture_flags, cpu_flags
@@ -24,7 +26,7 @@ from oracles.verdict import Verdict
 from reference.ir.edit import without_cpu
 from reference.ir.function import Function
 from reference.ir.retyping import at_vscale
-from reference.ir.target_intrinsics import target_calls
+from reference.ir.target_intrinsics import EXTENSION_OF, target_calls
 from reference.ir.values import Input
 from reference.refinement.judgement import Kind
 from reference.refinement.samples import Samples
@@ -150,6 +152,14 @@ def _cleared_in_parts(setup: Setup, trial: Trial) -> str:
         return ""
     cleared = _what_clears_the_emulator(setup, Trial(*rest, trial.vscale))
     return cleared and f"each intrinsic alone is right on this emulator, and without them, {cleared}"
+
+
+def machine_agrees(toolchain: Toolchain, call: Run) -> bool | None:
+    """Whether the machine that has an intrinsic gives what our rule does. None means that it cannot be asked."""
+    extension = EXTENSION_OF[target_calls(call.function)[0].op]
+    target = next(each for each in BACK_ENDS.values() if extension in each.extensions)
+    setup = Setup(toolchain, target, (*target.flags, *cpu_flags(call.function.attributes)), Oracle.EXECUTION)
+    return Trial(on_machine(setup, call.function), call.given, call.given.vscale).is_right(setup)
 
 
 def _with_flags(setup: Setup, flags: Flags, level: str) -> Setup:

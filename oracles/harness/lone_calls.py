@@ -5,7 +5,7 @@ from typing import NamedTuple
 from reference.ir import edit
 from reference.ir.function import Function
 from reference.ir.retyping import at_vscale
-from reference.ir.target_intrinsics import TARGET_INTRINSICS, lone_call, target_calls
+from reference.ir.target_intrinsics import TARGET_INTRINSICS, lone_call, target_calls, with_needed_features
 from reference.ir.values import Const, Input, Operand, splat
 from reference.refinement.counterexample import Trace
 from reference.semantics.langref import LangRef
@@ -33,7 +33,7 @@ def taken_apart(function: Function, given: Input) -> tuple[list[Run], Run] | Non
             immediate = operands.pop().lanes[0] if TARGET_INTRINSICS[call.op].immediates else None
             lone = lone_call(call.op, (*(each.type for each in call.operands), call.type), immediate)
             numbers = tuple(Const(each.type, tuple(max(lane, 0) for lane in each.lanes)) for each in operands)
-            lone = lone._replace(attributes=function.attributes, layout=function.layout)
+            lone = with_needed_features(lone)._replace(layout=function.layout)
             alone.append(Run(lone, Input(numbers, given.vscale if lone.scalable else 0)))
             results[step.name] = value
         values[step.name] = value

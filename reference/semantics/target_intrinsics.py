@@ -103,10 +103,12 @@ def _merging(call: Instruction, operands: Sequence[Value]) -> Value:
 
 
 def _undefined_inactive(call: Instruction, operands: Sequence[Value]) -> Value:
-    algebra = operands[1].bits.algebra
-    if operands[0].bits.fixed == 1:
+    """InstCombine may put an operand's lane in an inactive one, so that is poison if either of those is."""
+    predicate, data, amount = operands
+    if predicate.bits.fixed == 1:
         return _merging(call, operands)
-    return _predicated(call, operands, Value(algebra.undef(call.type.bits, call.type.count), algebra.truth(False)))
+    undef = data.bits.algebra.undef(call.type.bits, call.type.count)
+    return _predicated(call, operands, Value(undef, data.poison | amount.poison))
 
 
 def _active_lanes(call: Instruction, operands: Sequence[Value]) -> Value:

@@ -43,6 +43,18 @@ def test_a_good_release_is_not_accused(path, release):
     assert verdict_of(path, release).kind not in ("miscompile", "crash", "hang")
 
 
+def needing_a_machine():
+    for path in corpus.files("known-bugs"):
+        if {"machine", "target-intrinsics"} & set(corpus.headers(path).get("needs", "").split()):
+            yield pytest.param(path, id=path.stem)
+
+
+@pytest.mark.parametrize("path", list(needing_a_machine()))
+def test_a_fault_of_a_machine_is_seen_with_no_input_given(path):
+    header = corpus.headers(path)
+    assert verdict_of(path, header["bad"].split()[-1], with_input=False).kind == header["kind"]
+
+
 def boundaries():
     for path in corpus.files("patterns"):
         header = corpus.headers(path)

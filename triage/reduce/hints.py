@@ -4,6 +4,7 @@ from oracles.compiler.machine_form import on_machine
 from oracles.failure import Failure
 from oracles.targets.target import Tool
 from reference.ir.function import Function
+from reference.ir.retyping import at_vscale
 from reference.ir.values import POISON, Const, Input, Operand, Ref, filled
 from reference.refinement.counterexample import Trace
 from reference.refinement.judgement import Aspect
@@ -21,6 +22,7 @@ class Hints:
         if found:
             if failure.setup.tool is Tool.LLC:
                 function = on_machine(failure.setup, function)
+            function = at_vscale(function, found.input.vscale)
             # A value in a loop has many steps, and the first one counts.
             for step, value in Trace(function, found.input, LangRef(), function).steps:
                 self._values.setdefault(step.name, value)

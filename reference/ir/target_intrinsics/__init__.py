@@ -36,6 +36,13 @@ def lone_call(op: str, form: Signature, immediate: int | None = None) -> Functio
     return Function("f", tuple(params), result, (Block("entry", (call, Instruction("", "ret", VOID, (call.ref,)))),))
 
 
+def with_needed_features(function: Function) -> Function:
+    """Like one that clang makes, the function asks for the features that its intrinsics need, and for no others."""
+    needed = {each for call in target_calls(function) for each in TARGET_INTRINSICS[call.op].features.split(",")}
+    features = ",".join(sorted(needed - {""}))
+    return function._replace(attributes=(f'"target-features"="{features}"',) if features else ())
+
+
 def require_modelled(call: Instruction, types: Signature) -> None:
     """LLVM's verifier lets through types and amounts that no instruction has, so those are not called invalid."""
     row = TARGET_INTRINSICS[call.op]
