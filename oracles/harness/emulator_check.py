@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
-from oracles.compiler.machine_form import on_machine
 from oracles.errors import ToolError
 from oracles.harness.callers import inlined_module
 from oracles.harness.lone_calls import Run, taken_apart
@@ -159,7 +158,7 @@ def machine_agrees(toolchain: Toolchain, call: Run) -> bool | None:
     extension = EXTENSION_OF[target_calls(call.function)[0].op]
     target = next(each for each in BACK_ENDS.values() if extension in each.extensions)
     setup = Setup(toolchain, target, (*target.flags, *cpu_flags(call.function.attributes)), Oracle.EXECUTION)
-    return Trial(on_machine(setup, call.function), call.given, call.given.vscale).is_right(setup)
+    return Trial(call.function._replace(layout=target.layout), call.given, call.given.vscale).is_right(setup)
 
 
 def _with_flags(setup: Setup, flags: Flags, level: str) -> Setup:
