@@ -7,7 +7,7 @@ from dataclasses import replace
 from fuzz.campaign.catalogue.shrinking import compile_only
 from fuzz.campaign.trial import Trial
 from fuzz.generate.cases import Case
-from oracles.setup import Options, Setup
+from oracles.setup import CONCRETE, Options, Setup
 from oracles.targets.target import Tool
 from reference.ir.control_flow import has_loop
 from reference.ir.function import Function
@@ -18,6 +18,8 @@ _JUDGED_A_TASK, _COMPILED_A_TASK = 24, 400
 
 def run_shared_out(trial: Trial, setups: Sequence[Setup], cases: Sequence[Case], options: Options) -> None:
     """Each case goes through all of the setups, which are for `opt`, and is judged under one of them."""
+    # Z3 would take most of the time, and then give up on most of these.
+    options = options._replace(effort=CONCRETE.effort)
     for turn, setup in enumerate(setups):
         others = [case for number, case in enumerate(cases) if number % len(setups) != turn]
         broken = set(compile_only(trial.watched(setup), [case.function for case in others]))

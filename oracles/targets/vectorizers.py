@@ -48,6 +48,8 @@ _LOOP_OPTIONS: _Options = (
     (0.1, "-force-widen-divrem-via-safe-divisor"),
     (0.15, "-force-target-instruction-cost=1"),
     (0.15, "-vectorizer-min-trip-count=2"),
+    (0.1, "-lv-strided-pointer-ivs"),
+    (0.1, "-vectorizer-consider-reg-pressure"),
     (0.15, "-vectorize-num-stores-pred=4"),
 )
 _SLP_OPTIONS: _Options = (
@@ -118,9 +120,9 @@ def _loop_options(source: random.Random, cpu: _Cpu) -> list[str]:
 def _tail_folding(source: random.Random, cpu: _Cpu) -> list[str]:
     otherwise = source.choice(("else-scalar-epilogue", "else-scalar-epilogue", "dont-vectorize"))
     options = [f"-prefer-predicate-over-epilogue=predicate-{otherwise}"]
+    if cpu.is_scalable and not cpu.has_length and source.random() < 0.4:
+        return [*options, "-enable-wide-lane-mask"]
     if source.random() < 0.6:
         style = "data-with-evl" if cpu.has_length and source.random() < 0.7 else source.choice(_TAIL_FOLDING_STYLES)
         options.append(f"-force-tail-folding-style={style}")
-    if cpu.is_scalable and not cpu.has_length and source.random() < 0.5:
-        options.append("-enable-wide-lane-mask")
     return options

@@ -10,7 +10,7 @@ from reference.ir.values import Operand, Ref, splat
 
 _ORDERS = (
     *("offset", "offset", "reversed", "reversed", "strided", "strided", "pointer", "pointer", "symbolic stride"),
-    *("indirect", "invariant", "repeating", "narrow", "symbolic offset"),
+    *("indirect", "invariant", "repeating", "narrow", "symbolic offset", "earlier", "own counter"),
 )
 
 
@@ -23,9 +23,10 @@ class Body:
         choices = kernel.choices
         unusual = () if kernel.promised_elements else choices.some(_ORDERS, choices.one_of(0, 1, 1, 2))
         self._orders = ("consecutive", *unusual)
+        others = (self._earlier, self._counter, self._induction, self._recurrence, kernel.invariant)
         self._sources: tuple[Callable[[Type], Operand], ...] = (
             *[self.loaded] * 5,
-            *choices.some((self._earlier, self._counter, self._induction, self._recurrence), choices.below(4)),
+            *choices.some(others, choices.one_of(0, 1, 2, 3, 6)),
         )
         self._depths = choices.one_of((0, 1), (0, 1, 1, 2), (1, 2, 3))
         self._index = kernel.op("add", loop.index, row, flags=("nsw",)) if row else loop.index
@@ -49,7 +50,7 @@ class Body:
         kernel, choices, counter = self.kernel, self.choices, self.loop.counter
         match choices.below(12):
             case 0:
-                return kernel.argument(I1)
+                return kernel.argument(I1) if choices.chance(0.7) else kernel.constant(I1)
             case 1:
                 return kernel.compare(choices.one_of("ult", "sgt", "eq", "ne"), counter, kernel.invariant(counter.type))
             case 2:
@@ -91,9 +92,17 @@ class Body:
             case "symbolic stride":
                 return kernel.op("mul", index, self._small_argument(), flags=("nsw",))
             case "indirect":
-                type_ = choices.one_of(I8, I32, I32, I64)
+                type_ = choices.one_of(I8, I8, I32, I64)
                 found = kernel.load(type_, self.address(type_, "consecutive"))
+                if type_ == I8:
+                    return kernel.convert(found, I64)
                 return kernel.convert(kernel.op("and", found, choices.one_of(3, 15, 63)), I64)
+            case "earlier":  # The index of the last iteration.
+                phi = self.loop.carried(splat(I64, choices.below(2)))
+                self._at_the_end.append(lambda: self.loop.carry(phi, index))
+                return phi
+            case "own counter":
+                return kernel.convert(self._own_counter(), I64, signed=choices.chance(0.5))
             case "invariant":
                 return choices.one_of(0, 0, 1, 7)
             case "repeating":
@@ -105,6 +114,13 @@ class Body:
                 narrow = kernel.convert(index, choices.one_of(I8, I8, I16, I32))
                 return kernel.convert(kernel.op("add", narrow, choices.one_of(1, 3, 240)), I64)
         return index
+
+    def _own_counter(self) -> Ref:
+        kernel, choices, loop = self.kernel, self.choices, self.loop
+        phi = loop.carried(splat(choices.one_of(I8, I16, I32, I64), choices.one_of(0, 1, 4)))
+        step, flags = choices.one_of(1, 1, 2, 4), kernel.flags_for("add")
+        self._at_the_end.append(lambda: self._carry_on(phi, kernel.op("add", phi, step, flags=flags)))
+        return phi
 
     def _small_argument(self) -> Operand:
         kernel = self.kernel
@@ -119,7 +135,8 @@ class Body:
             with kernel.within(loop.preheader):
                 base = kernel.address(base, element, kernel.convert(loop.limit, I64))
         pointer = loop.carried(base)
-        self._at_the_end.append(lambda: loop.carry(pointer, kernel.address(pointer, element, step)))
+        distance = self._small_argument() if step == 3 and self.choices.chance(0.5) else step
+        self._at_the_end.append(lambda: loop.carry(pointer, kernel.address(pointer, element, distance)))
         return pointer
 
     def earlier_values(self, type_: Type | None = None) -> list[Ref]:
@@ -129,6 +146,10 @@ class Body:
     def _earlier(self, type_: Type) -> Operand:
         alike = self.earlier_values(type_)
         return self.choices.pick(alike) if alike else self.loaded(type_)
+
+    def _changed(self, type_: Type) -> Operand:
+        op = "fmul" if type_.kind == "float" else self.choices.one_of("add", "or", "mul")
+        return self.kernel.op(op, self.loaded(type_), self.kernel.invariant(type_))
 
     def _counter(self, type_: Type) -> Operand:
         return self.kernel.convert(self.loop.counter, type_, signed=self.choices.chance(0.5))
@@ -155,8 +176,10 @@ class Body:
         """A value of the last iteration, or of the one before that."""
         kernel, choices, loop = self.kernel, self.choices, self.loop
         phi = loop.carried(kernel.invariant(type_))
-        previous = self.loaded(type_) if loop.is_at_header and choices.chance(0.6) else None
-        self._at_the_end.append(lambda: self._carry_on(phi, previous or self._earlier(type_)))
+        previous = self.loaded(type_) if loop.is_at_header and choices.chance(0.5) else None
+        # A value that is computed late has to be moved above the phi's users, or those below it.
+        late = choices.one_of(self._earlier, self._earlier, self._counter, self._changed, kernel.invariant)
+        self._at_the_end.append(lambda: self._carry_on(phi, previous or late(type_)))
         if choices.chance(0.75):
             return phi
         older = loop.carried(kernel.invariant(type_))

@@ -20,7 +20,7 @@ _MOST_NESTED_BRANCHES = 2
 def build(choices: Choices, dialect: Dialect) -> Function:
     kernel = Kernel(choices, dialect)
     if choices.chance(0.08):
-        kernel.attributes = ("optsize",)
+        kernel.attributes = choices.one_of(("optsize",), ("optsize",), ("minsize", "optsize"))
     match choices.below(20):
         case 0 | 1:
             results = _search(kernel)
@@ -175,7 +175,9 @@ def _branch(body: Body, depth: int = 1) -> Operand:
         kernel.branch(*arms, on=body.condition())
     else:
         selector = kernel.op("and", body.value(choices.one_of(I8, I32)), 7)
-        kernel.switch(selector, arms[0], {number: choices.pick(arms) for number in (3, 7)} | {0: arms[1], 1: arms[2]})
+        cases = {0: arms[1], 1: arms[2]} | {number: choices.pick((*arms, join)) for number in (3, 7)}
+        kernel.switch(selector, arms[0], cases)
+        incoming += [(kernel.invariant(type_), kernel.label)] * list(cases.values()).count(join)
     for label in arms:
         kernel.start(label)
         with kernel.scope():
@@ -214,7 +216,7 @@ def _conditional_store(body: Body) -> None:
     kernel.branch(taken, join, on=body.condition())
     kernel.start(taken)
     with kernel.scope():
-        body.choices.one_of(_store, _store, _store, _update, _group, _assumption)(body)
+        body.choices.one_of(_store, _store, _store, _update, _group, _assumption, _last_store)(body)
     kernel.branch(join)
     kernel.start(join)
 
@@ -227,6 +229,12 @@ def _assumption(body: Body) -> None:
     kernel.store(value, body.address(type_))
 
 
+def _last_store(body: Body) -> None:
+    """Of the stores to one address only the last one counts."""
+    type_ = body.type()
+    body.kernel.store(body.value(type_), body.address(type_, "invariant"))
+
+
 def _live_out(body: Body) -> None:
     body.loop.live_outs.append(body.value(body.type()))
 
@@ -235,5 +243,5 @@ _STATEMENTS: tuple[_Statement, ...] = (
     *[_store] * 6,
     *(_conditional, _conditional_store, _group) * 3,
     *(_update, _dependence, _live_out) * 2,
-    *(_pixels, _pixels, _in_both_arms, _histogram, _assumption),
+    *(_pixels, _pixels, _in_both_arms, _histogram, _assumption, _last_store),
 )

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from fuzz.generate.loops.kernel import I16, Kernel, like
-from reference.ir.types import I8, I32, I64, Type
+from reference.ir.types import I8, I32, I64, Type, integer
 from reference.ir.values import Const, Operand, Ref, splat
 
 # Most lie around a multiple of a likely vector step. Short loops are quicker to judge, so they come more often.
 TRIP_COUNTS = (1, 2, 3, 4, 5, 6, 7, 8, 8, 9, 12, 15, 16, 16, 17, 20, 24, 31, 32, 33, 40, 63, 64, 65, 100, 127)
+_ODD_COUNTERS = (integer(12), integer(33), integer(128))
 _INVERSES = {"ne": "eq", "ult": "uge", "slt": "sge", "ule": "ugt", "sle": "sgt", "ugt": "ule", "sgt": "sle"}
 
 
@@ -32,7 +33,7 @@ class Loop:
         # These are wanted after the loop.
         self.live_outs: list[Operand] = []
         self._narrowed: dict[Operand, Type] = {}
-        type_ = choices.one_of(I64, I64, I64, I64, I64, I32, I32, I32, I16, I8)
+        type_ = choices.one_of(I64, I64, I64, I64, I64, I32, I32, I32, I16, I8, choices.one_of(I64, *_ODD_COUNTERS))
         self._is_signed = choices.chance(0.5)
         self._counts_down = not trips and choices.chance(0.12)
         self._tests_first = not trips and choices.chance(0.08)
@@ -65,7 +66,18 @@ class Loop:
                 return kernel.op("and", kernel.new_argument(type_), choices.one_of(3, 7, 15, 63, 127, 56, -4, -16))
             case 5:
                 return kernel.op("add", kernel.op("and", kernel.new_argument(type_), choices.one_of(7, 31, 63)), 1)
+            case 6:
+                return self._computed_limit(type_)
         return kernel.new_argument(type_)
+
+    def _computed_limit(self, type_: Type) -> Operand:
+        """The vectorizer has to write this out again, for the trip count and for its checks."""
+        kernel, choices = self._kernel, self._choices
+        first = kernel.new_argument(type_)
+        second = kernel.new_argument(type_) if choices.chance(0.5) else splat(type_, choices.one_of(2, 3, 4, 20))
+        if choices.chance(0.4):
+            return kernel.select(kernel.compare(choices.one_of("ult", "slt", "sgt"), first, second), first, second)
+        return kernel.op(choices.one_of("add", "sub", "mul", "udiv", "urem"), first, second)
 
     def _draw_start(self, type_: Type) -> Operand:
         if self._choices.chance(0.7):

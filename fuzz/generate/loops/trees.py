@@ -17,6 +17,7 @@ _RARE = (
     *("udiv", "sdiv", "urem", "srem", "smin", "smax", "umin", "umax", "abs", "abs", "fshl", "fshr", "freeze"),
     *("uadd.sat", "sadd.sat", "usub.sat", "ssub.sat", "ctpop", "ctlz", "cttz", "bswap", "bitreverse", "scmp"),
     *("promoted", "promoted", "promoted", "promoted", "extreme", "extreme", "flag", "flag", "bitcast", "overflow"),
+    *("bits", "odd"),
 )
 _COMMON_FLOAT = ("fadd", "fadd", "fsub", "fmul", "fmul", "cast")
 _RARE_FLOAT = (
@@ -127,6 +128,11 @@ class Trees:
             case "bitcast" if type_.bits in (32, 64):
                 other = type_._replace(kind="int" if type_.kind == "float" else "float")
                 return Tree("bitcast", type_, (self.draw(other, depth),))
+            case "bits":
+                flags = self._node(choices.pick(_INTERCHANGEABLE[:6]), I1, self.condition(depth), self.condition(0))
+                return self.cast(flags, type_, signed=signed)
+            case "odd":
+                return self.cast(self._around(type_, depth), type_, signed=signed)
             case "freeze":
                 return Tree("freeze", type_, (self.draw(type_, depth),))
             case "overflow":
@@ -149,6 +155,12 @@ class Trees:
         elif op in ("sub", "fsub") and choices.chance(0.3):
             return self._node(op, type_, rest[0], first)
         return self._node(op, type_, first, *rest)
+
+    def _around(self, type_: Type, depth: int) -> Tree:
+        """An operation at a width that no array has."""
+        odd = integer(self._choices.one_of(2, 4, 7, 12, 24, 33, 128))
+        sides = [self.cast(self.draw(type_, each), odd, signed=self._choices.chance(0.5)) for each in (depth, 0)]
+        return self._node(self._choices.pick(_INTERCHANGEABLE[:6]), odd, *sides)
 
     def promoted(self, type_: Type, depth: int) -> Tree:
         """C computes on narrow numbers in wider ones, and both vectorizers work out how few bits would do."""
