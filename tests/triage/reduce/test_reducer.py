@@ -73,3 +73,19 @@ def test_a_constant_becomes_the_plainest_that_fails():
 
 def test_out_of_time_it_gives_what_it_has():
     assert reduced(BIG, lambda _: True, seconds=0) == BIG
+
+
+def test_a_long_chain_is_reduced_with_few_questions():
+    lanes = [
+        f"%q{n} = getelementptr i32, ptr %p, i64 {n}\n%x{n} = load i32, ptr %q{n}\n"
+        f"%y{n} = {'udiv' if n in (7, 22) else 'add'} i32 %x{n}, %a\nstore i32 %y{n}, ptr %q{n}\n"
+        for n in range(32)
+    ]
+    source = function(f"define void @f(ptr %p, i32 %a) {{\n{''.join(lanes)}ret void\n}}")
+    asked = []
+
+    def fails(f):
+        asked.append(f)
+        return sum(each.op == "udiv" for each in f.instructions()) == 2
+
+    assert reduced(source, fails).size <= 4 and len(asked) < source.size * 2
