@@ -34,6 +34,7 @@ _CONVERSIONS = """
 define float @wider(i16 %a) { %n = bitcast i16 %a to NARROW  %r = fpext NARROW %n to float  ret float %r }
 define i16 @narrower(float %a) { %n = fptrunc float %a to NARROW  %r = bitcast NARROW %n to i16  ret i16 %r }
 """
+_TRUNCATIONS = ("fptosi", "fptoui", "fptosi.sat", "fptoui.sat", "ftrunc", "vp.fptosi", "vp.fptoui", "vp.roundtozero")
 _REMAINDER = "define float @f(float %a, float %b) { %r = frem float %a, %b  ret float %r }"
 _TRIVIAL = """
 define i32 @sum(i32 %a) { %r = add i32 %a, 7  ret i32 %r }
@@ -175,8 +176,19 @@ def _own_obstacle(setup: Setup, function: Function) -> str:
     asked = cpu_flags(function.attributes)
     if asked and (reason := replace(setup, flags=(*setup.flags, *asked)).obstacle()):
         return reason
+    if miscomputed := _miscomputed_conversions(setup, function):
+        return f"this qemu miscomputes {', '.join(miscomputed)}: install a newer one"
     aligned = all(extent.align <= ALIGNMENT for extent in extents(function).values())
     return "" if aligned else f"it needs memory aligned to more than {ALIGNMENT} bytes"
+
+
+def _miscomputed_conversions(setup: Setup, function: Function) -> list[str]:
+    """Conversions of vectors are so common that it is cheaper to audit them first than to confirm each failure."""
+    audit = setup.back_end.emulator_audit
+    if not audit or not any(each.type.lanes and each.op in _TRUNCATIONS for each in function.instructions()):
+        return []
+    (listing,) = assemblies(setup, [function], QUICK)
+    return audit(listing.text, ModuleRunner(setup.unwatched)) if isinstance(listing, Assembly) else []
 
 
 def _not_run(reason: str) -> Verdict:

@@ -42,6 +42,8 @@ DEFAULT_SHARES = {
     "sink-splat-shift": 1,
     "sink-bitselect": 1,
     "random": 25,
+    "float": 7,
+    "intrinsic": 1,
     "mutate": 8,
     # These two get whole batches.
     "loops": 1,

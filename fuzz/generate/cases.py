@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fuzz.generate import random_code, sweep, target_intrinsics
+from fuzz.generate import floats, intrinsics, random_code, sweep, target_intrinsics
 from fuzz.generate.avoidance import Avoided, KnownFaults
 from fuzz.generate.builder import Builder
 from fuzz.generate.choices import Choices, sampler
@@ -26,6 +26,8 @@ STRATEGIES: dict[str, Callable[[Expressions], Term]] = {
     "sink-splat-shift": sink_splat_shift.build,
     "sink-bitselect": sink_bitselect.build,
     "random": random_code.build,
+    "float": floats.build,
+    "intrinsic": intrinsics.build,
 }
 # A swarm lasts this many cases. Fewer would mean more signatures, and each needs a caller compiled.
 _SWARM_CASES = 50

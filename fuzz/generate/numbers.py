@@ -1,5 +1,6 @@
 """Constants that are tied to the width and to each other, as the constants in folds are."""
 
+from fuzz.generate import reals
 from fuzz.generate.choices import Choices
 from fuzz.generate.swarm import Swarm
 from reference.ir.function import Range
@@ -15,6 +16,7 @@ class Numbers:
     def __init__(self, choices: Choices, swarm: Swarm) -> None:
         self.choices, self.swarm = choices, swarm
         self.given: list[int] = []
+        self._reals: list[float] = []
 
     def any(self, bits: int) -> int:
         related = self.given and self.choices.chance(0.4)
@@ -46,6 +48,21 @@ class Numbers:
         derived = (power, power - 1, -power, number.bit_length() - 1, number >> 1, number << 1, (2 * sign - 1) // power)
         return self.choices.pick(close + derived) & (2 * sign - 1)
 
+    def real(self, type_: Type) -> int:
+        """The bits of a floating-point number."""
+        related = self._reals and self.choices.chance(0.4)
+        if related:
+            lane = self.choices.pick(reals.related(reals.lane_of(self.choices.pick(self._reals), type_), type_))
+        else:
+            lane = reals.draw(self.choices, type_)
+        self._reals.append(reals.value_of(lane, type_))
+        return lane
+
+    def _other_lane(self, number: int, type_: Type) -> int:
+        if type_.kind == "float":
+            return self.choices.one_of(number ^ type_.format.sign_bit, self.real(type_))
+        return self.choices.one_of(0, self.near(number, type_.bits), self.any(type_.bits))
+
     def amount(self, bits: int) -> int:
         """A shift amount that is nearly always in range."""
         if self.choices.chance(0.15):
@@ -69,7 +86,7 @@ class Numbers:
             return filled(type_, self.swarm.undefined_lane if undefined else number)
         lanes = [number] * type_.lanes
         if choices.chance(self.swarm.uneven_rate):
-            others = [choices.one_of(0, self.near(number, type_.bits), self.any(type_.bits)) for _ in range(2)]
+            others = [self._other_lane(number, type_) for _ in range(2)]
             values = [number, *(other % below if below else other for other in others)]
             if choices.chance(0.4):
                 lanes[choices.below(type_.lanes)] = values[1]
@@ -86,7 +103,7 @@ class Numbers:
             if self.choices.chance(self.swarm.undefined_lane_rate):
                 options.append(self.swarm.undefined_lane)
             return Const(type_, self.choices.some(options, type_.lanes))
-        return self.spread(type_, self.any(type_.bits))
+        return self.spread(type_, self.real(type_) if type_.kind == "float" else self.any(type_.bits))
 
     def range(self, bits: int) -> Range:
         """Draws a range that is neither empty nor full, since LLVM refuses both."""

@@ -1,9 +1,10 @@
 """Small cases whose purpose is to reach a fold: one idiom, or a few operations, with nothing around it."""
 
+from fuzz.generate import floats, intrinsics
 from fuzz.generate.builder import Builder
 from fuzz.generate.choices import Choices
 from fuzz.generate.expressions import Expressions
-from fuzz.generate.idioms import build_idiom
+from fuzz.generate.idioms import build_idiom, lanes
 from fuzz.generate.swarm import Palette, Swarm, draw_swarm
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
@@ -11,6 +12,7 @@ from reference.syntax.dialect import Dialect
 
 _CASES_A_SWARM = 12
 _IDIOM_SHARE = 0.7
+_FLOAT_SHARE, _INTRINSIC_SHARE = 0.25, 0.05
 
 
 def scouts(choices: Choices, dialect: Dialect, palette: Palette, idioms: tuple[str, ...]) -> list[Function]:
@@ -24,7 +26,11 @@ def scouts(choices: Choices, dialect: Dialect, palette: Palette, idioms: tuple[s
 def _scout(choices: Choices, swarm: Swarm, idioms: tuple[str, ...]) -> Function:
     builder = Builder(choices, swarm)
     expressions, type_ = Expressions(builder), choices.pick(swarm.types)
-    if choices.chance(_IDIOM_SHARE):
+    if choices.chance(_FLOAT_SHARE):
+        result = floats.build(expressions, on_lanes=all(name in lanes.IDIOMS for name in idioms))
+    elif choices.chance(_INTRINSIC_SHARE):
+        result = intrinsics.build(expressions)
+    elif choices.chance(_IDIOM_SHARE):
         result = build_idiom(expressions, choices.pick(idioms), type_)
     else:
         result = expressions.wrap(expressions.grow(type_, 2))

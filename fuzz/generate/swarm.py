@@ -23,6 +23,14 @@ FAMILIES = (
     ("scmp", "ucmp"),
     tuple(f"{sign}{op}.with.overflow" for sign in "us" for op in ("add", "sub", "mul")),
     tuple(f"vector.reduce.{op}" for op in ("add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax")),
+    ("fadd", "fsub", "fmul", "fdiv"),
+    ("minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"),
+    ("floor", "ceil", "ftrunc", "round", "roundeven", "rint", "nearbyint"),
+    ("fneg", "fabs", "sqrt", "canonicalize"),
+    ("fma", "fmuladd"),
+    ("uitofp", "sitofp"),
+    ("fptoui", "fptosi", "fptoui.sat", "fptosi.sat"),
+    tuple(f"vector.reduce.{op}" for op in ("fmin", "fmax", "fminimum", "fmaximum")),
 )
 FAMILY_OF = {op: family for family in FAMILIES for op in family}
 

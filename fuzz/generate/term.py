@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from fuzz.generate import reals
 from fuzz.generate.builder import Builder
 from fuzz.generate.masks import draw_mask
+from reference.algebra.formats import SINGLE
 from reference.ir.opcodes import SHIFTS
 from reference.ir.types import I32, Type, integer
 from reference.ir.values import POISON, UNDEF, Const, Operand, filled, splat
 from reference.syntax.dialect import has_opcode
 
 _PICKS_FIRST = {"smin": "slt", "smax": "sgt", "umin": "ult", "umax": "ugt"}
+# The floating-point opcodes that the operators stand for, and the nearest ones to those that some release lacks.
+_FLOAT_OPS = {"add": "fadd", "sub": "fsub", "mul": "fmul"}
+_OLDER_OPS = {"roundeven": "rint", "minimumnum": "minnum", "maximumnum": "maxnum"}
 _MIRRORED = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
 
 
@@ -26,12 +31,13 @@ class Term:
     ) -> Term:
         return Term(self.builder, self.builder.add_varied(op, type_, *operands, **fields))  # type: ignore[arg-type]
 
-    def like(self, other: Term | int, *, below: int = 0) -> Term:
+    def like(self, other: Term | float, *, below: int = 0) -> Term:
         if isinstance(other, Term):
             return other
-        return Term(self.builder, self.builder.numbers.spread(self.type, other, below=below))
+        lane = reals.lane_of(other, self.type) if self.type.kind == "float" else int(other)
+        return Term(self.builder, self.builder.numbers.spread(self.type, lane, below=below))
 
-    def op(self, op: str, *others: Term | int, flags: str = "") -> Term:
+    def op(self, op: str, *others: Term | float, flags: str = "") -> Term:
         """An operation whose operands and result have one type, spelled as the dialect allows."""
         choices, known = self.builder.choices, has_opcode(self.builder.swarm.dialect, op)
         rest = [self.like(other, below=self.type.bits if op in SHIFTS else 0) for other in others]
@@ -42,12 +48,15 @@ class Term:
         if op == "bswap" and self.type.bits % 16:
             op = "bitreverse"
         operands = (self.operand, *(each.operand for each in rest))
-        return self._make(op if known else "shl", self.type, *operands, flags=tuple(flags.split()))
+        if self.type.kind == "float":
+            op = _FLOAT_OPS.get(op, op)
+        return self._make(op if known else _OLDER_OPS.get(op, "shl"), self.type, *operands, flags=tuple(flags.split()))
 
     # fmt: off
-    def __add__(self, other: Term | int) -> Term: return self.op("add", other)
-    def __sub__(self, other: Term | int) -> Term: return self.op("sub", other)
-    def __mul__(self, other: Term | int) -> Term: return self.op("mul", other)
+    def __add__(self, other: Term | float) -> Term: return self.op("add", other)
+    def __sub__(self, other: Term | float) -> Term: return self.op("sub", other)
+    def __mul__(self, other: Term | float) -> Term: return self.op("mul", other)
+    def __truediv__(self, other: Term | float) -> Term: return self.op("fdiv", other)
     def __and__(self, other: Term | int) -> Term: return self.op("and", other)
     def __or__(self, other: Term | int) -> Term: return self.op("or", other)
     def __xor__(self, other: Term | int) -> Term: return self.op("xor", other)
@@ -57,13 +66,13 @@ class Term:
     def __rlshift__(self, number: int) -> Term: return self.like(number) << self
     def __rrshift__(self, number: int) -> Term: return self.like(number) >> self
     def __invert__(self) -> Term: return self ^ -1
-    def __neg__(self) -> Term: return 0 - self
+    def __neg__(self) -> Term: return self.op("fneg") if self.type.kind == "float" else 0 - self
     # fmt: on
 
     def ashr(self, amount: Term | int) -> Term:
         return self.op("ashr", amount)
 
-    def cmp(self, predicate: str, other: Term | int) -> Term:
+    def cmp(self, predicate: str, other: Term | float) -> Term:
         left, right = self.operand, self.like(other).operand
         if self.type.kind == "float":
             return self._make("fcmp", self.type.with_bits(1), left, right, predicate=predicate)
@@ -85,7 +94,7 @@ class Term:
         result = self._make("extractvalue", self.type, pair.operand, indices=(0,))
         return result, self._make("extractvalue", self.type.with_bits(1), pair.operand, indices=(1,))
 
-    def select(self, chosen: Term | int, otherwise: Term | int) -> Term:
+    def select(self, chosen: Term | float, otherwise: Term | float) -> Term:
         """At least one side is a term."""
         model = next(side for side in (chosen, otherwise) if isinstance(side, Term))
         return self._make("select", model.type, self.operand, model.like(chosen).operand, model.like(otherwise).operand)
@@ -102,6 +111,20 @@ class Term:
         return self.resize(bits, "sext")
 
     trunc = zext
+
+    def convert(self, type_: Type, *, signed: bool = True, saturating: bool = False) -> Term:
+        """To, from or between floating-point types. No cast joins `half` and `bfloat`, so those go through `float`."""
+        sign = "s" if signed else "u"
+        if type_ == self.type:
+            return self
+        if self.type.kind == "int":
+            return self._make(f"{sign}itofp", type_, self.operand)
+        if type_.kind == "int":
+            saturates = saturating and has_opcode(self.builder.swarm.dialect, "fptosi.sat")
+            return self._make(f"fpto{sign}i.sat" if saturates else f"fpto{sign}i", type_, self.operand)
+        if type_.bits == self.type.bits:
+            return self.convert(type_.with_format(SINGLE)).convert(type_)
+        return self._make("fptrunc" if type_.bits < self.type.bits else "fpext", type_, self.operand)
 
     def bitcast(self, type_: Type) -> Term:
         return self if type_ == self.type else self._make("bitcast", type_, self.operand)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from oracles.compiler.extensions import back_end_lacks, foreign_to_triple
 from oracles.compiler.float_flags import loosening_flag
+from oracles.compiler.lowering import not_lowered
 from oracles.setup import Setup
 from oracles.symptom import PASSING
 from oracles.targets.table import BACK_ENDS
@@ -40,7 +41,7 @@ def _back_end_refusal(setup: Setup, function: Function) -> str:
         return "denormal-fp-math, on a back end"
     if flag := loosening_flag(setup.flags, function):
         return f"floating point under {flag}"
-    return _scalable_refusal(setup, function) or back_end_lacks(setup, function)
+    return _scalable_refusal(setup, function) or back_end_lacks(setup, function) or not_lowered(setup, function)
 
 
 def _scalable_refusal(setup: Setup, function: Function) -> str:

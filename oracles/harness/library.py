@@ -47,7 +47,7 @@ def library_for(back_end: BackEnd) -> Path:
 def _library(machine_flags: tuple[str, ...]) -> Path | ToolError:
     """A failure is given and not raised, so that it is cached too and a fetch is tried once."""
     flags = (*_FLAGS, *machine_flags)
-    recipe = hashlib.sha256(repr((flags, _BUILTINS, _MUSL, _RENAMED)).encode()).hexdigest()[:16]
+    recipe = hashlib.sha256(repr((flags, _BUILTINS, _MUSL, _RENAMED, *_half_flags(flags))).encode()).hexdigest()[:16]
     archive = cache_folder() / "runtime" / f"{recipe}.a"
     if archive.exists():
         return archive
@@ -61,6 +61,11 @@ def _library(machine_flags: tuple[str, ...]) -> Path | ToolError:
     except (OSError, ToolError) as error:
         return ToolError(str(error))
     return archive
+
+
+def _half_flags(flags: tuple[str, ...]) -> tuple[str, ...]:
+    """On Arm, LLVM passes the arguments of the `half` helpers in integer registers under either float ABI."""
+    return ("-UCOMPILER_RT_ARMHF_TARGET",) if "-DCOMPILER_RT_ARMHF_TARGET" in flags else ()
 
 
 def _build(tools: Path, flags: tuple[str, ...], archive: Path) -> None:
@@ -78,7 +83,8 @@ def _steps(tools: Path, flags: tuple[str, ...]) -> Iterator[list[str | Path]]:
         raise ToolError(f"{tools.parent} has no sources of a runtime library")
     builtins, musl = sources / "compiler-rt" / "lib" / "builtins", sources / "libc" / "musl"
     clang: list[str | Path] = [tools / "clang", *flags, "-c"]
-    yield [*clang, *(builtins / f"{name}.c" for name in _BUILTINS)]
+    yield [*clang, *(builtins / f"{name}.c" for name in _BUILTINS if "hf" not in name)]
+    yield [*clang, *_half_flags(flags), *(builtins / f"{name}.c" for name in _BUILTINS if "hf" in name)]
     clang += [f"-I{musl / folder}" for folder in _MUSL_HEADERS]
     yield [*clang, *(musl / "src" / f"{name}.c" for name in _MUSL)]
     names, renamings = _RENAMED

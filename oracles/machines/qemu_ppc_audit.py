@@ -1,5 +1,6 @@
-"""Check that qemu rounds POWER's scalar single-precision instructions once. Some releases go by way of a double."""
+"""Check qemu's floating point for POWER. Some releases round twice, or let a NaN spoil the lanes after its own."""
 
+import math
 import re
 import struct
 from collections.abc import Callable
@@ -18,6 +19,8 @@ _FACTOR = _bits(1 + 2.0**-12)
 _PROBES = {
     "xscvsxdsp": ("xscvsxdsp 0, 0", (_JUST_ABOVE_A_TIE,), _ROUNDED_UP),
     "xscvuxdsp": ("xscvuxdsp 0, 0", (_JUST_ABOVE_A_TIE,), _ROUNDED_UP),
+    # The lanes are a NaN and 2.0, and the second one's result is moved to the front.
+    "xvcv[sd]p[su]x[wd]s": ("xxmrghd 0, 0, 1; xvcvdpsxds 0, 0; xxswapd 0, 0", (_bits(math.nan), _bits(2.0)), 2),
     "xsn?m(?:add|sub)[am]sp": (
         "xsmaddasp 0, 1, 2",
         (_bits(2.0**-80), _FACTOR, _FACTOR),

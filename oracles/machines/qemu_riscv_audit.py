@@ -1,5 +1,6 @@
-"""Check qemu's bit-manipulation instructions against the RISC-V manual. Some releases get one wrong."""
+"""Check qemu's bit manipulation and vector conversions against the RISC-V manual. Some releases get one wrong."""
 
+import re
 import struct
 from collections.abc import Callable
 from functools import lru_cache
@@ -65,16 +66,25 @@ _IMMEDIATE: dict[str, tuple[Callable[[int, int], int], int]] = {
     "slli.uw": (lambda a, b: (a & _WORD) << b, 64),
 }
 AUDITED = (*_UNARY, *_BINARY, *_IMMEDIATE)
+# qemu 7.2 aborts on each conversion that has a rounding mode of its own, so one probe stands for them all.
+_TRUNCATING = re.compile(r"\bvf[nw]?cvt\.rtz\.[\w.]+")
+_TRUNCATION = "vfcvt.rtz.x.f.v"
 
 
 def miscomputed(listing: str, run_module: Callable[[str], bytes]) -> list[str]:
     """The instructions of a listing that this host's qemu gets wrong. `run_module` gives what a module prints."""
     words = set(listing.split())
-    return [name for name in AUDITED if name in words and not _is_right(name, run_module)]
+    wrong = [name for name in AUDITED if name in words and not _is_right(name, run_module)]
+    if (truncating := _TRUNCATING.search(listing)) and not _is_right(_TRUNCATION, run_module):
+        wrong.append(truncating[0])
+    return wrong
 
 
 def _probes(name: str) -> list[tuple[str, int]]:
     """Code that leaves a result in a0, and the right result."""
+    if name == _TRUNCATION:
+        one_and_a_half = "vsetivli zero, 4, e32, m1, ta, ma; li a0, 0x3FC00000; vmv.v.x v8, a0"
+        return [(f"{one_and_a_half}; {name} v8, v8; vmv.x.s a0, v8", 1)]
     if name in _UNARY:
         return [(f"li a0, {a}; {name} a0, a0", _UNARY[name](a)) for a in _VALUES]
     pairs = product(_VALUES, _VALUES)

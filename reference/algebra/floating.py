@@ -34,6 +34,8 @@ class FloatRules(NamedTuple):
     minnum_ignores_signalling: bool = False
     # Some machines make NaNs with payloads of their own, and up to LLVM 17 the LangRef promised nothing of them.
     any_payload: bool = False
+    # A concrete run takes the first of each choice. This makes that the other sign, for a NaN and under `nsz`.
+    other_signs_first: bool = False
     denormals: Denormals = Denormals()
     single_denormals: Denormals = Denormals()
 

@@ -15,6 +15,8 @@ __all__ = ["GaveUp", "solve"]
 _MAX_INSTANCES = 48
 # A choice this wide is seldom settled by trying constants, and a value that a term shares with it is no accident.
 _WIDE_CHOICE = 4
+# With fewer units than this, exact arithmetic takes a third of the time and settles few queries.
+_LEAST_UNITS_FOR_ARITHMETIC = 200_000
 
 
 def solve(terms: Terms, goal: int, units: int, for_all: Collection[int] = ()) -> dict[int, int] | None:
@@ -71,6 +73,8 @@ class _Search:
                 instances.append(instance)
             elif exact:
                 raise GaveUp("its model does not hold in exact arithmetic")
+            elif self.units < _LEAST_UNITS_FOR_ARITHMETIC:
+                raise GaveUp("it needs exact floating-point arithmetic")
             else:
                 exact = True
         raise GaveUp("too many choices")

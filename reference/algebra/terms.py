@@ -132,6 +132,16 @@ class Terms(Algebra):
                 rewritten.add(index)
         return [goal for goal in goals if goal not in rewritten]
 
+    def choosing_alike(self, goals: list[int], target_choices: list[int]) -> list[int]:
+        """The goals for a target that settles each kind of freedom in one way throughout, as a machine does."""
+        first: dict[tuple[Freedom, int], int] = {}
+        tied = {
+            each: first.setdefault((self.freedoms[each], self.nodes[each].width), each)
+            for each in target_choices
+            if self.freedoms.get(each, Freedom.ANY_VALUE) is not Freedom.ANY_VALUE
+        }
+        return [self.substitute(goal, tied) for goal in goals] if len(tied) > len(first) else goals
+
     def reuse(self, parts: tuple[Any, Any], *, by_lane: bool = False) -> tuple[Bits, Bits]:
         bits, poison = parts
         if self._with_undef.isdisjoint(bits.lanes) and self._with_undef.isdisjoint(poison.lanes):

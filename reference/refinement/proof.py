@@ -86,7 +86,11 @@ def prove(
         target_choices = terms.choices[len(source_choices) :]
         goals = [lane for each in mismatches(before, after) for lane in _lanes(each.lanes)]
         queries = _Queries(terms, _in_any_lane(unconstrained(before, after)), source_choices, target_choices, units)
-        model = queries.refute(terms.judged(goals, target_choices))
+        goals = terms.judged(goals, target_choices)
+        model = queries.refute(goals)
+        is_spread = model is not None and (alike := terms.choosing_alike(goals, target_choices)) != goals
+        if is_spread and (model := queries.refute(alike)) is None:
+            raise GaveUp("the two differ only if the target settles one freedom, such as a NaN's sign, in two ways")
     except TooLarge:
         raise GaveUp("the formula is too large") from None
     if model is not None:

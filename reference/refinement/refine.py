@@ -23,7 +23,7 @@ from reference.refinement.mismatch import mismatches, unconstrained
 from reference.refinement.proof import Proof, prove
 from reference.refinement.samples import Layout, Samples, layout_of, sample
 from reference.semantics.langref import LangRef, distinct
-from reference.semantics.readings import REWRITE_BOUND, may_be_rewritten, with_readings
+from reference.semantics.readings import REWRITE_BOUND, may_be_rewritten, ways_to_choose, with_readings
 
 VSCALES = (1, 2, 4)
 _NO_UNDEF = "arguments may be poison, but not undef"
@@ -210,13 +210,14 @@ class _Pair:
         With `certain`, an input must show it whatever is chosen for undef. Otherwise one choice is enough.
         """
         before = samples.run(self.source, self.langref)
-        after = samples.run(self.target, self.langref, mark_choices=not certain, source=self.source)
-        constrained: Any = ~unconstrained(before, after)
-        self.inputs_judged = int(np.broadcast_to(constrained.possible(), (1, samples.count)).sum())
-        for aspect, lanes in mismatches(before, after):
-            if lanes.fixed != 0:
-                wrong: Any = constrained & lanes
-                yield aspect, (wrong.certain() if certain else wrong.possible()).any(axis=0)
+        for langref in ways_to_choose(self.langref, self.target):
+            after = samples.run(self.target, langref, mark_choices=not certain, source=self.source)
+            constrained: Any = ~unconstrained(before, after)
+            self.inputs_judged = int(np.broadcast_to(constrained.possible(), (1, samples.count)).sum())
+            for aspect, lanes in mismatches(before, after):
+                if lanes.fixed != 0:
+                    wrong: Any = constrained & lanes
+                    yield aspect, (wrong.certain() if certain else wrong.possible()).any(axis=0)
 
     def failures(self, samples: Samples) -> Array:
         failed = np.zeros(samples.count, bool)

@@ -35,6 +35,9 @@ class _Operation:
     def _choice(self, freedom: Freedom, width: int = 1) -> Bits:
         return self.algebra.choice(freedom, width, self.context.lanes)
 
+    def _other_sign(self, freedom: Freedom) -> Bits:
+        return ~self._choice(freedom) if self.rules.other_signs_first else self._choice(freedom)
+
     def check(self, format_: Format, bits: Bits) -> Bits:
         if "nnan" in self.flags:
             self.poison |= format_.is_nan(bits)
@@ -43,7 +46,7 @@ class _Operation:
         return bits
 
     def _either_zero(self, format_: Format, bits: Bits) -> Bits:
-        return (format_.is_zero(bits) & self._choice(Freedom.ZERO_SIGN)).choose(fneg(bits), bits)
+        return (format_.is_zero(bits) & self._other_sign(Freedom.ZERO_SIGN)).choose(fneg(bits), bits)
 
     def with_operand_sign(self, bits: Bits) -> Bits:
         free = "nsz" in self.flags and (self.rules.nsz_spares_result or self.op in _MOVING_A_SIGN)
@@ -112,7 +115,7 @@ class _Operation:
         # Without a payload a signalling NaN would be an infinity.
         stays = self._choice(Freedom.NAN_STAYS_SIGNALLING) & (nan & (result.quiet_bit - 1)).ne(0)
         nan = stays.choose(nan, nan | result.quiet_bit)
-        return self._choice(Freedom.NAN_SIGN).choose(fneg(nan), nan)
+        return self._other_sign(Freedom.NAN_SIGN).choose(fneg(nan), nan)
 
 
 def _payload_moved(nan: Bits, source: Format, result: Format) -> Bits:

@@ -26,6 +26,13 @@ def with_readings(langrefs: Sequence[LangRef], source: Function, target: Functio
     return readings
 
 
+def ways_to_choose(langref: LangRef, target: Function) -> list[LangRef]:
+    """The same rules, for each concrete run that a target needs. A wrongly added `nsz` shows only in the second."""
+    if any("nsz" in each.flags and each.op != "fcmp" for each in target.instructions()):
+        return [langref, langref._replace(floats=langref.floats._replace(other_signs_first=True))]
+    return [langref]
+
+
 def denormal_modes(value: str) -> Denormals:
     """Reads the quoted value of `denormal-fp-math`. Raises `ValueError` if it is none that LLVM knows."""
     results, _, operands = value.strip('"').partition(",")

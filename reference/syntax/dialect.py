@@ -76,6 +76,8 @@ def known_intrinsics(printed: str) -> set[str]:
     if "vp.lrint" not in features:
         # Releases older than that may want the flag of these last, and take `vp.cttz.elts` for a `vp.cttz`.
         features -= {"vp.abs", "vp.ctlz", "vp.cttz", "vp.cttz.elts"}
+    if "vector.compress" not in features:
+        features.discard("vector.extract.last.active")  # LLVM 12 to 14 take it for a `vector.extract`.
     return features | {stable_name(op) for op in STABILISED if op in spelled}
 
 

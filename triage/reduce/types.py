@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from reference.ir import edit, retyping
 from reference.ir.function import Function, Instruction
+from reference.ir.intrinsics import INTRINSICS, overloaded_types
 from reference.ir.types import Type, real
 from reference.ir.values import Const
 from triage.reduce import floats
@@ -57,16 +58,24 @@ def ordinary_types(function: Function) -> Iterator[Function]:
 def _other_formats(function: Function) -> Iterator[Function]:
     formats = sorted({type_.scalar for type_ in function.types() if type_.kind == "float"})
     for new in (real(32), real(64)):
-        yield from (_with_formats(function, {old: new}) for old in formats if old != new)
+        yield from (with_formats(function, {old: new}) for old in formats if old != new)
     if len(formats) == 2:
-        yield _with_formats(function, dict(zip(formats, (real(32), real(64)), strict=True)))
+        yield with_formats(function, dict(zip(formats, (real(32), real(64)), strict=True)))
 
 
-def _with_formats(function: Function, formats: Mapping[Type, Type]) -> Function:
+def with_formats(function: Function, formats: Mapping[Type, Type]) -> Function:
+    """With other floating-point formats. The integers that a `bitcast` ties to one of them change with it."""
+    casts = [(each.type, each.operands[0].type) for each in function.instructions() if each.op == "bitcast"]
+    pairs = (*casts, *(cast[::-1] for cast in casts))
+    widths = {a.bits: formats[a.scalar].bits for a, b in pairs if a.scalar in formats and b == a.with_bits(a.bits)}
+
     def new_type(old: Type) -> Type:
+        if old.kind == "int":
+            return old.with_bits(widths.get(old.bits, old.bits))
         return old.with_format(formats[old.scalar].format) if old.scalar in formats else old
 
-    return edit.name_callees_by_type(_without_idle_steps(retyping.retype(function, new_type, floats.refitted)))
+    source = retyping.without_ranges(function) if widths else function
+    return _mended(retyping.retype(source, new_type, floats.refitted))
 
 
 def _rarest_lane(constant: Const) -> int:
@@ -85,8 +94,25 @@ def with_types(function: Function, widths: Mapping[int, int], counts: Mapping[in
         return retyping.refitted(old, type_, start)
 
     source = retyping.without_ranges(function) if widths else function
-    changed = retyping.retype(source, new_type, new_constant, _mask_rule(new_type))
-    return edit.name_callees_by_type(_without_idle_steps(changed))
+    return _mended(retyping.retype(source, new_type, new_constant, _mask_rule(new_type)))
+
+
+def _mended(function: Function) -> Function:
+    return edit.name_callees_by_type(edit.expand(_without_idle_steps(function), _with_fixed_operands))
+
+
+def _with_fixed_operands(call: Instruction) -> tuple[Instruction]:
+    """An intrinsic's immediates and vector length keep their types, and a length stays within the vector."""
+    if call.op not in INTRINSICS:
+        return (call,)
+    wanted = INTRINSICS[call.op].signature(*overloaded_types(call))
+    operands = [
+        retyping.refitted(operand, type_) if isinstance(operand, Const) and operand.type != type_ else operand
+        for operand, type_ in zip(call.operands, wanted, strict=False)
+    ]
+    if call.op.startswith("vp.") and isinstance(length := operands[-1], Const):
+        operands[-1] = length._replace(lanes=(min(length.lanes[0], max(each.count for each in wanted)),))
+    return (call._replace(operands=tuple(operands)),)
 
 
 def _mask_rule(new_type: Callable[[Type], Type]) -> Callable[[Instruction, Type], Sequence[int]]:
@@ -108,7 +134,7 @@ def _without_idle_steps(function: Function) -> Function:
     for each in list(function.instructions()):
         idle = each.op in _CASTS and each.operands[0].type == each.type
         on_lanes = each.op in ("extractelement", "insertelement", "shufflevector") or each.op.startswith("vector.")
-        if idle or (on_lanes and not each.operands[0].type.lanes):
+        if idle or (on_lanes and not any(operand.type.lanes for operand in each.operands)):
             current = edit.definitions(function)[each.name]
             value = current.operands[1 if each.op == "insertelement" else 0]
             function = edit.substitute(edit.replace(function, current), {each.name: value})

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from fuzz.generate.choices import Choices
-from fuzz.generate.hazards import attributes, constants, operations, types
+from fuzz.generate.hazards import attributes, constants, floats, operations, types
 from fuzz.generate.swarm import MAX_VECTOR_BITS
 from reference.ir import edit
 from reference.ir.function import Function, Instruction
@@ -34,8 +34,16 @@ FOR_OPT = (
             operations.swap_operands,
             operations.logical_select,
             operations.scalar_condition,
+            floats.toggle_fast_math,
+            floats.other_sign,
         ),
-        (attributes.flag_everywhere, types.odd_width, types.lane_count),
+        (
+            attributes.flag_everywhere,
+            types.odd_width,
+            types.lane_count,
+            floats.fast_math_everywhere,
+            floats.other_format,
+        ),
     ),
     Hazards(
         (
@@ -46,8 +54,10 @@ FOR_OPT = (
             operations.other_predicate,
             operations.new_argument,
             operations.extra_use,
+            floats.special_number,
+            floats.other_classes,
         ),
-        (types.extreme_width, types.scalable_vector),
+        (types.extreme_width, types.scalable_vector, floats.nofpclass),
     ),
     Hazards(
         (
@@ -58,8 +68,18 @@ FOR_OPT = (
             operations.other_value,
             operations.freeze_result,
             operations.across_bitcast,
+            constants.other_immediate,
+            floats.related_number,
+            floats.negated_operand,
+            floats.rewrite_flag,
         ),
-        (attributes.argument_attribute, constants.constant_argument, types.usual_width, types.register_count),
+        (
+            attributes.argument_attribute,
+            constants.constant_argument,
+            types.usual_width,
+            types.register_count,
+            floats.special_argument,
+        ),
     ),
 )
 FOR_BACK_ENDS = (
@@ -70,8 +90,9 @@ FOR_BACK_ENDS = (
             operations.swap_operands,
             operations.sibling_opcode,
             operations.new_argument,
+            floats.other_sign,
         ),
-        (types.illegal_width, types.lane_count, attributes.flag_everywhere),
+        (types.illegal_width, types.lane_count, attributes.flag_everywhere, floats.other_format),
     ),
     Hazards(
         (
@@ -82,8 +103,11 @@ FOR_BACK_ENDS = (
             constants.other_mask_lane,
             operations.other_predicate,
             operations.split_block,
+            constants.other_immediate,
+            floats.toggle_fast_math,
+            floats.special_number,
         ),
-        (types.usual_width, types.register_count, types.other_lanes_in_register),
+        (types.usual_width, types.register_count, types.other_lanes_in_register, floats.fast_math_everywhere),
     ),
     Hazards(
         (
@@ -93,8 +117,11 @@ FOR_BACK_ENDS = (
             operations.extra_use,
             operations.freeze_result,
             operations.across_bitcast,
+            floats.related_number,
+            floats.other_classes,
+            floats.negated_operand,
         ),
-        (constants.constant_argument,),
+        (constants.constant_argument, floats.special_argument, floats.nofpclass),
     ),
 )
 ROUNDS = len(FOR_OPT)
@@ -112,19 +139,27 @@ def in_turn(function: Function, hazards: Hazards, dialect: Dialect) -> list[Func
 
 def stacked(choices: Choices, function: Function, rounds: Sequence[Hazards], dialect: Dialect) -> Function:
     """The function after two or three hazards. Those that find nothing to change are drawn again."""
-    of_instruction = [hazard for each in rounds for hazard in each.of_instruction]
-    of_function = [hazard for each in rounds for hazard in each.of_function]
     left = choices.one_of(2, 2, 3)
     for _ in range(8 * left):
-        if choices.chance(0.12):
-            variants = list(choices.pick(of_function)(function))
-        else:
-            variants = list(choices.pick(of_instruction)(function, choices.pick(_sites(function))))
-        if variants and (variant := _usable(choices.pick(variants), dialect)):
+        if variant := with_one_hazard(choices, function, rounds, dialect):
             function, left = variant, left - 1
         if not left:
             break
     return function
+
+
+def with_one_hazard(
+    choices: Choices, function: Function, rounds: Sequence[Hazards], dialect: Dialect
+) -> Function | None:
+    """The function after one drawn hazard, or nothing if that found nothing to change."""
+    idle = frozenset() if any(type_.kind == "float" for type_ in function.types()) else floats.HAZARDS
+    if choices.chance(0.12):
+        of_function = [hazard for each in rounds for hazard in each.of_function if hazard not in idle]
+        variants = list(choices.pick(of_function)(function))
+    else:
+        of_instruction = [hazard for each in rounds for hazard in each.of_instruction if hazard not in idle]
+        variants = list(choices.pick(of_instruction)(function, choices.pick(_sites(function))))
+    return _usable(choices.pick(variants), dialect) if variants else None
 
 
 def _sites(function: Function) -> list[Instruction]:

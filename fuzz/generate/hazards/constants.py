@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fuzz.generate.hazards.types import widened
 from reference.ir import edit
 from reference.ir.function import UNUSED_LANE, Function, Instruction
+from reference.ir.intrinsics import INTRINSICS
 from reference.ir.values import POISON, UNDEF, Const, filled, splat
 
 # The largest and smallest immediates of the back ends' instructions, and the first numbers past them.
@@ -14,10 +15,10 @@ _Lanes = tuple[int, ...]
 
 
 def _changing_constants(
-    function: Function, at: Instruction, change: Callable[[Const], Iterable[_Lanes]]
+    function: Function, at: Instruction, change: Callable[[Const], Iterable[_Lanes]], kinds: tuple[str, ...] = ("int",)
 ) -> Iterator[Function]:
     for place, operand in enumerate(edit.live_operands(at)):
-        if isinstance(operand, Const) and operand.type.kind == "int":
+        if isinstance(operand, Const) and operand.type.kind in kinds:
             for lanes in change(operand):
                 yield edit.replace(function, at, edit.with_operand(at, place, Const(operand.type, lanes)))
 
@@ -29,7 +30,9 @@ def _changing_vector_constants(
     if vector := widened(function, 2):
         place = list(function.instructions()).index(at)
         function, at = vector, list(vector.instructions())[place]
-    return _changing_constants(function, at, lambda constant: change(constant) if len(constant.lanes) > 1 else ())
+    return _changing_constants(
+        function, at, lambda constant: change(constant) if len(constant.lanes) > 1 else (), ("int", "float")
+    )
 
 
 def _edges(bits: int) -> tuple[int, ...]:
@@ -72,6 +75,14 @@ def immediate_edge(function: Function, at: Instruction) -> Iterator[Function]:
     return _changing_constants(function, at, change)
 
 
+def other_immediate(function: Function, at: Instruction) -> Iterator[Function]:
+    """An intrinsic's index, offset or scale is at an end of its range."""
+    lanes = max(each.type.count for each in (at.ref, *at.operands))
+    for place in INTRINSICS[at.op].immediates if at.op in INTRINSICS else ():
+        for number in (0, lanes // 2, lanes - 1, lanes, -1, -lanes, at.type.bits - 1, at.type.bits):
+            yield edit.replace(function, at, edit.with_operand(at, place, splat(at.operands[place].type, number)))
+
+
 def constant_argument(function: Function) -> Iterator[Function]:
     """An argument becomes a constant, in all its uses."""
     for param in function.params:
@@ -87,7 +98,7 @@ def poison_lane(function: Function, at: Instruction) -> Iterator[Function]:
 def poison_operand(function: Function, at: Instruction) -> Iterator[Function]:
     """Poison passes for any constant in a matcher, and for a value that is never poison in some analyses."""
     for place, operand in enumerate(at.operands):
-        if operand.type.kind == "int":
+        if operand.type.kind in ("int", "float"):
             yield edit.replace(function, at, edit.with_operand(at, place, filled(operand.type, POISON)))
 
 

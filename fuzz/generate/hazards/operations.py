@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fuzz.generate.builder import use_of
 from fuzz.generate.swarm import FAMILY_OF
-from reference.algebra.formulas import INTEGER_PREDICATES
+from reference.algebra.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
 from reference.ir import edit
 from reference.ir.function import Block, Function, Instruction, Param
 from reference.ir.opcodes import OPCODES, TERMINATORS
@@ -12,6 +12,8 @@ from reference.ir.types import I1, VOID, Type, integer
 from reference.ir.values import Ref, splat
 
 _BINARY = ("add", "sub", "mul", "and", "or", "xor", "shl", "lshr", "ashr", "udiv", "srem", "umin", "smax")
+_FLOAT_BINARY = ("fadd", "fsub", "fmul", "fdiv", "frem", "copysign", "minnum", "maximum")
+_PREDICATES = {"icmp": tuple(INTEGER_PREDICATES), "fcmp": FLOAT_PREDICATES}
 
 
 def _with_opcode(function: Function, at: Instruction, op: str) -> Function:
@@ -27,15 +29,14 @@ def sibling_opcode(function: Function, at: Instruction) -> Iterator[Function]:
 def unrelated_opcode(function: Function, at: Instruction) -> Iterator[Function]:
     """A fold for any binary operator may forget those that do not commute, or that can be undefined."""
     if at.op in FAMILY_OF and len(at.operands) == 2:
-        for op in _BINARY:
+        for op in _FLOAT_BINARY if at.type.kind == "float" else _BINARY:
             if op not in FAMILY_OF[at.op]:
                 yield _with_opcode(function, at, op)
 
 
 def other_predicate(function: Function, at: Instruction) -> Iterator[Function]:
-    if at.op == "icmp":
-        for predicate in INTEGER_PREDICATES:
-            yield edit.replace(function, at, at._replace(predicate=predicate))
+    for predicate in _PREDICATES.get(at.op.removeprefix("vp."), ()):
+        yield edit.replace(function, at, at._replace(predicate=predicate))
 
 
 def swap_operands(function: Function, at: Instruction) -> Iterator[Function]:
@@ -88,12 +89,12 @@ def new_argument(function: Function, at: Instruction) -> Iterator[Function]:
 
 def extra_use(function: Function, at: Instruction) -> Iterator[Function]:
     """An instruction that a fold changes in place may have another user."""
-    if at.type.kind == "int" and not at.type.scalable:
+    if at.type.kind in ("int", "float") and not at.type.scalable:
         yield edit.replace(function, at, at, use_of(at.ref))
 
 
 def freeze_result(function: Function, at: Instruction) -> Iterator[Function]:
-    if at.type.kind == "int" and at.op != "phi":
+    if at.type.kind in ("int", "float") and at.op != "phi":
         inner = at._replace(name=edit.fresh_name(function, "unfrozen"))
         yield edit.replace(function, at, inner, Instruction(at.name, "freeze", at.type, (inner.ref,)))
 

@@ -71,7 +71,9 @@ def lane_count(function: Function) -> Iterator[Function]:
 
 def register_count(function: Function) -> Iterator[Function]:
     """Vectors that fill part of a register, one, or several."""
-    bits = max(widths_of(function), default=8)
+    bits = max(
+        (type_.bits for type_ in function.types() if type_.kind in ("int", "float") and type_.bits > 1), default=8
+    )
     sizes = (32, 64, 128, 256, MAX_VECTOR_BITS)
     return _at_lane_counts(function, [size // bits for size in sizes if 1 < size // bits <= _MAX_LANES])
 
