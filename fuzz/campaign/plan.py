@@ -290,7 +290,9 @@ class Plan:
         if plain.tool is Tool.OPT and (pattern := self._kernel_pattern(number)):
             focused = self._main_setups[plain.toolchain] if self.focus else ()
             drawn = vectorizer_batches.draw_setups(pattern, plain, self.baseline, focused, source)
-            return list(islice(drawn, vectorizer_batches.PIPELINES if self._is_judged_once(number) else 1)) or [plain]
+            return list(
+                islice(drawn, vectorizer_batches.PIPELINES[pattern] if self._is_judged_once(number) else 1)
+            ) or [plain]
         if self.focus and plain.tool is Tool.OPT:
             return [plain]
         draw = _draw_pipelines if plain.tool is Tool.OPT else _draw_back_end_flags

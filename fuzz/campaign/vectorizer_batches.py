@@ -13,8 +13,8 @@ from oracles.targets.target import Tool
 from oracles.targets.vectorizers import LOAD_STORE, LOOP_VECTORIZE, SLP, WHOLE_PIPELINE, draw_pipeline
 
 # A batch of a timed run goes through this many pipelines of `opt`. If it has back ends too, it has one pipeline.
-PIPELINES = 8
-_CASES_FOR_OPT, _CASES_FOR_BACK_ENDS = 64, 16
+PIPELINES = {LOOPS: 8, CHAINS: 4}
+_CASES_FOR_OPT, _CASES_FOR_BACK_ENDS = 96, 16
 _BACK_END_SHARE = 0.1
 _PASS_WEIGHTS = {
     LOOPS: {LOOP_VECTORIZE: 15, WHOLE_PIPELINE: 1},

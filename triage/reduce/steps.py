@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from reference.ir import edit
 from reference.ir.function import PLAIN, Block, Function, Instruction, Param
 from reference.ir.opcodes import EFFECTS, OPCODES, SHIFTS, TERMINATORS
-from reference.ir.types import VOID
-from reference.ir.values import POISON, UNDEF, Const, Ref, filled, splat
+from reference.ir.types import I64, VOID
+from reference.ir.values import POISON, UNDEF, Const, Ref, filled, signed, splat
 from triage.reduce import floats
 from triage.reduce.hints import Hints
 from triage.reduce.weight import PREDICATES
@@ -164,6 +164,9 @@ def plainer_constants(function: Function, _: Hints) -> Iterator[Function]:
             if isinstance(operand, Const):
                 for plainer in _plainer(operand):
                     yield edit.replace(function, each, edit.with_operand(each, place, plainer))
+        if each.op == "getelementptr" and isinstance(index := each.operands[-1], Const) and index.defined:
+            usual = splat(I64, signed(index.lanes[0], index.type.bits))
+            yield edit.replace(function, each, edit.with_operand(each, len(each.operands) - 1, usual))
         if each.op == "shufflevector" and not each.type.scalable:
             yield from (
                 edit.replace(function, each, each._replace(indices=mask)) for mask in _plainer_masks(each.indices)

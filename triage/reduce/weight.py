@@ -5,6 +5,7 @@ from typing import NamedTuple
 from reference.ir.edit import live_operands
 from reference.ir.function import Function, Instruction
 from reference.ir.opcodes import OPCODES
+from reference.ir.types import I64
 from reference.ir.validate import has_narrow_index
 from reference.ir.values import POISON, UNDEF, Const, Ref
 from triage.group.matching import type_weight
@@ -49,13 +50,22 @@ def weight(function: Function) -> Weight:
         has_narrow_index=has_narrow_index(function),
         instructions=function.size,
         flags_and_attributes=_count_flags_and_attributes(function, body),
-        types=sum(type_weight(each.type) for each in body) + sum(type_weight(operand.type) for operand in operands),
+        types=sum(map(_types_weight, body)),
         opcodes=sum(_OP_RANKS.get(each.op, len(_OP_RANKS)) for each in body),
         constants_and_second_uses=len(constants) + len(names) - len(set(names)),
         predicates=sum(_rank(each.predicate, PREDICATES[each.op]) for each in body if each.op in PREDICATES),
         constant_values=sum(map(_constant_weight, constants)),
         indices=sum(_index_weight(lane, index) for each in body for lane, index in enumerate(each.indices)),
     )
+
+
+def _types_weight(instruction: Instruction) -> int:
+    """A constant index of an address reads best as the `i64` that compilers write."""
+    operands = live_operands(instruction)
+    weights = [type_weight(each.type) for each in (instruction, *operands)]
+    if instruction.op == "getelementptr" and isinstance(operands[-1], Const):
+        weights[-1] = int(operands[-1].type != I64)
+    return sum(weights)
 
 
 def _rank(item: object, plainest_first: tuple[object, ...]) -> int:
