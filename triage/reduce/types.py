@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from reference.ir import edit, retyping
 from reference.ir.function import Function, Instruction
-from reference.ir.intrinsics import INTRINSICS, overloaded_types
+from reference.ir.intrinsics import INTRINSICS
 from reference.ir.types import Type, real
-from reference.ir.values import Const
+from reference.ir.values import Const, filled
 from triage.reduce import floats
 from triage.reduce.hints import Hints
 
@@ -75,7 +75,7 @@ def with_formats(function: Function, formats: Mapping[Type, Type]) -> Function:
         return old.with_format(formats[old.scalar].format) if old.scalar in formats else old
 
     source = retyping.without_ranges(function) if widths else function
-    return _mended(retyping.retype(source, new_type, floats.refitted))
+    return _mended(retyping.retype(source, new_type, floats.refitted), function)
 
 
 def _rarest_lane(constant: Const) -> int:
@@ -94,25 +94,25 @@ def with_types(function: Function, widths: Mapping[int, int], counts: Mapping[in
         return retyping.refitted(old, type_, start)
 
     source = retyping.without_ranges(function) if widths else function
-    return _mended(retyping.retype(source, new_type, new_constant, _mask_rule(new_type)))
+    return _mended(retyping.retype(source, new_type, new_constant, _mask_rule(new_type)), function)
 
 
-def _mended(function: Function) -> Function:
-    return edit.name_callees_by_type(edit.expand(_without_idle_steps(function), _with_fixed_operands))
+def _mended(function: Function, old: Function) -> Function:
+    before = edit.definitions(old)
+    function = edit.expand(function, lambda each: (_with_old_numbers(each, before.get(each.name, each)),))
+    return edit.name_callees_by_type(_without_idle_steps(function))
 
 
-def _with_fixed_operands(call: Instruction) -> tuple[Instruction]:
-    """An intrinsic's immediates and vector length keep their types, and a length stays within the vector."""
+def _with_old_numbers(call: Instruction, old: Instruction) -> Instruction:
+    """An intrinsic's immediates and constant vector length are no data, so they do not follow a change of width."""
     if call.op not in INTRINSICS:
-        return (call,)
-    wanted = INTRINSICS[call.op].signature(*overloaded_types(call))
-    operands = [
-        retyping.refitted(operand, type_) if isinstance(operand, Const) and operand.type != type_ else operand
-        for operand, type_ in zip(call.operands, wanted, strict=False)
-    ]
-    if call.op.startswith("vp.") and isinstance(length := operands[-1], Const):
-        operands[-1] = length._replace(lanes=(min(length.lanes[0], max(each.count for each in wanted)),))
-    return (call._replace(operands=tuple(operands)),)
+        return call
+    for place in INTRINSICS[call.op].immediates:
+        call = edit.with_operand(call, place, old.operands[place])
+    if call.op.startswith("vp.") and isinstance(length := old.operands[-1], Const):
+        lanes = max(operand.type.count for operand in call.operands)
+        call = edit.with_operand(call, len(call.operands) - 1, filled(length.type, min(length.lanes[0], lanes)))
+    return call
 
 
 def _mask_rule(new_type: Callable[[Type], Type]) -> Callable[[Instruction, Type], Sequence[int]]:
