@@ -13,6 +13,8 @@ from reference.algebra.terms import Node, Terms
 # Z3's resource units do not depend on load. Limits on CPU time and on memory catch work that it does not count.
 _UNITS_PER_MILLISECOND = 200
 _MEMORY_LIMIT_MB = 700
+# A query gets one part in this many of its units in the shared context, before it is asked in a fresh one.
+_FIRST_TRY_PARTS = 8
 # Z3 aborts the process if some of its allocations fail, so it is not given a formula of more gates than this.
 _MAX_GATES = 1_000_000
 _QUADRATIC = frozenset({"mul", "udiv", "urem"})
@@ -124,11 +126,26 @@ def _literal(node: Node) -> str:
 
 @lru_cache(maxsize=1024)
 def _ask(script: str, theory: Theory, units: int) -> tuple[tuple[str, int], ...] | str | None:
-    """A model, None where there is none, or the reason for giving up."""
-    allowed = timeout = max(units // _UNITS_PER_MILLISECOND, 1)
+    """A model, None where there is none, or the reason for giving up.
+
+    The units that a query takes depend on what its context has seen. A fresh context is slow to make, so only a query
+    that is not easy gets one, and whether Z3 gives up then depends on the query alone.
+    """
+    import z3
+
+    allowed = max(units // _UNITS_PER_MILLISECOND, 1)
+    answer = _ask_within(script, _shared_tactic(theory), max(units // _FIRST_TRY_PARTS, 1), allowed)
+    if isinstance(answer, str) and answer != "timeout":
+        return _ask_within(script, _tactic(theory, z3.Context()), units, allowed)
+    return answer
+
+
+def _ask_within(script: str, tactic: Any, units: int, allowed: int) -> tuple[tuple[str, int], ...] | str | None:
+    """`allowed` is in milliseconds of CPU."""
+    timeout = allowed
     while True:
         start = time.thread_time()
-        answer = _ask_once(script, theory, units, timeout)
+        answer = _ask_once(script, tactic, units, timeout)
         spent = 1000 * (time.thread_time() - start)
         if answer == "interrupted from keyboard":
             # Z3 has caught Ctrl-C, which belongs to the program's own handler.
@@ -140,10 +157,10 @@ def _ask(script: str, theory: Theory, units: int) -> tuple[tuple[str, int], ...]
             return answer
 
 
-def _ask_once(script: str, theory: Theory, units: int, timeout: int) -> tuple[tuple[str, int], ...] | str | None:
+def _ask_once(script: str, tactic: Any, units: int, timeout: int) -> tuple[tuple[str, int], ...] | str | None:
     import z3
 
-    solver = _tactic(theory).solver()
+    solver = tactic.solver()
     solver.set("rlimit", units, "timeout", timeout)
     try:
         solver.from_string(script)
@@ -166,17 +183,23 @@ def _ask_once(script: str, theory: Theory, units: int, timeout: int) -> tuple[tu
 
 
 @lru_cache(maxsize=len(Theory))
-def _tactic(theory: Theory) -> Any:
+def _shared_tactic(theory: Theory) -> Any:
+    import z3
+
+    return _tactic(theory, z3.main_ctx())
+
+
+def _tactic(theory: Theory, context: Any) -> Any:
     import z3
 
     z3.set_param("memory_max_size", _MEMORY_LIMIT_MB)
     if theory is Theory.QUANTIFIED:
         # E-matching can instantiate `x + 1` without end, and heeds no limit meanwhile.
-        return z3.Then("simplify", z3.With("smt", ematching=False))
-    rewrite = z3.With("simplify", bv_sort_ac=True, som=False, hoist_mul=False)
+        return z3.Then("simplify", z3.With("smt", ematching=False, ctx=context), ctx=context)
+    rewrite = z3.With("simplify", bv_sort_ac=True, som=False, hoist_mul=False, ctx=context)
     if theory is Theory.FLOATS:
         # The bits of a NaN are never read, so Z3 may fix them as it likes.
         z3.set_param("rewriter.hi_fp_unspecified", True)
         to_bits = ("simplify", "fpa2bv", "simplify", "propagate-values", "ackermannize_bv")
-        return z3.Then(*to_bits, "simplify", "bit-blast", "aig", "sat")
-    return z3.Then(rewrite, "propagate-values", "solve-eqs", "elim-uncnstr", rewrite, "smt")
+        return z3.Then(*to_bits, "simplify", "bit-blast", "aig", "sat", ctx=context)
+    return z3.Then(rewrite, "propagate-values", "solve-eqs", "elim-uncnstr", rewrite, "smt", ctx=context)
