@@ -13,6 +13,8 @@ from oracles.targets.target import BackEnd, Tool
 from reference.syntax.dialect import Dialect
 
 _USUAL_SHARE = 0.15
+# These batches also bring a machine most of its scalable code.
+_SCALABLE_SHARE = 0.4
 _PIPELINE_SHARE = 0.25
 
 
@@ -20,13 +22,17 @@ def draw_machine(
     source: random.Random, targets: Collection[str], patterns: Collection[str], dialect: Dialect, *, unasked: bool
 ) -> BackEnd | None:
     """The back end whose intrinsics a batch is about, if any. With `unasked`, some are though no pattern is named."""
-    share = (PATTERN in patterns) / len(patterns) if patterns else _USUAL_SHARE * unasked
     usable = [each for each in BACK_ENDS.values() if each.extensions and has_intrinsics(each.extensions[-1], dialect)]
     machines = [each for each in usable if each.name in targets] * 2
     if OPT.name in targets:
         # To `opt`, back ends with one triple and one set of intrinsics are the same.
         machines += {(each.triple, each.extensions): each for each in reversed(usable)}.values()
-    return source.choice(machines) if machines and source.random() < share else None
+    if not machines:
+        return None
+    machine = source.choice(machines)
+    usual = _SCALABLE_SHARE if machine.scalable_vectors and machine.name in targets else _USUAL_SHARE
+    share = (PATTERN in patterns) / len(patterns) if patterns else usual * unasked
+    return machine if source.random() < share else None
 
 
 def setups_for(machine: BackEnd, setups: Sequence[Setup], source: random.Random, *, vary_opt: bool) -> list[Setup]:

@@ -6,6 +6,7 @@ from functools import cache
 from fuzz.generate.builder import Builder
 from fuzz.generate.choices import Choices
 from fuzz.generate.expressions import PREDICATES, Expressions
+from fuzz.generate.scalable import scalable_code
 from fuzz.generate.swarm import Swarm
 from fuzz.generate.term import Term
 from reference.ir.edit import tidy_names
@@ -18,6 +19,8 @@ from reference.syntax.dialect import Dialect
 
 PATTERN = "target-intrinsics"
 _PTRUE, _ALL_LANES = "aarch64.sve.ptrue", 31
+# Other batches have few scalable vectors, so this share of the cases for SVE has those and no intrinsic of its own.
+_PLAIN_SCALABLE_SHARE = 0.6
 # These take scalable vectors too.
 _LANEWISE_STEPS = ("add", "sub", "and", "or", "xor", "shl", "lshr", "ashr", "smin", "umin", "smax", "umax", "select")
 _Call = tuple[str, Signature]
@@ -41,6 +44,12 @@ def has_intrinsics(extension: Extension, dialect: Dialect) -> bool:
 def around_intrinsics(choices: Choices, swarm: Swarm, extension: Extension | None) -> Function:
     """Without an extension, one is drawn."""
     extension = extension or choices.pick([each for each in Extension if has_intrinsics(each, swarm.dialect)])
+    if (
+        extension is Extension.SVE
+        and choices.chance(_PLAIN_SCALABLE_SHARE)
+        and (plain := scalable_code(choices, swarm))
+    ):
+        return plain
     groups = _calls_by_group(extension, swarm.dialect)
     # A large group is drawn more often, though not in proportion.
     op, form = choices.pick(max(choices.some(groups, choices.one_of(1, 1, 2)), key=len))

@@ -92,7 +92,7 @@ def test_an_amount_that_no_instruction_encodes_is_unsupported(amount):
 
 @pytest.mark.parametrize("extension", Extension)
 def test_generated_cases_are_valid_and_have_every_group(extension):
-    cases = [each.function for each in generate(Recipe(1, 0, 150, LATEST, ("target-intrinsics",), extension=extension))]
+    cases = [each.function for each in generate(Recipe(1, 0, 200, LATEST, ("target-intrinsics",), extension=extension))]
     rows = BY_EXTENSION[extension]
     assert all(map(is_valid, cases))
     assert {rows[call.op].group for case in cases for call in target_calls(case)} == {x.group for x in rows.values()}
@@ -102,7 +102,8 @@ def test_generated_cases_are_valid_and_have_every_group(extension):
 def test_a_batch_goes_to_its_own_machine_and_to_opt_with_that_triple(llvm):
     plan = Plan((llvm,), ("opt", "x86-64", "arm", "s390x"), ("target-intrinsics",), seed=1, cases=1600)
     for number, recipe in enumerate(plan.recipes()):
-        (case,), (setups,) = generate(recipe._replace(count=1)), plan.setups(number)
+        case = next(each for each in generate(recipe._replace(count=12)) if target_calls(each.function))
+        (setups,) = plan.setups(number)
         assert {EXTENSION_OF[call.op] for call in target_calls(case.function)} == {recipe.extension}
         assert setups[0].target is TARGETS["opt"] and "-mtriple" in setups[0].flags[1]
         assert all(examine_one(setup, case.function, CONCRETE).kind != "unsupported" for setup in setups)
