@@ -79,6 +79,8 @@ class _Opinion(NamedTuple):
 def _opinion(toolchain: Toolchain, function: Function, given: Input) -> _Opinion:
     if function.has_pointers:
         return _Opinion("not cross-checked (the constant folder cannot be given memory)")
+    if any(each.op == "call" and each.name for each in function.instructions()):
+        return _Opinion("not cross-checked (the constant folder cannot be given a callee)")
     trace = Trace(function, given, LangRef(), function)
     ours = trace.result()
     if trace.undefined_at:

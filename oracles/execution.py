@@ -12,9 +12,9 @@ from oracles.compiler.portability import refused_by_back_end
 from oracles.harness.callers import callers_module
 from oracles.harness.emulator_check import Trial, emulator_checked, other_releases_remark
 from oracles.harness.program import OBJECT_FILE, CannotBuild, MissingHelpers, ModuleRunner, program
-from oracles.harness.record import ALIGNMENT
 from oracles.harness.runs import simplified, wrong_run_among, wrong_run_in
 from oracles.harness.testbench import Testbench, testbench_for
+from oracles.harness.windows import memory_obstacle
 from oracles.llvm.crash import without_particulars
 from oracles.machines.base import ILLEGAL_INSTRUCTION, TIMEOUT, InvalidProgram
 from oracles.oracle import Oracle
@@ -22,7 +22,6 @@ from oracles.setup import QUICK, Options, Setup
 from oracles.symptom import Breakdown, Symptom
 from oracles.targets.flags import VERIFY_MACHINE_CODE, Flags, abi_flags, cpu_flags, option_of, without
 from oracles.verdict import TESTED, Verdict
-from reference.ir.extents import extents
 from reference.ir.function import Function
 from reference.refinement.judgement import Kind
 from reference.refinement.samples import Samples
@@ -178,8 +177,7 @@ def _own_obstacle(setup: Setup, function: Function) -> str:
         return reason
     if miscomputed := _miscomputed_conversions(setup, function):
         return f"this qemu miscomputes {', '.join(miscomputed)}: install a newer one"
-    aligned = all(extent.align <= ALIGNMENT for extent in extents(function).values())
-    return "" if aligned else f"it needs memory aligned to more than {ALIGNMENT} bytes"
+    return memory_obstacle(function)
 
 
 def _miscomputed_conversions(setup: Setup, function: Function) -> list[str]:

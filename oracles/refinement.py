@@ -41,10 +41,28 @@ def optimized(setup: Setup, functions: Sequence[Function], options: Options) -> 
         if reason := opt_refusal(setup, function):
             results[function.name] = Verdict(Kind.UNSUPPORTED, reason)
     accepted = [function for function in batch if function.name not in results]
-    for layout in dict.fromkeys(function.layout.text for function in accepted):
-        results.update(_through_opt(setup, [each for each in accepted if each.layout.text == layout], options))
+    for module in _modules(accepted):
+        results.update(_through_opt(setup, module, options))
     pairs = zip(functions, (results[each.name] for each in batch), strict=True)
     return [output if isinstance(output, Verdict) else _named_as(source, output) for source, output in pairs]
+
+
+def _modules(functions: Sequence[Function]) -> list[list[Function]]:
+    """Groups of functions that agree on the data layout, and on what each global and callee is."""
+    modules: list[tuple[dict[str, object], list[Function]]] = []
+    for function in functions:
+        needs: dict[str, object] = {"": function.layout.text}
+        for each in function.instructions():
+            if each.variable:
+                needs[each.variable.name] = each.variable
+            elif each.callee:
+                needs[each.callee] = (each.type, *(operand.type for operand in each.operands))
+        fitting = (each for each in modules if all(each[0].get(name, need) == need for name, need in needs.items()))
+        if (module := next(fitting, None)) is None:
+            modules.append(module := ({}, []))
+        module[0].update(needs)
+        module[1].append(function)
+    return [members for _, members in modules]
 
 
 def _named_as(source: Function, output: Function) -> Function:

@@ -13,7 +13,7 @@ from reference.ir.function import Function
 from reference.ir.types import Type
 from reference.refinement.counterexample import constant_of
 from reference.refinement.open_bits import nearest
-from reference.semantics.interpreter import Outcome
+from reference.semantics.state import Outcome
 from reference.syntax.constants import format_constant
 
 # An entry begins with this byte, so that a call shows even if it has no argument to write down.

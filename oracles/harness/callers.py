@@ -10,7 +10,7 @@ from oracles.harness.slots import Slot
 from oracles.machines.base import GUARDED_PAGES, PAGE_BYTES
 from oracles.targets.flags import cpu_attributes
 from reference.ir.function import Function
-from reference.ir.types import PTR, Type, format_type
+from reference.ir.types import I32, PTR, VOID, Type, format_type
 from reference.syntax.dialect import Dialect
 from reference.syntax.printer import Printer
 
@@ -70,7 +70,8 @@ def _support(functions: Sequence[Function], dialect: Dialect) -> list[str]:
         "@log.room = internal global i32 0",
     ]
     callees = {name: types for function in functions for name, types in callees_of(function).items()}
-    return lines + [_Callee(dialect, by_lane=False).text(name, types) for name, types in callees.items()]
+    results = {each.callee: each.type for function in functions for each in function.instructions() if each.callee}
+    return lines + [_Callee(dialect, by_lane=False).text(name, types, results[name]) for name, types in callees.items()]
 
 
 def _passed(slot: Slot, dialect: Dialect) -> str:
@@ -141,7 +142,7 @@ class _Body:
 
 
 class _Callee(_Body):
-    def text(self, name: str, types: tuple[Type, ...]) -> str:
+    def text(self, name: str, types: tuple[Type, ...], result: Type) -> str:
         """It has no attribute such as `zeroext`, since the functions that share it need not agree on those."""
         entry = entry_for(types, False)
         spelled = [self.bytes if type_ == PTR else format_type(type_) for type_ in types]
@@ -158,8 +159,9 @@ class _Callee(_Body):
             if slot:
                 self._store_slot(slot, f"%a{index}")
         self._point_the_log_at(self._address(entry.size), self._emit(f"sub i32 %room, {entry.size}"))
-        body = "".join(f"  {line}\n" for line in (*self.lines, "br label %exit", "exit:", "ret void"))
-        return f"define void @{name}({params}) nounwind {{\n{body}}}"
+        returned = "void" if result == VOID else f"{format_type(result)} zeroinitializer"
+        body = "".join(f"  {line}\n" for line in (*self.lines, "br label %exit", "exit:", f"ret {returned}"))
+        return f"define {format_type(result)} @{name}({params}) nounwind {{\n{body}}}"
 
 
 class _Caller(_Body):
@@ -168,6 +170,7 @@ class _Caller(_Body):
         self.signature = signature
         # The blocks of memory that get a page of their own for the call.
         self.paged = [slot for slot in signature.arguments if 0 < len(slot.window) <= PAGE_BYTES][:GUARDED_PAGES]
+        self.starts: dict[int, str] = {}
 
     def text(self, name: str, attributes: Sequence[str], direct: str = "") -> str:
         """The caller calls its first argument, or else the function that `direct` names."""
@@ -189,13 +192,24 @@ class _Caller(_Body):
     def _window(self, slot: Slot) -> str:
         return f"i32 {self.paged.index(slot)}, {self.bytes} {self._address(slot.window.start)}, i32 {len(slot.window)}"
 
+    def _pointer(self, slot: Slot) -> str:
+        """It points into its own window or an earlier one, or is null."""
+        if slot in self.paged:
+            start = self._emit(f"call {self.bytes} @move_in({self._window(slot)})")
+        else:
+            start = self._address(slot.window.start)
+        self.starts[self.signature.arguments.index(slot)] = start
+        window, offset = (self._load(I32, 32, slot.offset + at) for at in (0, 4))
+        base = "null"
+        for position, start in self.starts.items():
+            is_meant = self._emit(f"icmp eq i32 {window}, {position}")
+            base = self._emit(f"select i1 {is_meant}, {self.bytes} {start}, {self.bytes} {base}")
+        return self._emit(f"getelementptr i8, {self.bytes} {base}, i32 {offset}")
+
     def _argument(self, slot: Slot) -> str:
         type_ = slot.type
-        if slot in self.paged:
-            moved = self._emit(f"call {self.bytes} @move_in({self._window(slot)})")
-            return self._emit(f"getelementptr i8, {self.bytes} {moved}, i32 {slot.offset - slot.window.start}")
         if type_.kind == "ptr":
-            return self._address(slot.offset)
+            return self._pointer(slot)
         if not self._lanes(slot):
             return self._load(type_, slot.bits, slot.offset)
         vector = "undef"

@@ -59,7 +59,7 @@ def wrong_run_in(runner: Runner, testbench: Testbench) -> WrongRun | None:
 
 def simplified(runner: Runner, function: Function, failing: Input, *, flushing: bool) -> Input:
     def still_fails(inputs: Sequence[Input]) -> list[bool]:
-        testbench = Testbench.of(function, Samples.of(inputs), flushing=flushing)
+        testbench = Testbench.of(function, Samples.of(inputs, None if failing.memory else 0), flushing=flushing)
         failed = {testbench.columns[wrong.row] for wrong in _wrong_runs_alone(runner, 0, testbench)}
         return [column in failed for column in range(len(inputs))]
 

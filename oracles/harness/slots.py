@@ -18,13 +18,13 @@ class Slot(NamedTuple):
     # The type in the function's signature, and its ABI attributes such as `zeroext`.
     type: Type
     abi: str
-    # The type of the contents, which for a pointer is the memory behind it, and the width of one stored lane.
+    # The type of the contents, which for a pointer is where it points, and the width of one stored lane.
     held: Type
     bits: int
     offset: int
     big_endian: bool = False
-    # For a pointer, the bytes that are moved to the end of a page for the call. Its memory is as late in them as its
-    # alignment allows.
+    # For a pointer, the bytes that are moved to the end of a page for the call. They hold its object, unless that is
+    # an earlier pointer's.
     window: range = range(0)
 
     @property

@@ -1,18 +1,19 @@
 """A function with inputs on which it is defined, and what compiled code must make of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from oracles.cpu_time import Stage, stage
 from oracles.harness.call_log import call_difference, expect_calls
 from oracles.harness.record import Signature, expected, pack, signature_of
-from oracles.harness.slots import unpack
+from oracles.harness.slots import Slot, unpack
 from oracles.harness.subnormals import too_small
 from oracles.harness.undef_bits import settled_result
+from oracles.harness.windows import Windows
 from oracles.machines.base import Job, Trap
 from oracles.setup import Options
 from reference.algebra.arrays import Array
@@ -22,6 +23,9 @@ from reference.ir.retyping import at_vscale
 from reference.ir.values import Input
 from reference.refinement.counterexample import Counterexample, Trace, constant_of, contrast
 from reference.refinement.judgement import Aspect
+from reference.refinement.memory.display import part_around
+from reference.refinement.memory.paged_store import PagedStore
+from reference.refinement.memory.trips import plan_trips
 from reference.refinement.open_bits import nearest
 from reference.refinement.proof import steering_inputs
 from reference.refinement.samples import Samples, layout_of, sample
@@ -42,6 +46,7 @@ class Testbench:
     fixed: Function
     signature: Signature
     samples: Samples
+    windows: Windows
     # The numbers of the samples on which the function is defined. The arrays below have a row for each.
     columns: Array
     # The records before the call and after a right one, and a mask of the bits that have to agree.
@@ -56,19 +61,22 @@ class Testbench:
         A machine that is `flushing` subnormals gets no input that comes near one.
         """
         fixed = at_vscale(function, samples.layout.vscale)
-        signature = signature_of(function, fixed, samples.layout.types)
-        outcome = samples.run(fixed, _LANGREF)
+        outcome = samples.run(fixed, _LANGREF, on_machine=True)
+        samples = samples.fitted(outcome)
         if outcome.result:
             outcome.result = settled_result(fixed, samples, _LANGREF, outcome.result)
-        records = pack(signature, samples, garbage=garbage)
+        skipped: Any = outcome.undefined | outcome.cut
+        windows = Windows(fixed, samples, ~skipped.possible()[0] & ~too_small(fixed, samples, flushing=flushing))
+        signature = signature_of(function, fixed, windows.sizes)
+        records = pack(signature, windows.arguments(), samples.count, garbage=garbage)
+        windows.fill(signature.arguments, records, outcome.store)
         wanted, matters = expected(signature, records, outcome)
+        windows.expect(signature.arguments, wanted, matters, outcome.store)
         if signature.log:
             expect_calls(function, signature.log, outcome, wanted, matters)
-        skipped: Any = outcome.undefined | outcome.cut
-        usable = ~too_small(fixed, samples, flushing=flushing)
-        columns = np.flatnonzero(~skipped.possible()[0] & usable)
+        columns = np.flatnonzero(windows.usable)
         return Testbench(
-            function, fixed, signature, samples, columns, records[columns], wanted[columns], matters[columns]
+            function, fixed, signature, samples, windows, columns, records[columns], wanted[columns], matters[columns]
         )
 
     def job(self, case: int, rows: slice = slice(None)) -> Job:
@@ -84,7 +92,7 @@ class Testbench:
     def counterexample(self, row: int, after: bytes | Trap) -> Counterexample:
         """`after` is that row's record as the code left it, or a trap."""
         given = self.input(row)
-        trace = Trace(self.fixed, given, _LANGREF, self.fixed)
+        trace = Trace(self.fixed, given, _LANGREF, self.fixed, on_machine=True)
         if trace.outcome.result:
             trace.outcome.result = settled_result(self.fixed, Samples.of([given]), _LANGREF, trace.outcome.result)
         aspect, expect, got, lanes = self._difference(trace, row, after)
@@ -101,12 +109,13 @@ class Testbench:
         if slot and result and wrong[slot.offset : slot.end].any():
             got = unpack(slot, record)
             return Aspect.VALUE, *contrast(nearest(trace.outcome.result, result, got), got)
-        for block, memory in trace.outcome.memory.items():
-            slot = self.signature.arguments[int(block)]
-            if wrong[slot.offset : slot.end].any():
-                contents, got = memory.contents(), unpack(slot, record)
-                right = nearest(contents, constant_of(contents, slot.held), got)
-                return Aspect.MEMORY, *contrast(right, got, "ptr to ")
+        if found := self.windows.wrong_byte(self.signature.arguments, self.columns[row], wrong):
+            address, offset = found
+            part, store = part_around(self.fixed, self.input(row), address), cast(PagedStore, trace.outcome.store)
+            slot = Slot(part.type, "", part.type, part.type.bits, offset - address + part.address, store.big_endian)
+            contents, got = part.contents(store), unpack(slot, record)
+            expect, seen, lanes = contrast(nearest(contents, constant_of(contents, part.type), got), got, "ptr to ")
+            return Aspect.MEMORY, expect + part.place, seen + part.place, lanes
         log = self.signature.log
         if wrong[log.start : log.stop].any():
             return Aspect.CALL, *call_difference(self.function, log, trace.outcome, record, wrong), ()
@@ -120,13 +129,13 @@ def testbench_for(function: Function, options: Options, vscale: int = 0, flushin
         fixed = at_vscale(function, vscale)
         layout, first = layout_of(fixed, vscale), []
         given = options.first_for(function)
-        # An input fits only if its vscale and its aliasing are those of the layout.
-        if given and given[1:] == layout[1:]:
-            first = [given]
-            layout = layout._replace(types=tuple(value.type for value in given.values))
+        if given and given.vscale == vscale:
+            first = [given._replace(callees=0)]
         if options.further:
             first += options.further(function, fixed, layout)
-        drawn = sample(fixed, layout, options.effort.samples, with_poison=False)
+        trips = plan_trips(fixed, fixed, thorough=options.thorough or bool(first))
+        # The harness's callees do nothing.
+        drawn = replace(sample(fixed, layout, options.effort.samples, with_poison=False, trips=trips), callees=None)
         testbench = Testbench.of(function, _preceded(first, drawn), flushing=flushing)
         if options.thorough or len(testbench.columns) < _FEW_INPUTS:
             steered = steering_inputs(fixed, layout, both_ways=options.thorough)
@@ -135,9 +144,4 @@ def testbench_for(function: Function, options: Options, vscale: int = 0, flushin
 
 
 def _preceded(inputs: Sequence[Input], samples: Samples) -> Samples:
-    if not inputs:
-        return samples
-    front = Samples.of(inputs)
-    lanes = tuple(map(np.hstack, zip(front.lanes, samples.lanes, strict=True)))
-    poison = tuple(map(np.hstack, zip(front.poison, samples.poison, strict=True)))
-    return Samples(samples.layout, lanes, poison, front.count + samples.count)
+    return Samples.of(inputs).followed_by(samples) if inputs else samples

@@ -1,6 +1,7 @@
 """Facts about a function's control flow."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from reference.ir.function import Function
 
@@ -62,6 +63,24 @@ def has_loop(function: Function) -> bool:
 def has_nested_loops(function: Function) -> bool:
     graph = graph_of(function)
     return any(in_loops(_body(graph, each)) for each in _components(graph, [function.blocks[0].label]))
+
+
+class Loop(NamedTuple):
+    blocks: frozenset[str]
+    innermost: bool
+
+
+def loops_of(function: Function) -> list[Loop]:
+    loops = []
+    waiting: list[tuple[Graph, str]] = [(graph_of(function), function.blocks[0].label)]
+    while waiting:
+        graph, entry = waiting.pop()
+        for component in _components(graph, [entry]):
+            if _is_loop(graph, component):
+                body = _body(graph, component)
+                loops.append(Loop(frozenset(component), not in_loops(body)))
+                waiting.append((body, component[0]))
+    return loops
 
 
 def reverse_postorder(function: Function) -> list[str]:

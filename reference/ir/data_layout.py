@@ -36,6 +36,11 @@ class DataLayout(NamedTuple):
         index_bits = _specifications(self.text).get(("p", 0), [])[3:]
         return self.pointer_bits in (32, 64) and index_bits in ([], [self.pointer_bits])
 
+    @property
+    def struct_alignment(self) -> int:
+        """The least alignment of a struct that is not packed."""
+        return max(_specifications(self.text)["a", 0][0] // 8, 1)
+
     def lane_bits(self, type_: Type) -> int:
         return self.pointer_bits if type_.kind == "ptr" else type_.bits
 

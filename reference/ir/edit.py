@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from zlib import crc32
 
 from reference.ir.control_flow import graph_of, reachable
-from reference.ir.function import PLAIN, Block, Function, Instruction
+from reference.ir.function import PLAIN, Block, Function, Global, Instruction
 from reference.ir.opcodes import EFFECTS
 from reference.ir.types import Type
 from reference.ir.values import Const, Operand, Ref
@@ -124,20 +125,36 @@ def without_cpu(function: Function) -> Function:
 
 
 def name_callees_by_type(function: Function) -> Function:
-    """Names each callee after its argument types, so that any functions can share a module without a clash."""
+    """Names each callee after its types, so that any functions can share a module without a clash.
+
+    Each global gets a suffix that stands for its definition, for the same reason.
+    """
 
     def rename(old: Instruction) -> tuple[Instruction]:
+        if variable := old.variable:
+            return (old._replace(variable=variable._replace(name=_unique_name(variable))),)
         if old.op != "call":
             return (old,)
-        types = (mangled(operand.type) for operand in old.operands)
+        types = [mangled(operand.type) for operand in old.operands]
+        if old.name:
+            types += ["to", mangled(old.type)]
         return (old._replace(callee=".".join(("use", *types)), attributes=PLAIN),)
 
     return expand(function, rename)
 
 
+def _unique_name(variable: Global) -> str:
+    suffix = f".{crc32(repr(variable[1:]).encode()):08x}"
+    if not variable.name.isidentifier():
+        return variable.name if variable.name.endswith(suffix) else f"g{crc32(variable.name.encode()):08x}{suffix}"
+    return variable.name + suffix
+
+
 def mangled(type_: Type) -> str:
     """A type as it stands in an intrinsic's name."""
     lane = "bf16" if type_.bfloat else f"{'f' if type_.kind == 'float' else 'i'}{type_.bits}"
+    if type_.kind == "ptr":
+        lane = "p0"
     if not type_.lanes:
         return lane
     prefix = "nxv" if type_.scalable else "v"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reference.ir.data_layout import DEFAULT_LAYOUT, DataLayout
 from reference.ir.types import VOID, Type
-from reference.ir.values import Const, Operand, Ref
+from reference.ir.values import Const, Operand, Ref, bytes_of
 
 UNUSED_LANE = -1
 
@@ -25,9 +25,28 @@ class Attributes(NamedTuple):
     dereferenceable: int = 0
     initializes: tuple[Range, ...] = ()
     nofpclass: int = 0
+    dereferenceable_or_null: int = 0
 
 
 PLAIN = Attributes()
+
+
+class Global(NamedTuple):
+    """A global variable, as an array. `lanes` are its first elements, and the others are zero."""
+
+    name: str
+    element: Type
+    length: int
+    lanes: tuple[int, ...]
+    align: int
+    constant: bool = False
+
+    @property
+    def size(self) -> int:
+        return self.length * self.element.bits // 8
+
+    def bytes(self, big_endian: bool) -> list[int]:
+        return bytes_of(self.lanes, self.element.bits // 8, big_endian)
 
 
 class Instruction(NamedTuple):
@@ -43,8 +62,9 @@ class Instruction(NamedTuple):
     labels: tuple[str, ...] = ()  # a branch's targets, or a phi's predecessors
     attributes: Attributes = PLAIN
     operand_attributes: tuple[Attributes, ...] = ()
-    element: Type = VOID  # what a getelementptr steps over
+    element: Type = VOID  # what a getelementptr steps over, or an alloca holds
     callee: str = ""
+    variable: Global | None = None  # whose address the op `global` gives; it is printed in the place of each use
 
     @property
     def ref(self) -> Ref:
@@ -53,7 +73,7 @@ class Instruction(NamedTuple):
     @property
     def access_type(self) -> Type:
         """What a load or store moves."""
-        return self.type if self.op == "load" else self.operands[0].type
+        return self.operands[0].type if self.type == VOID else self.type
 
 
 class Block(NamedTuple):
@@ -75,8 +95,13 @@ class Param(NamedTuple):
         return Ref(self.type, self.name)
 
 
-# The parser adds this to the attributes of a function that has `!tbaa` or similar metadata, which we do not model.
+# An attribute that begins with `!` is the parser's own note, and is not printed.
+# This is on a function that has `!tbaa` or similar metadata, which we do not model.
 ALIAS_METADATA = "!alias"
+# Before a word such as `readonly`, these say for which memory it holds.
+ARGUMENT_MEMORY, OTHER_MEMORY = "!argmem ", "!other "
+# This is on a pointer that may be captured only in some ways.
+PARTLY_CAPTURED = "!captures"
 
 
 class Function(NamedTuple):

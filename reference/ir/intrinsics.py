@@ -37,7 +37,7 @@ def _is_int(*types: Type) -> bool:
 
 
 def _is_vector(*types: Type) -> bool:
-    return all(type_.lanes and type_.kind in ("int", "float") for type_ in types)
+    return all(type_.lanes and type_.kind in ("int", "float", "ptr") for type_ in types)
 
 
 def _is_part(whole: Type, part: Type, index: int) -> bool:
@@ -114,6 +114,8 @@ INTRINSICS: dict[str, Intrinsic] = {
                             lambda v: _is_int(v) and _is_vector(v) and v.bits >= 8),
     "get.active.lane.mask": Intrinsic((RESULT, 0), lambda v, n: (n, n, _mask(v)), (_MASK, I32),
                                       lambda v, n: _is_vector(v) and _is_int(n) and not n.lanes),
+    "get.vector.length": Intrinsic((0,), lambda n: (n, I32, I1, I32), (I64,),
+                                   lambda n, lanes, _scalable: _is_int(n) and not n.lanes and lanes > 0, (1, 2)),
     "cttz.elts": Intrinsic((RESULT, 0), lambda r, v: (v, I1, r), (I32, _MASK), _counts_lanes, (1,)),
     "vector.partial.reduce.add": _partial_reduction(_INTS),
     "vector.partial.reduce.fadd": _partial_reduction(_FLOATS),
@@ -224,6 +226,8 @@ def fast_math_flags(instruction: Instruction) -> Sequence[str]:
 
 def with_scaled_index(call: Instruction, vscale: int) -> Instruction:
     """The index of a scalable part counts in multiples of `vscale`."""
+    if call.op == "get.vector.length" and immediate(call, 2):
+        return call._replace(operands=(call.operands[0], splat(I32, immediate(call, 1) * vscale), splat(I1, 0)))
     if call.op not in ("vector.insert", "vector.extract"):
         return call
     part = call.operands[1].type if call.op == "vector.insert" else call.type

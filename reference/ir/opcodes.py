@@ -10,6 +10,7 @@ from reference.algebra import floating as fp
 from reference.algebra import formats
 from reference.algebra import formulas as f
 from reference.algebra.bits import Bits
+from reference.ir.accesses import WRITERS
 from reference.ir.types import Type
 
 Rule = Callable[..., Bits]
@@ -223,5 +224,9 @@ def converts(op: str, given: Type, result: Type) -> bool:
 SHIFTS = ("shl", "lshr", "ashr")
 TERMINATORS = frozenset({"ret", "br", "switch", "unreachable"})
 # These have side effects, so they are never dead code.
-EFFECTS = TERMINATORS | {"store", "call", "assume"}
+EFFECTS = TERMINATORS | WRITERS | {"call", "assume"}
+# What a callee promises. These are kept among the flags of its call.
+CALL_PROMISES = ("nounwind", "willreturn", "noreturn", "nofree", "nosync")
+# One member of what `llvm.vector.deinterleaveN` gives. Its `indices` say which.
+DEINTERLEAVE = "vector.deinterleave"
 GEP_FLAGS = ("inbounds", "nusw", "nuw")

@@ -67,6 +67,8 @@ def real(bits: int, lanes: int = 0) -> Type:
 def unpadded(element: Type) -> Type:
     """What a `getelementptr` steps over, as a type to which no data layout adds padding. We never count any."""
     size = element.total_bits
+    if element.kind == "bytes":
+        return element
     if element.bits % 8 or size & (size - 1):
         return Type("bytes", size // 8 * 8)
     return element

@@ -5,12 +5,11 @@ from sys import maxsize
 
 from reference.algebra.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
 from reference.errors import Unsupported
-from reference.ir import intrinsics
+from reference.ir import accesses, addresses, intrinsics
 from reference.ir.control_flow import Dominators, predecessors
-from reference.ir.extents import extents
-from reference.ir.function import Attributes, Function, Instruction
+from reference.ir.function import PARTLY_CAPTURED, Attributes, Function, Instruction
 from reference.ir.opcodes import FAST_MATH, OPCODES, Shape, converts
-from reference.ir.types import I1, PTR, VOID, Type, format_type
+from reference.ir.types import I1, VOID, Type, format_type
 from reference.ir.values import Const, Ref
 
 Problem = tuple[Instruction, str]
@@ -29,10 +28,26 @@ def is_valid(function: Function) -> bool:
     try:
         if first_problem(function):
             return False
-        extents(function)
+        require_modelled_memory(function)
     except Unsupported:
         return False
     return True
+
+
+def require_modelled_memory(function: Function) -> None:
+    """Raises `Unsupported` for a use of memory that the semantics do not cover."""
+    if not function.has_pointers:
+        return
+    for regions in (addresses.argument_regions, addresses.global_regions, addresses.constant_regions):
+        regions(function)
+    allocas = addresses.alloca_regions(function)
+    if not allocas.keys() <= {each.name for each in function.blocks[0].instructions}:
+        raise Unsupported("an alloca outside the entry block")
+    accesses.marked_allocas(function)
+    for each in function.instructions():
+        words = {word for attributes in each.operand_attributes for word in attributes.words}
+        if allocas and each.op == "call" and not words.isdisjoint(("nocapture", PARTLY_CAPTURED)):
+            raise Unsupported("an alloca beside a callee that promises not to capture")
 
 
 def _names(function: Function) -> Iterator[Problem]:
@@ -60,8 +75,8 @@ def _names(function: Function) -> Iterator[Problem]:
 
 
 def _types(function: Function) -> Iterator[Problem]:
-    if function.result.kind in ("ptr", "pair") or any(p.type.kind == "pair" for p in function.params):
-        raise Unsupported("a function that returns a pointer, or that takes or returns a struct")
+    if function.result.kind == "pair" or any(p.type.kind == "pair" for p in function.params):
+        raise Unsupported("a function that takes or returns a struct")
     if any(attributes.nofpclass and type_.kind != "float" for type_, attributes in _attributed(function)):
         yield function.blocks[0].instructions[0], "nofpclass needs a floating-point type"
     for each in function.instructions():
@@ -70,6 +85,8 @@ def _types(function: Function) -> Iterator[Problem]:
             fits = _fits_opcode(each, types)
         elif each.op in intrinsics.INTRINSICS:
             fits = intrinsics.fits(each)
+        elif each.op in accesses.MEMORY_OPS:
+            fits = accesses.fits(each)
         elif each.op == "ret":
             fits = types == ([] if function.result == VOID else [function.result])
         else:
@@ -96,13 +113,11 @@ def _fits_opcode(each: Instruction, types: list[Type]) -> bool:
     if len(types) != opcode.arity or len(set(types)) != 1:
         return False
     given = types[0]
-    if given.kind != opcode.domain and (each.op, given) != ("icmp", PTR):
+    if given.kind != opcode.domain and (each.op, given.kind) != ("icmp", "ptr"):
         return False
     if opcode.form is Shape.CAST:
         return converts(each.op, given, result)
     if opcode.form is Shape.COMPARE:
-        if given == PTR and (each.predicate[:1] == "s" or each.flags):
-            raise Unsupported("a signed comparison of pointers")
         known = INTEGER_PREDICATES if each.op == "icmp" else FLOAT_PREDICATES
         return each.predicate in known and result == given.with_bits(1)
     if opcode.form is Shape.REDUCE:
@@ -136,7 +151,9 @@ def _fits_other(each: Instruction, types: list[Type]) -> bool:
             return set(types) == {result}
         case "bitcast":
             if {result.kind, types[0].kind} - {"int", "float"}:
-                return result == types[0] == PTR
+                if result.kind == types[0].kind == "ptr" and result != types[0]:
+                    raise Unsupported("a bitcast between a pointer and a vector of one")
+                return result == types[0] and result.kind == "ptr"
             return (result.total_bits, result.scalable) == (types[0].total_bits, types[0].scalable)
         case "extractvalue":
             whole = types[0]
@@ -144,18 +161,15 @@ def _fits_other(each: Instruction, types: list[Type]) -> bool:
                 ((0,), whole.with_bits(whole.bits)),
                 ((1,), whole.with_bits(1)),
             )
-        case "load" | "store":
-            if each.access_type.kind in ("ptr", "pair") or each.access_type.bits % 8:
-                raise Unsupported(f"{each.op} of {format_type(each.access_type)}")
-            return types[-1] == PTR and each.access_type != VOID
-        case "getelementptr":
-            if types[1].lanes:
-                raise Unsupported("vectors of pointers")
-            return types[0] == PTR and types[1].kind == "int"
         case "call":
-            if any(type_.kind in ("ptr", "pair") for type_ in types):
-                raise Unsupported(f"a pointer or struct passed to @{each.callee}")
+            if any(type_.kind == "pair" or (type_.kind == "ptr" and type_.lanes) for type_ in types):
+                raise Unsupported(f"a struct or a vector of pointers passed to @{each.callee}")
+            if result.kind in ("ptr", "pair"):
+                raise Unsupported(f"a call to @{each.callee}, which returns a pointer or a struct")
             return True
+        case "vector.deinterleave":
+            whole, factor = types[0], types[0].lanes // result.count
+            return whole == result.with_lanes(result.lanes * factor) and 1 < factor <= 8 and each.indices[0] < factor
         case "assume":
             return types == [I1] and result == VOID
         case "br":

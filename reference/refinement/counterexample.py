@@ -4,13 +4,15 @@ from typing import Any, NamedTuple
 
 from reference.algebra.bits import Bits
 from reference.ir.function import Function, Instruction
-from reference.ir.types import Type
+from reference.ir.types import Type, integer
 from reference.ir.values import POISON, UNDEF, Const, Input
 from reference.refinement import open_bits
 from reference.refinement.judgement import Aspect
+from reference.refinement.memory.display import part_around, wrong_addresses
 from reference.refinement.samples import Samples
-from reference.semantics.interpreter import Outcome
+from reference.semantics.calls import BYTES_SEEN
 from reference.semantics.langref import LangRef
+from reference.semantics.state import Call, Outcome
 from reference.semantics.values import Value
 from reference.syntax.constants import format_constant, format_input
 
@@ -74,19 +76,21 @@ def contrast(expect: Const, got: Const, prefix: str = "") -> tuple[str, str, tup
 class Trace:
     """One run of a function, with each intermediate value."""
 
-    def __init__(self, function: Function, given: Input, langref: LangRef, source: Function) -> None:
+    def __init__(
+        self, function: Function, given: Input, langref: LangRef, source: Function, *, on_machine: bool = False
+    ) -> None:
         self.function = function
         self.steps: list[tuple[Instruction, Const]] = []
         self.undefined_at: Instruction | None = None
         samples = Samples.of([given])
-        self.outcome = samples.run(function, langref, source=source, observer=self._observe)
+        self.outcome = samples.run(function, langref, source=source, observer=self._observe, on_machine=on_machine)
 
     def _observe(self, instruction: Instruction, value: Value | None, reached: Bits, undefined: Bits) -> None:
         if self.undefined_at or not holds(reached):
             return
         if holds(undefined):
             self.undefined_at = instruction
-        elif value and instruction.type.kind in ("int", "float"):
+        elif value and instruction.type.kind in ("int", "float", "ptr"):
             self.steps.append((instruction, open_bits.example(value, constant_of(value, instruction.type))))
 
     def lines(self) -> tuple[str, ...]:
@@ -122,13 +126,46 @@ def _name(instruction: Instruction) -> str:
     return f"%{instruction.name} = {spelled}" if instruction.name else spelled
 
 
+def _made_calls(outcome: Outcome) -> list[Call]:
+    return [call for call in outcome.calls if holds(call.reached) and not holds(call.undefined_before)]
+
+
 def _calls(outcome: Outcome) -> str:
     made = (
         f"@{call.callee}({', '.join(map(format_constant, map(constant_of, call.arguments, call.types)))})"
-        for call in outcome.calls
-        if holds(call.reached)
+        for call in _made_calls(outcome)
     )
     return "calls " + ("; ".join(made) or "nothing")
+
+
+def _memory(function: Function, given: Input, source: Any, target: Any) -> tuple[str, str, tuple[int, ...]] | None:
+    """The first part of the caller's memory that is wrong."""
+    for address in wrong_addresses(source, target, given)[:1]:
+        part = part_around(function, given, address)
+        wanted, left = part.contents(source), part.contents(target)
+        shown = open_bits.contrasted(wanted, constant_of(wanted, part.type), left, constant_of(left, part.type))
+        expect, got, lanes = contrast(*shown, "ptr to ")
+        return expect + part.place, got + part.place, lanes
+    return None
+
+
+def _at_calls(function: Function, given: Input, before: Outcome, after: Outcome) -> tuple[str, str]:
+    """The calls, or else the memory that the first callee to see a difference sees."""
+    expect, got = _calls(before), _calls(after)
+    if expect != got:
+        return expect, got
+    for wanted, made in zip(_made_calls(before), _made_calls(after), strict=True):
+        if not (wanted.seen and made.seen):
+            continue
+        sees = f"@{wanted.callee} sees "
+        if found := _memory(function, given, wanted.seen.store, made.seen.store):
+            return sees + found[0], sees + found[1]
+        for place in wanted.seen.pointees.keys() & made.seen.pointees.keys():
+            pair = [constant_of(each.pointees[place], integer(8, BYTES_SEEN)) for each in (wanted.seen, made.seen)]
+            if lanes := wrong_lanes(*pair):
+                right, seen = (Const(integer(8, lanes[-1] + 1), each.lanes[: lanes[-1] + 1]) for each in pair)
+                return contrast(right, seen, f"{sees}ptr to ")[:2]
+    return expect, got
 
 
 def _told_apart(before: Trace, after: Trace, aspect: Aspect, text: str) -> tuple[str, str]:
@@ -158,15 +195,10 @@ def explain(source: Function, target: Function, given: Input, aspect: Aspect, la
         got = "UB"
         origin = f"undefined behaviour began at {_name(after.undefined_at)}" if after.undefined_at else ""
     elif aspect is Aspect.CALL:
-        expect, got = _calls(before.outcome), _calls(after.outcome)
+        expect, got = _at_calls(source, given, before.outcome, after.outcome)
+        origin = f"undefined behaviour began at {_name(after.undefined_at)}" if after.undefined_at else ""
     elif aspect is Aspect.MEMORY:
-        # Of all the blocks of memory, show the one with the most wrong lanes.
-        blocks = [
-            [constant_of(run.outcome.memory[name].contents(), memory.extent.type) for run in (before, after)]
-            for name, memory in before.outcome.memory.items()
-        ]
-        wanted, left = max(blocks, key=lambda pair: len(wrong_lanes(*pair)))
-        expect, got, lanes = contrast(wanted, left, "ptr to ")
+        expect, got, lanes = _memory(source, given, before.outcome.store, after.outcome.store) or (expect, got, ())
     elif right and seen:
         expect, got, lanes = contrast(*open_bits.contrasted(before.outcome.result, right, after.outcome.result, seen))
         origin = after.poison_origin(before) if aspect is Aspect.POISON else ""

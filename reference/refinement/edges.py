@@ -12,13 +12,14 @@ from reference.algebra.bits import Bits
 from reference.algebra.simd import extended
 from reference.algebra.solver import GaveUp, solve
 from reference.algebra.terms import TooLarge
+from reference.ir.control_flow import has_loop
 from reference.ir.function import Function, Instruction
 from reference.ir.opcodes import SHIFTS
 from reference.ir.values import Const, Input
 from reference.refinement.proof import SymbolicArguments
 from reference.refinement.samples import Layout, sample
-from reference.semantics.interpreter import Outcome
 from reference.semantics.langref import LangRef
+from reference.semantics.state import Outcome
 from reference.semantics.values import Value, constant_value
 
 # An edge that one of this many drawn inputs is on needs no solver.
@@ -115,6 +116,8 @@ class _Edges:
 
 def edge_inputs(function: Function, layout: Layout, queries: int, numbers: Sequence[int] = ()) -> list[Input]:
     """Defined inputs for at most `queries` edges. The first edges are where a value equals one of the `numbers`."""
+    if function.has_pointers and has_loop(function):
+        return []
     drawn, arrays = sample(function, layout, _DRAWN, with_poison=False), Arrays(mark_choices=True)
     pairs = zip(layout.types, drawn.lanes, strict=True)
     given = [Value(ArrayBits(arrays, type_.bits, lanes), arrays.truth(False)) for type_, lanes in pairs]
@@ -151,7 +154,7 @@ class _Search:
             variable: number
             for value, given in zip(self._symbolic.values, base.values, strict=True)
             for variable, number in zip(value.bits.lanes, given.lanes, strict=True)
-            if variable not in free
+            if variable not in free and given.type.kind != "ptr"
         }
         with suppress(GaveUp, TooLarge):
             pins = {variable: terms.number(terms.nodes[variable].width, number) for variable, number in kept.items()}

@@ -2,61 +2,92 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
 from reference.algebra.bits import Bits
 from reference.algebra.solver import GaveUp, solve
 from reference.algebra.terms import Terms, TooLarge
+from reference.ir.addresses import argument_regions, reach, widened
+from reference.ir.control_flow import has_loop
 from reference.ir.function import Function, Instruction
+from reference.ir.types import PTR, Type
 from reference.ir.values import POISON, Const, Input
-from reference.refinement.mismatch import mismatches, unconstrained
+from reference.refinement.memory.symbolic_store import SymbolicInputs, SymbolicStore
+from reference.refinement.mismatch import lost_calls, mismatches, unconstrained
 from reference.refinement.samples import Layout
-from reference.semantics.interpreter import Observer, Outcome, execute
+from reference.semantics.interpreter import Observer, execute
 from reference.semantics.langref import LangRef
+from reference.semantics.state import Outcome, Role, World
 from reference.semantics.values import Value
 
 # Inputs are sought for only this many of a function's conditions.
 _MAX_COVERED_CONDITIONS = 24
 # Z3's resource limit for a query that is not part of the refinement proof itself.
 _SIDE_QUERY_UNITS = 200_000
+# Objects are first sought with sizes of this many bits.
+_SMALL_SPAN = 10
+# A proof compares at most this many pairs of addresses.
+_LEAST_WORK, _MOST_WORK = 4000, 60_000
 
 
 class Proof(NamedTuple):
     """Z3 found that no counterexample exists. The fields say what that leaves unchecked."""
 
-    loops_cut: bool
+    bounds: tuple[str, ...]
     always_undefined: bool
     never_finishes: bool
-    undefined_before_call: bool
 
 
 class SymbolicArguments:
-    """A variable for each lane of each argument, and one that says whether the lane is poison."""
+    """A variable for each lane of each argument, and one that says whether the lane is poison.
 
-    def __init__(self, function: Function, layout: Layout, *, with_poison: bool) -> None:
+    `span` and `work` are for `SymbolicInputs`. A model gives an input only with a span, or with no pointer argument.
+    """
+
+    def __init__(
+        self, function: Function, layout: Layout, *, with_poison: bool, span: int = _SMALL_SPAN, work: int = _LEAST_WORK
+    ) -> None:
         self.terms = terms = Terms()
-        self.layout = layout
+        self.function, self.layout, self.with_poison = function, layout, with_poison
+        self._span, self._work = span, work
+        self._shares_memory = function.has_pointers
         self.values: list[Any] = []
+        regions = argument_regions(function)
         for param, type_ in zip(function.params, layout.types, strict=True):
-            bits = terms.inputs(type_.bits, type_.count)
-            # On a pointer, `noundef` says nothing about the memory behind it.
-            may_be_poison = with_poison and (param.type.kind == "ptr" or "noundef" not in param.attributes.words)
+            is_pointer = type_ == PTR
+            bits = self.memory.pointer(regions[param.name]) if is_pointer else terms.inputs(type_.bits, type_.count)
+            may_be_poison = with_poison and "noundef" not in param.attributes.words
             poison = terms.inputs(1, type_.count) if may_be_poison else terms.truth(False)
             self.values.append(Value(bits, poison))
-        self.arguments = layout.arguments(function, self.values)
+        # Compiled code is run with callees that do nothing, and its inputs have no poison.
+        self._callees = terms.inputs(8, 1) if with_poison else terms.constant(8, (0,))
+
+    @cached_property
+    def memory(self) -> SymbolicInputs:
+        return SymbolicInputs(self.terms, self.function, self._span, self._work, with_poison=self.with_poison)
 
     def run(self, function: Function, langref: LangRef, observer: Observer | None = None) -> Outcome:
-        return execute(function, self.arguments, self.terms, langref, observer)
+        """Any function but the one that the arguments were made for is run as its target."""
+        if any(type_.kind == "ptr" and type_.lanes for type_ in self.layout.types):
+            raise TooLarge
+        role = Role.SOURCE if function is self.function else Role.TARGET
+        world = World(self.function, role, lambda: SymbolicStore(self.memory), self._shares_memory, self._callees)
+        return execute(function, self.values, self.terms, langref, world, observer)
 
     def input(self, model: dict[int, int]) -> Input:
-        def lanes(value: Any, count: int) -> tuple[int, ...]:
-            pairs = zip(value.bits.lanes, value.poison.spread(count).lanes, strict=True)
-            return tuple(POISON if model.get(poison) else model.get(lane, 0) for lane, poison in pairs)
+        def lanes(value: Any, type_: Type) -> tuple[int, ...]:
+            numbers = [model.get(lane, 0) for lane in value.bits.lanes]
+            if type_ == PTR:
+                numbers = [widened(self.memory.value_of(value.bits.lanes[0], model), value.bits.width)]
+            pairs = zip(numbers, value.poison.spread(type_.count).lanes, strict=True)
+            return tuple(POISON if model.get(poison) else number for number, poison in pairs)
 
         typed = zip(self.layout.types, self.values, strict=True)
-        values = tuple(Const(type_, lanes(value, type_.count)) for type_, value in typed)
-        return Input(values, self.layout.vscale, self.layout.aliased)
+        values = tuple(Const(type_, lanes(value, type_)) for type_, value in typed)
+        memory = self.memory.allocations(model) if self._shares_memory else ()
+        return Input(values, self.layout.vscale, memory, model.get(self._callees.lanes[0], 0))
 
 
 def _in_any_lane(condition: Any) -> int:
@@ -77,8 +108,30 @@ def prove(
     with_poison: bool = True,
 ) -> Proof | Input:
     """Gives a proof or a failing input. Raises `GaveUp` if a query takes Z3 more than `units`."""
+    work = min(max(units // 10, _LEAST_WORK), _MOST_WORK)
+
+    def attempt(span: int) -> Proof | Input:
+        return _prove(
+            SymbolicArguments(source, layout, with_poison=with_poison, span=span, work=work), target, langref, units
+        )
+
+    if PTR not in layout.types:
+        return attempt(_SMALL_SPAN)
+    with suppress(_NoInput):
+        return attempt(0)
+    widest = reach(source.layout.pointer_bits).bit_length() - 3
+    if isinstance(answer := attempt(_SMALL_SPAN), Input) or isinstance(answer := attempt(widest), Input):
+        return answer
+    return answer._replace(bounds=(*answer.bounds, f"objects of up to 2^{widest} bytes, at some addresses"))
+
+
+class _NoInput(Exception):
+    """There is a model, but its objects may lie in a way that no run can have."""
+
+
+def _prove(symbolic: SymbolicArguments, target: Function, langref: LangRef, units: int) -> Proof | Input:
+    source = symbolic.function
     try:
-        symbolic = SymbolicArguments(source, layout, with_poison=with_poison)
         terms = symbolic.terms
         before = symbolic.run(source, langref)
         source_choices = list(terms.choices)
@@ -91,17 +144,26 @@ def prove(
         is_spread = model is not None and (alike := terms.choosing_alike(goals, target_choices)) != goals
         if is_spread and (model := queries.refute(alike)) is None:
             raise GaveUp("the two differ only if the target settles one freedom, such as a NaN's sign, in two ways")
+        if model is None and before.calls:
+            early = _Queries(terms, terms.number(1, 0), source_choices, target_choices, units)
+            model = early.refute(terms.judged(list(map(_in_any_lane, lost_calls(before, after))), target_choices))
     except TooLarge:
         raise GaveUp("the formula is too large") from None
     if model is not None:
+        if before.store and not symbolic.memory.span:
+            raise _NoInput
         return symbolic.input(model)
+    bounds = before.assumed | after.assumed
+    cut = before.cut | after.cut
+    # An access that the store cannot follow also counts as undefined, and a call before undefined behaviour counts.
+    if queries.may_hold(_in_any_lane(cut if before.store or before.calls else cut & ~before.undefined)):
+        bounds |= before.cuts | after.cuts
+    if before.store and symbolic.memory.depends_on_choices:
+        bounds.add("addresses that do not depend on undef")
     return Proof(
-        loops_cut=queries.may_hold(_in_any_lane(~before.undefined & (before.cut | after.cut))),
+        bounds=tuple(sorted(bounds)),
         always_undefined=not queries.may_hold(_in_any_lane(~before.undefined)),
         never_finishes=not queries.may_hold(_in_any_lane(~unconstrained(before, after))),
-        undefined_before_call=any(
-            queries.may_hold(_in_any_lane(call.reached & call.undefined_before)) for call in after.calls
-        ),
     )
 
 
@@ -196,6 +258,9 @@ class _Queries:
 def steering_inputs(function: Function, layout: Layout, *, both_ways: bool) -> Iterator[Input]:
     """Yields an input free of undefined behaviour and, with `both_ways`, inputs that set each condition each way."""
     conditions: list[tuple[Bits, Bits]] = []
+
+    if function.has_pointers and has_loop(function):
+        return
 
     def observe(instruction: Instruction, value: Value | None, reached: Bits, _: Bits) -> None:
         if value and instruction.type.bits == 1:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import product
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,18 +12,19 @@ from reference.algebra.arrays import Array
 from reference.algebra.solver import GaveUp
 from reference.errors import Unsupported
 from reference.ir.data_layout import DEFAULT_LAYOUT
-from reference.ir.extents import extents
-from reference.ir.function import ALIAS_METADATA, Function
+from reference.ir.function import ALIAS_METADATA, PARTLY_CAPTURED, Function
 from reference.ir.retyping import at_vscale, one_lane
 from reference.ir.values import POISON, Input, filled
 from reference.refinement.counterexample import Counterexample, explain
 from reference.refinement.judgement import Aspect, Kind
+from reference.refinement.memory.trips import Trips, plan_trips
 from reference.refinement.minimize import simplest, weight
-from reference.refinement.mismatch import mismatches, unconstrained
+from reference.refinement.mismatch import lost_calls, mismatches, unconstrained
 from reference.refinement.proof import Proof, prove
 from reference.refinement.samples import Layout, Samples, layout_of, sample
 from reference.semantics.langref import LangRef, distinct
 from reference.semantics.readings import REWRITE_BOUND, may_be_rewritten, ways_to_choose, with_readings
+from reference.semantics.state import Outcome
 
 VSCALES = (1, 2, 4)
 _NO_UNDEF = "arguments may be poison, but not undef"
@@ -101,20 +102,27 @@ def _refine_under(
 ) -> Judgement:
     pairs = list(_scenarios(source, target, effort, langref))
     for pair in pairs:
+        if first and not source.scalable:
+            first = first._replace(vscale=pair.layout.vscale)
         if first and pair.fails_on(first):
             return pair.report(first)
-    tests_first = not effort.proof_first or not effort.units
+    has_memory = source.has_pointers or target.has_pointers
+    is_long = bool(pairs[0].trips.visits)
+    tests_first = not effort.proof_first or not effort.units or has_memory or is_long
     if tests_first and (found := _test_concretely(pairs)):
         return found
-    if not effort.units:
+    # Z3 follows so few trips that it would not even enter a vector loop.
+    if not effort.units or (is_long and any(pair.inputs_judged for pair in pairs)):
         return _judge_tests(pairs)
     proofs = []
     for pair in pairs:
         try:
             answer = pair.prove()
         except GaveUp as error:
-            if effort.proof_first and (found := _test_concretely(pairs)):
+            if not tests_first and (found := _test_concretely(pairs)):
                 return found
+            if has_memory and any(pair.inputs_judged for pair in pairs):
+                return _judge_tests(pairs, f", but Z3 gave up ({error})")
             return Judgement(Kind.UNKNOWN, f"no fault on {effort.samples} inputs, but Z3 gave up ({error})")
         if isinstance(answer, Input):
             # A sampled input is usually easier to read than Z3's.
@@ -133,9 +141,11 @@ def _test_concretely(pairs: list["_Pair"]) -> Judgement | None:
     return None
 
 
-def _judge_tests(pairs: list["_Pair"]) -> Judgement:
+def _judge_tests(pairs: list["_Pair"], remark: str = "") -> Judgement:
     if judged := sum(pair.inputs_judged for pair in pairs):
-        return Judgement(Kind.TESTED, f"no fault on {judged} inputs; {_NO_UNDEF}")
+        if visits := max(pair.trips.visits for pair in pairs):
+            remark = f", with loops cut at {visits} trips{remark}"
+        return Judgement(Kind.TESTED, f"no fault on {judged} inputs{remark}; {_NO_UNDEF}")
     return Judgement(Kind.UNKNOWN, "no input was found on which the source is defined and finishes")
 
 
@@ -144,18 +154,36 @@ def _bounds(source: Function, target: Function, proofs: list[Proof], pairs: list
     bounds = []
     if pairs[0].layout.vscale:
         bounds.append("vscale 1, 2 and 4")
-    if any(proof.loops_cut for proof in proofs):
-        bounds.append("4 trips of a loop")
-    if any(param.type.kind == "ptr" for param in source.params):
-        bounds.append("memory in blocks that are disjoint or the same")
+    bounds += dict.fromkeys(bound for proof in proofs for bound in proof.bounds)
+    if ALIAS_METADATA in (*source.attributes, *target.attributes):
+        bounds.append("alias metadata that is right")
+    if _may_break_capture_promise(source, target):
+        bounds.append("attributes about captures that are right")
     if may_be_rewritten(source, target):
         bounds.append(REWRITE_BOUND)
-    has_calls = any(each.op == "call" for each in source.instructions())
-    added_attributes = set(target.attributes) - set(source.attributes)
-    constrains_callees = has_calls and bool(added_attributes & _ATTRIBUTES_OF_CALLEES)
-    if constrains_callees or any(proof.undefined_before_call for proof in proofs):
+    if not _promises_about_callees(target) <= _promises_about_callees(source):
         bounds.append("calls that return")
     return bounds
+
+
+def _promises_about_callees(function: Function) -> set[tuple[int, str]]:
+    calls = (each for each in function.instructions() if each.op == "call")
+    return {
+        (place, word)
+        for place, each in enumerate(calls)
+        for word in _ATTRIBUTES_OF_CALLEES.intersection((*each.flags, *function.attributes))
+    }
+
+
+def _may_break_capture_promise(source: Function, target: Function) -> bool:
+    """Whether the target may have a new promise, and does anything that could capture a pointer."""
+    promises = any(
+        PARTLY_CAPTURED in new.attributes.words or "nocapture" in set(new.attributes.words) - set(old.attributes.words)
+        for old, new in zip(source.params, target.params, strict=True)
+    )
+    return promises and any(
+        each.op in ("ptrtoint", "icmp") and each.operands[0].type.kind == "ptr" for each in target.instructions()
+    )
 
 
 def _judge_proofs(proofs: list[Proof], bounds: list[str], pairs: list["_Pair"]) -> Judgement:
@@ -177,24 +205,15 @@ def _judge_proofs(proofs: list[Proof], bounds: list[str], pairs: list["_Pair"]) 
 
 
 def _scenarios(source: Function, target: Function, effort: Effort, langref: LangRef) -> Iterator["_Pair"]:
-    may_alias = tuple(
-        position
-        for position, param in enumerate(source.params)
-        if param.type.kind == "ptr" and "noalias" not in param.attributes.words and not param.attributes.initializes
-    )
-    aliasings: list[tuple[int, ...]] = [()]
-    if len(may_alias) > 1 and ALIAS_METADATA not in source.attributes:
-        aliasings.append(may_alias)
-    vscales = VSCALES if source.scalable or target.scalable else (0,)
-    for vscale, aliased in product(vscales, aliasings):
+    for vscale in VSCALES if source.scalable or target.scalable else (0,):
         before, after = at_vscale(source, vscale), at_vscale(target, vscale)
-        extents(after)  # This raises `Unsupported` for pointers that the memory model cannot follow.
-        yield _Pair(before, after, layout_of(before, vscale, aliased), effort, langref)
+        # A function is run as a target only if it is not the very object that the source is.
+        yield _Pair(before, after._replace(), layout_of(before, vscale), effort, langref)
 
 
 @dataclass
 class _Pair:
-    """A source and a target at one `vscale` and one way for their pointers to alias."""
+    """A source and a target at one `vscale`."""
 
     source: Function
     target: Function
@@ -204,40 +223,62 @@ class _Pair:
     # How many of the inputs that ran last were defined and finished.
     inputs_judged: int = 0
 
-    def _mismatches(self, samples: Samples, *, certain: bool) -> Iterator[tuple[Aspect, Array]]:
+    @cached_property
+    def trips(self) -> Trips:
+        return plan_trips(self.source, self.target, thorough=self.effort.polish)
+
+    def _run_source(self, samples: Samples) -> tuple[Samples, Outcome]:
+        before = samples.run(self.source, self.langref)
+        return samples.fitted(before), before
+
+    def _mismatches(self, samples: Samples, before: Outcome, *, certain: bool) -> Iterator[tuple[Aspect, Array]]:
         """Yields each kind of mismatch, with a mask of the inputs that show it.
 
         With `certain`, an input must show it whatever is chosen for undef. Otherwise one choice is enough.
         """
-        before = samples.run(self.source, self.langref)
+        wanted = None
+        if certain and self.trips.visits:
+            # A long loop need not wait for the inputs on which the source says nothing.
+            wanted = ~before.cut if before.calls else ~before.cut & ~before.undefined
         for langref in ways_to_choose(self.langref, self.target):
-            after = samples.run(self.target, langref, mark_choices=not certain, source=self.source)
+            after = samples.run(self.target, langref, mark_choices=not certain, source=self.source, wanted=wanted)
             constrained: Any = ~unconstrained(before, after)
             self.inputs_judged = int(np.broadcast_to(constrained.possible(), (1, samples.count)).sum())
-            for aspect, lanes in mismatches(before, after):
-                if lanes.fixed != 0:
-                    wrong: Any = constrained & lanes
-                    yield aspect, (wrong.certain() if certain else wrong.possible()).any(axis=0)
+            found: list[tuple[Aspect, Any]] = [
+                (aspect, constrained & lanes) for aspect, lanes in mismatches(before, after) if lanes.fixed != 0
+            ]
+            for aspect, wrong in found + [(Aspect.CALL, lost) for lost in lost_calls(before, after)]:
+                yield aspect, (wrong.certain() if certain else wrong.possible()).any(axis=0)
 
-    def failures(self, samples: Samples) -> Array:
+    def _failures(self, samples: Samples, before: Outcome) -> Array:
         failed = np.zeros(samples.count, bool)
-        for _, columns in self._mismatches(samples, certain=True):
+        for _, columns in self._mismatches(samples, before, certain=True):
             failed |= columns
         return failed
 
+    def _fail(self, inputs: Sequence[Input], visits: int | None = None) -> list[bool]:
+        return list(self._failures(*self._run_source(Samples.of(inputs, visits))))
+
     def fails_on(self, given: Input) -> bool:
-        same_scenario = (given.vscale, given.aliased) == (self.layout.vscale, self.layout.aliased)
-        return same_scenario and bool(self.failures(Samples.of([given]))[0])
+        return given.vscale == self.layout.vscale and self._fail([given], None if self.trips.visits else 0)[0]
 
     def search(self) -> Input | None:
         """Runs sampled inputs, and gives the simplest of the first few that fail."""
-        samples = sample(self.source, self.layout, self.effort.samples, with_poison=True)
-        columns = np.flatnonzero(self.failures(samples))[:4]
-        return min(map(samples.input, columns), key=weight, default=None)
+        drawn = sample(self.source, self.layout, self.effort.samples, with_poison=True, trips=self.trips)
+        samples, before = self._run_source(drawn)
+        columns = np.flatnonzero(self._failures(samples, before))
+        if samples.objects:
+            columns = columns[np.argsort(samples.objects.sizes()[columns], kind="stable")]
+        return min(map(samples.input, columns[:4]), key=weight, default=None)
 
     def prove(self, *, with_poison: bool = True) -> Proof | Input:
         """Asks Z3. Where all lanes do the same and none sees another, it proves one lane for all."""
         units = self.effort.units if with_poison else self.effort.units // 20
+        if self.source.has_pointers or self.target.has_pointers:
+            # Such a formula is large and comes in many queries, and inputs have already been run.
+            return prove(
+                self.source, self.target, self.layout, self.langref, max(units // 10, 1), with_poison=with_poison
+            )
         source, target = one_lane(self.source), one_lane(self.target)
         if not (source and target):
             return prove(self.source, self.target, self.layout, self.langref, units, with_poison=with_poison)
@@ -252,23 +293,37 @@ class _Pair:
         if not self.effort.polish:
             return failing
         failing = self._simplest(failing)
-        if self.effort.units and any(POISON in value.lanes for value in failing.values):
+        if self.effort.units and not self.trips.visits and any(POISON in value.lanes for value in failing.values):
             with suppress(GaveUp):
                 if isinstance(cleaner := self.prove(with_poison=False), Input):
                     return self._simplest(cleaner)
         return failing
 
     def _simplest(self, failing: Input) -> Input:
-        return simplest(failing, lambda inputs: self.failures(Samples.of(inputs)).tolist())
+        visits = 0
+        if self.trips.visits:
+            # No simpler input needs more trips than this one.
+            samples = Samples.of([failing])
+            runs = (samples.run(each, self.langref, source=self.source) for each in (self.source, self.target))
+            visits = max(run.visits for run in runs) + 1
+        if not failing.memory:
+            return simplest(failing, lambda inputs: self._fail(inputs, visits))
+        return self._shrunk(simplest(self._shrunk(failing), lambda inputs: self._fail(inputs, visits)))
+
+    def _shrunk(self, failing: Input) -> Input:
+        """Cuts each object down to what the source needs, if the input still fails so."""
+        samples, before = self._run_source(Samples.of([failing]).opened(self.source))
+        smaller = samples.input(0) if self._failures(samples, before)[0] else failing
+        return smaller if self._fail([smaller])[0] else failing
 
     def report(self, failing: Input) -> Judgement:
         """Replays the input, so that no report rests on Z3 alone."""
-        samples = Samples.of([failing])
+        samples, before = self._run_source(Samples.of([failing], None if self.trips.visits else 0))
         # A mismatch that holds for every choice of undef is preferred.
         shown = (
             aspect
             for certain in (True, False)
-            for aspect, columns in self._mismatches(samples, certain=certain)
+            for aspect, columns in self._mismatches(samples, before, certain=certain)
             if columns[0]
         )
         aspect = next(shown, None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
@@ -11,72 +11,99 @@ from typing import NamedTuple
 import numpy as np
 
 from reference.algebra.arrays import Array, ArrayBits, Arrays, dtype_for
-from reference.ir.extents import Extent, extents
+from reference.algebra.bits import Bits
+from reference.ir.addresses import reach
 from reference.ir.function import Function
-from reference.ir.types import Type
+from reference.ir.types import VOID, Type
 from reference.ir.values import POISON, Const, Input, signed
 from reference.refinement.float_samples import float_pool, rounding_edges
-from reference.semantics.interpreter import Argument, Observer, Outcome, Pointee, execute
+from reference.refinement.memory.drawing import Drawing
+from reference.refinement.memory.objects import Given, Objects
+from reference.refinement.memory.paged_store import PagedStore
+from reference.refinement.memory.trips import Trips, plan_trips, replay_visits
+from reference.semantics.interpreter import Observer, execute
 from reference.semantics.langref import LangRef
+from reference.semantics.state import Outcome, Role, World
 from reference.semantics.values import Value
+
+# A long loop costs much the same for any number of inputs up to this.
+_INPUTS_TO_LOOPS = 128
 
 
 class Layout(NamedTuple):
-    """What a set of inputs has in common: their types, their `vscale` and which pointers alias."""
+    """What a set of inputs has in common: their types and their `vscale`."""
 
     types: tuple[Type, ...]
     vscale: int
-    aliased: tuple[int, ...]
-
-    def arguments(self, function: Function, values: Sequence[Value]) -> list[Argument]:
-        """Puts each pointer's value in a block of memory. The result also serves for the function's target."""
-        needs = extents(function)
-        names = [param.name for param in function.params]
-        result: list[Argument] = list(values)
-        for position, name in enumerate(names):
-            if name in needs:
-                group = self.aliased if position in self.aliased else (position,)
-                align = max(needs[names[member]].align for member in group)
-                extent = Extent(self.types[group[0]], align)
-                result[position] = Pointee(str(group[0]), extent, values[group[0]])
-        return result
 
 
-def layout_of(function: Function, vscale: int = 0, aliased: tuple[int, ...] = ()) -> Layout:
-    needs = extents(function)
-    types = [needs[p.name].type if p.name in needs else p.type for p in function.params]
-    if aliased:
-        largest = max((types[position] for position in aliased), key=lambda each: each.total_bits)
-        types = [largest if position in aliased else each for position, each in enumerate(types)]
-    return Layout(tuple(types), vscale, aliased)
+def layout_of(function: Function, vscale: int = 0) -> Layout:
+    return Layout(tuple(param.type for param in function.params), vscale)
 
 
 @dataclass(frozen=True)
 class Samples:
-    """For each argument, lanes and their poison, with a column for each input."""
+    """For each argument, lanes and their poison, with a column for each input.
+
+    `visits` limits the visits to one block. With 0 the limit is low, and with None it is high enough for a replay.
+    """
 
     layout: Layout
     lanes: tuple[Array, ...]
     poison: tuple[Array, ...]
     count: int
+    objects: Objects | None = None
+    callees: Array | None = None
+    visits: int | None = 0
 
     @staticmethod
-    def of(inputs: Sequence[Input]) -> Samples:
+    def of(inputs: Sequence[Input], visits: int | None = None) -> Samples:
         first = inputs[0]
-        layout = Layout(tuple(value.type for value in first.values), first.vscale, first.aliased)
+        layout = Layout(tuple(value.type for value in first.values), first.vscale)
         lanes, poison = [], []
         for position, type_ in enumerate(layout.types):
             table = np.array([each.values[position].lanes for each in inputs], object).T
             poison.append(table == POISON)
             lanes.append(np.where(poison[-1], 0, table).astype(dtype_for(type_.bits)))
-        return Samples(layout, tuple(lanes), tuple(poison), len(inputs))
+        has_memory = any(each.memory for each in inputs) or any(type_.kind == "ptr" for type_ in layout.types)
+        objects = Objects.of(inputs) if has_memory else None
+        callees = np.array([[each.callees for each in inputs]], np.uint64)
+        return Samples(layout, tuple(lanes), tuple(poison), len(inputs), objects, callees, visits)
 
     def input(self, column: int) -> Input:
+        """Objects have their sizes only once the samples are `fitted`."""
         values = []
         for type_, lanes, poison in zip(self.layout.types, self.lanes, self.poison, strict=True):
             pairs = zip(lanes[:, column].tolist(), poison[:, column].tolist(), strict=True)
             values.append(Const(type_, tuple(POISON if is_poison else lane for lane, is_poison in pairs)))
-        return Input(tuple(values), self.layout.vscale, self.layout.aliased)
+        memory = self.objects.allocations(column) if self.objects else ()
+        return Input(tuple(values), self.layout.vscale, memory, int(self._callees()[0, column]))
+
+    def _callees(self) -> Array:
+        return np.zeros((1, self.count), np.uint64) if self.callees is None else self.callees
+
+    def fitted(self, source: Outcome) -> Samples:
+        """The same inputs, where each object that could grow just holds what a run of the source touched."""
+        if self.objects and isinstance(source.store, PagedStore):
+            return replace(self, objects=source.store.fitted())
+        return self
+
+    def opened(self, function: Function) -> Samples:
+        """The same inputs, with objects that are to be `fitted` anew."""
+        pointers = [lanes for lanes, type_ in zip(self.lanes, self.layout.types, strict=True) if type_.kind == "ptr"]
+        return replace(
+            self, objects=self.objects and self.objects.opened(pointers, reach(function.layout.pointer_bits))
+        )
+
+    def followed_by(self, other: Samples) -> Samples:
+        lanes = tuple(map(np.hstack, zip(self.lanes, other.lanes, strict=True)))
+        poison = tuple(map(np.hstack, zip(self.poison, other.poison, strict=True)))
+        objects = self._objects().followed_by(other._objects()) if self.objects or other.objects else None
+        callees = np.hstack([self._callees(), other._callees()])
+        return Samples(other.layout, lanes, poison, self.count + other.count, objects, callees, other.visits)
+
+    def _objects(self) -> Objects:
+        return self.objects or Objects.empty(Given([Input(())] * self.count), {}, {})
 
     def run(
         self,
@@ -86,9 +113,11 @@ class Samples:
         mark_choices: bool = True,
         source: Function | None = None,
         observer: Observer | None = None,
+        on_machine: bool = False,
+        wanted: Bits | None = None,
     ) -> Outcome:
-        """`source` decides how memory is aligned, where that is not `function` itself."""
-        algebra = _ALGEBRAS[mark_choices]
+        """With a `source` other than itself, the function is run as its target, and only on the `wanted` inputs."""
+        algebra, layout = _ALGEBRAS[mark_choices], function.layout
         values = [
             Value(
                 ArrayBits(algebra, type_.bits, lanes),
@@ -96,32 +125,52 @@ class Samples:
             )
             for type_, lanes, poison in zip(self.layout.types, self.lanes, self.poison, strict=True)
         ]
-        return execute(function, self.layout.arguments(source or function, values), algebra, langref, observer)
+        role = Role.TARGET if source and source is not function else Role.MACHINE if on_machine else Role.SOURCE
+        world = World(
+            source or function,
+            role,
+            lambda: PagedStore(algebra, self._objects(), layout.pointer_bits, layout.big_endian),
+            self.objects is not None or (self.callees is not None and (source or function).has_pointers),
+            algebra.constant(8, (0,)) if self.callees is None else ArrayBits(algebra, 8, self.callees),
+            replay_visits(source or function) if self.visits is None else self.visits,
+            wanted,
+        )
+        return execute(function, values, algebra, langref, world, observer)
 
 
 _ALGEBRAS = {mark: Arrays(mark) for mark in (False, True)}
 # A pool has this many numbers of each of the kinds below, one kind after another.
 _POOL = 256
 _EDGE, _AMOUNT, _TINY, _POSITIVE, _RANDOM, _SCALED, _OWN = range(7)
+_CALLEES = (0, 1, 0, 2, 0, 255, 37)
 
 
-def sample(function: Function, layout: Layout, count: int, *, with_poison: bool) -> Samples:
+def sample(function: Function, layout: Layout, count: int, *, with_poison: bool, trips: Trips | None = None) -> Samples:
     """Draws inputs from edge values, shift amounts, random numbers, and numbers near the function's constants."""
     numbers = {signed(lane, c.type.bits) for c in function.constants() for lane in c.lanes if lane >= 0}
     own = [n + step for n in sorted(numbers) or [0] for step in (0, 1, -1)] + [-n for n in sorted(numbers)]
     own = rounding_edges(function, own, _POOL)
     pools: dict[Type, Array] = {}
-    lanes, poison = [], []
-    for position, type_ in enumerate(layout.types):
+    trips = plan_trips(function, function, thorough=False) if trips is None else trips
+    if trips.visits and count > 1:
+        count = _INPUTS_TO_LOOPS
+
+    def draw(type_: Type, position: int) -> tuple[Array, Array]:
         if type_.kind == "float" and type_.scalar not in pools:
             pools[type_.scalar] = float_pool(function, type_.format, _POOL)
         if type_.scalar not in pools:
             row = np.array([number & type_.ones for number in own], dtype_for(type_.bits))
             pools[type_.scalar] = np.concatenate([_pool(type_.scalar), row[np.arange(_POOL) % len(row)]])
         picks, poisoned = _picks(type_.count, position, count)
-        lanes.append(pools[type_.scalar][picks])
-        poison.append(poisoned & with_poison)
-    return Samples(layout, tuple(lanes), tuple(poison), count)
+        return pools[type_.scalar][picks], poisoned & with_poison
+
+    drawn = [draw(type_, position) for position, type_ in enumerate(layout.types)]
+    lanes, poison, objects, callees = [each[0] for each in drawn], [each[1] for each in drawn], None, None
+    if function.has_pointers or trips.visits:
+        lanes, poison, objects = Drawing(function, count, trips, draw).arguments(lanes, poison)
+    if any(each.op == "call" and (objects or each.type != VOID) for each in function.instructions()):
+        callees = np.resize(np.array(_CALLEES, np.uint64), (1, count))
+    return Samples(layout, tuple(lanes), tuple(poison), count, objects, callees, trips.visits)
 
 
 @lru_cache(maxsize=512)

@@ -2,62 +2,32 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from reference.algebra.bits import Algebra, Bits
+from reference.errors import Unsupported
+from reference.ir.accesses import MEMORY_OPS
 from reference.ir.control_flow import execution_order
-from reference.ir.extents import Extent
 from reference.ir.function import PLAIN, Attributes, Block, Function, Instruction, Range
-from reference.ir.types import PTR, Type
+from reference.ir.intrinsics import immediate
+from reference.ir.types import Type
 from reference.ir.values import Const, Operand
+from reference.semantics.calls import call
 from reference.semantics.floating import with_flags, without_classes
 from reference.semantics.langref import LangRef
 from reference.semantics.memory import Memory
 from reference.semantics.operations import evaluate, undefined_when
 from reference.semantics.readings import in_environment
+from reference.semantics.state import Outcome, Role, State, World
+from reference.semantics.store import ORIGIN_BITS
 from reference.semantics.values import Value, choose, constant_value, recut
 from reference.semantics.vectors import step_vector
 
 # An observer is called with each instruction, its result, whether it is reached, and the undefined behaviour so far.
 Observer = Callable[[Instruction, Value | None, Bits, Bits], None]
 
-
-class Pointee(NamedTuple):
-    """The block behind a pointer argument. Arguments that alias share a `block`."""
-
-    block: str
-    extent: Extent
-    contents: Value
-
-
-Argument = Value | Pointee
-
-
-class Call(NamedTuple):
-    reached: Bits
-    position: Bits
-    callee: str
-    types: tuple[Type, ...]
-    arguments: list[Value]
-    undefined_before: Bits
-
-
-@dataclass
-class Outcome:
-    """What a run did.
-
-    `undefined` is true where it had undefined behaviour, and `cut` where a loop ran past the bound, so that nothing is
-    known. `result_again` is a second use of the result, which may differ from the first if it is undef.
-    """
-
-    undefined: Bits
-    cut: Bits
-    call_count: Bits
-    result: Value | None = None
-    result_again: Value | None = None
-    memory: dict[str, Memory] = field(default_factory=dict)
-    calls: list[Call] = field(default_factory=list)
+LOOP_BOUND = "4 trips of a loop"
 
 
 class _Path(NamedTuple):
@@ -67,78 +37,69 @@ class _Path(NamedTuple):
 
 def execute(
     function: Function,
-    arguments: Sequence[Argument],
+    arguments: Sequence[Value],
     algebra: Algebra,
     langref: LangRef,
+    world: World,
     observer: Observer | None = None,
 ) -> Outcome:
     """Runs a function that has no scalable vectors. `retyping.at_vscale` makes one that has them fixed."""
-    return _Run(function, algebra, in_environment(langref, function), observer).run(arguments)
+    return _Run(function, algebra, in_environment(langref, function), world, observer).run(arguments)
 
 
-class _Run:
-    def __init__(self, function: Function, algebra: Algebra, langref: LangRef, observer: Observer | None) -> None:
-        self.function, self.algebra, self.langref, self.observer = function, algebra, langref, observer
-        no = algebra.truth(False)
-        self.outcome = Outcome(no, no, algebra.constant(16, (0,)))
+class _Run(State):
+    def __init__(
+        self, function: Function, algebra: Algebra, langref: LangRef, world: World, observer: Observer | None
+    ) -> None:
+        super().__init__(function, algebra, world)
+        self.langref, self.observer = langref, observer
         self.blocks = {block.label: block for block in function.blocks}
         self.waiting: dict[str, list[_Path]] = {}
-        self.reached = algebra.truth(True)
         self.values: dict[str, Value] = {}
-        # The memory behind each pointer argument, and what the attributes forbid through it.
-        self.memory: dict[str, Memory] = {}
-        self.forbidden: dict[str, set[str]] = {}
 
-    def run(self, arguments: Sequence[Argument]) -> Outcome:
+    @cached_property
+    def memory(self) -> Memory:
+        """Most functions never need it."""
+        return Memory(self)
+
+    def run(self, arguments: Sequence[Value]) -> Outcome:
+        outcome = self.outcome
         self._bind(arguments)
         order = {label: rank for rank, label in enumerate(execution_order(self.function))}
         self.waiting[self.function.blocks[0].label] = [_Path(self.reached, self.values)]
+        budget = self.world.visits or self.algebra.visit_budget
         spent: Counter[str] = Counter()
         while self.waiting:
             label = min(self.waiting, key=order.__getitem__)
             self.reached, self.values = _merge(self.waiting.pop(label))
+            if self.world.visits and spent[label] and not self._goes_on():
+                continue
             spent[label] += 1 if self.reached.fixed else self.algebra.undecided_visit_cost
-            if spent[label] > self.algebra.visit_budget:
-                self.outcome.cut |= self.reached
+            if spent[label] > budget:
+                self.cut_if(self.algebra.truth(True), LOOP_BOUND)
             else:
                 self._visit(self.blocks[label])
-        if self.outcome.result:
-            self.outcome.result_again = self._reuse(self.outcome.result)
-        return self.outcome
+        outcome.visits = max(spent.values())
+        if outcome.result:
+            outcome.result_again = self.reuse(outcome.result)
+        if outcome.store and outcome.store.lost.fixed != 0:
+            outcome.cut |= outcome.store.lost
+            outcome.cuts.add("runs that follow no pointer from an integer or from the caller's memory")
+        return outcome
 
-    def _bind(self, arguments: Sequence[Argument]) -> None:
-        blocks = Counter(argument.block for argument in arguments if isinstance(argument, Pointee))
+    def _goes_on(self) -> bool:
+        """Takes the inputs of which nothing more can be learnt out of a long loop."""
+        ended = self.outcome.undefined | self.outcome.cut
+        if not self.algebra.never(ended):
+            self.reached &= ~ended
+        return not self.algebra.never(self.reached)
+
+    def _bind(self, arguments: Sequence[Value]) -> None:
+        if self.world.shares_memory:
+            self.memory.bind(arguments)
         for param, argument in zip(self.function.params, arguments, strict=True):
-            if isinstance(argument, Pointee):
-                # `initializes` says nothing of what another pointer reads, so it is checked where none aliases.
-                attributes = param.attributes
-                if blocks[argument.block] > 1:
-                    attributes = attributes._replace(initializes=())
-                self._bind_memory(param.name, attributes, argument)
-            else:
-                self.values[param.name] = self._apply_attributes(argument, param.attributes, param.type)
-
-    def _bind_memory(self, name: str, attributes: Attributes, pointee: Pointee) -> None:
-        if pointee.block not in self.outcome.memory:
-            self.outcome.memory[pointee.block] = Memory(
-                pointee.contents, pointee.extent, self.function.layout.big_endian
-            )
-        memory = self.memory[name] = self.outcome.memory[pointee.block]
-        words = {*attributes.words, *self.function.attributes}
-        self.forbidden[name] = {
-            op
-            for op, denied in (("load", "writeonly"), ("store", "readonly"))
-            if denied in words or "readnone" in words
-        }
-        truth = self.algebra.truth
-        self._undefined_if(truth(attributes.dereferenceable > memory.size))
-        poison = Value(self.algebra.constant(8, (0,)), truth(True))
-        for start, end in attributes.initializes:
-            self._undefined_if(truth(end > memory.size))
-            if end <= memory.size:
-                memory.write(start, end - start, poison, truth(True))
-        pointer = Value(self.algebra.constant(64, (0,)), truth(attributes.align > memory.extent.align), name)
-        self.values[name] = self._apply_attributes(pointer, attributes, PTR)
+            value = self.memory.arguments[param.name] if param.type.kind == "ptr" else argument
+            self.values[param.name] = self._apply_attributes(value, param.attributes, param.type)
 
     def _visit(self, block: Block) -> None:
         for instruction in block.instructions:
@@ -150,7 +111,7 @@ class _Run:
                 result = self._step(instruction, block.label)
             if result is not None:
                 self.values[instruction.name] = result = self._apply_attributes(
-                    result, instruction.attributes, instruction.type
+                    result, instruction.attributes, instruction.type, loaded=instruction.op == "load"
                 )
             if self.observer:
                 self.observer(instruction, result, self.reached, self.outcome.undefined)
@@ -166,51 +127,70 @@ class _Run:
         elif op == "ret":
             self._return(operands)
         elif op == "unreachable":
-            self._undefined_if(self.algebra.truth(True))
+            self.undefined_if(self.algebra.truth(True))
         elif op == "assume":
-            self._undefined_if(self._undef_or_poison(operands[0]) | ~operands[0].bits)
+            self.undefined_if(self.undef_or_poison(operands[0]) | ~operands[0].bits)
         elif op == "call":
-            self._call(instruction, operands)
-        elif op in ("load", "store"):
-            return self._access(instruction, operands)
-        elif op == "getelementptr":
-            return self.memory[operands[0].block].step(instruction, *operands)
+            return call(self, self.memory if self.outcome.store else None, instruction, operands)
+        elif op == "get.vector.length":
+            return self._vector_length(instruction, operands[0])
+        elif op in MEMORY_OPS:
+            return self.memory.step(instruction, operands)
+        elif instruction.type.kind == "ptr":
+            self._require_defined(instruction, operands)
+            return self.memory.pointers.moved(instruction, operands, self.langref)
         elif op == "bitcast" and self.function.layout.big_endian:
             return recut(operands[0], instruction.operands[0].type.count, instruction.type.bits, big_endian=True)
         else:
             if op == "stepvector":
                 return step_vector(self.algebra, instruction.type)
-            if (undefined := undefined_when(instruction, operands)) is not None:
-                self._undefined_if(undefined)
+            if op == "icmp" and operands[0].origin is not None:
+                self.memory.pointers.compare(instruction, *operands)
+            self._require_defined(instruction, operands)
             return evaluate(instruction, operands, self.langref)
         return None
 
+    def _vector_length(self, instruction: Instruction, left: Value) -> Value:
+        """The machine may choose it. Ours shares the last two trips evenly, which is the choice that finds most."""
+        if immediate(instruction, 2):
+            raise Unsupported("a scalable vector length in a function without scalable vectors")
+        wanted = left.bits.resize(max(left.bits.width, 64))
+        most, bound = wanted.like(immediate(instruction, 1)), "one choice of vector lengths"
+        if self.world.role is Role.TARGET:
+            self.outcome.assumed.add(bound)
+        else:
+            self.cut_if(most.ult(wanted), bound)
+        length = most.ult(wanted).choose(wanted.ult(most * 2).choose((wanted + 1).lshr(1), most), wanted)
+        return Value(length.resize(32), left.poison)
+
+    def _require_defined(self, instruction: Instruction, operands: list[Value]) -> None:
+        if (undefined := undefined_when(instruction, operands)) is not None:
+            self.undefined_if(undefined)
+
     def _use(self, operand: Operand) -> Value:
-        if isinstance(operand, Const):
+        if not isinstance(operand, Const):
+            return self.reuse(self.values[operand.name])
+        if operand.type.kind != "ptr":
             return constant_value(self.algebra, operand)
-        return self._reuse(self.values[operand.name])
+        value = constant_value(self.algebra, Const(operand.type, tuple(min(lane, 0) for lane in operand.lanes)))
+        address = value.bits.resize(self.function.layout.pointer_bits)
+        return Value(address, value.poison, self.algebra.constant(ORIGIN_BITS, (0,)))
 
-    def _reuse(self, value: Value) -> Value:
-        """Another use of the value, in which each undef is chosen afresh."""
-        bits, poison = self.algebra.reuse((value.bits, value.poison))
-        return value if bits is value.bits and poison is value.poison else Value(bits, poison, value.block)
-
-    def _undef_or_poison(self, value: Value) -> Bits:
-        """Whether some lane is poison, or may differ between two uses."""
-        return (value.poison | value.bits.ne(self._reuse(value).bits)).any()
-
-    def _apply_attributes(self, value: Value, attributes: Attributes, type_: Type) -> Value:
+    def _apply_attributes(self, value: Value, attributes: Attributes, type_: Type, *, loaded: bool = False) -> Value:
         """A value outside its range becomes poison, and one that breaks `noundef` is undefined behaviour."""
         if attributes is PLAIN:
             return value
+        if type_.kind == "ptr":
+            value = self.memory.pointers.with_attributes(value, attributes, aligned=not loaded)
         if attributes.range_metadata and self.langref.broken_range_is_undefined:
-            self._undefined_if((self._outside(value, attributes.range_metadata) & ~value.poison).any())
+            self.undefined_if((self._outside(value, attributes.range_metadata) & ~value.poison).any())
         for ranges in (attributes.range_metadata, (attributes.range,) if attributes.range else ()):
-            value = value._replace(poison=value.poison | self._outside(value, ranges))
+            if ranges:
+                value = value._replace(poison=value.poison | self._outside(value, ranges))
         if attributes.nofpclass:
             value = without_classes(value, type_, attributes.nofpclass)
         if "noundef" in attributes.words:
-            self._undefined_if(self._undef_or_poison(value))
+            self.undefined_if(self.undef_or_poison(value))
         return value
 
     def _outside(self, value: Value, ranges: Sequence[Range]) -> Bits:
@@ -219,36 +199,17 @@ class _Run:
             outside &= ~(value.bits - low).ult(high - low)
         return outside
 
-    def _undefined_if(self, condition: Bits) -> None:
-        self.outcome.undefined |= self.reached & condition
-
-    def _access(self, instruction: Instruction, operands: list[Value]) -> Value | None:
-        pointer = operands[-1]
-        memory, loaded = self.memory[pointer.block], None
-        if instruction.op == "load":
-            loaded, undefined = memory.load(instruction, pointer)
-        else:
-            undefined = memory.store(instruction, operands[0], pointer, self.reached)
-        self._undefined_if(undefined | int(instruction.op in self.forbidden[pointer.block]))
-        return loaded
-
-    def _call(self, instruction: Instruction, operands: list[Value]) -> None:
-        outcome = self.outcome
-        types = tuple(operand.type for operand in instruction.operands)
-        outcome.calls.append(
-            Call(self.reached, outcome.call_count, instruction.callee, types, operands, outcome.undefined)
-        )
-        outcome.call_count += self.reached.resize(16)
-
     def _return(self, operands: list[Value]) -> None:
-        self._undefined_if(self.algebra.truth("noreturn" in self.function.attributes))
+        self.undefined_if(self.algebra.truth("noreturn" in self.function.attributes))
         if not operands:
             return
         value = self._apply_attributes(operands[0], self.function.result_attributes, self.function.result)
         for param in self.function.params:
             if "returned" in param.attributes.words:
                 passed = self.values[param.name]
-                self._undefined_if((~passed.poison & ~value.poison & passed.bits.ne(value.bits)).any())
+                self.undefined_if((~passed.poison & ~value.poison & passed.bits.ne(value.bits)).any())
+        if value.origin is not None:
+            self.memory.escape(value, self.algebra.truth(True))
         earlier = self.outcome.result
         self.outcome.result = value if earlier is None else choose(self.reached, value, earlier)
 
@@ -256,7 +217,10 @@ class _Run:
         conditions = [self.algebra.truth(True)]
         if operands:
             tested = operands[0].bits
-            self._undefined_if(self._undef_or_poison(operands[0]))
+            self.undefined_if(self.undef_or_poison(operands[0]))
+            if getattr(tested, "loose", None) is not None:
+                # A concrete run goes only one way, though another NaN or zero may go the other.
+                self.cut_if(self.unsettled(operands[0]), "one choice of NaN")
             if instruction.op == "br":
                 conditions = [tested, ~tested]
             else:

@@ -1,69 +1,246 @@
-"""Memory: each pointer argument points to the start of a block of bytes."""
+"""The meaning of instructions that allocate, read and write memory."""
+
+from collections.abc import Sequence
 
 from reference.algebra.bits import Bits
-from reference.ir.extents import Extent, stride
-from reference.ir.function import Instruction
-from reference.semantics.values import Value, choose, join, recut
+from reference.errors import Unsupported
+from reference.ir import addresses
+from reference.ir.accesses import ACCESSES, BULK, LIFETIMES, marked_allocas
+from reference.ir.function import ALIAS_METADATA, Instruction, Param
+from reference.ir.types import Type, unpadded
+from reference.semantics.pointers import OWN_OBJECTS, Pointers, is_private
+from reference.semantics.promises import Promises
+from reference.semantics.state import Role, State
+from reference.semantics.store import ORIGIN_BITS, region
+from reference.semantics.values import Value, choose, recut
+
+ADDRESSES_ONLY = "pointers that are told apart by their addresses alone"
 
 
 class Memory:
-    """One block, as lanes of bytes."""
+    def __init__(self, state: State) -> None:
+        function = state.function
+        if not function.layout.has_plain_pointers:
+            raise Unsupported("pointers that are not plain addresses of 32 or 64 bits")
+        self.state, self.algebra, self.layout = state, state.algebra, function.layout
+        self.store = state.outcome.store = state.world.new_store()
+        self.pointers, self.promises = Pointers(state, self.store), Promises(state)
+        self.arguments: dict[str, Value] = {}
+        self._allocas, self._marked = addresses.alloca_regions(function), marked_allocas(function)
+        started = (each.operands[0] for each in function.instructions() if each.op == "lifetime.start")
+        self._dead = {self._allocas[self._marked[each]]: self.algebra.truth(True) for each in started}
+        self._globals = addresses.global_regions(state.world.source) | addresses.constant_regions(function)
+        for variable in addresses.variables_of(function):
+            if variable.name not in self._globals:
+                raise Unsupported(f"the global variable @{variable.name}, which the source does not use")
+            number = self._globals[variable.name]
+            contents = variable.bytes(self.layout.big_endian) if variable.constant else ()
+            self.store.allocate(number, self._anchor(number), variable.size, contents)
+            if not variable.constant:
+                state.outcome.assumed.add("global variables at fixed addresses")
 
-    def __init__(self, contents: Value, extent: Extent, big_endian: bool) -> None:
-        self.extent, self.big_endian = extent, big_endian
-        self.size = extent.type.total_bits // 8
-        self.bytes = recut(contents, extent.type.count, 8, big_endian)
+    def _anchor(self, number: int) -> int:
+        return addresses.anchor(number, self.layout.pointer_bits)
 
-    def contents(self) -> Value:
-        return recut(self.bytes, self.size, self.extent.type.bits, self.big_endian)
+    def _pointer(self, number: int, address: int) -> Value:
+        constant = self.algebra.constant
+        bits = constant(self.layout.pointer_bits, (address,))
+        return Value(bits, self.algebra.truth(False), constant(ORIGIN_BITS, (number,)))
 
-    def step(self, instruction: Instruction, pointer: Value, index: Value) -> Value:
-        """Evaluates a `getelementptr`."""
-        # The offset has twice the pointer's width, so that nothing wraps before the flags are checked.
-        wide = index.bits.sext(128) if index.bits.width <= 64 else index.bits.resize(64).sext(128)
-        moved = wide * stride(instruction)
-        offset = pointer.bits + moved.resize(64)
-        poison = pointer.poison | index.poison
-        flags = instruction.flags
-        if "inbounds" in flags or "nusw" in flags:
-            poison |= moved.resize(64).sext(128).ne(moved)
-        if "inbounds" in flags:
-            poison |= wide.ne(0) & ~(pointer.bits.ult(self.size + 1) & offset.ult(self.size + 1))
-        if "nuw" in flags:
-            poison |= moved.negative()
-        return Value(offset, poison, pointer.block)
+    def bind(self, given: Sequence[Value]) -> None:
+        """Gives the pointer arguments their origins, and starts what their attributes promise."""
+        function = self.state.function
+        regions = addresses.argument_regions(function)
+        for param, value in zip(function.params, given, strict=True):
+            if param.name in regions:
+                pointer = self.store.argument(regions[param.name], value)
+                assert pointer.origin is not None
+                self.arguments[param.name] = pointer._replace(origin=pointer.origin | regions[param.name] << 8)
+        for param in function.params:
+            attributes = param.attributes
+            alone = "noalias" in attributes.words or attributes.initializes or ALIAS_METADATA in function.attributes
+            if alone and param.name in regions:
+                shared = self.store.shares_object(regions[param.name])
+                if self.state.world.role is not Role.TARGET:
+                    self.state.cut_if(shared, OWN_OBJECTS)
+                    self.pointers.promised_alone.append(region(self.arguments[param.name]).take([0]))
+                if attributes.initializes:
+                    self._forget(param, shared)
 
-    def load(self, instruction: Instruction, pointer: Value) -> tuple[Value, Bits]:
-        """Returns the value, and whether the access is undefined behaviour."""
-        size = instruction.type.total_bits // 8
-        starts, undefined = self._starts(instruction, pointer, size)
-        algebra = pointer.bits.algebra
-        found = Value(algebra.constant(8, (0,)), algebra.truth(False))
-        for start in starts:
-            found = choose(pointer.bits.eq(start), self.bytes.take(range(start, start + size)), found)
-        return recut(found, size, instruction.type.bits, self.big_endian), undefined
+    def _forget(self, param: Param, shared: Bits) -> None:
+        """What `initializes` covers holds nothing at first, though only for the accesses through its own pointer."""
+        state, pointer, yes = self.state, self.arguments[param.name], self.algebra.truth(True)
+        is_target = state.world.role is Role.TARGET
+        has_calls = any(each.op == "call" for each in state.function.instructions())
+        if is_target and (has_calls or shared.fixed != 0):
+            state.outcome.assumed.add(OWN_OBJECTS)
+        if is_target and has_calls:
+            return
+        for start, end in param.attributes.initializes:
+            first, size = pointer._replace(bits=pointer.bits + start), end - start
+            valid = ~pointer.poison & ~self.store.outside(first, size, ~pointer.poison)
+            if is_target:
+                nothing = Value(self.algebra.undef(8, size), ~yes)
+                self.store.write(first, size, nothing, valid & ~shared, valid & ~shared)
+            else:
+                state.undefined_if(~valid)
+                self.store.write(first, size, Value(self.algebra.constant(8, (0,)), yes), yes, valid)
 
-    def store(self, instruction: Instruction, value: Value, pointer: Value, reached: Bits) -> Bits:
-        """Writes the value where `reached` holds, and returns whether the access is undefined behaviour."""
+    def step(self, instruction: Instruction, operands: list[Value]) -> Value | None:
+        """Evaluates an instruction of `MEMORY_OPS`."""
+        op = instruction.op
+        if op == "getelementptr":
+            return self.pointers.step(instruction, *operands)
+        if op in ACCESSES:
+            return self._access(instruction, dict(zip(ACCESSES[op], operands, strict=True)))
+        if op in BULK:
+            self._bulk(op, *operands)
+        elif op in LIFETIMES:
+            self._mark(self._allocas[self._marked[instruction.operands[0]]], alive=op == "lifetime.start")
+        elif op == "inttoptr":
+            return self.pointers.from_address(operands[0], self.algebra.truth(True))
+        elif op == "ptrtoint":
+            self.pointers.expose(operands[0], self.algebra.truth(True))
+            return Value(operands[0].bits.resize(instruction.type.bits), operands[0].poison)
+        elif instruction.variable:
+            number = self._globals[instruction.variable.name]
+            return self._pointer(number, self._anchor(number))
+        else:
+            # It is no better aligned than it has to be.
+            number = self._allocas[instruction.name]
+            address = self._anchor(number) + instruction.attributes.align
+            self.store.allocate(number, address, self.layout.store_size(unpadded(instruction.element)))
+            return self._pointer(number, address)
+        return None
+
+    def _mark(self, number: int, *, alive: bool) -> None:
+        reached = self.state.reached
+        dead = self._dead.get(number, self.algebra.truth(False))
+        self._dead[number] = dead & ~reached if alive else dead | reached
+        if alive:
+            self.store.fill(lambda regions: regions.eq(number) & reached, None)
+
+    def _is_dead(self, pointer: Value) -> Bits:
+        found = self.algebra.truth(False)
+        for number, dead in self._dead.items():
+            found |= dead & region(pointer).eq(number)
+        return found
+
+    def _access(self, instruction: Instruction, given: dict[str, Value]) -> Value | None:
         type_ = instruction.access_type
-        size = type_.total_bits // 8
-        starts, undefined = self._starts(instruction, pointer, size)
-        written = recut(value, type_.count, 8, self.big_endian)
-        for start in starts:
-            self.write(start, size, written, reached & pointer.bits.eq(start))
-        return undefined
+        lane_size = self.layout.lane_bits(type_) // 8
+        if "mask" in given:
+            enabled = self._enabled(given, type_.count)
+            pointer, size = self._lane_addresses(instruction.op, given, enabled, type_.count, lane_size), lane_size
+        else:
+            enabled, size = self.algebra.truth(True), lane_size * type_.count
+            pointer = self.pointers.aligned(given["pointer"], instruction.attributes.align)
+        if "value" in given:
+            self._write(pointer, size, self._as_bytes(given["value"], type_), enabled)
+            return None
+        loaded = self._from_bytes(self._read(pointer, size, enabled), type_, enabled)
+        if "passthru" in given:
+            return choose(enabled, loaded, given["passthru"])
+        return loaded._replace(poison=loaded.poison | ~enabled)
 
-    def write(self, start: int, size: int, written: Value, condition: Bits) -> None:
-        spans = (range(start), range(start, start + size), range(start + size, self.size))
-        parts = [(self.bytes.take(span), len(span)) for span in spans if span]
-        middle = 1 if start else 0
-        parts[middle] = (choose(condition, written, parts[middle][0]), size)
-        self.bytes = join(parts)
+    def _enabled(self, given: dict[str, Value], count: int) -> Bits:
+        state, mask = self.state, given["mask"]
+        below = self.algebra.truth(True)
+        if length := given.get("length"):
+            state.undefined_if(length.poison | state.unsettled(length) | ~length.bits.ult(count + 1))
+            below = self.algebra.constant(32, range(count)).ult(length.bits)
+        # The LangRef does not say what a lane does whose mask is poison.
+        state.cut_if(below & (mask.poison | state.unsettled(mask)), "masks that are neither poison nor undef")
+        return mask.bits & below
 
-    def _starts(self, instruction: Instruction, pointer: Value, size: int) -> tuple[list[int], Bits]:
-        offset, align = pointer.bits, instruction.attributes.align
-        starts = range(0, self.size - size + 1, align)
-        if not starts or align > self.extent.align:
-            return [], offset.algebra.truth(True)
-        undefined = pointer.poison | ~offset.ult(starts.stop) | (offset & (align - 1)).ne(0)
-        return [start for start in starts if offset.fixed in (None, start)], undefined
+    def _lane_addresses(self, op: str, given: dict[str, Value], enabled: Bits, count: int, size: int) -> Value:
+        if "pointers" in given:
+            return given["pointers"].spread(count)
+        base, width = given["pointer"], self.layout.pointer_bits
+        places, poison = self.algebra.constant(width, range(count)), base.poison
+        if op in ("masked.expandload", "masked.compressstore"):
+            taken = [base.bits.like(0)]
+            for lane in range(count - 1):
+                taken.append(taken[-1] + enabled.take([lane]).resize(width))
+            places = self.algebra.join(taken)
+        step = base.bits.like(size)
+        if stride := given.get("stride"):
+            step = stride.bits.sext(width) if stride.bits.width < width else stride.bits.resize(width)
+            poison |= stride.poison
+        return Value((base.bits + places * step).spread(count), poison, base.origin)
+
+    def _as_bytes(self, value: Value, type_: Type) -> Value:
+        cut = recut(value, type_.count, 8, self.layout.big_endian)
+        if value.origin is None:
+            return cut
+        return cut._replace(origin=_each_byte(value.origin, type_.count, value.bits.width // 8))
+
+    def _from_bytes(self, found: Value, type_: Type, enabled: Bits) -> Value:
+        size = self.layout.lane_bits(type_) // 8
+        value = recut(found._replace(origin=None), type_.count * size, size * 8, self.layout.big_endian)
+        if found.origin is None:
+            return self.pointers.from_address(value, enabled) if type_.kind == "ptr" else value
+        if type_.kind != "ptr":
+            self.pointers.expose(found, _each_byte(enabled, type_.count, size))
+            return value
+        origin = found.origin.take(range(0, type_.count * size, size))
+        is_whole = ~found.origin.ne(_each_byte(origin, type_.count, size)).any(size) & origin.ne(0)
+        self.pointers.expose(found, _each_byte(enabled & ~is_whole, type_.count, size))
+        return choose(is_whole, value._replace(origin=origin), self.pointers.from_address(value, enabled & ~is_whole))
+
+    def _valid(self, pointer: Value, size: int, enabled: Bits, forbidden: Bits, *, writes: bool) -> Bits:
+        """Notes the undefined behaviour of an access, and gives the lanes that happen without any."""
+        state = self.state
+        live = state.reached & enabled
+        bad = pointer.poison | state.unsettled(pointer) | forbidden
+        bad |= self.store.outside(pointer, size, live & ~bad)
+        state.undefined_if((enabled & bad).any())
+        self.promises.check_noalias(pointer, size, live, writes=writes)
+        return live & ~bad
+
+    def _read(self, pointer: Value, size: int, enabled: Bits) -> Value:
+        forbidden = self.promises.forbids(pointer, "readnone")
+        # Such a load gives poison today, and was undefined behaviour in older releases.
+        blind = self.promises.forbids(pointer, "writeonly") | self._is_dead(pointer)
+        if self.state.world.role is not Role.TARGET:
+            self.state.cut_if(blind & enabled, "runs that load nothing that is dead or writeonly")
+        found = self.store.read(pointer, size, self._valid(pointer, size, enabled, forbidden, writes=False))
+        return found._replace(poison=found.poison | _each_byte(blind, pointer.bits.count, size))
+
+    def _write(self, pointer: Value, size: int, written: Value, enabled: Bits) -> None:
+        forbids = self.promises.forbids
+        forbidden = forbids(pointer, "readnone") | forbids(pointer, "readonly") | self._is_dead(pointer)
+        valid = self._valid(pointer, size, enabled, forbidden, writes=True)
+        if written.origin is not None:
+            self.escape(written, _each_byte(enabled & ~is_private(region(pointer)), pointer.bits.count, size))
+        self.store.write(pointer, size, written, self.state.reached & enabled, valid)
+
+    def escape(self, pointer: Value, live: Bits) -> None:
+        """A pointer gets to the caller."""
+        self.pointers.expose(pointer, live)
+        if live.fixed != 0:
+            self.state.outcome.assumed.add(ADDRESSES_ONLY)
+
+    def _bulk(self, op: str, destination: Value, source: Value, length: Value) -> None:
+        state, width = self.state, self.layout.pointer_bits
+        state.undefined_if(length.poison | state.unsettled(length))
+        wanted = length.bits.resize(max(length.bits.width, 64))
+        count = self.store.longest(wanted, state.reached)
+        state.cut_if(~wanted.ult(count + 1), f"{count} bytes of a {op}")
+        if not count:
+            return
+        size, offsets, enabled = count, destination.bits.like(0), self.algebra.truth(True)
+        if wanted.fixed != count:
+            size, offsets = 1, self.algebra.constant(width, range(count))
+            enabled = offsets.resize(wanted.width).ult(wanted) & wanted.ult(count + 1)
+        if op == "memcpy":
+            distance, extent = destination.bits - source.bits, wanted.resize(width)
+            state.undefined_if(distance.ne(0) & (distance.ult(extent) | (-distance).ult(extent)))
+        if op != "memset":
+            source = self._read(source._replace(bits=source.bits + offsets), size, enabled)
+        self._write(destination._replace(bits=destination.bits + offsets), size, source, enabled)
+
+
+def _each_byte(lanes: Bits, count: int, size: int) -> Bits:
+    """Repeats each of `count` lanes for each of its bytes."""
+    return lanes if lanes.count == 1 else lanes.take([lane for lane in range(count) for _ in range(size)])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reference.algebra.bits import Bits
 from reference.ir.function import UNUSED_LANE, Instruction
 from reference.ir.intrinsics import INTRINSICS, PREDICATED
-from reference.ir.opcodes import OPCODES, Opcode, Shape
+from reference.ir.opcodes import DEINTERLEAVE, OPCODES, Opcode, Shape
 from reference.semantics import floating, predicated, target_intrinsics, vectors
 from reference.semantics.langref import LangRef
 from reference.semantics.values import Value, choose, join, recut
@@ -96,7 +96,7 @@ def _freeze(instruction: Instruction, operands: Sequence[Value], _: LangRef) -> 
     algebra, bits = value.bits.algebra, value.bits
     if value.poison.fixed != 0:
         bits = value.poison.choose(algebra.undef(bits.width, instruction.type.count), bits)
-    return Value(algebra.settle(bits), algebra.truth(False), value.block)
+    return Value(algebra.settle(bits), algebra.truth(False))
 
 
 def _bitcast(instruction: Instruction, operands: Sequence[Value], _: LangRef) -> Value:
@@ -149,6 +149,11 @@ def _extractvalue(instruction: Instruction, operands: Sequence[Value], _: LangRe
     return Value(bits, pair.poison)
 
 
+def _deinterleave(instruction: Instruction, operands: Sequence[Value], _: LangRef) -> Value:
+    count = instruction.operands[0].type.count
+    return operands[0].take(range(instruction.indices[0], count, count // instruction.type.count))
+
+
 _RULES: dict[str, vectors.Rule] = {
     **floating.RULES,
     **vectors.RULES,
@@ -160,4 +165,5 @@ _RULES: dict[str, vectors.Rule] = {
     "insertelement": _insertelement,
     "shufflevector": _shufflevector,
     "extractvalue": _extractvalue,
+    DEINTERLEAVE: _deinterleave,
 }

@@ -8,18 +8,19 @@ from reference.ir.values import POISON, UNDEF, Const
 
 
 class Value(NamedTuple):
-    """Lanes and their poison. A pointer is an offset into the memory that `block` names."""
+    """Lanes and their poison. A pointer, or a byte of one, is an address with the `origin` that it is based on."""
 
     bits: Bits
     poison: Bits
-    block: str = ""
+    origin: Bits | None = None
 
     def spread(self, count: int) -> "Value":
-        return Value(self.bits.spread(count), self.poison.spread(count), self.block)
+        return Value(self.bits.spread(count), self.poison.spread(count), self.origin)
 
     def take(self, indices: range | list[int]) -> "Value":
         poison = self.poison if self.poison.count == 1 else self.poison.take(indices)
-        return Value(self.bits.take(indices), poison)
+        origin = self.origin if self.origin is None or self.origin.count == 1 else self.origin.take(indices)
+        return Value(self.bits.take(indices), poison, origin)
 
 
 def constant_value(algebra: Algebra, constant: Const) -> Value:
@@ -39,7 +40,7 @@ def choose(condition: Bits, if_true: Value, if_false: Value) -> Value:
     return Value(
         condition.choose(if_true.bits, if_false.bits),
         condition.choose(if_true.poison, if_false.poison),
-        if_true.block,
+        if_true.origin and if_false.origin and condition.choose(if_true.origin, if_false.origin),
     )
 
 

@@ -6,17 +6,21 @@ from functools import lru_cache
 
 from reference.algebra.formats import BFLOAT, DOUBLE, HALF, Format
 from reference.algebra.ieee import bits_of, number_of
-from reference.ir.function import Function
-from reference.ir.types import Type, format_type
-from reference.ir.values import POISON, UNDEF, Const, Input, signed
+from reference.ir.addresses import anchor, argument_regions, region_of
+from reference.ir.function import Function, Global
+from reference.ir.types import I8, PTR, Type, format_type
+from reference.ir.values import POISON, UNDEF, Allocation, Const, Input, signed
 
 # The 16-bit formats are written as their own bits, after one of these.
 HEX_PREFIXES = {HALF: "0xH", BFLOAT: "0xR"}
+_MOST_ZEROS_SHOWN = 4
 
 
 def format_lane(lane: int, type_: Type) -> str:
     if lane in (UNDEF, POISON):
         return "undef" if lane == UNDEF else "poison"
+    if type_.kind == "ptr":
+        return f"{lane:#x}" if lane else "null"
     if type_.kind == "float":
         prefix = HEX_PREFIXES.get(type_.format)
         return f"{prefix}{lane:04X}" if prefix else f"0x{_widened(type_.format, lane):016X}"
@@ -56,13 +60,57 @@ def format_constant(constant: Const) -> str:
     return f"{format_type(constant.type)} {format_lanes(constant)}"
 
 
+def format_global(variable: Global) -> str:
+    """Its linkage lets two modules be linked though both have it."""
+    element, contents = format_type(variable.element), "zeroinitializer"
+    if variable.lanes:
+        lanes = variable.lanes + (0,) * (variable.length - len(variable.lanes))
+        contents = f"[{', '.join(f'{element} {format_lane(lane, variable.element)}' for lane in lanes)}]"
+    kind = "internal constant" if variable.constant else "weak_odr global"
+    return f"@{variable.name} = {kind} [{variable.length} x {element}] {contents}, align {variable.align}\n"
+
+
 def format_input(function: Function, given: Input) -> str:
+    """`docs/ir.md` describes the notation."""
     parts = [f"vscale {given.vscale}"] if given.vscale else []
+    objects = {region_of(each.address): each for each in given.memory}
+    # By region, the argument with which an object is shown.
+    shown: dict[int, int] = {}
     for position, (param, value) in enumerate(zip(function.params, given.values, strict=True)):
-        if position in given.aliased[1:]:
-            parts.append(f"ptr as argument {given.aliased[0]}")
-        elif param.type.kind == "ptr":
-            parts.append(f"ptr to {format_constant(value)}")
-        else:
+        address = value.lanes[0]
+        pointee = objects.get(region := region_of(address)) if param.type == PTR and address > 0 else None
+        if pointee is None:
             parts.append(format_constant(value))
+        elif pointee.name:
+            parts.append(f"ptr @{pointee.name}{_offset(address - pointee.address)}")
+        elif region in shown:
+            parts.append(f"ptr as argument {shown[region]}{_offset(address - given.values[shown[region]].lanes[0])}")
+        else:
+            shown[region] = position
+            is_usual = pointee.address == anchor(argument_regions(function)[param.name])
+            place = "" if is_usual else f" at {pointee.address:#x}"
+            parts.append(f"ptr to {_contents(pointee)}{_offset(address - pointee.address)}{place}")
+    for each in (objects[region] for region in objects if region not in shown):
+        parts.append(
+            f"@{each.name} holds {_contents(each)}"
+            if each.name
+            else f"memory holds {_contents(each)} at {each.address:#x}"
+        )
+    if given.callees:
+        parts.append(f"callees give {given.callees}")
     return ", ".join(parts)
+
+
+def _offset(distance: int) -> str:
+    return f" offset {distance}" if distance else ""
+
+
+def _contents(allocation: Allocation) -> str:
+    def text(part: Const | int) -> str:
+        if isinstance(part, int):
+            element = I8 if part * 8 % allocation.element.bits else allocation.element
+            return f"[{part * 8 // element.bits} x {format_type(element)}] zeroinitializer"
+        is_blank = len(part.lanes) > _MOST_ZEROS_SHOWN and not any(part.lanes)
+        return f"{format_type(part.type)} zeroinitializer" if is_blank else format_constant(part)
+
+    return " then ".join(map(text, allocation.parts or (0,)))

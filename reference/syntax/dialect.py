@@ -3,7 +3,7 @@
 import re
 
 from reference.ir.function import Attributes, Function
-from reference.ir.opcodes import FAST_MATH, OPCODES
+from reference.ir.opcodes import DEINTERLEAVE, FAST_MATH, OPCODES
 from reference.ir.values import POISON
 from reference.syntax.intrinsic_names import STABILISED, example_declarations, stable_name, without_types
 
@@ -88,6 +88,8 @@ def features_of(function: Function) -> set[str]:
         used.update(_attribute_features(param.attributes))
     for each in function.instructions():
         used.add(each.op)
+        if each.op == DEINTERLEAVE:
+            used.add(f"vector.interleave{each.operands[0].type.lanes // each.type.lanes}")
         used.update(_flag_feature(each.op, flag) for flag in each.flags)
         for attributes in (each.attributes, *each.operand_attributes):
             used.update(_attribute_features(attributes))

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection, Iterable
 
+from reference.ir.accesses import VECTOR_ACCESSES
 from reference.ir.edit import mangled
 from reference.ir.function import Instruction
 from reference.ir.intrinsics import INTRINSICS, overloaded_types
 from reference.ir.opcodes import OPCODES, Shape
-from reference.ir.types import Type, format_type
+from reference.ir.types import I8, Type, format_type
 
 OPS_BY_SPELLING = {opcode.spelling: op for op, opcode in OPCODES.items() if opcode.spelling}
 # These began with `experimental.` in their names, and have since lost it.
@@ -15,8 +16,15 @@ STABILISED = (
     "vector.insert", "vector.extract", "vector.reverse", "vector.splice", "vector.interleave2", "stepvector",
     "vector.partial.reduce.add",
 )  # fmt: skip
-_EXPERIMENTAL = ("vector.compress", "vector.extract.last.active", "cttz.elts", "vp.reverse", "vp.splice")
-_TYPE_SUFFIXES = re.compile(r"(\.((nx)?v\d+)?(i|f|bf)\d+)*$")
+_EXPERIMENTAL = (
+    "vector.compress",
+    "vector.extract.last.active",
+    "cttz.elts",
+    "vp.reverse",
+    "vp.splice",
+    "get.vector.length",
+)
+_TYPE_SUFFIXES = re.compile(r"(\.((nx)?v\d+)?((i|f|bf)\d+|p0\w*))*$")
 
 
 def without_types(name: str) -> str:
@@ -42,6 +50,30 @@ def intrinsic_name(call: Instruction, dialect: Collection[str]) -> str:
         types.insert(0, call.type)
     experimental = opcode.form is Shape.REDUCE and "vector.reduce" not in dialect
     return _name(opcode.spelling or op, types, experimental=experimental)
+
+
+def memory_intrinsic(call: Instruction, *, typed_pointers: bool) -> tuple[str, Type]:
+    """Its name, and what the address of a vector access points to where pointers have types."""
+    op, pointee = call.op, I8
+    spelled = [each.type for each in call.operands]
+    if op in VECTOR_ACCESSES:
+        moved, roles = call.access_type, VECTOR_ACCESSES[op]
+        pointee = moved if op.split(".")[1] in ("load", "store") else moved.scalar
+        spelled = [
+            moved,
+            *(x for role, x in zip(roles, spelled, strict=True) if role in ("pointer", "pointers", "stride")),
+        ]
+        if op in ("masked.expandload", "masked.compressstore"):
+            spelled = [moved]
+    elif op == "memset":
+        del spelled[1]
+    suffixes = [mangled(each) + (mangled(pointee) if typed_pointers and each.kind == "ptr" else "") for each in spelled]
+    return ".".join(("llvm.experimental" if ".strided." in op else "llvm", op, *suffixes)), pointee
+
+
+def deinterleave_name(whole: Type, factor: int, dialect: Collection[str]) -> str:
+    experimental = stable_name("vector.interleave2") not in dialect
+    return _name(f"vector.deinterleave{factor}", [whole], experimental=experimental)
 
 
 def _name(op: str, types: Iterable[Type], *, experimental: bool) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from reference.errors import Unsupported
-from reference.ir.function import PLAIN, Attributes, Range
+from reference.ir.function import ARGUMENT_MEMORY, OTHER_MEMORY, PARTLY_CAPTURED, PLAIN, Attributes, Range
 from reference.semantics.readings import DENORMALS, SINGLE_DENORMALS
 from reference.syntax.floats import checked_denormals, parse_classes
 from reference.syntax.parse_values import parse_constant, parse_type, starts_type
@@ -14,9 +14,9 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_KEPT_ON_VALUES = _words("noundef zeroext signext returned noalias nonnull readonly readnone writeonly")
-# No supported instruction captures or frees a pointer.
-_HARMLESS_ON_VALUES = _words("nocapture captures nofree immarg inreg noext writable dereferenceable_or_null")
+_KEPT_ON_VALUES = _words("noundef zeroext signext returned noalias nonnull readonly readnone writeonly nocapture")
+# No supported instruction frees a pointer, and every object of the caller's is writable.
+_HARMLESS_ON_VALUES = _words("nofree immarg inreg noext writable")
 _UNMODELLED_ON_VALUES = _words(
     "byval byref sret inalloca preallocated elementtype nest swiftself swiftasync swifterror"
     " alignstack allocalign allocptr dead_on_unwind dead_on_return"
@@ -25,7 +25,7 @@ _VALUE_ATTRIBUTES = (
     _KEPT_ON_VALUES
     | _HARMLESS_ON_VALUES
     | _UNMODELLED_ON_VALUES
-    | _words("range align dereferenceable initializes nofpclass")
+    | _words("range align dereferenceable dereferenceable_or_null captures initializes nofpclass")
 )
 
 _KEPT_ON_FUNCTIONS = _words(
@@ -34,7 +34,7 @@ _KEPT_ON_FUNCTIONS = _words(
 _HARMLESS_ON_FUNCTIONS = _words(
     "alwaysinline inlinehint noinline optnone optdebug cold hot uwtable ssp sspstrong sspreq nonlazybind"
     " noredzone nobuiltin builtin noimplicitfloat nomerge noduplicate convergent nocallback noprofile"
-    " skipprofile nocf_check argmemonly alignstack nosanitize_coverage nosanitize_bounds"
+    " skipprofile nocf_check alignstack nosanitize_coverage nosanitize_bounds"
     " unnamed_addr local_unnamed_addr comdat nocreateundeforpoison"
 )
 _WITH_ONE_ARGUMENT = _words("section partition gc align")
@@ -49,11 +49,14 @@ _TARGET_STRINGS = ('"target-cpu"', '"target-features"')
 # These matter only to functions with floats, or only to ones with scalable vectors.
 FLOAT_MODE, VSCALE_RANGE = "a floating-point mode attribute", "the attribute vscale_range"
 
+_MOST_INITIALIZED = 16384
+_EFFECTS = {"none": "readnone", "read": "readonly", "write": "writeonly"}
+
 HARMLESS_METADATA = _words(
     "!dbg !prof !llvm.loop !srcloc !annotation !unpredictable !nontemporal !DIAssignID !nosanitize"
-    " !llvm.access.group !tbaa.struct !misexpect !type !kcfi_type"
+    " !misexpect !type !kcfi_type"
 )
-ALIASING_METADATA = _words("!tbaa !alias.scope !noalias")
+ALIASING_METADATA = _words("!tbaa !tbaa.struct !alias.scope !noalias !llvm.access.group")
 
 
 def parse_value_attributes(tokens: Tokens) -> Attributes:
@@ -72,6 +75,11 @@ def parse_value_attributes(tokens: Tokens) -> Attributes:
             attributes = attributes._replace(align=parse_alignment(tokens))
         elif word == "dereferenceable":
             attributes = attributes._replace(dereferenceable=_bracketed_number(tokens))
+        elif word == "dereferenceable_or_null":
+            attributes = attributes._replace(dereferenceable_or_null=_bracketed_number(tokens))
+        elif word == "captures":
+            promise = "nocapture" if tokens.skip_group() == ["(", "none", ")"] else PARTLY_CAPTURED
+            attributes = attributes._replace(words=tuple(sorted({*attributes.words, promise})))
         elif word == "initializes":
             attributes = attributes._replace(initializes=_byte_ranges(tokens))
         elif tokens.peek() == "(" or tokens.accept("="):
@@ -89,6 +97,8 @@ def parse_alignment(tokens: Tokens) -> int:
 def _bracketed_number(tokens: Tokens) -> int:
     tokens.expect("(")
     number = tokens.number()
+    if number < 0:
+        raise tokens.error("expected a number that is not negative", tokens.position - 1)
     tokens.expect(")")
     return number
 
@@ -111,8 +121,8 @@ def _byte_ranges(tokens: Tokens) -> tuple[Range, ...]:
         start = tokens.number()
         tokens.expect(",")
         end = tokens.number()
-        if not 0 <= start < end:
-            raise Unsupported("the attribute initializes with a negative offset")
+        if not 0 < end - start <= _MOST_INITIALIZED:
+            raise Unsupported(f"the attribute initializes on more than {_MOST_INITIALIZED} bytes")
         ranges.append((start, end))
         tokens.expect(")")
     tokens.expect(")")
@@ -135,9 +145,8 @@ def parse_range_metadata(tokens: Tokens) -> tuple[Range, ...]:
 def at_function_attribute(tokens: Tokens) -> bool:
     """After a call, where the next instruction may follow instead."""
     word = tokens.peek()
-    known = (
-        word in _KEPT_ON_FUNCTIONS or word in _HARMLESS_ON_FUNCTIONS or word in ("memory", "strictfp", "speculatable")
-    )
+    others = ("memory", "argmemonly", "inaccessiblememonly", "strictfp", "speculatable")
+    known = word in _KEPT_ON_FUNCTIONS or word in _HARMLESS_ON_FUNCTIONS or word in others
     if word[:1] == "#":
         return word[1:].isdigit()
     return (known or word[:1] == '"') and tokens.peek(1) != ":"
@@ -166,6 +175,8 @@ def parse_function_attribute(tokens: Tokens, groups: Mapping[str, int]) -> list[
     inside = tokens.skip_group()[1:-1] if tokens.peek() == "(" else []
     if word == "memory":
         return _memory_effects(inside)
+    if word == "argmemonly":
+        return [OTHER_MEMORY + "readnone"]
     if word == "vscale_range":
         return [] if inside[:2] == ["1", ","] and inside[2:] not in (["1"], ["2"]) else [VSCALE_RANGE]
     if word in _KEPT_ON_FUNCTIONS:
@@ -188,10 +199,18 @@ def _group(tokens: Tokens, start: int) -> list[str]:
 
 
 def _memory_effects(inside: list[str]) -> list[str]:
-    """All memory that we model is reached through arguments, so only their access counts."""
-    access = "none"
-    for part in "".join(inside).split(","):
-        location, _, kind = part.rpartition(":")
-        if location in ("", "argmem"):
-            access = kind
-    return {"none": ["readnone"], "read": ["readonly"], "write": ["writeonly"]}.get(access, [])
+    """A word that holds for all memory, which every release can read, and notes of what holds only for some."""
+    stated = dict(part.rpartition(":")[::2] for part in "".join(inside).split(","))
+    other = stated.get("", "none")
+    arguments = stated.get("argmem", other)
+    kinds = {arguments, other} - {"none"} or {"none"}
+    both = kinds.pop() if len(kinds) == 1 else "readwrite"
+    words = [_EFFECTS[both]] if both in _EFFECTS else []
+    for prefix, kind in ((ARGUMENT_MEMORY, arguments), (OTHER_MEMORY, other)):
+        if kind != both and kind in _EFFECTS:
+            words.append(prefix + _EFFECTS[kind])
+    return words
+
+
+def restricts_memory(word: str) -> bool:
+    return word.endswith(tuple(_EFFECTS.values()))

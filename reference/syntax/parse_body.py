@@ -4,25 +4,27 @@ from dataclasses import dataclass, field
 
 from reference.errors import Unsupported
 from reference.ir.data_layout import DEFAULT_LAYOUT, DataLayout
-from reference.ir.function import UNUSED_LANE, Attributes, Block, Instruction
+from reference.ir.function import UNUSED_LANE, Block, Instruction
 from reference.ir.opcodes import GEP_FLAGS, OPCODES, TERMINATORS, Shape
-from reference.ir.types import PTR, VOID, Type
-from reference.ir.values import Const, Operand, Ref, filled
+from reference.ir.types import I32, PTR, VOID, Type
+from reference.ir.values import UNDEF, Const, Operand, Ref, filled, splat
 from reference.syntax import parse_attributes as attributes
 from reference.syntax.floats import parse_fast_math
+from reference.syntax.parse_aggregates import AggregateParser
 from reference.syntax.parse_calls import CALL_PREFIXES, Declarations, parse_call
+from reference.syntax.parse_globals import parse_global
+from reference.syntax.parse_memory import Members, MemoryParser
 from reference.syntax.parse_values import parse_constant, parse_type
-from reference.syntax.tokens import Tokens, name_of
+from reference.syntax.tokens import name_of
 
 _PLAIN_OPCODES = {name: opcode for name, opcode in OPCODES.items() if not opcode.intrinsic}
 _OPERAND_COUNTS = {"select": 3, "freeze": 1, "extractelement": 2, "insertelement": 3, "shufflevector": 3}
 _OTHER_OPCODES = frozenset((
-    "ptrtoint",
-    "ptrtoaddr", "inttoptr", "addrspacecast", "alloca", "fence", "cmpxchg", "atomicrmw", "insertvalue", "invoke",
-    "callbr", "resume", "indirectbr", "va_arg", "landingpad", "catchpad", "cleanuppad", "catchswitch", "catchret",
-    "cleanupret", "blockaddress",
+    "addrspacecast", "fence", "cmpxchg", "atomicrmw", "invoke", "callbr", "resume", "indirectbr", "va_arg",
+    "landingpad", "catchpad", "cleanuppad", "catchswitch", "catchret", "cleanupret", "blockaddress",
 ))  # fmt: skip
-_EXPRESSIONS = frozenset({*_PLAIN_OPCODES, *_OPERAND_COUNTS, *_OTHER_OPCODES, "bitcast", "getelementptr"})
+_CASTS = ("bitcast", "ptrtoint", "ptrtoaddr", "inttoptr")
+_EXPRESSIONS = frozenset({*_PLAIN_OPCODES, *_OPERAND_COUNTS, *_OTHER_OPCODES, *_CASTS, "getelementptr"})
 
 
 @dataclass
@@ -38,14 +40,21 @@ class Surroundings:
 class BodyParser:
     """`places` gives each instruction's token by `id`, for the messages of the validator."""
 
-    def __init__(self, tokens: Tokens, surroundings: Surroundings, next_number: int) -> None:
-        self.tokens, self.surroundings = tokens, surroundings
+    def __init__(self, types: AggregateParser, surroundings: Surroundings, next_number: int) -> None:
+        self.tokens, self.types, self.surroundings = types.tokens, types, surroundings
+        self.memory = MemoryParser(types, self.value, self._hoist)
         self.places: dict[int, int] = {}
-        self.alias_tags: set[str] = set()
+        self._alias_tags: set[tuple[str, str]] = set()
+        self._globals: dict[str, Instruction] = {}
         self._next_number = next_number
         self._current: list[Instruction] = []
         self._before_edge: list[tuple[str, list[Instruction]]] = []
         self._start = 0
+
+    @property
+    def has_alias_metadata(self) -> bool:
+        """One `!tbaa` tag throughout promises nothing."""
+        return len(self._alias_tags) > 1 or any(kind != "!tbaa" for kind, _ in self._alias_tags)
 
     def blocks(self) -> tuple[Block, ...]:
         tokens = self.tokens
@@ -63,6 +72,7 @@ class BodyParser:
         by_label = dict(blocks)
         for label, needed in self._before_edge:
             by_label.get(label, [])[-1:-1] = needed
+        blocks[0][1][:0] = self._globals.values()
         return tuple(Block(label, tuple(instructions)) for label, instructions in blocks)
 
     def _skip_use_list_orders(self) -> None:
@@ -92,6 +102,10 @@ class BodyParser:
             name = name_of(tokens.next())
             tokens.expect("=")
         instruction = self._instruction()
+        if isinstance(instruction, list):
+            self.memory.aggregates[self._define(name)] = instruction
+            self._metadata(Instruction("", "", VOID))
+            return
         instruction = self._metadata(instruction or Instruction("", "", VOID))
         if instruction.type != VOID:
             self._add(instruction._replace(name=self._define(name)))
@@ -105,18 +119,25 @@ class BodyParser:
         self._current.append(instruction)
 
     def _hoist(self, instruction: Instruction) -> Ref:
-        named = instruction._replace(name=f"expr.{self.tokens.position}.{len(self._current)}")
+        name = f"expr.{self.tokens.position}.{len(self._current)}"
+        named = instruction._replace(name="" if instruction.type == VOID else name)
         self._add(named)
         return named.ref
 
-    def _instruction(self) -> Instruction | None:
+    def _instruction(self) -> Instruction | Members | None:
         tokens, op = self.tokens, self.tokens.peek()
         if op in CALL_PREFIXES:
-            return parse_call(tokens, self.surroundings.groups, self.surroundings.declarations, self.value)
+            known = self.surroundings
+            made = parse_call(self.types, known.groups, known.declarations, self.value)
+            return [self._hoist(each) for each in made] if isinstance(made, list) else made
         if op in _EXPRESSIONS:
             return self._computation(nested=False)
         if op in ("load", "store"):
-            return self._access()
+            return self.memory.access()
+        if op == "alloca":
+            return self.memory.alloca()
+        if op == "insertvalue" or (op == "extractvalue" and not self.memory.is_pair()):
+            return self.memory.member_access()
         if op in TERMINATORS:
             return self._terminator()
         if op == "phi":
@@ -131,19 +152,57 @@ class BodyParser:
     def value(self, type_: Type) -> Operand:
         tokens, token = self.tokens, self.tokens.peek()
         if token[:1] == "%":
+            if name_of(token) in self.memory.aggregates:
+                raise Unsupported("an array or struct that is used as a whole")
             return Ref(type_, name_of(tokens.next()))
         if token[:1] == "@":
-            raise Unsupported("global variables")
+            return self._global(type_)
+        if type_.lanes and token in ("<", "splat") and self._has_expression():
+            return self._vector(type_)
         if token not in _EXPRESSIONS:
             return parse_constant(tokens, type_)
         start, depth = tokens.position, len(self._current)
         expression = self._computation(nested=True)
         if expression.type != type_:
             raise tokens.error("this constant expression has another type than stated", start)
-        if splat := self._as_splat(expression, self._current[depth:]):
+        if constant := self._as_splat(expression, self._current[depth:]):
             del self._current[depth:]
-            return splat
+            return constant
         return self._hoist(expression)
+
+    def _global(self, type_: Type) -> Operand:
+        token = self.tokens.next()
+        if token not in self._globals:
+            variable = parse_global(self.types, token)
+            made = self._globals[token] = Instruction(
+                f"expr.global.{len(self._globals)}", "global", PTR, variable=variable
+            )
+            self.places[id(made)] = self._start
+        return Ref(type_, self._globals[token].name)
+
+    def _has_expression(self) -> bool:
+        """Whether some lane of the constant vector at hand is a global or a constant expression."""
+        tokens, start = self.tokens, self.tokens.position
+        is_splat = tokens.peek() == "splat"
+        try:
+            end = tokens.items.index(")" if is_splat else ">", start)
+        except ValueError:
+            return False
+        inside = "".join(tokens.items[start + 1 + is_splat : end])
+        return "(" in inside or "@" in inside
+
+    def _vector(self, type_: Type) -> Operand:
+        """Such a vector is built a lane at a time."""
+        tokens = self.tokens
+        is_splat = tokens.accept("splat")
+        vector: Operand = filled(type_, UNDEF)
+        for lane in range(1 if is_splat else type_.lanes):
+            tokens.expect("," if lane else "(" if is_splat else "<")
+            vector = self._hoist(Instruction("", "insertelement", type_, (vector, self._typed(), splat(I32, lane))))
+        tokens.expect(")" if is_splat else ">")
+        if not is_splat:
+            return vector
+        return self._hoist(Instruction("", "shufflevector", type_, (vector, vector), indices=(0,) * type_.lanes))
 
     @staticmethod
     def _as_splat(shuffle: Instruction, inner: list[Instruction]) -> Const | None:
@@ -176,10 +235,12 @@ class BodyParser:
             allowed = GEP_FLAGS
         flags = parse_fast_math(tokens) or self._flags(allowed)
         predicate = tokens.next() if opcode and opcode.form is Shape.COMPARE else ""
+        if tokens.peek() == "inrange":
+            raise Unsupported("inrange")
         if nested:
             tokens.expect("(")
         if op == "getelementptr":
-            made = self._address(flags)
+            made = self.memory.address(flags)
         else:
             operands = [self._typed()]
             for _ in range(1, opcode.arity if opcode else _OPERAND_COUNTS.get(op, 1)):
@@ -192,9 +253,10 @@ class BodyParser:
 
     def _typed_result(self, made: Instruction) -> Instruction:
         op, first = made.op, made.type
-        if op == "bitcast" or (op in OPCODES and OPCODES[op].form is Shape.CAST):
+        if op in _CASTS or (op in OPCODES and OPCODES[op].form is Shape.CAST):
             self.tokens.expect("to")
-            return made._replace(type=parse_type(self.tokens))
+            # We let a pointer from an integer reach any object, so the two casts to an integer are alike.
+            return made._replace(op="ptrtoint" if op == "ptrtoaddr" else op, type=parse_type(self.tokens))
         if op == "shufflevector":
             mask = made.operands[2]
             if (
@@ -211,50 +273,6 @@ class BodyParser:
         if op == "select":
             return made._replace(type=made.operands[1].type)
         return made._replace(type=first.scalar) if op == "extractelement" else made
-
-    def _address(self, flags: tuple[str, ...]) -> Instruction:
-        """Several indices become a chain of single steps."""
-        tokens = self.tokens
-        levels = self._element_types()
-        tokens.expect(",")
-        made = Instruction("", "bitcast", PTR, (self._typed(),))
-        while tokens.peek() == "," and tokens.peek(1)[:1] != "!":
-            tokens.next()
-            if not levels:
-                raise tokens.error("too many indices for this type")
-            base = made.operands[0] if made.op == "bitcast" else self._hoist(made)
-            made = Instruction("", "getelementptr", PTR, (base, self._typed()), flags, element=levels.pop(0))
-        return made
-
-    def _element_types(self) -> list[Type]:
-        """What each index steps over."""
-        tokens = self.tokens
-        if tokens.accept("["):
-            length = tokens.number()
-            tokens.expect("x")
-            inner = self._element_types()
-            tokens.expect("]")
-            return [Type("bytes", max(length, 0) * inner[0].total_bits), *inner]
-        type_ = parse_type(tokens)
-        size = type_.total_bits
-        if type_.kind not in ("int", "float") or type_.bits % 8 or size & (size - 1):
-            raise Unsupported("getelementptr over pointers, or over a type with padding")
-        return [type_, type_.scalar] if type_.lanes else [type_]
-
-    def _access(self) -> Instruction:
-        tokens = self.tokens
-        op = tokens.next()
-        if tokens.peek() in ("volatile", "atomic"):
-            raise Unsupported(f"{tokens.peek()} {op}")
-        type_ = parse_type(tokens)
-        stored = (self.value(type_),) if op == "store" else ()
-        tokens.expect(",")
-        operands = (*stored, self._typed())
-        align = self.surroundings.layout.alignment(type_)
-        if tokens.peek(1) == "align":
-            tokens.expect(",", "align")
-            align = attributes.parse_alignment(tokens)
-        return Instruction("", op, VOID if stored else type_, operands, attributes=Attributes(align=align))
 
     def _label(self) -> str:
         if self.tokens.peek()[:1] != "%":
@@ -312,10 +330,10 @@ class BodyParser:
                 resume, tokens.position = tokens.position, self.surroundings.metadata.get(node, start)
                 attached = attached._replace(range_metadata=attributes.parse_range_metadata(tokens))
                 tokens.position = resume
-            elif kind == "!noundef":
-                attached = attached._replace(words=("noundef",))
+            elif kind in ("!noundef", "!nonnull"):
+                attached = attached._replace(words=tuple(sorted({*attached.words, kind[1:]})))
             elif kind in attributes.ALIASING_METADATA:
-                self.alias_tags.add(node)
+                self._alias_tags.add((kind, node))
             elif kind not in attributes.HARMLESS_METADATA:
                 raise Unsupported(f"the metadata {kind}")
         return instruction if attached is instruction.attributes else instruction._replace(attributes=attached)

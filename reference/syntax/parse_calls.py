@@ -1,25 +1,41 @@
-"""Parse calls: of intrinsics, and of declared `void` functions."""
+"""Parse calls: of intrinsics, and of declared functions."""
 
 import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from reference.errors import Unsupported
+from reference.ir.accesses import (
+    BULK,
+    LIFETIMES,
+    MEMORY_INTRINSICS,
+    VECTOR_ACCESSES,
+    WITH_ALIGNMENT_OPERAND,
+    pointer_place,
+)
+from reference.ir.data_layout import DataLayout
 from reference.ir.function import PLAIN, Attributes, Instruction
 from reference.ir.intrinsics import INTRINSICS
-from reference.ir.opcodes import OPCODES
-from reference.ir.types import I1, VOID, Type
+from reference.ir.opcodes import CALL_PROMISES, DEINTERLEAVE, OPCODES
+from reference.ir.types import I1, Type
 from reference.ir.values import Const, Operand
 from reference.syntax.floats import parse_fast_math
 from reference.syntax.intrinsic_names import OPS_BY_SPELLING, without_types
-from reference.syntax.parse_attributes import at_function_attribute, parse_function_attribute, parse_value_attributes
+from reference.syntax.library_functions import is_library_function
+from reference.syntax.parse_aggregates import AggregateParser, leaves
+from reference.syntax.parse_attributes import (
+    at_function_attribute,
+    parse_function_attribute,
+    parse_value_attributes,
+    restricts_memory,
+)
 from reference.syntax.parse_values import parse_type
 from reference.syntax.tokens import Tokens, name_of
 
 CALL_PREFIXES = ("call", "tail", "musttail", "notail")
 _CONVENTION = re.compile(r"\w*cc|cc\d+")
-# A callee with one of these may be dropped, moved or never come back.
-_UNMODELLED_ON_CALLEES = {"readnone", "readonly", "writeonly", "noreturn"}
+_DEINTERLEAVE = re.compile(r"llvm\.(experimental\.)?vector\.deinterleave[2-8]\.")
+_WITHOUT_EFFECT = ("llvm.dbg.", "llvm.experimental.noalias.scope.decl")
 
 
 class Declaration(NamedTuple):
@@ -28,15 +44,17 @@ class Declaration(NamedTuple):
     params: tuple[Attributes, ...] = ()
     words: tuple[str, ...] = ()
     refusal: str = ""
+    result: Attributes = PLAIN
 
 
 Declarations = dict[str, Declaration]
 
 
 def parse_call(
-    tokens: Tokens, groups: Mapping[str, int], declarations: Declarations, value: Callable[[Type], Operand]
-) -> Instruction | None:
-    """Returns None for a debug intrinsic, which has no effect."""
+    types: AggregateParser, groups: Mapping[str, int], declarations: Declarations, value: Callable[[Type], Operand]
+) -> Instruction | list[Instruction] | None:
+    """Returns None for an intrinsic that has no effect, and an instruction for each member of a struct result."""
+    tokens = types.tokens
     start = tokens.position
     if tokens.next() != "call":
         tokens.expect("call")
@@ -44,6 +62,8 @@ def parse_call(
     if _CONVENTION.fullmatch(tokens.peek()):
         tokens.next()
     result_attributes = parse_value_attributes(tokens)
+    if tokens.peek() == "{" and _is_deinterleave(tokens):
+        return _deinterleave(types, groups, value)
     result = parse_type(tokens)
     if tokens.peek() == "(" and "..." in tokens.skip_group():
         raise Unsupported("calls with variable arguments")
@@ -52,8 +72,8 @@ def parse_call(
             raise Unsupported("indirect calls and inline assembly")
         raise tokens.unexpected("a function's name")
     callee = name_of(tokens.next())
-    debug = callee.startswith("llvm.dbg.")
-    op = "" if debug else _opcode(callee, result)
+    debug = callee.startswith(_WITHOUT_EFFECT)
+    op = "" if debug else _opcode(callee)
     operands: list[Operand] = []
     given: list[Attributes] = []
     predicate = ""
@@ -81,10 +101,16 @@ def parse_call(
     if op == "call":
         if callee not in declarations:
             raise tokens.error(f"@{callee} is not declared", start)
-        given = _external(callee, declarations[callee], given, words)
-        made = made._replace(callee=callee)
+        declared = declarations[callee]
+        given = _external(callee, declared, given, words)
+        promises = (word for word in CALL_PROMISES if word in (*words, *declared.words))
+        attributes = _merged(result_attributes, declared.result)
+        made = made._replace(callee=callee, flags=(*fast_math, *promises), attributes=attributes)
     elif "noreturn" in words:
         raise Unsupported("the attribute noreturn on an intrinsic")
+    elif op in MEMORY_INTRINSICS:
+        made = _memory_intrinsic(made, given, types.layout)
+        operands = list(made.operands)
     elif op in OPCODES and (flag := OPCODES[op].immediate_flag):
         last = operands.pop() if operands else None
         if not isinstance(last, Const) or last.type != I1 or not last.defined:
@@ -96,13 +122,67 @@ def parse_call(
     return made._replace(operand_attributes=tuple(given)) if any(x != PLAIN for x in given) else made
 
 
-def _opcode(callee: str, result: Type) -> str:
+def _is_deinterleave(tokens: Tokens) -> bool:
+    start = tokens.position
+    tokens.skip_group()
+    callee, tokens.position = tokens.peek(), start
+    return bool(_DEINTERLEAVE.match(callee, 1))
+
+
+def _deinterleave(
+    types: AggregateParser, groups: Mapping[str, int], value: Callable[[Type], Operand]
+) -> list[Instruction]:
+    tokens = types.tokens
+    parts = [type_ for _, type_ in leaves(types.parse())]
+    tokens.next()
+    tokens.expect("(")
+    type_ = parse_type(tokens)
+    if parse_value_attributes(tokens) != PLAIN:
+        raise Unsupported("an attribute on the operand of a deinterleave")
+    whole = value(type_)
+    tokens.expect(")")
+    while at_function_attribute(tokens):
+        parse_function_attribute(tokens, groups)
+    return [Instruction("", DEINTERLEAVE, part, (whole,), indices=(place,)) for place, part in enumerate(parts)]
+
+
+def _memory_intrinsic(made: Instruction, given: list[Attributes], layout: DataLayout) -> Instruction:
+    """Takes out the immediate operands, and their entries in `given`. An alignment becomes the pointer's attribute."""
+    op, operands = made.op, list(made.operands)
+
+    def immediate(place: int) -> int:
+        operand = operands.pop(place)
+        del given[place]
+        if not isinstance(operand, Const) or not operand.defined:
+            raise Unsupported(f"llvm.{op} with an operand that should be a constant")
+        return operand.lanes[0]
+
+    if op in BULK and len(operands) == 4 and immediate(3):
+        raise Unsupported(f"volatile {op}")
+    if op in LIFETIMES and len(operands) == 2:
+        immediate(0)
+    if op in VECTOR_ACCESSES and len(operands) >= len(VECTOR_ACCESSES[op]):
+        place = pointer_place(op)
+        align, moved = given[place].align, made.access_type
+        if op in WITH_ALIGNMENT_OPERAND and len(operands) > len(VECTOR_ACCESSES[op]):
+            align = max(align, immediate(place + 1) or layout.alignment(moved.scalar))
+        elif op.startswith("vp.") and not align:
+            align = layout.alignment(moved if op in ("vp.load", "vp.store") else moved.scalar)
+        if align & (align - 1):
+            raise Unsupported("an alignment that is no power of two")
+        given[place] = given[place]._replace(align=align or 1)
+    return made._replace(operands=tuple(operands), flags=())
+
+
+def _opcode(callee: str) -> str:
     if not callee.startswith("llvm."):
-        if result != VOID:
-            raise Unsupported(f"a call to @{callee}, which returns a value")
+        if is_library_function(callee):
+            raise Unsupported(f"a call to @{callee}, which LLVM may know from the C library")
         return "call"
     op = without_types(callee).removeprefix("llvm.").removeprefix("experimental.")
     op = OPS_BY_SPELLING.get(op, op)
+    if op.removesuffix(".inline") in MEMORY_INTRINSICS:
+        return op.removesuffix(".inline")
     if op not in ("assume", "vscale") and op not in INTRINSICS and not (op in OPCODES and OPCODES[op].intrinsic):
         raise Unsupported(f"the intrinsic @{callee}")
     return op
@@ -112,17 +192,26 @@ def _external(callee: str, declared: Declaration, given: list[Attributes], words
     """Merges the attributes on the declaration's parameters into those on the call's arguments."""
     if declared.refusal:
         raise Unsupported(f"a call to @{callee}, {declared.refusal}")
-    if refused := _UNMODELLED_ON_CALLEES.intersection((*declared.words, *words)):
-        raise Unsupported(f"a call to @{callee}, which is {min(refused)}")
-    if len(declared.params) != len(given) or any(
-        a.range and b.range for a, b in zip(declared.params, given, strict=True)
-    ):
+    if any(map(restricts_memory, (*declared.words, *words))):
+        # Such a call may be dropped, moved or merged with another.
+        raise Unsupported(f"a call to @{callee}, which has restricted memory effects")
+    if any("returned" in each.words or each.initializes for each in (*given, *declared.params)):
+        raise Unsupported(f"a call to @{callee}, which returns or initializes an argument")
+    if len(declared.params) != len(given):
         raise Unsupported(f"a call to @{callee} that differs from its declaration")
-    return [
-        here._replace(
-            words=tuple(sorted({*here.words, *there.words})),
-            range=here.range or there.range,
-            nofpclass=here.nofpclass | there.nofpclass,
-        )
-        for here, there in zip(given, declared.params, strict=True)
-    ]
+    return list(map(_merged, given, declared.params))
+
+
+def _merged(here: Attributes, there: Attributes) -> Attributes:
+    if there == PLAIN:
+        return here
+    if here.range and there.range and here.range != there.range:
+        raise Unsupported("a call with another range than its declaration")
+    return here._replace(
+        words=tuple(sorted({*here.words, *there.words})),
+        range=here.range or there.range,
+        nofpclass=here.nofpclass | there.nofpclass,
+        align=max(here.align, there.align),
+        dereferenceable=max(here.dereferenceable, there.dereferenceable),
+        dereferenceable_or_null=max(here.dereferenceable_or_null, there.dereferenceable_or_null),
+    )

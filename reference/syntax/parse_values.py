@@ -35,7 +35,7 @@ def parse_type(tokens: Tokens) -> Type:
     token = tokens.peek()
     if not starts_type(token):
         raise tokens.unexpected("a type")
-    if _ends_in_star(tokens):
+    if passes_typed_pointer(tokens):
         return PTR
     if token == "<" and tokens.peek(1) != "{":
         return _vector(tokens)
@@ -53,7 +53,7 @@ def parse_type(tokens: Tokens) -> Type:
     return integer(int(tokens.next()[1:]))
 
 
-def _ends_in_star(tokens: Tokens) -> bool:
+def passes_typed_pointer(tokens: Tokens) -> bool:
     """Passes a typed pointer, whatever it points to."""
     if not tokens.has_stars:
         return False
@@ -76,12 +76,12 @@ def _vector(tokens: Tokens) -> Type:
         tokens.expect("x")
     lanes = tokens.number()
     tokens.expect("x")
-    if lanes < 1 or tokens.peek() in ("<", "[", "{", "void"):
-        raise tokens.error("a vector needs at least one lane, of a scalar type")
-    lane = parse_type(tokens)
+    start = tokens.position
+    is_pointer = passes_typed_pointer(tokens)
+    if lanes < 1 or (not is_pointer and tokens.peek() in ("<", "[", "{", "void")):
+        raise tokens.error("a vector needs at least one lane, of a scalar type", start)
+    lane = PTR if is_pointer else parse_type(tokens)
     tokens.expect(">")
-    if lane.kind == "ptr":
-        raise Unsupported("vectors of pointers")
     if lanes > MAX_LANES:
         raise Unsupported(f"vectors of more than {MAX_LANES} lanes")
     return lane._replace(lanes=lanes, scalable=scalable)
@@ -97,12 +97,16 @@ def _pair(tokens: Tokens) -> Type:
 
 def parse_constant(tokens: Tokens, type_: Type) -> Const:
     token = tokens.peek()
-    if type_.kind not in ("int", "float"):
+    if type_.kind not in ("int", "float", "ptr"):
         if type_.kind == "void":
             raise tokens.error("there is no value of type void")
-        raise Unsupported("a constant or global pointer" if type_.kind == "ptr" else "constant structs")
+        raise Unsupported("constant structs")
     if token in _FILLERS:
         return filled(type_, _FILLERS[tokens.next()])
+    if type_ == PTR:
+        if not tokens.accept("null"):
+            raise Unsupported(f"the pointer {token} in a constant")
+        return Const(PTR, (0,))
     if not type_.lanes:
         return Const(type_, (_float(tokens, type_) if type_.kind == "float" else _integer(tokens, type_),))
     start = tokens.position
@@ -123,7 +127,7 @@ def parse_constant(tokens: Tokens, type_: Type) -> Const:
 
 
 def _lane(tokens: Tokens, type_: Type) -> int:
-    if not tokens.accept(format_type(type_)):
+    if not tokens.accept(format_type(type_)) and not (type_ == PTR and passes_typed_pointer(tokens)):
         raise tokens.unexpected(f"a lane of type {format_type(type_)}")
     if tokens.peek(1) == "(" or tokens.peek(2) == "(":
         raise Unsupported("a constant expression in one lane of a vector")

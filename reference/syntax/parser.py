@@ -4,23 +4,25 @@ import re
 from dataclasses import dataclass, field
 
 from reference.errors import Unsupported
+from reference.ir.accesses import WRITERS
 from reference.ir.data_layout import DataLayout
-from reference.ir.extents import extents
 from reference.ir.function import ALIAS_METADATA, Function, Param
-from reference.ir.retyping import at_vscale
-from reference.ir.types import VOID, format_type
-from reference.ir.validate import first_problem
-from reference.ir.values import UNDEF, Const, Input
+from reference.ir.types import VOID
+from reference.ir.validate import first_problem, require_modelled_memory
+from reference.ir.values import Input
+from reference.syntax.parse_aggregates import AggregateParser
 from reference.syntax.parse_attributes import (
     FLOAT_MODE,
     VSCALE_RANGE,
     at_function_attribute,
     parse_function_attribute,
     parse_value_attributes,
+    restricts_memory,
 )
 from reference.syntax.parse_body import BodyParser, Surroundings
 from reference.syntax.parse_calls import Declaration
-from reference.syntax.parse_values import parse_constant, parse_type
+from reference.syntax.parse_inputs import InputParser
+from reference.syntax.parse_values import parse_type
 from reference.syntax.tokens import END, Tokens, name_of
 
 _LINKAGE = re.compile(
@@ -68,6 +70,7 @@ class ModuleParser:
         while self.tokens.peek() != END:
             self._skim()
         self.surroundings.layout = DataLayout.of(self._layout, self.module.triple)
+        self._types = AggregateParser(self.tokens, self.surroundings.metadata, self.surroundings.layout)
         for name, start in self._declared:
             self._declaration(name, start)
         for name, (start, _) in self.spans.items():
@@ -167,11 +170,12 @@ class ModuleParser:
         tokens.position = start + 1
         if not name.startswith("llvm."):
             try:
-                params = tuple(param.attributes for param in self._header(name).params)
+                header = self._header(name)
+                params = tuple(param.attributes for param in header.params)
                 words: list[str] = []
                 while at_function_attribute(tokens):
                     words += parse_function_attribute(tokens, self.surroundings.groups)
-                declaration = Declaration(params, tuple(words))
+                declaration = Declaration(params, tuple(words), result=header.result_attributes)
             except Unsupported as error:
                 declaration = Declaration(refusal=f"whose declaration uses {error}")
         self.surroundings.declarations.setdefault(name, declaration)
@@ -185,12 +189,14 @@ class ModuleParser:
                 words += parse_function_attribute(tokens, self.surroundings.groups)
             elif tokens.next() == "!":
                 tokens.skip_group()
-        body = BodyParser(tokens, self.surroundings, _next_number(list(header.params)))
+        body = BodyParser(self._types, self.surroundings, _next_number(list(header.params)))
         function = header._replace(blocks=body.blocks(), layout=self.surroundings.layout)
         if problem := first_problem(function):
             raise tokens.error(problem[1], body.places[id(problem[0])])
+        if not function.has_pointers:
+            words = [word for word in words if word[0] != "!"]
         self._refuse_unmodelled(function, words)
-        if len(body.alias_tags) > 1 and any(each.op == "store" for each in function.instructions()):
+        if body.has_alias_metadata and any(each.op in WRITERS or each.op == "call" for each in function.instructions()):
             words.append(ALIAS_METADATA)
         kept = dict.fromkeys(word for word in words if word not in (FLOAT_MODE, VSCALE_RANGE))
         return function._replace(attributes=tuple(kept))
@@ -200,12 +206,9 @@ class ModuleParser:
             raise Unsupported(FLOAT_MODE)
         if VSCALE_RANGE in words and function.scalable:
             raise Unsupported(VSCALE_RANGE)
-        for each in function.instructions():
-            if each.op == "getelementptr" and each.operands[1].type.bits > function.layout.pointer_bits < 64:
-                raise Unsupported("a 64-bit index in a layout with narrower pointers")
-            if each.op == "call" and {"readnone", "readonly", "writeonly"}.intersection(words):
-                raise Unsupported("a call in a function with restricted memory effects")
-        extents(function)
+        if any(map(restricts_memory, words)) and any(each.op == "call" for each in function.instructions()):
+            raise Unsupported("a call in a function with restricted memory effects")
+        require_modelled_memory(function)
 
 
 def _next_number(params: list[Param]) -> int:
@@ -214,42 +217,4 @@ def _next_number(params: list[Param]) -> int:
 
 def parse_input(text: str, function: Function) -> Input:
     """Arguments as in `i8 3, ptr to i32 7`, after `vscale 2, ` for scalable vectors."""
-    tokens = Tokens(text)
-    vscale = int(function.scalable)
-    if vscale and tokens.accept("vscale"):
-        vscale = tokens.number()
-        if vscale not in (1, 2, 4):
-            raise tokens.error("vscale must be 1, 2 or 4")
-        tokens.accept(",")
-    values: list[Const] = []
-    aliased: list[int] = []
-    for position, param in enumerate(at_vscale(function, vscale).params):
-        if position:
-            tokens.expect(",")
-        pointer = param.type.kind == "ptr"
-        if pointer and tokens.peek(1) == "as":
-            tokens.expect("ptr", "as", "argument")
-            other = tokens.number()
-            if not 0 <= other < position or function.params[other].type != param.type:
-                raise tokens.error(f"argument {other} is no earlier pointer")
-            if not aliased:
-                aliased.append(other)
-            aliased.append(position)
-            values.append(values[other])
-            continue
-        if pointer:
-            tokens.expect("ptr", "to")
-        start = tokens.position
-        try:
-            type_ = parse_type(tokens)
-            values.append(parse_constant(tokens, type_))
-        except Unsupported as error:
-            raise tokens.error(f"unsupported: {error}", start) from None
-        if type_.bits % 8 or type_.scalable if pointer else type_ != param.type:
-            wanted = "whole bytes" if pointer else format_type(param.type)
-            raise tokens.error(f"%{param.name} takes {wanted}, not {format_type(type_)}", start)
-        if UNDEF in values[-1].lanes:
-            raise tokens.error("an argument may be poison, but not undef", start)
-    if tokens.peek() != END:
-        raise tokens.error(f"@{function.name} takes {len(function.params)} arguments, and more are given")
-    return Input(tuple(values), vscale, tuple(aliased))
+    return InputParser(text, function).input()

@@ -3,15 +3,24 @@
 from collections.abc import Iterable
 from itertools import count
 
-from reference.ir.function import ALIAS_METADATA, PLAIN, UNUSED_LANE, Attributes, Function, Instruction
+from reference.ir.accesses import (
+    BULK,
+    LIFETIMES,
+    MEMORY_INTRINSICS,
+    POINTER_CASTS,
+    VECTOR_ACCESSES,
+    WITH_ALIGNMENT_OPERAND,
+    pointer_place,
+)
+from reference.ir.function import PLAIN, UNUSED_LANE, Attributes, Function, Global, Instruction
 from reference.ir.intrinsics import INTRINSICS
-from reference.ir.opcodes import FAST_MATH, OPCODES, Shape
+from reference.ir.opcodes import CALL_PROMISES, DEINTERLEAVE, FAST_MATH, OPCODES, Shape
 from reference.ir.types import I8, Type, format_type, unpadded
 from reference.ir.values import POISON, UNDEF, Const, Operand, Ref, signed
-from reference.syntax.constants import format_lane, format_lanes
+from reference.syntax.constants import format_global, format_lane, format_lanes
 from reference.syntax.dialect import LATEST, POISON_MASKS, Dialect
 from reference.syntax.floats import format_classes
-from reference.syntax.intrinsic_names import intrinsic_name
+from reference.syntax.intrinsic_names import deinterleave_name, intrinsic_name, memory_intrinsic
 
 _ABI_WORDS = ("zeroext", "signext")
 
@@ -41,23 +50,27 @@ class Printer:
         self._typed_pointers = "opaque pointers" not in dialect
         self._numbers: dict[str, str] = {}
         self._pointees: dict[str, Type] = {}
+        self._addresses: dict[str, str] = {}
+        self._taken: set[str] = set()
         self._lines: list[str] = []
         self._casts = count()
 
     def function(self, function: Function, linkage: str = "") -> str:
         self._numbers = _renumbered(function)
+        self._addresses = {each.name: self._global(each.variable) for each in function.instructions() if each.variable}
         self._pointees = _pointees(function) if self._typed_pointers else {}
+        self._taken = {each.name for each in function.instructions() if each.name.startswith("typed.")}
         self._casts = count()
         params = ", ".join(
             f"{self._type(p.ref)}{_attributes(p.attributes, p.type)} {self._local(p.name)}" for p in function.params
         )
-        result = f"{_attributes(function.result_attributes, function.result)} {format_type(function.result)}"
-        words = "".join(f" {word}" for word in function.attributes if word != ALIAS_METADATA)
+        result = f"{_attributes(function.result_attributes, function.result)} {self._spell(function.result)}"
+        words = "".join(f" {word}" for word in function.attributes if word[0] != "!")
         self._lines = [f"define{linkage}{result} @{function.name}({params}){words} {{"]
         for block in function.blocks:
             if len(function.blocks) > 1 or not (block.label.isdigit() or block.label == "entry"):
                 self._lines.append(f"{self._local(block.label)[1:]}:")
-            for instruction in block.instructions:
+            for instruction in (each for each in block.instructions if not each.variable):
                 text = self.instruction(instruction)
                 self._lines.append(f"  {self._local(instruction.name)} = {text}" if instruction.name else f"  {text}")
         return "\n".join(self._lines) + "\n}\n"
@@ -66,12 +79,18 @@ class Printer:
         op, operands, opcode = each.op, each.operands, OPCODES.get(each.op)
         if op in ("call", "assume", "vscale") or op in INTRINSICS or (opcode and opcode.intrinsic):
             return self._call(each)
+        if op in MEMORY_INTRINSICS:
+            return self._memory_call(each)
+        if op == DEINTERLEAVE:
+            return self._deinterleave(each)
+        if each.variable:
+            return self._global(each.variable)
         head = " ".join((op, *each.flags, each.predicate)).rstrip()
-        if op == "bitcast" or (opcode and opcode.form is Shape.CAST):
+        if op == "bitcast" or op in POINTER_CASTS or (opcode and opcode.form is Shape.CAST):
             return f"{head} {self._typed(operands[0])} to {self._type(each.ref)}"
         if opcode:
             return f"{head} {self._type(operands[0])} {', '.join(map(self._value, operands))}"
-        if op in ("load", "store", "getelementptr"):
+        if op in ("load", "store", "getelementptr", "alloca"):
             return self._memory(each, head)
         if op in ("br", "switch", "phi"):
             return self._control(each)
@@ -96,50 +115,100 @@ class Printer:
         return f"switch {first} [ {' '.join(cases)} ]"
 
     def _memory(self, each: Instruction, head: str) -> str:
+        if each.op == "alloca":
+            element = unpadded(each.element)
+            return self._cast_back(each, f"alloca {self._spell(element)}, align {each.attributes.align}", element)
         if each.op == "getelementptr":
-            each = each._replace(element=unpadded(each.element))
-            pointer = self._pointer(each.operands[0], each.element)
-            text = f"{head} {format_type(each.element)}, {pointer}, {self._typed(each.operands[1])}"
-            return self._cast_back(each, text)
-        moved = format_type(each.type) if each.op == "load" else self._typed(each.operands[0])
+            element = unpadded(each.element)
+            pointer = self._pointer(each.operands[0], element)
+            text = f"{head} {self._spell(element)}, {pointer}, {self._typed(each.operands[1])}"
+            return self._cast_back(each, text, element)
+        moved = self._spell(each.type) if each.op == "load" else self._typed(each.operands[0])
         pointer = self._pointer(each.operands[-1], each.access_type)
-        noundef = ", !noundef !{}" if "noundef" in each.attributes.words else ""
-        return f"{head} {moved}, {pointer}, align {each.attributes.align}{_range_metadata(each)}{noundef}"
+        promises = "".join(f", !{word} !{{}}" for word in ("nonnull", "noundef") if word in each.attributes.words)
+        return f"{head} {moved}, {pointer}, align {each.attributes.align}{_range_metadata(each)}{promises}"
+
+    def _spell(self, type_: Type, pointee: Type = I8) -> str:
+        text = format_type(type_)
+        return text.replace("ptr", f"{self._spell(pointee)}*") if self._typed_pointers and type_.kind == "ptr" else text
+
+    def _cast(self, pointer: Operand, pointee: Type) -> str:
+        wanted = self._spell(pointer.type, pointee)
+        if self._type(pointer) == wanted:
+            return self._value(pointer)
+        return self._temporary(f"bitcast {self._typed(pointer)} to {wanted}")
 
     def _pointer(self, pointer: Operand, pointee: Type) -> str:
-        if not self._typed_pointers or self._type(pointer) == f"{format_type(pointee)}*":
-            return self._typed(pointer)
-        wanted = f"{format_type(pointee)}*"
-        return f"{wanted} {self._temporary(f'bitcast {self._typed(pointer)} to {wanted}')}"
+        return f"{self._spell(pointer.type, pointee)} {self._cast(pointer, pointee)}"
 
-    def _cast_back(self, each: Instruction, text: str) -> str:
-        made = f"{format_type(each.element)}*"
-        if not self._typed_pointers or self._type(each.ref) == made:
-            return text
-        return f"bitcast {made} {self._temporary(text)} to {self._type(each.ref)}"
+    def _cast_back(self, each: Instruction, text: str, pointee: Type) -> str:
+        made = self._spell(each.type, pointee)
+        return (
+            text
+            if self._type(each.ref) == made
+            else f"bitcast {made} {self._temporary(text)} to {self._type(each.ref)}"
+        )
+
+    def _global(self, variable: Global) -> str:
+        """Declares the global, and gives its address."""
+        self.declarations[variable.name] = format_global(variable)
+        if not self._typed_pointers:
+            return f"@{variable.name}"
+        return f"bitcast ([{variable.length} x {format_type(variable.element)}]* @{variable.name} to i8*)"
 
     def _temporary(self, text: str) -> str:
-        taken = self._pointees
+        taken = self._taken
         name = next(name for serial in self._casts if (name := f"typed.{serial}") not in taken)
         self._lines.append(f"  %{name} = {text}")
         return f"%{name}"
 
+    def _memory_call(self, each: Instruction) -> str:
+        """In the form that every release reads."""
+        name, pointee = memory_intrinsic(each, typed_pointers=self._typed_pointers)
+        types, arguments = [], []
+        for place, (operand, attributes) in enumerate(_with_attributes(each)):
+            is_address = each.op in VECTOR_ACCESSES and place == pointer_place(each.op)
+            has_alignment_operand = is_address and each.op in WITH_ALIGNMENT_OPERAND
+            shown = attributes._replace(align=0) if has_alignment_operand else attributes
+            types.append(self._spell(operand.type, pointee if is_address else I8))
+            value = self._cast(operand, pointee) if is_address else self._value(operand)
+            arguments.append(f"{types[-1]}{_attributes(shown, operand.type)} {value}")
+            if has_alignment_operand:
+                types.append("i32")
+                arguments.append(f"i32 {attributes.align or 1}")
+        if each.op in BULK:
+            types, arguments = [*types, "i1"], [*arguments, "i1 false"]
+        elif each.op in LIFETIMES:
+            types, arguments = ["i64", *types], ["i64 -1", *arguments]
+        return self._called(each, name, types, arguments)
+
+    def _deinterleave(self, each: Instruction) -> str:
+        whole = each.operands[0]
+        factor = whole.type.lanes // each.type.lanes
+        result = f"{{ {', '.join([self._spell(each.type)] * factor)} }}"
+        name = deinterleave_name(whole.type, factor, self.dialect)
+        self.declarations[name] = f"declare {result} @{name}({self._type(whole)})\n"
+        parts = self._temporary(f"call {result} @{name}({self._typed(whole)})")
+        return f"extractvalue {result} {parts}, {each.indices[0]}"
+
     def _call(self, each: Instruction) -> str:
-        name, result = each.callee or intrinsic_name(each, self.dialect), format_type(each.type)
-        given = list(zip(each.operands, each.operand_attributes or [PLAIN] * len(each.operands), strict=True))
-        types = [format_type(operand.type) + abi_words(attributes) for operand, attributes in given]
-        arguments = [f"{format_type(x.type)}{_attributes(a, x.type)} {self._value(x)}" for x, a in given]
+        name, given = each.callee or intrinsic_name(each, self.dialect), _with_attributes(each)
+        types = [self._spell(operand.type) + abi_words(attributes) for operand, attributes in given]
+        arguments = [f"{self._spell(x.type)}{_attributes(a, x.type)} {self._value(x)}" for x, a in given]
         if each.op in OPCODES and (flag := OPCODES[each.op].immediate_flag):
             types.append("i1")
             arguments.append(f"i1 {'true' if flag in each.flags else 'false'}")
         if each.predicate:
             types.insert(2, "metadata")
             arguments.insert(2, f'metadata !"{each.predicate}"')
+        return self._called(each, name, types, arguments)
+
+    def _called(self, each: Instruction, name: str, types: list[str], arguments: list[str]) -> str:
+        result = self._spell(each.type)
         self.declarations[name] = f"declare {result} @{name}({', '.join(types)})\n"
-        result_attributes = _attributes(each.attributes, each.type)
-        return (
-            f"call{_fast_math(each)}{result_attributes} {result} @{name}({', '.join(arguments)}){_range_metadata(each)}"
-        )
+        head = f"call{_fast_math(each)}{_attributes(each.attributes, each.type)} {result}"
+        promises = "".join(f" {flag}" for flag in each.flags if flag in CALL_PROMISES)
+        return f"{head} @{name}({', '.join(arguments)}){promises}{_range_metadata(each)}"
 
     def _mask(self, shuffle: Instruction) -> str:
         unused = POISON if POISON_MASKS in self.dialect else UNDEF
@@ -152,16 +221,23 @@ class Printer:
         return "%" + self._numbers.get(name, name)
 
     def _type(self, operand: Operand) -> str:
-        if self._typed_pointers and operand.type.kind == "ptr" and isinstance(operand, Ref):
-            return f"{format_type(self._pointees.get(operand.name, I8))}*"
-        return format_type(operand.type)
+        if not self._typed_pointers:
+            return format_type(operand.type)
+        return self._spell(operand.type, self._pointees.get(operand.name, I8) if isinstance(operand, Ref) else I8)
 
     def _typed(self, operand: Operand) -> str:
         return f"{self._type(operand)} {self._value(operand)}"
 
     def _value(self, operand: Operand) -> str:
         if isinstance(operand, Ref):
-            return self._local(operand.name)
+            return self._addresses.get(operand.name) or self._local(operand.name)
+        if operand.type.kind != "ptr":
+            return self._constant(operand)
+        # The only address that a constant can have is null.
+        text = self._constant(Const(operand.type, tuple(min(lane, 0) for lane in operand.lanes)))
+        return text.replace("ptr", "i8*") if self._typed_pointers else text
+
+    def _constant(self, operand: Const) -> str:
         type_, lane = operand.type, operand.splat
         if not type_.lanes or lane is None:
             return format_lanes(operand)
@@ -177,10 +253,14 @@ class Printer:
         return f"shufflevector ({vector} insertelement ({rest}, {scalar}, i32 0), {rest}, {mask} zeroinitializer)"
 
 
+def _with_attributes(call: Instruction) -> list[tuple[Operand, Attributes]]:
+    return list(zip(call.operands, call.operand_attributes or [PLAIN] * len(call.operands), strict=True))
+
+
 def _attributes(attributes: Attributes, type_: Type) -> str:
     if attributes is PLAIN:
         return ""
-    words = list(attributes.words)
+    words = [word for word in attributes.words if word[0] != "!"]
     if attributes.range:
         low, high = (signed(bound, type_.bits) for bound in attributes.range)
         words.append(f"range(i{type_.bits} {low}, {high})")
@@ -190,6 +270,8 @@ def _attributes(attributes: Attributes, type_: Type) -> str:
         words.append(f"align {attributes.align}")
     if attributes.dereferenceable:
         words.append(f"dereferenceable({attributes.dereferenceable})")
+    if attributes.dereferenceable_or_null:
+        words.append(f"dereferenceable_or_null({attributes.dereferenceable_or_null})")
     if attributes.initializes:
         words.append(f"initializes({', '.join(map(str, attributes.initializes))})")
     return "".join(f" {word}" for word in words)
@@ -211,14 +293,26 @@ def _renumbered(function: Function) -> dict[str, str]:
     for block in function.blocks:
         unprinted_entry = len(function.blocks) == 1 and block.label == "entry"
         names.append("00" if unprinted_entry else block.label)
-        names.extend(instruction.name for instruction in block.instructions)
+        names.extend(each.name for each in block.instructions if not each.variable)
     return {name: str(serial) for serial, name in enumerate(filter(str.isdigit, names))}
 
 
+def _is_plain(each: Instruction) -> bool:
+    pointers = [x for x in (*each.operands, each.ref) if x.type.kind == "ptr"]
+    if any(isinstance(x, Const) or x.type.lanes for x in pointers):
+        return False
+    if each.op in ("load", "store"):
+        return len(pointers) == 1
+    return not pointers or each.op in ("getelementptr", "bitcast", "phi", "select", "icmp", "freeze")
+
+
 def _pointees(function: Function) -> dict[str, Type]:
-    """A type for each pointer to point to. Pointers that meet in a phi, select or icmp share one."""
+    """A type for each pointer to point to. Pointers that meet in a phi, select or icmp share one.
+
+    In a function that does more than that with pointers, they all point to `i8`.
+    """
     pointees: dict[str, Type] = {}
-    if all(param.type.kind != "ptr" for param in function.params):
+    if all(param.type.kind != "ptr" for param in function.params) or not all(map(_is_plain, function.instructions())):
         return pointees
     groups: dict[str, list[str]] = {}
     for each in function.instructions():
@@ -228,7 +322,7 @@ def _pointees(function: Function) -> dict[str, Type]:
             groups.update(dict.fromkeys(merged, merged))
         elif each.op in ("load", "store", "getelementptr"):
             for name in pointers:
-                pointees.setdefault(name, each.element if each.op == "getelementptr" else each.access_type)
+                pointees.setdefault(name, unpadded(each.element) if each.op == "getelementptr" else each.access_type)
     for name, group in groups.items():
         pointees[name] = next((pointees[member] for member in group if member in pointees), I8)
     return pointees

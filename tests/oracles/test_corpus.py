@@ -55,6 +55,24 @@ def test_a_fault_of_a_machine_is_seen_with_no_input_given(path):
     assert verdict_of(path, header["bad"].split()[-1], with_input=False).kind == header["kind"]
 
 
+def needing_memory(line):
+    for path in corpus.files("known-bugs"):
+        header = corpus.headers(path)
+        needs = set(header.get("needs", "").split())
+        if needs and needs <= {"memory", "loops"} and header[line]:
+            yield pytest.param(path, header[line].split()[-1], id=path.stem)
+
+
+@pytest.mark.parametrize(("path", "release"), list(needing_memory("bad")))
+def test_a_fault_about_memory_or_loops_is_seen_with_no_input_given(path, release):
+    assert verdict_of(path, release, with_input=False).kind == "miscompile"
+
+
+@pytest.mark.parametrize(("path", "release"), list(needing_memory("good")))
+def test_and_a_good_release_gets_a_verdict_on_it(path, release):
+    assert verdict_of(path, release, with_input=False).kind in ("tested", "correct")
+
+
 def boundaries():
     for path in corpus.files("patterns"):
         header = corpus.headers(path)

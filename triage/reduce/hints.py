@@ -3,8 +3,10 @@
 from oracles.compiler.machine_form import on_machine
 from oracles.failure import Failure
 from oracles.targets.target import Tool
+from reference.ir.addresses import FIRST_GLOBAL, anchor, global_regions, region_of
 from reference.ir.function import Function
 from reference.ir.retyping import at_vscale
+from reference.ir.types import Type
 from reference.ir.values import POISON, Const, Input, Operand, Ref, filled
 from reference.refinement.counterexample import Trace
 from reference.refinement.judgement import Aspect
@@ -30,6 +32,8 @@ class Hints:
 
     def value_of(self, ref: Ref) -> Const | None:
         """The value that it had in the failing run. A crash has no run, so there any value will do."""
+        if ref.type.kind == "ptr":
+            return None  # An address is no constant.
         if not self._counterexample:
             return filled(ref.type, 0)
         value = self._values.get(ref.name)
@@ -49,13 +53,27 @@ class Hints:
     def input_for(self, candidate: Function) -> Input | None:
         if not self._counterexample:
             return None
-        if candidate.scalable or any(param.type.kind == "ptr" for param in candidate.params):
+        if candidate.scalable:
             return None  # The layout of its input need not be the one that failed.
         values = []
         for param in candidate.params:
             value = self._values.get(param.name) or filled(param.type, 0)
-            values.append(_defined(refitted(value, param.type, self.wrong_lane), self._counterexample.aspect))
-        return Input(tuple(values))
+            fitting = (
+                _address(value, param.type)
+                if param.type.kind == "ptr"
+                else refitted(value, param.type, self.wrong_lane)
+            )
+            values.append(_defined(fitting, self._counterexample.aspect))
+        failed, regions = self._counterexample.input, global_regions(candidate)
+        memory = [each for each in failed.memory if not each.name] if candidate.has_pointers else []
+        memory += [each._replace(address=anchor(regions[each.name])) for each in failed.memory if each.name in regions]
+        return Input(tuple(values), 0, tuple(memory), failed.callees)
+
+
+def _address(value: Const, type_: Type) -> Const:
+    """No caller can point to an alloca, and a global may have moved."""
+    lanes = value.lanes if value.type == type_ else (0,) * type_.count
+    return Const(type_, tuple(0 if region_of(lane) >= FIRST_GLOBAL else lane for lane in lanes))
 
 
 def _defined(value: Const, aspect: Aspect) -> Const:

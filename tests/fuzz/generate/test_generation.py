@@ -2,7 +2,6 @@ from itertools import product
 
 from fuzz.campaign.plan import DEFAULT_SHARES
 from fuzz.generate.cases import SWEEP_END, Recipe, generate
-from reference.ir.extents import extents
 from reference.ir.opcodes import OPCODES
 from reference.ir.types import integer
 from reference.ir.validate import first_problem
@@ -47,10 +46,10 @@ def test_mutate_stays_near_the_users_corpus(tmp_path):
     assert len({f.blocks for f in functions}) > 70
 
 
-def test_mutation_keeps_addresses_within_what_the_memory_model_follows():
+def test_mutation_varies_what_is_loaded():
     seed = straight("ptr %p", "%q = getelementptr i8, ptr %p, i64 1", "%r = load i8, ptr %q", "i8")
     mutants = [case.function for case in generate(Recipe(1, 0, 300, LATEST, ("mutate",), (seed,)))]
-    assert len({extent.type for mutant in mutants for extent in extents(mutant).values()}) > 3
+    assert len({each.type for mutant in mutants for each in mutant.instructions() if each.op == "load"}) > 3
 
 
 def test_a_known_fault_is_avoided():

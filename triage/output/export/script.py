@@ -94,8 +94,8 @@ def _constant_call(finding: Finding, setup: Setup) -> tuple[str, str]:
     if finding.input is None:
         return "", ""
     function = function_of(finding)
-    takes_pointers = any(param.type.kind == "ptr" for param in function.params)
-    if function.result == VOID or function.scalable or takes_pointers:
+    given = input_of(finding)
+    if function.result == VOID or function.has_pointers or (given and (given.vscale or given.callees)):
         return "", ""
     result = format_type(function.result)
     call = f"define {result} @result() {{ %r = call {result} @f({finding.input}) alwaysinline ret {result} %r }}"

@@ -1,0 +1,1 @@
+"""Memory for the inputs that run and for the proofs."""
