@@ -20,8 +20,6 @@ from reference.refinement.judgement import Kind
 
 # `opt` goes first, so that the back ends get its output. The oracles for missed folds come last.
 _ORDER = {Oracle.REFINEMENT: 0, Oracle.EXECUTION: 1}
-# In a campaign, Z3 chooses inputs for so many of a batch's cases that reach new blocks, and for a few of the others.
-_MOST_NEW_ON_EDGES, _ON_EDGES_ONE_IN = 8, 50
 
 
 class _Entry(NamedTuple):
@@ -109,14 +107,11 @@ def _through_opt(
 def _through_llc(setup: Setup, entries: Sequence[_Entry], options: Options, into: BatchVerdicts) -> None:
     earlier = len(setup.watch.firsts) if setup.watch else 0
     verdicts = list(examine(setup, [entry.function for entry in entries], options))
-    passed = [place for place, verdict in enumerate(verdicts) if verdict.kind is Kind.TESTED]
-    if not options.thorough:
-        # The watch saw the functions under the names that their places in the batch gave them.
-        new = {each.function.name for each in setup.watch.firsts[earlier:]} if setup.watch else set()
-        reaching = [place for place in passed if f"f{place}" in new]
-        passed = sorted({*reaching[:_MOST_NEW_ON_EDGES], *passed[_ON_EDGES_ONE_IN // 2 :: _ON_EDGES_ONE_IN]})
-    again = edge_inputs.examine(setup.unwatched, [entries[place].function for place in passed], options)
-    for place, verdict in zip(passed, again, strict=True):
+    passed = {place: entries[place].function for place, each in enumerate(verdicts) if each.kind is Kind.TESTED}
+    # The watch saw the functions under the names that their places in the batch gave them.
+    new = {each.function.name for each in setup.watch.firsts[earlier:]} if setup.watch else set()
+    reaching = {place for place in passed if f"f{place}" in new}
+    for place, verdict in edge_inputs.examine(setup.unwatched, passed, reaching, options):
         if verdict.is_fault or verdict.symptom.held_back:
             verdicts[place] = verdict
     for entry, verdict in zip(entries, verdicts, strict=True):
