@@ -105,7 +105,7 @@ class Cluster(NamedTuple):
 def recognise(
     failures: Sequence[Failure], known: Iterable[Known], *, not_in_baseline: bool = False
 ) -> list[int | None]:
-    """For each failure, the number of the finding that explains it, if one does. docs/triage.md has the rules.
+    """For each failure, the number of the finding that explains it, if one does. docs/architecture.md has the rules.
 
     Failures that are `not_in_baseline` are compared only with findings of which the same is true, and vice versa.
     """

@@ -20,8 +20,9 @@ _MOST_RECENT = 500
 
 
 @lru_cache(maxsize=8192)
-def _parsed(ir: str) -> Function:
-    return parse_module(ir).functions["f"]
+def _parsed(ir: str) -> Function | None:
+    """A reproducer that we cannot read only helps to recognise repeats, so it must not stop a run."""
+    return parse_module(ir).functions.get("f")
 
 
 def known(database: Database, versions: Sequence[str]) -> tuple[Known, ...]:
@@ -35,7 +36,7 @@ def known(database: Database, versions: Sequence[str]) -> tuple[Known, ...]:
 
 
 def _as_known(database: Database, finding: Finding) -> Known:
-    reproducers = tuple(map(_parsed, findings.reproducers(database, finding.id)))
+    reproducers = tuple(filter(None, map(_parsed, findings.reproducers(database, finding.id))))
     return Known.of(finding, reproducers, footprints.of(database, finding.id))
 
 

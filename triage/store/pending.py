@@ -3,7 +3,7 @@
 import json
 import socket
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import psutil
@@ -113,8 +113,9 @@ def _failure(record: dict[str, Any], verdict: Verdict) -> AnyFailure:
     baseline = releases.toolchain(record["baseline"]) if record["baseline"] else None
     target, oracle = target_named(record["target"]), Oracle(record["oracle"])
     setup = Setup(toolchain, target, tuple(record["flags"]), oracle, older, record["inject"])
-    if oracle is Oracle.WHOLE_MODULE:
-        return ModuleFailure(setup, record["ir"], verdict, record["pattern"], baseline)
-    function = parse_module(record["ir"]).functions["f"]
+    function = None if oracle is Oracle.WHOLE_MODULE else parse_module(record["ir"]).functions.get("f")
+    if not function:  # What we cannot read may still break the tool.
+        whole = replace(setup, oracle=Oracle.WHOLE_MODULE)
+        return ModuleFailure(whole, record["ir"], verdict, record["pattern"], baseline)
     given = parse_input(record["input"], function) if record["input"] else None
     return Failure(setup, function, verdict, pattern=record["pattern"], baseline=baseline, stored_input=given)
