@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from fuzz.campaign.catalogue.watchlist import Watchlist
+from fuzz.campaign.costly_cases import run_shared_out
 from fuzz.campaign.trial import BatchResult, Trial
 from fuzz.generate.cases import Recipe, generate
 from oracles.cpu_time import Stage, stage
@@ -49,5 +50,8 @@ class Batch(NamedTuple):
         trial = Trial(dict(self.watchlists), self.baseline)
         trial.count(cases)
         for setups in self.setups:
-            trial.run(setups, cases, self.options, reference=setups is self.setups[0])
+            if self.recipe.judged_once:
+                run_shared_out(trial, setups, cases, self.options)
+            else:
+                trial.run(setups, cases, self.options, reference=setups is self.setups[0])
         return trial.result(self.known)

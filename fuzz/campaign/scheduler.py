@@ -26,7 +26,7 @@ from triage.store.catalogue import SHRUNK, UNSHRUNK, Entry
 _GENERATORS_SHARE = 0.25
 # The shelves have the rest by these weights. InstCombine has most of the folds, and its cases are the cheapest.
 _INSTCOMBINE_WEIGHT, _OTHER_PASS_WEIGHT, _BACK_END_WEIGHT = 4, 0.5, 1
-_METHOD_WEIGHTS = {Method.IN_TURN: 6, Method.SCOUT: 2, Method.STACKED: 1.5, Method.MUTATE: 1}
+_METHOD_WEIGHTS = {Method.IN_TURN: 5, Method.WALK: 5, Method.SCOUT: 2, Method.STACKED: 0.5, Method.MUTATE: 1}
 # With a focus, the other entries get this much beside it, since a way into the focus may start from one of them.
 _OUTSIDE_THE_FOCUS = 0.2
 _MOST_CASES_A_TASK = 4000
@@ -115,6 +115,8 @@ class Scheduler:
             entries = shelf.next_in_turn(focused=arm.focused)
             if entries[0].stage == UNSHRUNK:
                 method = Method.SHRINK
+        elif method is Method.WALK:
+            entries = shelf.draw_walks(self._source, focused=arm.focused)
         elif shelf.has_parents(focused=arm.focused):
             entries = shelf.draw_parents(self._source, focused=arm.focused)
         else:
@@ -200,7 +202,7 @@ class Scheduler:
 def _methods_for(shelf: Shelf, *, focused: bool) -> Iterator[Method]:
     yield Method.SCOUT
     if shelf.has_parents(focused=focused):
-        yield from (Method.STACKED, Method.MUTATE)
+        yield from (Method.WALK, Method.STACKED, Method.MUTATE)
     if shelf.has_turns_left(focused=focused):
         yield Method.IN_TURN
 

@@ -25,7 +25,8 @@ Targets = Annotated[
     option(f"{', '.join(TARGETS)} or all. May be repeated. Default: {', '.join(DEFAULT_TARGETS)}.", metavar="TARGET"),
 ]
 Patterns = Annotated[
-    list[str] | None, option("A fold's name, random or mutate. May be repeated. Default: all.", metavar="NAME")
+    list[str] | None,
+    option("A fold's name, random, mutate, loops or chains. May be repeated. Default: all.", metavar="NAME"),
 ]
 Corpus = Annotated[
     list[Path] | None,

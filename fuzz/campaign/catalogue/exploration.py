@@ -7,17 +7,21 @@ from typing import NamedTuple
 
 from fuzz.campaign.batch import CPU_SECONDS_A_WATCHLIST
 from fuzz.campaign.catalogue.shrinking import compile_only, shrunk
+from fuzz.campaign.catalogue.walk import Walk, Walker
 from fuzz.campaign.catalogue.watchlist import Watchlist
+from fuzz.campaign.costly_cases import worth_judging
 from fuzz.campaign.feedback import avoided
 from fuzz.campaign.trial import BatchResult, Trial
+from fuzz.campaign.vectorizer_batches import patterns_for
 from fuzz.generate.avoidance import KnownFaults
 from fuzz.generate.cases import Case
 from fuzz.generate.choices import Choices, sampler
 from fuzz.generate.hazards.apply import FOR_BACK_ENDS, FOR_OPT, Hazards, in_turn, stacked
 from fuzz.generate.idioms import IDIOMS, lanes
+from fuzz.generate.loops import kernel_scouts
 from fuzz.generate.mutation import mutated
 from fuzz.generate.scouts import scouts
-from fuzz.generate.swarm import Palette, draw_swarm
+from fuzz.generate.swarm import Palette, Swarm, draw_swarm
 from oracles.cpu_time import Stage, stage
 from oracles.failure import Failure
 from oracles.llvm.coverage.watch import Sighting
@@ -48,6 +52,7 @@ class Method(StrEnum):
     SHRINK = "shrink"
     IN_TURN = "hazard"
     STACKED = "hazards"
+    WALK = "walk"
     MUTATE = "catalogue-mutate"
 
 
@@ -85,6 +90,8 @@ class Exploration(NamedTuple):
             with stage(Stage.SHRINKING):
                 smaller = shrunk(self.setup, [Sighting(function, entry.blocks) for entry, function in parents])
             families = [[each.function] for each in smaller]
+        elif self.method is Method.WALK and trial.watched(self.setup).watch:
+            families = self._walked(parents)
         else:
             with stage(Stage.GENERATION):
                 families = self._families(parents)
@@ -107,16 +114,28 @@ class Exploration(NamedTuple):
             return self._scouts()
         if self.method is Method.IN_TURN:
             return [in_turn(each, self._rounds[entry.stage - SHRUNK], self.dialect) for entry, each in parents]
-        if self.method is Method.STACKED:
+        if self.method in (Method.STACKED, Method.WALK):
             return self._drawn(functions, lambda choices, each: stacked(choices, each, self._rounds, self.dialect))
         if self.method is Method.MUTATE:
-            swarm = sampler(lambda choices: draw_swarm(choices, self.dialect, tuple(IDIOMS), "small"))(self.seed)
+            swarm = self._swarm()
             return self._drawn(
                 functions, lambda choices, each: mutated(choices, swarm, each, choices.one_of(1, 2, 2, 3), functions)
             )
         return [[function] for function in functions]
 
+    def _walked(self, parents: list[tuple[Entry, Function]]) -> list[list[Function]]:
+        """Each entry has the one block that its walk keeps to."""
+        walks = [Walk(int(entry.blocks[0]), [function]) for entry, function in parents if len(entry.blocks)]
+        walker = Walker(self.setup, self._rounds, self._swarm(), KnownFaults(tuple(avoided(self.known))))
+        walker.take_steps(walks, self.seed)
+        return [walk.worth_judging for walk in walks]
+
+    def _swarm(self) -> Swarm:
+        return sampler(lambda choices: draw_swarm(choices, self.dialect, tuple(IDIOMS), "small"))(self.seed)
+
     def _scouts(self) -> list[list[Function]]:
+        if patterns := patterns_for(self.setup):
+            return [[function] for function in kernel_scouts(patterns[0], self.dialect, self.seed)]
         palettes: tuple[Palette, ...] = ("small",) if self.setup.tool is Tool.OPT else ("any", "scalar")
         idioms = tuple(IDIOMS)
         if self.setup.component.name in _ABOUT_LANES:
@@ -142,6 +161,8 @@ class Exploration(NamedTuple):
         is_new = self.method in (Method.REPLAY, Method.SHRINK)
         known_faults = KnownFaults(() if self.method is Method.REPLAY else tuple(avoided(self.known)))
         allowed = [each for number, each in enumerate(parent_of, 1) if known_faults.allow(each, number)]
+        if not is_new:
+            allowed = worth_judging(trial.watched(self.setup), allowed, self.seed)
         by_size = sorted(allowed[: self.most_cases], key=lambda each: each.size)
         failures: list[Failure] = []
         for start in range(0, len(by_size), _CASES_A_PROCESS):

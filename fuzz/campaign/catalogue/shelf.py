@@ -6,13 +6,16 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from fuzz.campaign.catalogue.watchlist import Harvest, Watchlist, rarity
 from fuzz.generate.hazards.apply import ROUNDS
-from oracles.llvm.coverage.addresses import among, union, without
+from oracles.llvm.coverage.addresses import among, shared, union, without
 from oracles.llvm.coverage.components import files_of
 from oracles.llvm.coverage.image import NO_BLOCKS, Addresses, Image
 from oracles.setup import Setup
 from oracles.targets.target import Tool
+from triage.group.spectra import changes_code
 from triage.store import catalogue
 from triage.store.catalogue import SHRUNK, UNSHRUNK, Build, Entry
 from triage.store.database import Database
@@ -20,6 +23,10 @@ from triage.store.database import Database
 _FINISHED = SHRUNK + ROUNDS
 # A task's entries have about this many instructions in all, which makes it last a second or two.
 _INSTRUCTIONS_A_TASK = {Tool.OPT: 120, Tool.LLC: 30}
+# A walk tries fewer forms than a round of hazards does, so its task has this many times the instructions.
+_ROOM_FOR_WALKS = 4
+# A fold that only picks one of its operands has no block that changes code, but most such entries fire no fold.
+_WORTH_WITHOUT_A_CHANGE, _WORTH_OF_AN_UNSHRUNK_WALK = 0.1, 0.3
 _MOST_PATHS = 3000
 _BLOCKS_OF_A_FOLD = 16
 _WORTH_OF_STAGES = (0.7, 1, 0.25, 0.1)
@@ -29,7 +36,8 @@ class Shelf:
     def __init__(self, database: Database, setup: Setup, image: Image, focus: Addresses, stored: list[Entry]) -> None:
         """`setup` is any one of those that test the component."""
         self.setup, self.name = setup, setup.component.name
-        self._database, self._focus = database, focus
+        self._database, self._image, self._focus = database, image, focus
+        self._room = _INSTRUCTIONS_A_TASK[setup.tool]
         self._build = Build(image.digest, setup.toolchain.version, setup.program)
         in_focus = {image.file(function) for function in set(image.functions_at(focus).tolist())}
         self._files = tuple(sorted({*files_of(image, setup.component), *in_focus}))
@@ -44,6 +52,8 @@ class Shelf:
         self._taken: set[Entry] = set()
         self._paths: dict[bytes, Entry] = {}
         self._paths_through: Counter[int] = Counter()
+        self._walks: Counter[Entry] = Counter()
+        self._changing: dict[Entry, Addresses] = {}
         for entry in stored:
             self._hold(entry)
         for entry in self._focused:
@@ -97,6 +107,8 @@ class Shelf:
                 catalogue.remove(self._database, entry)
                 self._entries.pop(entry, None)
                 self._focused.pop(entry, None)
+                self._changing.pop(entry, None)
+                self._walks.pop(entry, None)
             else:
                 entry.stage += 1
                 catalogue.save_stage(self._database, entry)
@@ -117,7 +129,7 @@ class Shelf:
         """Entries with the same flags, all to be shrunk or all due for a round of hazards."""
         waiting = sorted(self._waiting(focused=focused), key=self._worth, reverse=True)
         is_unshrunk = waiting[0].stage == UNSHRUNK
-        taken = self._for_one_task([entry for entry in waiting if (entry.stage == UNSHRUNK) == is_unshrunk])
+        taken = _for_one_task([entry for entry in waiting if (entry.stage == UNSHRUNK) == is_unshrunk], self._room)
         self._taken.update(taken)
         return taken
 
@@ -139,18 +151,53 @@ class Shelf:
         else:
             pool = list(self._entries)
             weights = [self._worth_as_parent(entry) for entry in pool]
-        flags = source.choices(pool, weights)[0].flags
-        weights = [weight if entry.flags == flags else 0 for entry, weight in zip(pool, weights, strict=True)]
-        return self._for_one_task(source.choices(pool, weights, k=_INSTRUCTIONS_A_TASK[self.setup.tool] // 2))
+        return _drawn(source, pool, weights, self._room)
+
+    def draw_walks(self, source: random.Random, *, focused: bool) -> list[Entry]:
+        """Entries with the same flags, each with only the block that its walk is to keep to."""
+        pool = [*self._focused, *self._paths.values()] if focused else list(self._entries)
+        weights = [self._worth_of_a_walk(entry) for entry in pool]
+        drawn = _drawn(source, pool, weights, self._room * _ROOM_FOR_WALKS)
+        self._walks.update(drawn)
+        return [replace(entry, blocks=self._block_for_a_walk(entry, source, focused=focused)) for entry in drawn]
+
+    def _changing_blocks(self, entry: Entry) -> Addresses:
+        if entry not in self._changing:
+            changing = [block for block in entry.blocks.tolist() if changes_code(self._image, block)]
+            self._changing[entry] = np.array(changing, np.uint32)
+        return self._changing[entry]
+
+    def _worth_of_a_walk(self, entry: Entry) -> float:
+        worth = 1 if len(self._changing_blocks(entry)) else _WORTH_WITHOUT_A_CHANGE
+        if entry.stage == UNSHRUNK:
+            worth *= _WORTH_OF_AN_UNSHRUNK_WALK
+        return worth / (1 + self._walks[entry]) / math.sqrt(max(self._shapes[entry.shape], 1))
+
+    def _block_for_a_walk(self, entry: Entry, source: random.Random, *, focused: bool) -> Addresses:
+        """It is empty for a user's seed, which owns no block."""
+        candidates = [self._changing_blocks(entry), entry.blocks]
+        if focused:
+            candidates = [*(shared(blocks, self._focus) for blocks in candidates), entry.blocks]
+        blocks = next((each for each in candidates if len(each)), NO_BLOCKS)
+        place = source.randrange(len(blocks) or 1)
+        return blocks[place : place + 1]
 
     def _worth_as_parent(self, entry: Entry) -> float:
         blocks = min(len(entry.blocks), _BLOCKS_OF_A_FOLD)
         return blocks / max(self._shapes[entry.shape], 1) * (0.1 if entry.stage == UNSHRUNK else 1)
 
-    def _for_one_task(self, entries: Sequence[Entry]) -> list[Entry]:
-        taken, room = [], _INSTRUCTIONS_A_TASK[self.setup.tool]
-        for entry in entries:
-            if entry.flags == entries[0].flags and room > 0:
-                taken.append(entry)
-                room -= entry.size
-        return taken
+
+def _drawn(source: random.Random, pool: Sequence[Entry], weights: Sequence[float], room: int) -> list[Entry]:
+    flags = source.choices(pool, weights)[0].flags
+    weights = [weight if entry.flags == flags else 0 for entry, weight in zip(pool, weights, strict=True)]
+    return _for_one_task(source.choices(pool, weights, k=room // 2), room)
+
+
+def _for_one_task(entries: Sequence[Entry], room: int) -> list[Entry]:
+    """The first entries that have the same flags, up to `room` instructions."""
+    taken = []
+    for entry in entries:
+        if entry.flags == entries[0].flags and room > 0:
+            taken.append(entry)
+            room -= entry.size
+    return taken
