@@ -1,7 +1,7 @@
 """For each known `opt` fault: does `--focus` on its first suspect find it again, from an empty corpus and catalogue?
 
 Usage: FOLDER SECONDS [NAME...]. The databases go to the folder, and each run gets at most this many seconds of CPU.
-A finding counts if it has the known fault's key operation, and that suspect among its own first three.
+A finding counts if it resembles the known fault, and has that suspect among its own first three.
 """
 
 import sqlite3
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import corpus
 from benchmarks.common import FAULTS, campaign_for_cpu, command, faults, print_table
-from benchmarks.rediscovery import KNOWN, candidates
+from benchmarks.rediscovery import KNOWN, candidates, resembles
 from triage.finding import Finding
 from triage.store import findings
 from triage.store.database import StoreError, opened
@@ -27,7 +27,7 @@ def first_suspect(name: str, release: str, database: Path) -> str:
 def found_again(name: str, suspect: str, database: Path) -> Finding | None:
     with suppress(StoreError, sqlite3.Error), opened(database) as opened_database:
         for finding in findings.select(opened_database, FAULTS):
-            if name in candidates(finding) and suspect in finding.suspects[:3]:
+            if name in candidates(finding) and suspect in finding.suspects[:3] and resembles(name, finding):
                 return finding
     return None
 
@@ -45,6 +45,6 @@ def row(name: str, folder: Path, seconds: float) -> tuple[object, ...]:
 
 
 if __name__ == "__main__":
-    names = sys.argv[3:] or [name for name, header in KNOWN.items() if header["target"] == "opt" and "key" in header]
+    names = sys.argv[3:] or [name for name, header in KNOWN.items() if header["target"] == "opt"]
     rows = (row(name, Path(sys.argv[1]), float(sys.argv[2])) for name in names)
     print_table(("known fault", "LLVM", "first suspect", "CPU seconds", "found as"), rows)

@@ -9,15 +9,27 @@ from pathlib import Path
 
 import corpus
 from benchmarks.common import FAULTS, bisect_once, print_table
+from oracles.oracle import Oracle
 from oracles.targets.table import TARGETS
 from reference.refinement.judgement import Kind
+from reference.syntax.parser import parse_module
 from triage import reproduce
 from triage.finding import Finding
 from triage.group.matching import families, family
+from triage.reduce.weight import has_undef
 from triage.store import findings
 from triage.store.database import opened
 
-KNOWN = {path.stem: corpus.headers(path) for path in corpus.files("known-bugs")}
+KNOWN = {path.stem: header for path in corpus.files("known-bugs") if "needs" not in (header := corpus.headers(path))}
+
+
+def resembles(name: str, finding: Finding) -> bool:
+    """The finding needs no `undef` that the known fault lacks, and they share half of their families of operations."""
+    theirs = parse_module((corpus.ROOT / "known-bugs" / f"{name}.ll").read_text(encoding="utf-8")).functions["f"]
+    ours = reproduce.function_of(finding)
+    if finding.needs_undef and not has_undef(theirs):
+        return False
+    return 2 * len(families(ours) & families(theirs)) >= len(families(ours) | families(theirs))
 
 
 def candidates(finding: Finding) -> list[str]:
@@ -30,6 +42,7 @@ def candidates(finding: Finding) -> list[str]:
         if header["target"] in targets
         and finding.llvm.partition(".")[0] in header["bad"].split()
         and (header["kind"] == Kind.MISCOMPILE) == (finding.kind is Kind.MISCOMPILE)
+        and finding.oracle is not Oracle.WHOLE_MODULE
         and family(header["key"]) in families(reproduce.function_of(finding))
     ]
 

@@ -37,11 +37,11 @@ def sort_out(failures: Sequence[Failure], found: Sequence[Known]) -> tuple[Count
 
 
 def _merged(failures: list[Failure], *, not_in_baseline: bool) -> list[Pending]:
-    """On one toolchain, failures count as one if they name the same cause, or come from one case on one target."""
+    """On one toolchain, failures count as one if they name the same cause, or come from one case in one component."""
     waiting: dict[object, Pending] = {}
     for failure in failures:
         setup, cluster = failure.setup, Cluster.of(failure, not_in_baseline=not_in_baseline)
-        cause = cluster.label if cluster.named else (setup.target.name, failure.case)
+        cause = cluster.label if cluster.named else (setup.target.name, setup.component.name, failure.case)
         key = (cause, setup.toolchain)
         if key in waiting:
             waiting[key].hits += 1

@@ -104,7 +104,9 @@ class Scheduler:
 
     def _chosen_task(self, known: tuple[Known, ...]) -> Batch | Exploration | None:
         most_cases = min(self._cases_left or _MOST_CASES_A_TASK, _MOST_CASES_A_TASK)
-        arm = self._shares.choose(self._usual_shares())
+        # A patch's own tests are the nearest cases to its faults, so they get their hazards first.
+        pinned = (_Arm(shelf, Method.IN_TURN, focused=True) for shelf in self._shelves if shelf.has_pinned_turns)
+        arm = next(pinned, None) or self._shares.choose(self._usual_shares())
         if not (arm.shelf and arm.method):
             # Another build's entries reach more for their cost than generated cases do.
             if self._borrowed and self._cases_left is None:

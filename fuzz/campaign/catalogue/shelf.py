@@ -49,6 +49,7 @@ class Shelf:
         # Each entry has the number of earlier ones of its shape.
         self._entries: dict[Entry, int] = {}
         self._focused: dict[Entry, int] = {}
+        self._pinned: list[Entry] = []
         self._taken: set[Entry] = set()
         self._paths: dict[bytes, Entry] = {}
         self._paths_through: Counter[int] = Counter()
@@ -77,6 +78,11 @@ class Shelf:
     def pin(self, entry: Entry) -> None:
         """Treat a user's function as part of the focus, whatever it reaches."""
         self._focused[entry] = 0
+        self._pinned.append(entry)
+
+    @property
+    def has_pinned_turns(self) -> bool:
+        return any(map(self._waits, self._pinned))
 
     def take_harvest(self, harvest: Harvest, stage: int = UNSHRUNK) -> int:
         """Call it within a transaction. It gives the number of blocks that are new, which another task may not be."""
@@ -116,8 +122,12 @@ class Shelf:
             self._store(entry)
 
     def _waiting(self, *, focused: bool) -> Iterable[Entry]:
-        pool = self._focused if focused else self._entries
-        return (entry for entry in pool if entry.stage < _FINISHED and entry not in self._taken)
+        if focused and self.has_pinned_turns:
+            return filter(self._waits, self._pinned)
+        return filter(self._waits, self._focused if focused else self._entries)
+
+    def _waits(self, entry: Entry) -> bool:
+        return entry.stage < _FINISHED and entry not in self._taken
 
     def has_turns_left(self, *, focused: bool) -> bool:
         return any(self._waiting(focused=focused))

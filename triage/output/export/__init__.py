@@ -26,8 +26,8 @@ def write_export(finding: Finding, folder: Path, *, force: bool = False) -> list
     function = None if finding.oracle is Oracle.WHOLE_MODULE else function_of(finding)
     in_c = c_reproducer_of(finding, setup)
     texts: Files = {
-        "report.md": draft(finding, function, commands, explanation_of(finding, setup), in_c),
         **lit_files(finding, setup, commands),
+        "report.md": draft(finding, function, commands, explanation_of(finding, setup), in_c),
         **script_files(finding, setup),
         **(c_files(finding, in_c) if in_c else {}),
     }
