@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from tests.support import run_json
-from triage.store import runs
+from triage.store import findings, known, runs
 from triage.store.database import StoreError, opened, transaction
 
 
@@ -24,6 +24,16 @@ def other(tmp_path):
 def test_a_file_of_no_bytes_is_a_new_database(tmp_path):
     (tmp_path / "findings.db").touch()
     assert run_json("triage", "list", "--db", tmp_path / "findings.db") == []
+
+
+def test_a_stored_function_that_we_cannot_read_stops_no_run(db):
+    unreadable = 'define i8 @f() {\n  %r = call i8 asm "", "=r"()\n  ret i8 %r\n}\n'
+    with opened(db) as database:
+        before = known.known(database, [])
+        with transaction(database):
+            findings.add_reproducer(database, before[0].id, unreadable)
+        assert unreadable in findings.reproducers(database, before[0].id)
+        assert known.known(database, []) == before
 
 
 def test_ctrl_c_ends_the_wait_for_a_lock(tmp_path, other):

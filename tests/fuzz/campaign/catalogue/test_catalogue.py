@@ -3,13 +3,20 @@ import sqlite3
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from fuzz.campaign.catalogue.exploration import Exploration, Method
 from fuzz.campaign.catalogue.shelves import Shelves
-from fuzz.campaign.catalogue.shrinking import shrunk
+from fuzz.campaign.catalogue.shrinking import compile_only, shrunk
+from fuzz.campaign.catalogue.walk import Walk, Walker
 from fuzz.campaign.plan import Plan
 from fuzz.campaign.shares import Shares
+from fuzz.generate.avoidance import KnownFaults
+from fuzz.generate.choices import sampler
+from fuzz.generate.hazards.apply import FOR_OPT
+from fuzz.generate.idioms import IDIOMS
+from fuzz.generate.swarm import draw_swarm
 from oracles import refinement
 from oracles.llvm.coverage.blocks import blocks_in
 from oracles.llvm.coverage.image import NO_BLOCKS, image_of
@@ -18,6 +25,7 @@ from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup
 from oracles.setup import QUICK
 from tests.support import run, run_json, straight, wrapper
+from triage.group.spectra import changes_code, reached_by_each
 from triage.store.catalogue import SHRUNK, Entry
 from triage.store.database import opened
 
@@ -60,6 +68,22 @@ def test_a_hazard_provokes_a_fold_that_its_parent_only_reaches(unstripped):
     assert not task.perform().tried.failures
     found = task._replace(method=Method.IN_TURN).perform().tried.failures
     assert found and {(each.failure.pattern, each.failure.verdict.kind) for each in found} == {("hazard", "miscompile")}
+
+
+def test_a_walk_keeps_to_the_forms_that_its_fold_matches(unstripped):
+    setup, image = correctness_setup(unstripped, "opt"), image_of(unstripped.opt)
+    parent = straight("i8 %a", "%x = shl i8 %a, 3", "%r = lshr i8 %x, 3", "i8")
+    idle = straight("i8 %a", "%x = shl i8 %a, 3", "%r = lshr i8 %x, %a", "i8")
+    watch = shift_watch(unstripped)
+    compile_only(replace(setup, watch=watch), [idle, parent])
+    block = next(each for each in watch.firsts[1].blocks.tolist() if changes_code(image, each))
+    walks = [Walk(block, [parent]) for _ in range(20)]
+    swarm = sampler(lambda choices: draw_swarm(choices, unstripped.dialect, tuple(IDIOMS), "small"))("swarm")
+    Walker(setup, FOR_OPT, swarm, KnownFaults(())).take_steps(walks, "seed")
+    forms = [form for walk in walks for form in walk.forms[1:]]
+    assert all(len(each) for each in reached_by_each(setup, forms, np.array([block], np.uint32)))
+    assert max(len(walk.forms) for walk in walks) > 4
+    assert any(form.result.lanes and form.result.bits != 8 for form in forms)
 
 
 @pytest.fixture(scope="module")
