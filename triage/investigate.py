@@ -39,7 +39,10 @@ from triage.reduce.weight import has_undef
 
 
 class Outcome(NamedTuple):
-    """An investigation ends in a `finding`, in the number of one that it is a `repeat` of, or in neither."""
+    """An investigation ends in a `finding`, in the number of one that it is a `repeat` of, or in neither.
+
+    With both, the finding is a better form of that one.
+    """
 
     finding: Finding | None = None
     repeat: int | None = None
@@ -71,7 +74,8 @@ def investigate(failure: AnyFailure, known: Sequence[Known] = (), *, in_full: bo
 
     # Two sightings of one fault reduce to the same function only under the same flags.
     failure = _compared_with(baseline, reduce_fully(with_plainest_flags(rough), avoided))
-    if repeat := _repeat_of(failure, known):
+    repeat = _repeat_of(failure, known)
+    if repeat and not _is_first_on_ordinary_types(failure.function, next(each for each in known if each.id == repeat)):
         return Outcome(repeat=repeat, reproducers=(tidy_names(rough.function),))
 
     failure = with_plainest_flags(failure)
@@ -99,7 +103,12 @@ def investigate(failure: AnyFailure, known: Sequence[Known] = (), *, in_full: bo
     if finding.culprit is Culprit.LLVM and not failure.baseline:
         new = Known.of(replace(finding, id=1), reproducers, (footprint,) if footprint else ())
         finding.known_as, finding.upstream = upstream.known_as(failure.setup, new, original)
-    return Outcome(finding, reproducers=reproducers, footprint=footprint)
+    return Outcome(finding, repeat, reproducers, footprint=footprint)
+
+
+def _is_first_on_ordinary_types(reduced: Function, finding: Known) -> bool:
+    """Such a repeat raises the finding's impact, so it is worth a full look."""
+    return has_ordinary_types(reduced) and not any(map(has_ordinary_types, finding.reproducers))
 
 
 def _is_better(reduced: Function, others: Sequence[Function]) -> bool:

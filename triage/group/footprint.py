@@ -31,6 +31,8 @@ class Footprint(NamedTuple):
     hazards: frozenset[Hazard] = frozenset()
     odd_types: frozenset[Trait] = frozenset()
     operation: str = ""
+    # Where the function that has the blocks begins, with its clones, if the fault goes when that is turned off.
+    cure: frozenset[int] = frozenset()
 
     def shares_cause_with(self, other: "Footprint") -> bool:
         if (self.image, self.on_stack) != (other.image, other.on_stack):
@@ -40,7 +42,11 @@ class Footprint(NamedTuple):
         shared = len(self.addresses & other.addresses)
         if 2 * shared < min(len(self.addresses), len(other.addresses)):
             return False
-        if (self.hazards, self.operation) != (other.hazards, other.operation):
+        if self.hazards != other.hazards:
+            return False
+        if self.cure & other.cure:
+            return True
+        if self.operation != other.operation:
             return False
         # An odd type may stay by chance, since constants do not always carry over to another width.
         one_is_plainer = self.odd_types < other.odd_types or other.odd_types < self.odd_types
@@ -48,6 +54,8 @@ class Footprint(NamedTuple):
 
     def fits(self, function: Function) -> bool:
         """Whether the function has all that the fault needs."""
+        if self.cure:  # Turning the function off tells more than the types do.
+            return self.hazards <= hazards_of(function)
         if self.operation and self.operation not in map(_operation_text, body(function)):
             return False
         return self.hazards <= hazards_of(function) and self.odd_types <= odd_types_of(function)

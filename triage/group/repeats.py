@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from reference.ir.function import Function, Instruction, Param
 from reference.ir.types import Type
 from reference.refinement.judgement import Kind
 from triage.finding import Culprit, Finding
+from triage.group.disabling import Effect, effects_of_disabling, has_gone
 from triage.group.footprint import Footprint, hazards_of, without_hazards
 from triage.group.frames import stack_footprint
 from triage.group.matching import body, occurrences
@@ -27,7 +29,7 @@ from triage.group.signature import effective_target, qualified, signature_of_sym
 from triage.group.spectra import image_for, reached_by_each
 
 # A repeat runs this share of a footprint's blocks. The others may belong to the form of the one case that gave it.
-_SHARE_OF_BLOCKS = 0.75
+_SHARE_OF_BLOCKS, _SHARE_WITH_A_CURE = 0.75, 0.5
 # A function with more instructions than this beyond a reproducer's may run its blocks and fail in another part.
 _FURTHER_INSTRUCTIONS = 4
 # In a key, this comes before the address that tells two causes with like IR apart.
@@ -74,6 +76,13 @@ class Known(NamedTuple):
         """The instructions of the function at which one of the reproducers occurs."""
         return [site for reproducer in self.reproducers for site in occurrences(reproducer, function)]
 
+    def cure_in(self, setup: Setup) -> frozenset[int]:
+        """The functions of the setup's build without which its sightings have gone."""
+        cured = [each for each in self.footprints if each.cure]
+        with suppress(NoCoverage):
+            return frozenset(at for each in cured if each.image == image_for(setup).digest for at in each.cure)
+        return frozenset()
+
     def could_be(self, failure: Failure) -> bool:
         setup, verdict = failure.setup, failure.verdict
         involved = {setup.target.name, setup.target.fallback, effective_target(setup)}
@@ -117,20 +126,22 @@ def recognise(
             by_setup[failure.setup][place] = failure
     for setup, group in by_setup.items():
         claims = {place: claim for place, each in group.items() if (claim := _by_reproducer(each, findings))}
-        unclaimed = {place: each for place, each in group.items() if place not in claims}
-        claims |= _by_rare_blocks(setup, unclaimed, findings)
-        controls = [claim.control for claim in claims.values() if claim.control]
-        verdicts = iter(examine(setup, controls, QUICK) if controls else ())
-        for place, claim in claims.items():
-            if not claim.control or claim.is_upheld(group[place].verdict, next(verdicts)):
-                found[place] = claim.finding
+        upheld = _upheld(setup, group, claims)
+        others = {place: each for place, each in group.items() if place not in upheld}
+        upheld |= _upheld(setup, others, _by_rare_blocks(setup, others, findings))
+        for place, claim in upheld.items():
+            found[place] = claim.finding
     return found
 
 
 class _Claim(NamedTuple):
-    """That a finding explains a failure, provided that a control passes or, if it `must_fail`, fails."""
+    """That a finding explains a failure, provided that a control passes or, if it `must_fail`, fails.
+
+    If the finding has a `cure`, the failure must also go when that function of LLVM is turned off.
+    """
 
     finding: int
+    cure: frozenset[int]
     control: Function | None = None
     must_fail: bool = False
 
@@ -139,8 +150,21 @@ class _Claim(NamedTuple):
             return control.is_fault and control.symptom == first.symptom
         if first.kind is Kind.MISSED_FOLD:
             return not control.is_fault
-        # An unknown verdict shows that a crash has gone, if the tool finished, but never that a wrong result has.
-        return control.passed or (first.is_breakdown and (control.not_run or control.unreadable_output))
+        return has_gone(first, control)
+
+
+def _upheld(setup: Setup, failures: dict[int, Failure], claims: dict[int, _Claim]) -> dict[int, _Claim]:
+    controls = [claim.control for claim in claims.values() if claim.control]
+    verdicts = iter(examine(setup, controls, QUICK) if controls else ())
+    by_cure: dict[frozenset[int], list[int]] = defaultdict(list)
+    for place, claim in claims.items():
+        if not claim.control or claim.is_upheld(failures[place].verdict, next(verdicts)):
+            by_cure[claim.cure].append(place)
+    upheld = by_cure.pop(frozenset(), [])
+    for cure, places in by_cure.items():
+        effects = effects_of_disabling(cure, [failures[place] for place in places])
+        upheld += [place for place, effect in zip(places, effects, strict=True) if effect is Effect.CURES]
+    return {place: claims[place] for place in upheld}
 
 
 def _by_name_or_stack(failure: Failure, findings: Sequence[Known], *, not_in_baseline: bool) -> int | None:
@@ -159,9 +183,9 @@ def _by_reproducer(failure: Failure, findings: Sequence[Known]) -> _Claim | None
             continue
         if sites := finding.sites(failure.function):
             rest = _without(failure.function, sites)
-            return _Claim(finding.id, rest if rest.size else None)
+            return _Claim(finding.id, finding.cure_in(failure.setup), rest if rest.size else None)
         if types := finding.wrongly_passed(failure.function):
-            return _Claim(finding.id, with_plain_signature(failure.function, types))
+            return _Claim(finding.id, frozenset(), with_plain_signature(failure.function, types))
     return None
 
 
@@ -178,9 +202,11 @@ def _by_rare_blocks(setup: Setup, failures: dict[int, Failure], findings: Sequen
     for (place, found), ran in zip(fitting.items(), reached, strict=True):
         function = failures[place].function
         for finding, footprint in found:
-            if len(footprint.addresses.intersection(ran.tolist())) >= _SHARE_OF_BLOCKS * len(footprint.addresses):
+            share = _SHARE_WITH_A_CURE if footprint.cure else _SHARE_OF_BLOCKS
+            if len(footprint.addresses.intersection(ran.tolist())) >= share * len(footprint.addresses):
                 further = hazards_of(function) - footprint.hazards
-                claims[place] = _Claim(finding, without_hazards(function, further) if further else None, must_fail=True)
+                control = without_hazards(function, further) if further else None
+                claims[place] = _Claim(finding, footprint.cure, control, must_fail=True)
                 break
     return claims
 
@@ -190,10 +216,11 @@ def _fitting(failure: Failure, findings: Sequence[Known]) -> Iterator[tuple[int,
     setup, symptom = failure.setup, str(failure.verdict.symptom)
     pairs = [(each, footprint) for each in findings if each.oracle is setup.oracle for footprint in each.footprints]
     for finding, footprint in sorted(pairs, key=lambda pair: -len(pair[1].hazards)):
-        if footprint.on_stack or footprint.symptom != symptom:
+        if footprint.on_stack:
             continue
         is_small = failure.size <= max((each.size for each in finding.reproducers), default=0) + _FURTHER_INSTRUCTIONS
-        if is_small and footprint.fits(failure.function) and footprint.image == image_for(setup).digest:
+        is_alike = bool(footprint.cure) or (is_small and footprint.symptom == symptom)
+        if is_alike and footprint.fits(failure.function) and footprint.image == image_for(setup).digest:
             yield finding.id, footprint
 
 

@@ -24,7 +24,7 @@ _SECONDS, _SECONDS_A_FUNCTION = 0.5, 0.02
 # shape of the case.
 _HELPER_NAME = re.compile(
     r"PatternMatch|^(std|__gnu_cxx)::|^operator|Builder(Base)?(<>)?::(Create|Insert|build)|Folder::|Worklist"
-    r"|demangle|get\w*Cost|TTIImpl|~|::(replace(Operand|Use|Value|InstUsesWith)|eraseInst\w*|Insert\w+|CombineTo)$"
+    r"|[dD]emangle|StackTrace|CrashHandler|write_unsigned|get\w*Cost|TTIImpl|~|::(replace(Operand|Use|Value|InstUsesWith)|eraseInst\w*|Insert\w+|CombineTo)$"
     r"|^llvm::(AP(S?Int|Float|IntOps)|Small\w+|Dense\w+|\w*Set(Vector)?|MapVector|String\w+|Folding\w+|Bump\w+|detail"
     r"|hashing|hash_\w+|\w*ilist\w*|SymbolTable\w+|cl|sys|raw_\w+|(\w+_)?cast\w*|isa\w*|\w+_of|Twine|BitVector|[EM]VT|LLT"
     r"|Constant(?!Fold|Range)\w*|Value\w*|User?|Instruction|\w+Inst|\w+Operator|CallBase|\w*Type|DataLayout|Attr\w+"

@@ -1,7 +1,10 @@
-"""Name the functions of LLVM that are likeliest to be at fault, by the blocks that only the failing cases run."""
+"""Name the functions of LLVM that are likeliest to be at fault, by the blocks that only the failing cases run.
+
+The likeliest are then turned off, one at a time, to see which of them the fault needs.
+"""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -12,12 +15,14 @@ from numpy.typing import NDArray
 from oracles.failure import Failure
 from oracles.llvm.coverage.components import files_of
 from oracles.llvm.coverage.image import Addresses, Image, NoCoverage
+from oracles.llvm.coverage.tracer import BYTES_TO_DISABLE
 from oracles.setup import Setup
 from oracles.targets.target import Tool
 from reference.ir.function import Function
 from reference.syntax.dialect import features_of
 from reference.syntax.parser import parse_module
 from triage.group import footprint, spectra
+from triage.group.disabling import Effect, effects_of_disabling
 from triage.group.footprint import Footprint
 from triage.group.frames import MAX_SUSPECTS, stack_footprint, top_functions
 from triage.reduce.neighbours import neighbours_of
@@ -29,6 +34,9 @@ _ANALYSES = ("ValueTracking", "KnownBits", "ConstantRange", "ConstantFold", "Ins
 _SHARE_OF_AN_ANALYSIS, _SHARE_OUTSIDE_THE_COMPONENT = 0.3, 0.1
 _WITHOUT_A_CHANGE = 0.1
 _MOST_BLOCKS = 16
+# This many of the likeliest functions are turned off in turn, which scales the score of each.
+_MOST_DISABLED = 10
+_WORTH_OF_EFFECTS = {Effect.CURES: 1, Effect.UNCLEAR: 0.3, Effect.NONE: 0.01}
 
 Weights = NDArray[np.float64]
 
@@ -56,9 +64,13 @@ class Spectrum(NamedTuple):
         return weights
 
     @property
+    def is_rare_and_needed(self) -> NDArray[np.bool_]:
+        return (self.failing >= 0.75) & (self.first_ordinary >= len(_ordinary()) / 2)
+
+    @property
     def is_particular(self) -> NDArray[np.bool_]:
         few = max(self.unlike.max(initial=0) / 3, 2)
-        return (self.failing >= 0.75) & (self.unlike <= few) & (self.first_ordinary >= len(_ordinary()) / 2)
+        return self.is_rare_and_needed & (self.unlike <= few)
 
 
 def suspicion_of(failure: Failure, relatives: Sequence[Function] = ()) -> Suspicion:
@@ -113,16 +125,34 @@ def ranked(failure: Failure, spectrum: Spectrum) -> Suspicion:
             changing[name] = weight
     # A fold that only tried to match may run many rare blocks too, but none that changes the code.
     scores = {name: score**0.5 * (_WITHOUT_A_CHANGE + changing[name]) for name, score in scores.items()}
-    suspects = sorted((name for name in scores if scores[name]), key=lambda name: -scores[name])[:MAX_SUSPECTS]
+    likeliest = sorted((name for name in scores if scores[name]), key=lambda name: -scores[name])[:_MOST_DISABLED]
+    entries = {name: _entries(image, (each for each in set(functions) if image.name(each) == name)) for name in likeliest}
+    effects = {name: _effect(entries[name], failure) for name in likeliest}
+    suspects = sorted(likeliest, key=lambda name: -scores[name] * _WORTH_OF_EFFECTS[effects[name]])[:MAX_SUSPECTS]
     # The footprint lies in the first suspect that has blocks which are particular to the fault.
     for suspect in suspects[:2]:
-        places = np.flatnonzero(spectrum.is_particular & (np.array(names) == suspect))
+        cure = entries[suspect] if effects[suspect] is Effect.CURES else frozenset()
+        own = np.array(names) == suspect
+        places = np.flatnonzero(spectrum.is_particular & own)
+        if cure and not len(places):
+            places = np.flatnonzero(spectrum.is_rare_and_needed & own)
         if len(places):
             places = places[weights[places] >= weights[places].max() / 3]
             heaviest = places[np.argsort(-weights[places], kind="stable")[:_MOST_BLOCKS]]
             blocks, symptom = frozenset(spectrum.blocks[heaviest].tolist()), str(failure.verdict.symptom)
-            return Suspicion(suspects, footprint.of_blocks(image.digest, blocks, symptom, failure.function))
+            found = footprint.of_blocks(image.digest, blocks, symptom, failure.function)
+            return Suspicion(suspects, found._replace(cure=cure))
     return Suspicion(suspects)
+
+
+def _entries(image: Image, functions: Iterable[int]) -> frozenset[int]:
+    """A part that the compiler split off as cold is jumped to, and not called."""
+    called = (each for each in functions if ".cold" not in image.symbol(each))
+    return frozenset(int(image.starts[each]) for each in called if image.sizes[each] >= BYTES_TO_DISABLE)
+
+
+def _effect(entries: frozenset[int], failure: Failure) -> Effect:
+    return next(effects_of_disabling(entries, [failure])) if entries else Effect.UNCLEAR
 
 
 def _prior(image: Image, setup: Setup, function: int) -> float:

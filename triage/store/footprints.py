@@ -26,6 +26,7 @@ def _decoded(text: str) -> Footprint:
     values = json.loads(text)
     values.update(
         addresses=frozenset(values["addresses"]),
+        cure=frozenset(values.get("cure", ())),
         hazards=frozenset(map(Hazard, values["hazards"])),
         odd_types=frozenset(map(Trait, values["odd_types"])),
     )

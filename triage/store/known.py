@@ -56,7 +56,10 @@ def record_in_row(database: Database, outcome: Outcome, version: str, hits: int,
     new_finding = None
     if outcome.finding:
         # Another worker may have found the same cause meanwhile, so the row is chosen here.
-        key = key_among(outcome.finding, outcome.footprint, known(database, ()))
+        if outcome.repeat:
+            key = findings.get(database, outcome.repeat).key
+        else:
+            key = key_among(outcome.finding, outcome.footprint, known(database, ()))
         stored, is_new = findings.add(database, replace(outcome.finding, key=key, run=run), hits)
         number = stored.id
         if is_new:

@@ -23,7 +23,9 @@ from oracles.llvm.toolchain import Toolchain
 
 # tracer.s has the same layout.
 _HEADER = struct.Struct("<7Q")
-_BREAKPOINT = np.dtype([("address", "<u4"), ("hits_left", "<u2"), ("original", "u1"), ("is_marker", "u1")])
+_BREAKPOINT = np.dtype([("address", "<u4"), ("hits_left", "<u2"), ("original", "u1"), ("role", "u1")])
+_MARKER, _DISABLED_FUNCTION = 1, 2
+BYTES_TO_DISABLE = 5
 _LOG_CAPACITY = 1 << 22
 _EVERY_FUNCTION = 0xFFFF
 
@@ -86,7 +88,23 @@ def _traced(
     blocks: Addresses,
     for_every_function: Addresses,
 ) -> Trace:
-    breakpoints = _breakpoints(blocks, marker, for_every_function)
+    finished, log = _run_with(toolchain, image, run, _breakpoints(blocks, marker, for_every_function))
+    marks = np.flatnonzero(log == marker)
+    # What ran while the tool started counts for the first function.
+    parts = np.split(log, marks[1:]) if finished.ok and len(marks) == functions else []
+    return Trace(finished, union([log[log != marker]]), [np.sort(part[part != marker]) for part in parts])
+
+
+def run_without(toolchain: Toolchain, tool: str, run: Run, entries: Addresses) -> process.Finished:
+    """The functions that begin at these addresses return null at once, as a fold does that finds no match."""
+    disabled = np.zeros(len(entries), _BREAKPOINT)
+    disabled["address"], disabled["role"] = entries, _DISABLED_FUNCTION
+    return _run_with(toolchain, image_of(tool), run, disabled)[0]
+
+
+def _run_with(
+    toolchain: Toolchain, image: Image, run: Run, breakpoints: NDArray[Any]
+) -> tuple[process.Finished, Addresses]:
     identity = (image.status.st_dev, image.status.st_ino)
     header = _HEADER.pack(*identity, image.code_start, image.code_size, len(breakpoints), _LOG_CAPACITY, 0)
     request = header + breakpoints.tobytes()
@@ -96,11 +114,7 @@ def _traced(
         with open(shared, "rb") as file:
             length = _HEADER.unpack(file.read(_HEADER.size))[-1]
             file.seek(len(request))
-            log = breakpoints["address"][np.frombuffer(file.read(4 * length), np.uint32)]
-    marks = np.flatnonzero(log == marker)
-    # What ran while the tool started counts for the first function.
-    parts = np.split(log, marks[1:]) if finished.ok and len(marks) == functions else []
-    return Trace(finished, union([log[log != marker]]), [np.sort(part[part != marker]) for part in parts])
+            return finished, breakpoints["address"][np.frombuffer(file.read(4 * length), np.uint32)]
 
 
 def check_traceable(toolchain: Toolchain, tool: str) -> None:
@@ -114,7 +128,7 @@ def _breakpoints(blocks: Addresses, marker: int, for_every_function: Addresses) 
     breakpoints = np.zeros(len(addresses), _BREAKPOINT)
     breakpoints["address"] = addresses
     breakpoints["hits_left"] = np.where(among(addresses, for_every_function), _EVERY_FUNCTION, 1)
-    breakpoints["is_marker"] = addresses == marker
+    breakpoints["role"][addresses == marker] = _MARKER
     return breakpoints
 
 

@@ -15,7 +15,8 @@
 .set ADDRESS, 0
 .set HITS_LEFT, 4
 .set ORIGINAL, 6
-.set IS_MARKER, 7
+.set ROLE, 7
+.set DISABLED_FUNCTION, 2
 # These are Linux's numbers, and the places of two registers in a ucontext_t.
 .set SYS_OPEN, 2
 .set SYS_CLOSE, 3
@@ -126,6 +127,11 @@ arm_if_requested:
   movb (%r9,%rax), %dl
   movb %dl, ORIGINAL(%rsi)
   movb $INT3, (%r9,%rax)
+  cmpb $DISABLED_FUNCTION, ROLE(%rsi)
+  jne .Larmed
+  movl $0xd231c031, (%r9,%rax)      # This is xor %eax, %eax and xor %edx, %edx, and the next byte is ret.
+  movb $0xc3, 4(%r9,%rax)
+.Larmed:
   add $8, %rsi
   dec %rcx
   jnz .Larm
@@ -195,7 +201,7 @@ on_trap:
   jae .Lresume
   mov %eax, (%rsi,%rcx,4)
   incq LOG_LENGTH(%r8)
-  cmpb $0, IS_MARKER(%r10)
+  cmpb $0, ROLE(%r10)               # Of the others, only the marker traps.
   je .Lresume
   mov %rdi, stepping(%rip)
   btsq $TRAP_FLAG, SAVED_FLAGS(%rdx)

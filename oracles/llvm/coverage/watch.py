@@ -7,7 +7,7 @@ from typing import NamedTuple
 from oracles.llvm import process
 from oracles.llvm.coverage.addresses import shared, union, without
 from oracles.llvm.coverage.image import NO_BLOCKS, Addresses
-from oracles.llvm.coverage.tracer import Trace, trace_run
+from oracles.llvm.coverage.tracer import Trace, run_without, trace_run
 from oracles.llvm.toolchain import Toolchain
 from reference.ir.function import Function
 
@@ -69,3 +69,14 @@ class Watch:
             self._unseen = without(self._unseen, first)
         if len(path := shared(blocks, self._focus)):
             self.paths.append(Sighting(function, path))
+
+
+class Disabling(Watch):
+    """It notes nothing, and runs the tool without the functions that begin at the `entries`."""
+
+    def __init__(self, toolchain: Toolchain, tool: str, entries: Addresses) -> None:
+        super().__init__(toolchain, tool, NO_BLOCKS)
+        self._entries = entries
+
+    def run(self, functions: Sequence[Function], run: RunBatch) -> process.Finished:
+        return run_without(self._toolchain, self._tool, partial(run, functions), self._entries)
