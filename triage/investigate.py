@@ -21,13 +21,14 @@ from reference.ir.types import Type
 from reference.refinement.judgement import Kind
 from reference.syntax.printer import print_module
 from triage.c_reproducer import c_reproducer
+from triage.explain.garbage import needs_garbage
 from triage.finding import Culprit, Factor, Finding
 from triage.group import signature, upstream
 from triage.group.footprint import Footprint
 from triage.group.frames import stack_footprint, top_functions
 from triage.group.modules import module_finding, named_repeat
 from triage.group.ordinary import has_ordinary_types
-from triage.group.passing import with_plain_signature
+from triage.group.passing import passes_like, with_plain_signature
 from triage.group.repeats import Known, recognise, with_same_cause
 from triage.reduce import modules
 from triage.reduce.flags import other_targets, with_plainest_flags
@@ -96,7 +97,9 @@ def investigate(failure: AnyFailure, known: Sequence[Known] = (), *, in_full: bo
         if failure.verdict.symptom.never_finishes:
             return Outcome(reason="it was slow, but ended")
         return Outcome(reason=confirmed.verdict.detail or "it passed a closer look")
-    finding = replace(_finding(confirmed, reduced, original), suspects=suspects)
+    has_cure = bool(footprint and footprint.cure)
+    trusted = [] if has_cure else _arguments_trusted_too_far(smallest)
+    finding = replace(_finding(confirmed, reduced, original, trusted), suspects=suspects)
     reproducers = (*reproducers, confirmed.function)
     if finding.is_held_back:  # What may be our own mistake must not absorb what is LLVM's.
         return Outcome(finding, reproducers=reproducers)
@@ -118,6 +121,18 @@ def _is_better(reduced: Function, others: Sequence[Function]) -> bool:
         return not has_ordinary_types(function), function.size
 
     return all(rank(reduced) < rank(each) for each in others)
+
+
+def _arguments_trusted_too_far(failure: Failure) -> list[Type]:
+    """The odd types of arguments whose spare bits reach the result, if they do not once a usual type is passed.
+
+    Such a fault lies in receiving the argument, whichever operation then shows it.
+    """
+    setup, function, given = failure.setup, failure.function, failure.verdict.failing_input
+    odd = [param.type for param in function.params if passes_like(function, param.type)]
+    if setup.tool is not Tool.LLC or not given or not odd or not needs_garbage(setup, function, given):
+        return []
+    return odd if examine_one(setup, with_plain_signature(function, odd), QUICK).passed else []
 
 
 def _is_finding(verdict: Verdict) -> bool:
@@ -171,13 +186,13 @@ def _repeat_of(failure: Failure, known: Sequence[Known]) -> int | None:
     return recognise([failure], known, not_in_baseline=failure.baseline is not None)[0]
 
 
-def _finding(failure: Failure, smallest: Function, original: Function) -> Finding:
+def _finding(failure: Failure, smallest: Function, original: Function, trusted: Sequence[Type]) -> Finding:
     """The key comes from the `smallest` form, which is the one that other sightings reduce to."""
     setup, function, verdict, baseline = failure.setup, failure.function, failure.verdict, failure.baseline
     toolchain, ours = setup.toolchain, setup.tool is Tool.REFERENCE
     also_on = other_targets(failure)
     needs_undef = verdict.kind is Kind.MISCOMPILE and not ours and has_undef(function)
-    key = signature.key(replace(failure, function=smallest), generic=bool(also_on))
+    key = signature.key(replace(failure, function=smallest), generic=bool(also_on), trusted=trusted)
     finding = Finding(
         key=signature.qualified(key, needs_undef=needs_undef, not_in_baseline=baseline is not None),
         kind=Kind.HANG if verdict.symptom.never_finishes else verdict.kind,

@@ -3,6 +3,8 @@
 Keys are stored, so a failure must always get the key that it gets today.
 """
 
+from collections.abc import Sequence
+
 from oracles.failure import AnyFailure, Failure
 from oracles.oracle import Oracle
 from oracles.setup import Setup
@@ -60,8 +62,11 @@ def qualified(key: str, *, needs_undef: bool = False, not_in_baseline: bool = Fa
     return key
 
 
-def key(failure: Failure, *, generic: bool) -> str:
-    """The key of a reduced failure. `generic` is for a back end's fault that other architectures share."""
+def key(failure: Failure, *, generic: bool, trusted: Sequence[Type] = ()) -> str:
+    """The key of a reduced failure. `generic` is for a back end's fault that other architectures share.
+
+    `trusted` are the types of arguments whose spare bits the code takes to be clear.
+    """
     setup, function, verdict = failure.setup, failure.function, failure.verdict
     symptom = verdict.symptom
     if setup.tool is Tool.REFERENCE:
@@ -75,6 +80,8 @@ def key(failure: Failure, *, generic: bool) -> str:
         return f"{setup.oracle}|{setup.target.name}|{root}"
     if symptom.in_call:
         what = _traits(function)
+    elif trusted:
+        what = f"spare bits of {' '.join(sorted(frozenset.intersection(*map(traits, trusted))))}"
     elif len(steps) == 1:
         what = f"{steps[0].op} {type_class(main_type(function))}"
     else:

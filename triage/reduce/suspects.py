@@ -34,6 +34,7 @@ _ANALYSES = ("ValueTracking", "KnownBits", "ConstantRange", "ConstantFold", "Ins
 _SHARE_OF_AN_ANALYSIS, _SHARE_OUTSIDE_THE_COMPONENT = 0.3, 0.1
 _WITHOUT_A_CHANGE = 0.1
 _MOST_BLOCKS = 16
+_MOST_FAILING = 0.75
 # This many of the likeliest functions are turned off in turn, which scales the score of each.
 _MOST_DISABLED = 10
 _WORTH_OF_EFFECTS = {Effect.CURES: 1, Effect.UNCLEAR: 0.3, Effect.NONE: 0.01}
@@ -64,13 +65,9 @@ class Spectrum(NamedTuple):
         return weights
 
     @property
-    def is_rare_and_needed(self) -> NDArray[np.bool_]:
-        return (self.failing >= 0.75) & (self.first_ordinary >= len(_ordinary()) / 2)
-
-    @property
     def is_particular(self) -> NDArray[np.bool_]:
         few = max(self.unlike.max(initial=0) / 3, 2)
-        return self.is_rare_and_needed & (self.unlike <= few)
+        return (self.failing >= _MOST_FAILING) & (self.unlike <= few) & (self.first_ordinary >= len(_ordinary()) / 2)
 
 
 def suspicion_of(failure: Failure, relatives: Sequence[Function] = ()) -> Suspicion:
@@ -126,7 +123,9 @@ def ranked(failure: Failure, spectrum: Spectrum) -> Suspicion:
     # A fold that only tried to match may run many rare blocks too, but none that changes the code.
     scores = {name: score**0.5 * (_WITHOUT_A_CHANGE + changing[name]) for name, score in scores.items()}
     likeliest = sorted((name for name in scores if scores[name]), key=lambda name: -scores[name])[:_MOST_DISABLED]
-    entries = {name: _entries(image, (each for each in set(functions) if image.name(each) == name)) for name in likeliest}
+    entries = {
+        name: _entries(image, (each for each in set(functions) if image.name(each) == name)) for name in likeliest
+    }
     effects = {name: _effect(entries[name], failure) for name in likeliest}
     suspects = sorted(likeliest, key=lambda name: -scores[name] * _WORTH_OF_EFFECTS[effects[name]])[:MAX_SUSPECTS]
     # The footprint lies in the first suspect that has blocks which are particular to the fault.
@@ -134,8 +133,8 @@ def ranked(failure: Failure, spectrum: Spectrum) -> Suspicion:
         cure = entries[suspect] if effects[suspect] is Effect.CURES else frozenset()
         own = np.array(names) == suspect
         places = np.flatnonzero(spectrum.is_particular & own)
-        if cure and not len(places):
-            places = np.flatnonzero(spectrum.is_rare_and_needed & own)
+        if cure and not len(places):  # Common code is at fault, and the cure tells its failures from others.
+            places = np.flatnonzero((spectrum.failing >= _MOST_FAILING) & own)
         if len(places):
             places = places[weights[places] >= weights[places].max() / 3]
             heaviest = places[np.argsort(-weights[places], kind="stable")[:_MOST_BLOCKS]]
