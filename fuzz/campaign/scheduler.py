@@ -26,7 +26,9 @@ from triage.store.catalogue import SHRUNK, UNSHRUNK, Entry
 _GENERATORS_SHARE = 0.25
 # The shelves have the rest by these weights. InstCombine has most of the folds, and its cases are the cheapest.
 _INSTCOMBINE_WEIGHT, _OTHER_PASS_WEIGHT, _BACK_END_WEIGHT = 4, 0.5, 1
-_METHOD_WEIGHTS = {Method.IN_TURN: 5, Method.WALK: 5, Method.SCOUT: 2, Method.STACKED: 0.5, Method.MUTATE: 1}
+# The back ends share most of their code, so many of them together have no more than this.
+_WEIGHT_OF_ALL_BACK_ENDS = 6
+_METHOD_WEIGHTS = {Method.IN_TURN: 5, Method.WALK: 3, Method.SCOUT: 2.5, Method.STACKED: 0.5, Method.MUTATE: 1}
 # With a focus, the other entries get this much beside it, since a way into the focus may start from one of them.
 _OUTSIDE_THE_FOCUS = 0.2
 _MOST_CASES_A_TASK = 4000
@@ -133,10 +135,11 @@ class Scheduler:
 
     def _usual_shares(self) -> dict[_Arm, float]:
         weights: dict[_Arm, float] = {}
+        back_ends = sum(shelf.setup.tool is Tool.LLC for shelf in self._shelves)
         for shelf in self._shelves:
             for focused in (False, True) if self._plan.focus else (False,):
                 methods = {method: _METHOD_WEIGHTS[method] for method in _methods_for(shelf, focused=focused)}
-                whole = _weight_of(shelf) * (_OUTSIDE_THE_FOCUS if self._plan.focus and not focused else 1)
+                whole = _weight_of(shelf, back_ends) * (_OUTSIDE_THE_FOCUS if self._plan.focus and not focused else 1)
                 for method, weight in methods.items():
                     weights[_Arm(shelf, method, focused)] = whole * weight / sum(methods.values())
         total = sum(weights.values())
@@ -209,7 +212,7 @@ def _methods_for(shelf: Shelf, *, focused: bool) -> Iterator[Method]:
         yield Method.IN_TURN
 
 
-def _weight_of(shelf: Shelf) -> float:
+def _weight_of(shelf: Shelf, back_ends: int) -> float:
     if shelf.setup.tool is Tool.LLC:
-        return _BACK_END_WEIGHT
+        return min(_BACK_END_WEIGHT, _WEIGHT_OF_ALL_BACK_ENDS / back_ends)
     return _INSTCOMBINE_WEIGHT if shelf.name == INSTCOMBINE.name else _OTHER_PASS_WEIGHT

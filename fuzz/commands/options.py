@@ -26,7 +26,7 @@ Targets = Annotated[
 ]
 Patterns = Annotated[
     list[str] | None,
-    option("A fold's name, random, mutate, loops or chains. May be repeated. Default: all.", metavar="NAME"),
+    option("A fold or a generator, such as random or loops. May be repeated. Default: all.", metavar="NAME"),
 ]
 Corpus = Annotated[
     list[Path] | None,

@@ -7,6 +7,7 @@ from functools import lru_cache
 from reference.ir.edit import definitions, live_operands
 from reference.ir.function import PLAIN, Function, Instruction
 from reference.ir.opcodes import TERMINATORS
+from reference.ir.target_intrinsics import EXTENSION_OF, TARGET_INTRINSICS
 from reference.ir.types import Type, format_type
 from reference.ir.values import Const, Operand, Ref
 
@@ -35,6 +36,8 @@ _USUAL_BITS = (1, 8, 16, 32, 64)
 
 
 def family(op: str) -> str:
+    if op in TARGET_INTRINSICS:
+        return f"{EXTENSION_OF[op]} {TARGET_INTRINSICS[op].group}"
     if op.startswith("vector.reduce"):
         return "reduce"
     return "overflow" if op.endswith("overflow") else _FAMILY_OF.get(op, op)
@@ -94,6 +97,8 @@ def type_class(type_: Type) -> str:
     found = traits(type_)
     if type_.lanes and type_.bits == 1:
         return "vector of bits"
+    if type_.lanes and type_.kind == "float" and type_.bits == 16:
+        return f"vector of {type_.format.name}"
     if Trait.ODD_WIDTH in found:
         return "vector of odd width" if type_.lanes else "odd width"
     if type_.lanes and (Trait.ODD_LENGTH in found or type_.total_bits < 64):

@@ -103,9 +103,11 @@ def _traits(function: Function) -> str:
 
 
 def main_type(function: Function) -> Type:
-    """The heaviest type of the values that the function works on. The index of a lane is not such a value."""
+    """The heaviest type of the values that the function works on. An index is not such a value."""
     types: set[Type] = set()
     for each in function.instructions():
+        if each.op == "getelementptr":
+            continue
         values = each.operands[:-1] if each.op in _INDEXED else each.operands
         types.update((each.type, *(value.type for value in values)))
     return max(types, key=lambda type_: (type_.kind in ("int", "float"), type_.bits > 1, type_weight(type_), type_))
