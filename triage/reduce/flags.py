@@ -8,11 +8,14 @@ from oracles.failure import Failure
 from oracles.oracle import Oracle
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK, Setup
-from oracles.targets.flags import DEFAULT_LEVEL, option_of, without
+from oracles.targets.flags import DEFAULT_LEVEL, option_of, values_of, without
 from oracles.targets.table import BACK_ENDS, completed
 from oracles.targets.target import Tool
 from triage.group.signature import signature_of_symptom
 from triage.reduce.interestingness import same_fault
+
+# A vector loop with a short step shows its fault after few trips.
+_LEAST_FORCED = {"force-vector-width": 2, "force-vector-interleave": 1}
 
 
 def with_plainest_flags(failure: Failure) -> Failure:
@@ -40,6 +43,10 @@ def _plainer_pipelines(setup: Setup) -> Iterator[Setup]:
     yield replace(setup, flags=tuple(flag for flag in setup.flags if not flag.startswith(machine)))
     # An option may make sense only with an earlier one, as a forced epilogue does with a forced width.
     yield from reversed(list(_with_one_flag_less(setup, kept=("passes", "O", "mtriple"))))
+    for option, least in _LEAST_FORCED.items():
+        if values_of(setup.flags, option) and not values_of(setup.flags, "epilogue-vectorization-force-VF"):
+            flags = (f"-{option}={least}" if flag.startswith(f"-{option}=") else flag for flag in setup.flags)
+            yield replace(setup, flags=tuple(flags))
 
 
 def _with_one_flag_less(setup: Setup, kept: tuple[str, ...]) -> Iterator[Setup]:

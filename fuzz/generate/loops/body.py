@@ -10,7 +10,7 @@ from reference.ir.values import Operand, Ref, splat
 
 _ORDERS = (
     *("offset", "offset", "reversed", "reversed", "strided", "strided", "pointer", "pointer", "symbolic stride"),
-    *("indirect", "invariant", "repeating", "narrow", "symbolic offset", "earlier", "own counter"),
+    *("indirect", "invariant", "repeating", "narrow", "symbolic offset", "earlier", "own counter", "either array"),
 )
 
 
@@ -66,6 +66,9 @@ class Body:
         base = kernel.array(element)
         if order == "pointer":
             return self._walking(base, element)
+        if order == "either array":
+            first = kernel.argument(I1) if choices.chance(0.5) else kernel.compare("ult", self.loop.counter, 5)
+            base = kernel.select(first, base, kernel.array(element))
         return kernel.address(base, element, self._position(order))
 
     def scaled(self, factor: int) -> Operand:
