@@ -7,6 +7,7 @@ from fuzz.generate.term import Term
 from reference.algebra.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
 from reference.ir.function import Instruction
 from reference.ir.intrinsics import INTRINSICS, PREDICATED, fits
+from reference.ir.opcodes import DEINTERLEAVE
 from reference.ir.types import I32, I64, Type
 from reference.ir.values import Operand, splat
 from reference.syntax.dialect import has_opcode
@@ -21,14 +22,17 @@ GROUPS = (
     ("vector.compress", "vector.extract.last.active", "vector.partial.reduce.add", "vector.partial.reduce.fadd"),
     tuple(PREDICATED),
     tuple(op for op in INTRINSICS if op.startswith(("vp.reduce.", "vp.select", "vp.merge"))),
-    ("vp.reverse", "vp.splice", "vp.cttz.elts", "vp.is.fpclass", *PREDICATED),
+    (*("vp.reverse", "vp.splice", "vp.cttz.elts", "vp.is.fpclass") * 4, *PREDICATED),
 )
 _PREDICATES = {"vp.icmp": tuple(INTEGER_PREDICATES), "vp.fcmp": FLOAT_PREDICATES}
 _ATTEMPTS = 12
+_DEINTERLEAVED_SHARE = 0.06
 
 
 def build(integers: Expressions) -> Term:
     choices, swarm = integers.choices, integers.swarm
+    if has_opcode(swarm.dialect, "vector.interleave2") and choices.chance(_DEINTERLEAVED_SHARE):
+        return _deinterleaved(integers)
     for _ in range(_ATTEMPTS):
         op = choices.pick(choices.pick(GROUPS))
         call = _well_typed_call(integers, op) if has_opcode(swarm.dialect, op) else None
@@ -36,6 +40,27 @@ def build(integers: Expressions) -> Term:
             has_floats = any(each.type.kind == "float" for each in (call.ref, *call.operands))
             return _in_context(FloatExpressions(integers.builder) if has_floats else integers, call)
     return integers.grow(choices.pick(swarm.types), 2)
+
+
+def _deinterleaved(expressions: Expressions) -> Term:
+    """The even and the odd lanes of a vector are taken apart, and are combined or put together again."""
+    choices, builder = expressions.choices, expressions.builder
+    part = choices.pick(expressions.swarm.types)
+    part = part.with_lanes(min(part.lanes, 8) or 2)
+    whole = part.with_lanes(2 * part.lanes)
+
+    def interleaved(first: Term, second: Term) -> Term:
+        return expressions.term(builder.add("vector.interleave2", whole, first.operand, second.operand))
+
+    if choices.chance(0.3):
+        given = interleaved(expressions.value(part, 0), expressions.operand(part, 1))
+    else:
+        given = expressions.operand(whole, 1)
+    parts = [expressions.term(builder.add(DEINTERLEAVE, part, given.operand, indices=(place,))) for place in (0, 1)]
+    first, second = choices.shuffled(parts)
+    if choices.chance(0.5):
+        return choices.one_of(first, first - second)
+    return interleaved(choices.one_of(first, expressions.apply("add", first, 0)), second)
 
 
 def _well_typed_call(expressions: Expressions, op: str) -> Instruction | None:

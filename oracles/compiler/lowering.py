@@ -3,47 +3,70 @@
 An abort on the plainest use of one shows a missing feature. An abort on only some uses is still a finding.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 
-from oracles.llvm import process
-from oracles.llvm.crash import read_crash
+from oracles.compiler.batch import numbered, run_batch
 from oracles.setup import Setup
 from oracles.symptom import Breakdown
+from oracles.targets.flags import abi_flags
+from oracles.verdict import Verdict
+from reference.algebra.formats import BFLOAT, HALF
 from reference.ir.function import Block, Function, Instruction, Param
-from reference.ir.intrinsics import INTRINSICS
+from reference.ir.intrinsics import INTRINSICS, PREDICATED
 from reference.ir.opcodes import OPCODES
 from reference.ir.target_intrinsics import TARGET_INTRINSICS
 from reference.ir.types import VOID, Type, real
 from reference.ir.values import splat
-from reference.syntax.dialect import features_of
-from reference.syntax.printer import print_module
 
 _GIVES_UP = (Breakdown.CANNOT_SELECT, Breakdown.FATAL_ERROR)
+_NARROW = {format_.name: VOID.with_format(format_) for format_ in (HALF, BFLOAT)}
 _LATE_OPCODES = ("canonicalize", "minimum", "maximum", "minimumnum", "maximumnum")
+_DOUBTED = (*_NARROW, *_LATE_OPCODES, *(op for op in INTRINSICS if op not in TARGET_INTRINSICS))
+# Each feature is probed alone, but for the many `vp` forms, which are seldom lacking and so share one run of `llc`.
+_GROUP_OF = {feature: (feature,) for feature in _DOUBTED} | dict.fromkeys(PREDICATED, tuple(PREDICATED))
 _PREDICATES = {"vp.icmp": "eq", "vp.fcmp": "oeq"}
 _SECONDS = 10
 
 
 def not_lowered(setup: Setup, function: Function) -> str:
     """Names what the function uses and the back end lacks."""
-    # Optional features only add to what is lowered, and leaving them out saves most of the probes.
-    plain = Setup(setup.toolchain, setup.target, setup.target.flags, setup.oracle)
-    for what, probe in _probes(function).items():
-        if not _compiles(plain, probe) and not _compiles(setup.unwatched, probe):
+    for feature in _features(function):
+        # A CPU's features only add to what is lowered, so most answers hold for all flags.
+        plain = Setup(setup.toolchain, setup.target, abi_flags(setup.target.flags), setup.oracle)
+        own = replace(plain, flags=abi_flags(setup.flags))
+        if feature in _lacking(plain, _GROUP_OF[feature]) and _lacking(own, (feature,)):
+            what = feature if feature in _NARROW else f"llvm.{feature}"
             return f"{what}, which {setup.target.name} does not implement in LLVM {setup.toolchain.version}"
     return ""
 
 
-def _probes(function: Function) -> dict[str, Function]:
-    narrow = sorted({type_.scalar for type_ in function.types() if type_.kind == "float" and type_.bits == 16})
-    probes = {type_.format.name: _lone("fadd", (type_, type_, type_)) for type_ in narrow}
-    # A back end may have an intrinsic for scalable vectors alone.
-    for op in dict.fromkeys(each.op for each in function.instructions() if not _is_scalable(each)):
-        if op in _LATE_OPCODES:
-            probes[f"llvm.{op}"] = _lone(op, (real(32),) * (OPCODES[op].arity + 1))
-        elif op in INTRINSICS and op not in TARGET_INTRINSICS:
-            probes[f"llvm.{op}"] = _lone(op, INTRINSICS[op].signature(*INTRINSICS[op].example))
-    return probes
+def _features(function: Function) -> list[str]:
+    """A back end may have an intrinsic for scalable vectors alone, so those calls are not doubted."""
+    formats = {type_.format.name for type_ in function.types() if type_.kind == "float" and type_.bits == 16}
+    return sorted(
+        formats | {each.op for each in function.instructions() if each.op in _GROUP_OF and not _is_scalable(each)}
+    )
+
+
+@lru_cache(maxsize=1024)
+def _lacking(setup: Setup, features: tuple[str, ...]) -> frozenset[str]:
+    """Any other failure than giving up is left to be reported."""
+    probes = numbered([_probe(each) for each in features])
+    feature_of = dict(zip(probes, features, strict=True))
+    return frozenset(
+        feature_of[functions[0]]
+        for functions, result in run_batch(setup, probes, (), _SECONDS)
+        if isinstance(result, Verdict) and result.symptom.breakdown in _GIVES_UP
+    )
+
+
+def _probe(feature: str) -> Function:
+    if feature in _NARROW:
+        return _lone("fadd", (_NARROW[feature],) * 3)
+    if feature in _LATE_OPCODES:
+        return _lone(feature, (real(32),) * (OPCODES[feature].arity + 1))
+    return _lone(feature, INTRINSICS[feature].signature(*INTRINSICS[feature].example))
 
 
 def _is_scalable(instruction: Instruction) -> bool:
@@ -58,13 +81,3 @@ def _lone(op: str, signature: tuple[Type, ...]) -> Function:
     call = Instruction("r", op, result, operands, predicate=_PREDICATES.get(op, ""))
     body = Block("entry", (call, Instruction("", "ret", VOID, (call.ref,))))
     return Function("f", tuple(params.values()), result, (body,))
-
-
-@lru_cache(maxsize=4096)
-def _compiles(setup: Setup, probe: Function) -> bool:
-    """Any other failure than giving up is left to be reported."""
-    dialect = setup.toolchain.dialect
-    if not features_of(probe) <= dialect:
-        return True
-    finished = process.run(setup.command, print_module([probe], dialect).encode(), _SECONDS)
-    return finished.ok or read_crash("llc", finished, setup.flags).symptom.breakdown not in _GIVES_UP

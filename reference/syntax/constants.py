@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 
 from reference.algebra.formats import BFLOAT, DOUBLE, HALF, Format
@@ -13,6 +14,7 @@ from reference.ir.values import POISON, UNDEF, Allocation, Const, Input, signed
 
 # The 16-bit formats are written as their own bits, after one of these.
 HEX_PREFIXES = {HALF: "0xH", BFLOAT: "0xR"}
+_SHORT_DECIMAL = re.compile(r"-?\d{1,10}\.\d{1,6}")
 _MOST_ZEROS_SHOWN = 4
 
 
@@ -22,11 +24,19 @@ def format_lane(lane: int, type_: Type) -> str:
     if type_.kind == "ptr":
         return f"{lane:#x}" if lane else "null"
     if type_.kind == "float":
-        prefix = HEX_PREFIXES.get(type_.format)
-        return f"{prefix}{lane:04X}" if prefix else f"0x{_widened(type_.format, lane):016X}"
+        return _format_float(type_.format, lane)
     if type_.bits == 1:
         return "true" if lane else "false"
     return str(signed(lane, type_.bits))
+
+
+@lru_cache(maxsize=4096)
+def _format_float(format_: Format, bits: int) -> str:
+    """A number with few digits is written in decimal, which every release reads."""
+    if _SHORT_DECIMAL.fullmatch(decimal := repr(number_of(format_, bits))):
+        return decimal
+    prefix = HEX_PREFIXES.get(format_)
+    return f"{prefix}{bits:04X}" if prefix else f"0x{_widened(format_, bits):016X}"
 
 
 @lru_cache(maxsize=4096)

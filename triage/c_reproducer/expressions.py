@@ -33,6 +33,9 @@ _BUILTINS = {
     **{f"{sign}{op}.sat": (f"elementwise_{op}_sat", sign == "s") for sign in "us" for op in ("add", "sub")},
     **{op: (f"elementwise_{op}", False) for op in ("bitreverse", "sqrt", "floor", "ceil", "copysign", "fma")},
     **{op: (f"elementwise_{op}", False) for op in ("minnum", "maxnum", "minimum", "maximum", "rint", "round")},
+    **{op: (f"elementwise_{op}", False) for op in ("roundeven", "nearbyint", "minimumnum", "maximumnum")},
+    "canonicalize": ("elementwise_canonicalize", False),
+    "frem": ("elementwise_fmod", False),
     "ftrunc": ("elementwise_trunc", False),
     "ctpop": ("elementwise_popcount", False),
     "fabs": ("elementwise_abs", False),
@@ -191,6 +194,9 @@ class Expressions:
         match op:
             case "fneg":
                 return f"-{values[0]}"
+            case "fmuladd":
+                # Within one expression clang may contract, which is what the intrinsic means.
+                return f"{values[0]} * {values[1]} + {values[2]}"
             case "abs":
                 return f"{self.signed(operands[0])} < 0 ? -{values[0]} : {values[0]}"
             case "fshl" | "fshr":

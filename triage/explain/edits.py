@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from reference.algebra.formulas import INTEGER_PREDICATES
+from reference.algebra.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
 from reference.ir.edit import fresh_name, replace, replace_lanes, swapped, with_operand, without_flag
 from reference.ir.function import UNUSED_LANE, Attributes, Function, Instruction
 from reference.ir.opcodes import OPCODES
@@ -21,7 +21,12 @@ _SIBLINGS = (
     ("and", "or", "xor"),
     ("smin", "smax", "umin", "umax"),
     ("fshl", "fshr"),
+    ("fadd", "fsub"),
+    ("uitofp", "sitofp"),
+    ("fptoui", "fptosi"),
+    ("minnum", "maxnum", "minimum", "maximum"),
 )
+_PREDICATES = {"icmp": tuple(INTEGER_PREDICATES), "fcmp": FLOAT_PREDICATES}
 _ABI_WORDS = ("zeroext", "signext")
 _LANES_TO_TRY_ALONE = 4
 
@@ -80,6 +85,8 @@ def _weaker(attributes: Attributes) -> Iterator[tuple[str, Attributes]]:
         yield "range", attributes._replace(range=None)
     if attributes.range_metadata:
         yield "!range", attributes._replace(range_metadata=())
+    if attributes.nofpclass:
+        yield "nofpclass", attributes._replace(nofpclass=0)
     if attributes.dereferenceable:
         yield "dereferenceable", attributes._replace(dereferenceable=0)
 
@@ -141,21 +148,21 @@ def _other_operations(output: Function, each: Instruction) -> Iterator[Edit]:
     for op in (op for family in _SIBLINGS if each.op in family for op in family if op != each.op):
         changed = replace(output, each, each._replace(op=op, flags=()))
         yield Edit(Change.OPCODE, f"using `{op}` for {_named(each)}", changed)
-    if each.op == "icmp":
-        for predicate in INTEGER_PREDICATES:
-            changed = replace(output, each, each._replace(predicate=predicate))
-            yield Edit(Change.OPCODE, f"using the predicate `{predicate}` in {_named(each)}", changed)
+    for predicate in _PREDICATES.get(each.op, ()):
+        changed = replace(output, each, each._replace(predicate=predicate))
+        yield Edit(Change.OPCODE, f"using the predicate `{predicate}` in {_named(each)}", changed)
 
 
 def _other_constants(output: Function, each: Instruction, source: Function) -> Iterator[Edit]:
     """A number is tried as its neighbours, its negation, all ones, and each number of the source."""
     own = sorted({lane for constant in source.constants() for lane in constant.lanes if lane >= 0})
     for position, operand in enumerate(each.operands):
-        if not isinstance(operand, Const) or operand.type.kind != "int":
+        if not isinstance(operand, Const) or operand.type.kind not in ("int", "float"):
             continue
         type_ = operand.type
         for place, old, chosen in _lane_groups(operand):
-            for new in dict.fromkeys(number & type_.ones for number in (old + 1, old - 1, -old, -1, 0, *own)):
+            negated = old ^ type_.format.sign_bit if type_.kind == "float" else -old
+            for new in dict.fromkeys(number & type_.ones for number in (old + 1, old - 1, negated, -1, 0, *own)):
                 lanes = tuple(new if index in chosen else lane for index, lane in enumerate(operand.lanes))
                 changed = replace(output, each, with_operand(each, position, Const(type_, lanes)))
                 numbers = f"`{format_lane(new, type_)}` in place of `{format_lane(old, type_)}`"

@@ -2,43 +2,29 @@
 
 from functools import cache
 
-import numpy as np
-
+from reference.algebra.ieee import bits_of, number_of
 from reference.ir import retyping
 from reference.ir.types import Type
 from reference.ir.values import Const
 
 _PLAIN_VALUES = (0.0, 1.0, -1.0, 2.0, -0.0, 0.5, float("inf"), float("-inf"), float("nan"))
-# A bfloat is the upper half of a float.
-_BFLOAT_SHIFT = 16
-
-
-def _dtypes(type_: Type) -> tuple[str, str]:
-    size = 4 if type_.bfloat else type_.bits // 8
-    return f"f{size}", f"u{size}"
-
-
-def lane_of(value: float, type_: Type) -> int:
-    real, unsigned = _dtypes(type_)
-    with np.errstate(all="ignore"):
-        lane = int(np.array(value).astype(real).view(unsigned))
-    return lane >> _BFLOAT_SHIFT if type_.bfloat else lane
 
 
 def converted(lane: int, old: Type, new: Type) -> int:
-    """The nearest number of another format. `UNDEF` and `POISON` stay."""
-    if lane < 0 or old.scalar == new.scalar:
+    """The nearest number of another format. `UNDEF` and `POISON` stay, and a NaN keeps its sign and its kind."""
+    source, result = old.format, new.format
+    if lane < 0 or source == result:
         return lane
-    real, unsigned = _dtypes(old)
-    with np.errstate(all="ignore"):
-        value = float(np.array(lane << _BFLOAT_SHIFT if old.bfloat else lane, unsigned).view(real))
-    return lane_of(value, new)
+    if lane % source.sign_bit <= source.infinity:
+        return bits_of(result, number_of(source, lane))
+    nan = result.preferred_nan if lane & source.quiet_bit else result.infinity | 1
+    return nan | result.sign_bit if lane & source.sign_bit else nan
 
 
 @cache
 def plain_lanes(type_: Type) -> tuple[int, ...]:
     """From the plainest on."""
-    return tuple(lane_of(value, type_) for value in _PLAIN_VALUES)
+    return tuple(bits_of(type_.format, value) for value in _PLAIN_VALUES)
 
 
 def refitted(constant: Const, type_: Type, start: int = 0) -> Const:

@@ -53,7 +53,7 @@ def test_every_hazard_gives_variants_and_llvm_accepts_them_all(llvm, parents):
         (SHIFT, types.scalable_vector, "<vscale x 2 x i8>"),
         (BOTH, operations.logical_select, "select i1 %b, i1 %a, i1 false"),
         (SUM, floats.toggle_fast_math, "fadd nsz float"),
-        (SUM, floats.other_sign, "%a, 0x8000000000000000"),
+        (SUM, floats.other_sign, "%a, -0.0"),
         (SUM, floats.nofpclass, "float nofpclass(nzero) %a"),
         (SUM, floats.other_format, "fadd bfloat"),
         (SIGN, floats.other_format, "and i16 %b, 32767"),

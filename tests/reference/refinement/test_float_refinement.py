@@ -7,7 +7,7 @@ import pytest
 from reference.refinement.refine import INPUTS_ONLY, Effort, refine
 from reference.semantics.langref import langrefs_of
 from reference.syntax.parser import parse_module
-from tests.support import ROOT, function
+from tests.support import ROOT, function, straight
 
 DATA = ROOT / "tests" / "data" / "refinement-float"
 PARAMS = "half %x, half %y, half %z, i1 %c"
@@ -56,7 +56,7 @@ RULES = [
     ("%r = fmul nnan nsz half %x, 0.0; half %r", "half 0.0", "correct"),
     ("%r = fmul nnan half %x, 0.0; half %r", "half 0.0", "miscompile"),
     (SUM, "%r = fadd ninf half %x, %y; half %r", "miscompile"),
-    (SUM, "%r = fadd nsz half %x, %y; half %r", "miscompile"),
+    ("%r = fadd half %x, 0.0; half %r", "%r = fadd nsz half %x, 0.0; half %r", "miscompile"),
     ("%r = select nnan i1 %c, half %x, half 0xH7E00; half %r", "half %x", "correct"),
     ("%r = select nnan i1 %c, half 1.0, half %x; half %r", "%r = select i1 %c, half poison, half %x; half %r", "miscompile"),
     ("%r = call nofpclass(nan) @sqrt(half -1.0); half %r", "half 5.0", "correct"),
@@ -69,7 +69,7 @@ RULES = [
     (EITHER, FUSED, "correct"),
     (EITHER.replace("call", "call nnan"), UNFUSED, "correct"),
     (FUSED, EITHER, "miscompile"),
-    (UNFUSED, FUSED, "miscompile"),
+    (UNFUSED.replace("%y", "3.0").replace("%z", "1.0"), FUSED.replace("%y", "3.0").replace("%z", "1.0"), "miscompile"),
     # Every reading of `minnum` is accepted.
     *(("%r = call @minnum(half 0.0, half -0.0); half %r", f"half {zero}", "correct") for zero in ("0.0", "-0.0")),
     *(("%r = call @minnum(half 0xH7D00, half 1.0); half %r", f"half {x}", "correct") for x in ("1.0", "0xH7E00")),
@@ -93,6 +93,21 @@ def test_only_what_the_langref_promises_is_a_miscompile(source, target, verdict)
         assert judgement.counterexample.expect != judgement.counterexample.got
     else:
         assert refine(*pair, INPUTS_ONLY._replace(samples=1024)).verdict != "miscompile"
+
+
+def test_inputs_alone_show_an_added_nsz():
+    pair = written("%r = fneg half %x; half %r"), written("%r = fneg nsz half %x; half %r")
+    assert refine(*pair, INPUTS_ONLY).verdict == "miscompile"
+
+
+def test_copying_an_operation_is_not_blamed_for_copies_that_choose_different_nans():
+    def spread(first, second):
+        return straight("<2 x half> %x", f"%a = {first.format('%x')}", f"%r = {second.format('%a')}", "<2 x half>")
+
+    root = "call <2 x half> @llvm.sqrt.v2f16(<2 x half> {})"
+    splat = "shufflevector <2 x half> {}, <2 x half> poison, <2 x i32> zeroinitializer"
+    judgement = refine(spread(root, splat), spread(splat, root))
+    assert judgement.verdict == "unknown" and "in two ways" in judgement.detail
 
 
 def test_a_nan_keeps_its_freedom_and_no_more_in_memory():

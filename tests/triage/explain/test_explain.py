@@ -39,6 +39,19 @@ def test_one_edit_is_found_and_proved(source, output, advice):
     assert refine(of_two(*source), repair.edit.function).verdict == "correct"
 
 
+@pytest.mark.parametrize(
+    ("source", "output", "advice"),
+    [
+        ("fsub half %a, 0.0", "fadd half %a, 0.0", "using `fsub` for `%r = fadd`"),
+        ("fmul half %a, -2.0", "fmul half %a, 2.0", "putting `-2.0` in place of `2.0`"),
+        ("call half @llvm.fabs.f16(half %a)", "call nofpclass(inf) half @llvm.fabs.f16(half %a)", "dropping `nofpclass`"),
+    ],
+)  # fmt: skip
+def test_floating_point_is_repaired_too(source, output, advice):
+    pair = (straight("half %a", f"%r = {each}", "half") for each in (source, output))
+    assert proved_repair(*pair, [LangRef()]).edit.advice.startswith(advice)
+
+
 def test_an_edit_that_mends_only_the_failing_input_is_no_repair():
     source, output = of_two("%r = add i8 %a, %b"), of_two("%r = mul nuw i8 %a, %b")
     failing = parse_input("i8 -1, i8 -128", source)

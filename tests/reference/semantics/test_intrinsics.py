@@ -1,0 +1,103 @@
+"""Each generic intrinsic and floating-point opcode against a machine, and the intrinsics against the constant folder."""
+
+import random
+
+from oracles.compiler.batch import numbered
+from oracles.constant_folder import folded_result
+from oracles.llvm.releases import toolchain
+from oracles.refinement import optimized
+from oracles.registry import correctness_setup, examine
+from oracles.setup import QUICK, THOROUGH
+from reference.algebra.formats import DOUBLE, HALF, SINGLE
+from reference.ir.function import Block, Function, Instruction, Param
+from reference.ir.intrinsics import INTRINSICS, PREDICATED, fits
+from reference.ir.opcodes import DEINTERLEAVE, OPCODES, Shape, converts
+from reference.ir.target_intrinsics import TARGET_INTRINSICS
+from reference.ir.types import I32, I64, VOID, integer, real
+from reference.ir.values import Const, splat
+from reference.refinement.float_samples import special_values
+from reference.refinement.refine import refine
+
+GENERIC = [op for op in INTRINSICS if op not in TARGET_INTRINSICS and op != "get.vector.length"]
+PREDICATES = {"vp.icmp": "slt", "vp.fcmp": "ule", "fcmp": "ule"}
+
+
+def lone(op, result, operands, **fields):
+    """An operand is a constant, or a type for an argument."""
+    params = {place: Param(each, f"a{place}") for place, each in enumerate(operands) if not isinstance(each, Const)}
+    operands = tuple(params[place].ref if place in params else each for place, each in enumerate(operands))
+    call = Instruction("r", op, result, operands, predicate=PREDICATES.get(op, ""), **fields)
+    body = Block("entry", (call, Instruction("", "ret", VOID, (call.ref,))))
+    return Function("f", tuple(params.values()), result, (body,))
+
+
+def calls(op, operand_of=lambda type_: type_):
+    """A call with each of a few immediates. A vector length leaves out the last lane."""
+    row = INTRINSICS[op]
+    *types, result = row.signature(*row.example)
+    for number in (0, 1, 2, -1) if row.immediates else (0,):
+        operands = [splat(each, number) if place in row.immediates else operand_of(each) for place, each in enumerate(types)]  # fmt: skip
+        if op.startswith("vp."):
+            lengths = 2 if op == "vp.splice" else 1
+            operands[-lengths:] = [splat(I32, 3)] * lengths
+        function = lone(op, result, operands)
+        if fits(function.blocks[0].instructions[0]):
+            yield function
+
+
+def float_operations():
+    for op, row in OPCODES.items():
+        for format_ in (HALF, SINGLE, DOUBLE) if row.has_floats else ():
+            type_ = VOID.with_format(format_).with_lanes(2 if row.form is Shape.REDUCE else 0)
+            if row.form is not Shape.CAST:
+                result = type_.with_bits(1) if row.form is Shape.COMPARE else type_.scalar
+                yield lone(op, result, [type_] * row.arity)
+            elif row.domain == "int":
+                yield lone(op, type_, [I64])
+            else:
+                yield from (lone(op, made, [type_]) for made in (I64, real(16), real(64)) if converts(op, type_, made))
+
+
+def test_each_operation_agrees_with_a_machine(llvm):
+    """Each machine gets what the one before does not implement, or miscompiles as `corpus/found` records."""
+    functions = [*float_operations(), *(call for op in GENERIC for call in calls(op))]
+    functions += [lone(DEINTERLEAVE, integer(32, 2), [integer(32, 4)], indices=(place,)) for place in (0, 1)]
+    machines = [(llvm, "aarch64"), (llvm, "riscv64"), (llvm, "x86-64"), (toolchain("21"), "aarch64")]
+    for release, target in machines:
+        verdicts = examine(correctness_setup(release, target), numbered(functions), QUICK)
+        functions = [each for each, verdict in zip(functions, verdicts, strict=True) if verdict.kind != "tested"]
+    assert {each.blocks[0].instructions[0].op for each in functions} == set()
+
+
+def edge_values(source):
+    def constant(type_):
+        sign = 1 << (type_.bits - 1)
+        if type_.kind == "float":
+            numbers = [each | negative for each in special_values(type_.format) for negative in (0, sign)]
+        else:
+            numbers = [0, 1, 1, 2, 3, 7, -1, -5, sign, sign - 1]
+        return Const(type_, tuple(source.choice(numbers) & type_.ones for _ in range(type_.count)))
+
+    return constant
+
+
+def test_each_intrinsic_that_the_constant_folder_knows_agrees_with_it(llvm):
+    constant = edge_values(random.Random(1))
+    functions = [call for op in GENERIC if op not in PREDICATED for _ in range(4) for call in calls(op, constant)]
+    setup = correctness_setup(llvm, "opt", ("-passes=instsimplify",))
+    folded = zip(functions, optimized(setup, numbered(functions), THOROUGH), strict=True)
+    compared, wrong = set(), []
+    for function, output in folded:
+        if folded_result(output):
+            compared.add(function.blocks[0].instructions[0].op)
+            if refine(function, output, QUICK.effort).counterexample:
+                wrong.append(function)
+    assert wrong == []
+    assert compared >= {
+        "get.active.lane.mask",
+        "smul.fix",
+        "smul.fix.sat",
+        "vector.extract",
+        "vector.insert",
+        "vector.interleave3",
+    }
