@@ -6,6 +6,8 @@ The evaluator and Z3 share their rules, so they would share a mistake too.
 from dataclasses import replace
 from typing import NamedTuple
 
+from oracles.harness.emulator_check import machine_agrees
+from oracles.harness.lone_calls import taken_apart
 from oracles.llvm.toolchain import Toolchain
 from oracles.refinement import optimized
 from oracles.registry import correctness_setup, examine_one
@@ -19,6 +21,7 @@ from reference.ir.data_layout import DataLayout
 from reference.ir.edit import expand, fresh_name, substitute
 from reference.ir.function import PLAIN, Function, Instruction, Param
 from reference.ir.retyping import at_vscale
+from reference.ir.target_intrinsics import target_calls
 from reference.ir.values import Const, Input
 from reference.refinement.counterexample import Trace
 from reference.refinement.judgement import Kind
@@ -51,11 +54,7 @@ def cross_checked(setup: Setup, source: Function, verdict: Verdict) -> Verdict:
     if verdict.witness:
         source = source._replace(layout=verdict.witness.layout)
     functions = {"the source": source, "the output": verdict.witness}
-    opinions = {
-        name: _opinion(setup.toolchain, at_vscale(function, given.vscale), given._replace(vscale=0))
-        for name, function in functions.items()
-        if function
-    }
+    opinions = {name: _joint_opinion(setup.toolchain, each, given) for name, each in functions.items() if each}
     for opinion in opinions.values():
         if opinion.objects:
             return Verdict(
@@ -74,6 +73,19 @@ def cross_checked(setup: Setup, source: Function, verdict: Verdict) -> Verdict:
 class _Opinion(NamedTuple):
     text: str
     objects: bool = False
+
+
+def _joint_opinion(toolchain: Toolchain, function: Function, given: Input) -> _Opinion:
+    """A machine's own intrinsics mean what the machine does, so the folder is asked only about the rest."""
+    if target_calls(function) and (parts := taken_apart(function, given)):
+        calls, rest = parts
+        answers = {machine_agrees(toolchain, call) for call in calls}
+        if False in answers:
+            return _Opinion("the machine does not give what we do for one of its intrinsics", objects=True)
+        if answers == {True}:
+            opinion = _opinion(toolchain, *rest)
+            return opinion._replace(text=f"{opinion.text}, with its intrinsics run on their machine")
+    return _opinion(toolchain, at_vscale(function, given.vscale), given._replace(vscale=0))
 
 
 def _opinion(toolchain: Toolchain, function: Function, given: Input) -> _Opinion:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -204,11 +203,18 @@ def _judge_proofs(proofs: list[Proof], bounds: list[str], pairs: list["_Pair"]) 
     return Judgement(Kind.CORRECT, f"proved for every input; {_NO_UNDEF}")
 
 
+# The inputs that were drawn for a source, and its run on them. A source that is not scalable needs only one.
+_Drawn = dict[Function | None, tuple[Samples, Outcome]]
+
+
 def _scenarios(source: Function, target: Function, effort: Effort, langref: LangRef) -> Iterator["_Pair"]:
-    for vscale in VSCALES if source.scalable or target.scalable else (0,):
+    vscales = VSCALES if source.scalable or target.scalable else (0,)
+    trips = plan_trips(at_vscale(source, vscales[-1]), at_vscale(target, vscales[-1]), thorough=effort.polish)
+    drawn: _Drawn = {}
+    for vscale in vscales:
         before, after = at_vscale(source, vscale), at_vscale(target, vscale)
         # A function is run as a target only if it is not the very object that the source is.
-        yield _Pair(before, after._replace(), layout_of(before, vscale), effort, langref)
+        yield _Pair(before, after._replace(), layout_of(before, vscale), effort, langref, trips, drawn)
 
 
 @dataclass
@@ -220,12 +226,10 @@ class _Pair:
     layout: Layout
     effort: Effort
     langref: LangRef
+    trips: Trips
+    drawn: _Drawn
     # How many of the inputs that ran last were defined and finished.
     inputs_judged: int = 0
-
-    @cached_property
-    def trips(self) -> Trips:
-        return plan_trips(self.source, self.target, thorough=self.effort.polish)
 
     def _run_source(self, samples: Samples) -> tuple[Samples, Outcome]:
         before = samples.run(self.source, self.langref)
@@ -264,12 +268,16 @@ class _Pair:
 
     def search(self) -> Input | None:
         """Runs sampled inputs, and gives the simplest of the first few that fail."""
-        drawn = sample(self.source, self.layout, self.effort.samples, with_poison=True, trips=self.trips)
-        samples, before = self._run_source(drawn)
+        key = self.source if self.layout.vscale else None
+        if key not in self.drawn:
+            drawn = sample(self.source, self.layout, self.effort.samples, with_poison=True, trips=self.trips)
+            self.drawn[key] = self._run_source(drawn)
+        samples, before = self.drawn[key]
         columns = np.flatnonzero(self._failures(samples, before))
         if samples.objects:
             columns = columns[np.argsort(samples.objects.sizes()[columns], kind="stable")]
-        return min(map(samples.input, columns[:4]), key=weight, default=None)
+        found = (samples.input(column)._replace(vscale=self.layout.vscale) for column in columns[:4])
+        return min(found, key=weight, default=None)
 
     def prove(self, *, with_poison: bool = True) -> Proof | Input:
         """Asks Z3. Where all lanes do the same and none sees another, it proves one lane for all."""

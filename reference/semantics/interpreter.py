@@ -56,6 +56,8 @@ class _Run(State):
         self.blocks = {block.label: block for block in function.blocks}
         self.waiting: dict[str, list[_Path]] = {}
         self.values: dict[str, Value] = {}
+        # Only concrete runs have long loops, and there an undef is the same at each use.
+        self._constants: dict[Const, Value] = {}
 
     @cached_property
     def memory(self) -> Memory:
@@ -89,9 +91,10 @@ class _Run(State):
 
     def _goes_on(self) -> bool:
         """Takes the inputs of which nothing more can be learnt out of a long loop."""
-        ended = self.outcome.undefined | self.outcome.cut
-        if not self.algebra.never(ended):
-            self.reached &= ~ended
+        ended = self.where_reached(self.outcome.undefined | self.outcome.cut)
+        if ended.fixed == 0:
+            return True
+        self.reached &= ~ended
         return not self.algebra.never(self.reached)
 
     def _bind(self, arguments: Sequence[Value]) -> None:
@@ -110,9 +113,12 @@ class _Run(State):
             else:
                 result = self._step(instruction, block.label)
             if result is not None:
-                self.values[instruction.name] = result = self._apply_attributes(
-                    result, instruction.attributes, instruction.type, loaded=instruction.op == "load"
-                )
+                if instruction.attributes is not PLAIN:
+                    loaded = instruction.op == "load"
+                    result = self._apply_attributes(result, instruction.attributes, instruction.type, loaded=loaded)
+                if self.world.visits and result.poison.fixed is None:
+                    result = Value(result.bits, self.where_reached(result.poison), result.origin)
+                self.values[instruction.name] = result
             if self.observer:
                 self.observer(instruction, result, self.reached, self.outcome.undefined)
 
@@ -171,7 +177,11 @@ class _Run(State):
         if not isinstance(operand, Const):
             return self.reuse(self.values[operand.name])
         if operand.type.kind != "ptr":
-            return constant_value(self.algebra, operand)
+            if not self.world.visits:
+                return constant_value(self.algebra, operand)
+            if operand not in self._constants:
+                self._constants[operand] = constant_value(self.algebra, operand)
+            return self._constants[operand]
         value = constant_value(self.algebra, Const(operand.type, tuple(min(lane, 0) for lane in operand.lanes)))
         address = value.bits.resize(self.function.layout.pointer_bits)
         return Value(address, value.poison, self.algebra.constant(ORIGIN_BITS, (0,)))

@@ -56,6 +56,7 @@ class Memory:
                 pointer = self.store.argument(regions[param.name], value)
                 assert pointer.origin is not None
                 self.arguments[param.name] = pointer._replace(origin=pointer.origin | regions[param.name] << 8)
+                self.pointers.note_argument(self.arguments[param.name])
         for param in function.params:
             attributes = param.attributes
             alone = "noalias" in attributes.words or attributes.initializes or ALIAS_METADATA in function.attributes
@@ -141,7 +142,7 @@ class Memory:
         loaded = self._from_bytes(self._read(pointer, size, enabled), type_, enabled)
         if "passthru" in given:
             return choose(enabled, loaded, given["passthru"])
-        return loaded._replace(poison=loaded.poison | ~enabled)
+        return Value(loaded.bits, loaded.poison | ~enabled, loaded.origin)
 
     def _enabled(self, given: dict[str, Value], count: int) -> Bits:
         state, mask = self.state, given["mask"]
@@ -177,7 +178,7 @@ class Memory:
 
     def _from_bytes(self, found: Value, type_: Type, enabled: Bits) -> Value:
         size = self.layout.lane_bits(type_) // 8
-        value = recut(found._replace(origin=None), type_.count * size, size * 8, self.layout.big_endian)
+        value = recut(Value(found.bits, self.state.where_reached(found.poison)), type_.count * size, size * 8, self.layout.big_endian)
         if found.origin is None:
             return self.pointers.from_address(value, enabled) if type_.kind == "ptr" else value
         if type_.kind != "ptr":
@@ -193,7 +194,7 @@ class Memory:
         state = self.state
         live = state.reached & enabled
         bad = pointer.poison | state.unsettled(pointer) | forbidden
-        bad |= self.store.outside(pointer, size, live & ~bad)
+        bad = state.where_reached(bad | self.store.outside(pointer, size, live & ~bad))
         state.undefined_if((enabled & bad).any())
         self.promises.check_noalias(pointer, size, live, writes=writes)
         return live & ~bad
@@ -205,6 +206,8 @@ class Memory:
         if self.state.world.role is not Role.TARGET:
             self.state.cut_if(blind & enabled, "runs that load nothing that is dead or writeonly")
         found = self.store.read(pointer, size, self._valid(pointer, size, enabled, forbidden, writes=False))
+        if blind.fixed == 0:
+            return found
         return found._replace(poison=found.poison | _each_byte(blind, pointer.bits.count, size))
 
     def _write(self, pointer: Value, size: int, written: Value, enabled: Bits) -> None:

@@ -27,6 +27,11 @@ class Pointers:
         self.layout = state.function.layout
         # The regions of a source's arguments that no other pointer may reach.
         self.promised_alone: list[Bits] = []
+        self._arguments_outside: dict[tuple[Bits, Bits | None], Bits] = {}
+
+    def note_argument(self, pointer: Value) -> None:
+        """Most steps start from an argument, so it is asked only once whether that is in bounds."""
+        self._arguments_outside[pointer.bits, pointer.origin] = self.store.outside(pointer, 0, self.state.algebra.truth(True))
 
     def from_address(self, address: Value, live: Bits) -> Value:
         """A pointer to whatever is at the address."""
@@ -43,9 +48,9 @@ class Pointers:
         width, flags, given = self.layout.pointer_bits, instruction.flags, index.bits
         stride = self.layout.store_size(unpadded(instruction.element))
         steps = given.sext(width) if given.width < width else given.resize(width)
-        offset = steps * stride
-        moved = Value(pointer.bits + offset, pointer.poison | index.poison, pointer.origin)
-        poison = moved.poison
+        offset = steps if stride == 1 else steps * stride
+        poison = self.state.where_reached(pointer.poison | index.poison)
+        moved = Value(pointer.bits + offset, poison, pointer.origin)
         if "inbounds" in flags or "nusw" in flags:
             if given.width > width:
                 poison |= steps.sext(given.width).ne(given)
@@ -59,10 +64,11 @@ class Pointers:
             # No object wraps around the address space or fills half of it, so this covers the sum's own `nusw`.
             moves = steps.ne(0)
             live = self.state.reached & moves & ~poison
-            poison |= moves & (self.store.outside(pointer, 0, live) | self.store.outside(moved, 0, live))
+            outside = self._arguments_outside.get((pointer.bits, pointer.origin)) or self.store.outside(pointer, 0, live)
+            poison |= moves & self.state.where_reached(outside | self.store.outside(moved, 0, live))
         elif "nusw" in flags:
             poison |= offset.negative() ^ moved.bits.ult(pointer.bits)
-        return moved._replace(poison=poison)
+        return Value(moved.bits, poison, moved.origin)
 
     def moved(self, instruction: Instruction, operands: Sequence[Value], langref: LangRef) -> Value:
         """A `select`, a shuffle or the like takes each origin where it takes its address."""
@@ -74,12 +80,12 @@ class Pointers:
         origins = [each if each.origin is None else Value(each.origin, each.poison) for each in operands]
         return result._replace(origin=evaluate(instruction, origins, langref).bits)
 
-    @staticmethod
-    def aligned(pointer: Value, align: int) -> Value:
+    def aligned(self, pointer: Value, align: int) -> Value:
         """The pointer, which is poison unless it has the alignment."""
         if align <= 1:
             return pointer
-        return pointer._replace(poison=pointer.poison | (pointer.bits & (align - 1)).ne(0))
+        misaligned = self.state.where_reached(pointer.bits.like(0).ult(pointer.bits & (align - 1)))
+        return Value(pointer.bits, pointer.poison | misaligned, pointer.origin)
 
     def with_attributes(self, pointer: Value, attributes: Attributes, *, aligned: bool = True) -> Value:
         """Without `aligned`, the alignment is that of a load, and says nothing of the pointer that it gives."""

@@ -34,9 +34,16 @@ class Promises:
             if "noalias" not in old.attributes.words
         ]
         self._accesses: list[_Access] = []
+        self._forbidden: dict[tuple[Bits | None, str], Bits] = {}
 
     def forbids(self, pointer: Value, word: str) -> Bits:
         """Whether `word`, which is `readonly`, `writeonly` or `readnone`, holds for the memory that is accessed."""
+        key = pointer.origin, word
+        if key not in self._forbidden:
+            self._forbidden[key] = self._forbids(pointer, word)
+        return self._forbidden[key]
+
+    def _forbids(self, pointer: Value, word: str) -> Bits:
         function = self.state.function
         found = self.state.algebra.truth(False)
         if word in function.attributes:

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from reference.algebra.arrays import ArrayBits
 from reference.algebra.bits import Algebra, Bits
@@ -86,8 +88,17 @@ class State:
         self.outcome = Outcome(no, no, algebra.constant(16, (0,)))
         self.reached = algebra.truth(True) if world.wanted is None else world.wanted
 
+    def where_reached(self, condition: Bits) -> Bits:
+        """The same, or plain false if it holds on no input that is reached. That spares a long loop much work."""
+        if condition.fixed is None and isinstance(condition, ArrayBits) and condition.taint is None:
+            reached: Any = self.reached
+            if reached.taint is None and not np.count_nonzero(condition.data & reached.data):
+                return self.algebra.truth(False)
+        return condition
+
     def undefined_if(self, condition: Bits) -> None:
-        self.outcome.undefined |= self.reached & condition
+        if condition.fixed != 0 and self.where_reached(condition).fixed != 0:
+            self.outcome.undefined |= self.reached & condition
 
     def cut_if(self, condition: Bits, bound: str) -> None:
         """`bound` completes the words "proved within"."""
@@ -102,6 +113,8 @@ class State:
 
     def undef_or_poison(self, value: Value) -> Bits:
         """Whether some lane is poison, or may differ between two uses."""
+        if isinstance(value.bits, ArrayBits) and value.bits.taint is None:
+            return value.poison.any()
         return (value.poison | value.bits.ne(self.reuse(value).bits)).any()
 
     def unsettled(self, value: Value) -> Bits:

@@ -20,12 +20,29 @@ from reference.semantics.values import Value
 # A run keeps at most 64 MiB. An input that needs a page past that is given up.
 _MOST_CELLS = 1 << 24
 _LONGEST_COPY = 8192
+_MOST_ORIGINS = 200
 _NEVER = np.iinfo(np.uint64).max
 
 
 def regions_of(addresses: Array, bits: int) -> Array:
     found: Array = (addresses + anchor(1, bits) // 2) // anchor(1, bits)
     return found * (found < REGIONS)
+
+
+class _Bounds:
+    """For one origin and one size: an access is in bounds if it begins less than `room` above `floor`."""
+
+    def __init__(self, size: int, places: Array, floor: Array, room: Array) -> None:
+        self.size, self.places, self.floor, self.room = size, places, floor, room
+        self.lowest, self.highest = np.full_like(floor, _NEVER), np.zeros_like(floor)
+
+    def touch(self, addresses: Array, used: Array) -> None:
+        if len(used) == len(self.lowest):
+            np.minimum(self.lowest, addresses, out=self.lowest, where=used)
+            np.maximum(self.highest, addresses, out=self.highest, where=used)
+        else:
+            np.minimum(self.lowest, np.where(used, addresses, _NEVER).min(axis=0), out=self.lowest)
+            np.maximum(self.highest, (addresses * used).max(axis=0), out=self.highest)
 
 
 class PagedStore(Store):
@@ -36,6 +53,7 @@ class PagedStore(Store):
         self.lost = algebra.truth(False)
         self.count = count = objects.contents.count
         self._columns = np.arange(count)
+        self._column_starts = self._columns * PAGE
         # What an access is checked against, and what has been touched of the objects that may grow.
         self._floor, self._ceiling = np.zeros((2, REGIONS, count), np.uint64)
         self._floor[:FIRST_CONSTANT], self._ceiling[:FIRST_CONSTANT] = objects.low, objects.high
@@ -46,13 +64,14 @@ class PagedStore(Store):
             anchors = np.array([[anchor(region)] for region in range(1, FIRST_GLOBAL)], np.uint64)
             np.copyto(self._floor[1:FIRST_GLOBAL], anchors - objects.reach, where=objects.reach != 0)
             np.copyto(self._ceiling[1:FIRST_GLOBAL], anchors + objects.reach, where=objects.reach != 0)
+        self._asked: dict[tuple[Bits, int], _Bounds] = {}
         self._arguments: dict[int, Array] = {}
         self._constants: dict[int, Array] = {}
-        # The pages in the order of their making. `_numbers` is sorted, and `_slots` says where each of them is.
+        # The pages in the order of their making. `_numbers` is sorted, and `_starts` says where each of them is.
         self._cells = np.zeros((4, count, PAGE), cells.CELL)
         self._dirty = np.zeros(4, bool)
         self._made = [0]
-        self._numbers, self._slots = np.array([0, _NEVER], np.uint64), np.array([0, 0])
+        self._numbers, self._starts = np.array([0, _NEVER], np.uint64), np.array([0, 0])
         # Where `fill` has covered a region, and with what. Pages that are made later need it.
         self._filled: Array | None = None
         self._filling = np.zeros(0, cells.CELL)
@@ -61,6 +80,7 @@ class PagedStore(Store):
         """The objects with bounds that just hold what this run has touched."""
         if not self._grows:
             return self.objects
+        self._note_touched()
         high = self._high[:FIRST_CONSTANT].copy()
         high[0] = 0
         low = np.where(high == 0, 0, self._low[:FIRST_CONSTANT])
@@ -80,7 +100,7 @@ class PagedStore(Store):
         return self._condition((shared & (own != 0)).any(axis=0, keepdims=True))
 
     def _condition(self, holds: Array, taint: Array | None = None) -> Bits:
-        if taint is None and not holds.any():
+        if taint is None and not np.count_nonzero(holds):
             return self.algebra.truth(False)
         return ArrayBits(self.algebra, 1, holds.astype(np.uint64), taint)
 
@@ -88,6 +108,7 @@ class PagedStore(Store):
         return ArrayBits(self.algebra, ORIGIN_BITS, regions_of(address.data, self.pointer_bits), address.taint)
 
     def allocate(self, number: int, address: int, size: int, contents: Sequence[int] = ()) -> None:
+        self._note_touched()
         start = widened(address, self.pointer_bits)
         self._floor[number], self._ceiling[number] = start, start + size
         if contents:
@@ -102,35 +123,52 @@ class PagedStore(Store):
         return np.asarray(regions * anchor(1) + offsets)
 
     def outside(self, pointer: Any, size: int, live: Any) -> Bits:
-        addresses = self._addresses(pointer)
-        places = (pointer.origin.data & 0xFF).astype(np.intp) * self.count + self._columns
-        ends = addresses + min(size, anchor(2))
-        outside = (addresses < self._floor.take(places)) | (ends > self._ceiling.take(places)) | (ends < addresses)
+        addresses, bounds = self._addresses(pointer), self._bounds(pointer.origin, size)
+        outside = addresses - bounds.floor >= bounds.room
         if self._grows:
-            used = live.data.astype(bool) & ~outside
-            places = (places * used).ravel()
-            np.minimum.at(self._low.ravel(), places, np.where(used, addresses, _NEVER).ravel())
-            np.maximum.at(self._high.ravel(), places, (ends * used).ravel())
+            bounds.touch(addresses, live.data > outside)
         return self._condition(outside, pointer.bits.taint)
+
+    def _bounds(self, origin: Any, size: int) -> _Bounds:
+        """A loop mostly asks about the same origins on each trip."""
+        key = origin, size
+        if key not in self._asked:
+            if len(self._asked) > _MOST_ORIGINS:
+                self._note_touched()
+            places = (origin.data & 0xFF).astype(np.intp) * self.count + self._columns
+            floor, size = self._floor.take(places), min(size, anchor(2))
+            span = self._ceiling.take(places) - floor
+            self._asked[key] = _Bounds(size, places, floor, (span - size + 1) * (span >= size))
+        return self._asked[key]
+
+    def _note_touched(self) -> None:
+        for each in self._asked.values() if self._grows else ():
+            np.minimum.at(self._low.ravel(), each.places.ravel(), each.lowest.ravel())
+            np.maximum.at(self._high.ravel(), each.places.ravel(), ((each.highest + each.size) * (each.lowest != _NEVER)).ravel())
+        self._asked.clear()
 
     def _places(self, addresses: Array, size: int, valid: Array) -> Array:
         """Where in the cells each byte is, with a column for each input."""
         each = addresses * valid
-        if size > 1:
-            each = (each[:, None] + np.arange(size, dtype=np.uint64)[:, None] * valid[:, None]).reshape(
-                -1, each.shape[1]
-            )
-        numbers = each >> PAGE_SHIFT
+        within = each & (PAGE - 1)
+        if size == 1:
+            return self._page_starts(each) + within.view(np.int64)
+        offsets = np.arange(size)[:, None]
+        if size <= PAGE and not np.count_nonzero(within > PAGE - size):
+            return ((self._page_starts(each) + within.view(np.int64))[:, None] + offsets).reshape(-1, self.count)
+        every = each[:, None] + offsets.view(np.uint64) * valid[:, None]
+        return self._places(every.reshape(-1, each.shape[1]), 1, np.ones((1, 1), np.uint64))
+
+    def _page_starts(self, addresses: Array) -> Array:
+        numbers = addresses >> PAGE_SHIFT
         found = self._numbers.searchsorted(numbers)
-        if (missing := self._numbers[found] != numbers).any():
-            self._make_pages(np.unique(numbers[missing]).tolist())
+        if np.count_nonzero(missing := self._numbers.take(found) != numbers):
+            self._make_pages(sorted(set(numbers[missing].tolist())))
             found = self._numbers.searchsorted(numbers)
-            if (missing := self._numbers[found] != numbers).any():
-                self.lost |= self._condition(missing.any(axis=0, keepdims=True))
-                found[missing] = 0
-        return np.asarray(
-            (self._slots[found] * self.count + self._columns) * PAGE + (each & (PAGE - 1)).astype(np.intp)
-        )
+            missing = self._numbers.take(found) != numbers
+            self.lost |= self._condition(missing.any(axis=0, keepdims=True))
+            found[missing] = 0
+        return np.asarray(self._starts.take(found) + self._column_starts)
 
     def _make_pages(self, numbers: list[int]) -> None:
         numbers = numbers[: max(_MOST_CELLS // (self.count * PAGE) - len(self._made), 0)]
@@ -145,7 +183,7 @@ class PagedStore(Store):
             self._made.append(number)
         order = np.argsort(self._made)
         self._numbers = np.append(np.array(self._made, np.uint64)[order], np.uint64(_NEVER))
-        self._slots = np.append(order, 0)
+        self._starts = np.append(order, 0) * (self.count * PAGE)
 
     def _fresh_page(self, number: int) -> Array:
         region = region_of(number * PAGE)
@@ -166,7 +204,7 @@ class PagedStore(Store):
     def write(self, pointer: Value, size: int, written: Value, live: Bits, valid: Any) -> None:
         places = self._places(self._addresses(pointer), size, valid.data)
         # Of two lanes with one address, the later is written last.
-        self._cells.put(places, np.broadcast_to(cells.packed(written), places.shape))
+        self._cells.reshape(-1)[places] = cells.packed(written)
         self._dirty[places // (self.count * PAGE)] = True
         self._cells[0] = 0
 

@@ -1,8 +1,8 @@
 """How long loops are run, and at which trip counts."""
 
-from math import prod
 from typing import NamedTuple
 
+from reference.ir.argument_uses import uses_of
 from reference.ir.control_flow import has_loop, loops_of
 from reference.ir.function import Function, Instruction
 from reference.ir.values import Const, signed
@@ -11,6 +11,8 @@ LONGEST = 300
 # A loop of a constant length is followed for up to this many trips.
 _LONGEST_FIXED, _LONGEST_FIXED_IN_HASTE = 4200, 1100
 _SPARE_VISITS = 10
+# In haste, a long body gets fewer trips, so that the source runs about this many instructions.
+_INSTRUCTIONS_IN_HASTE = 4000
 # An outer loop gets at most this many trips.
 OUTER_TRIPS = 3
 
@@ -23,7 +25,7 @@ class Trips(NamedTuple):
 
 
 def plan_trips(source: Function, target: Function, *, thorough: bool) -> Trips:
-    """In haste, loops run only until the target's vector loop has gone round twice and left a remainder."""
+    """In haste, loops run only until the vector loop has gone round once or twice and left a remainder."""
     if not has_loop(source):
         return Trips()
     if source.has_pointers or _widest(_in_loops(target)) > _widest(_in_loops(source)):
@@ -34,17 +36,32 @@ def plan_trips(source: Function, target: Function, *, thorough: bool) -> Trips:
 def _plan(source: Function, target: Function, *, thorough: bool) -> Trips:
     before, after = _in_loops(source), _in_loops(target)
     steps = _steps(after, target)
-    longest = min(max(steps) * 5 // 2 + 3, LONGEST)
-    if thorough or any(each.op == "phi" and each.type.bits <= 8 and _counts(each, before) for each in before):
-        longest = LONGEST
+    longest = LONGEST if thorough else _longest_in_haste(before, after, max(steps))
     near = {step * times + by for step in steps for times in (1, 2, 3) for by in (-1, 0, 1)}
     near |= {step + half + by for step in steps for half in steps if half < step for by in (0, 1)}
     counts = sorted(count for count in {0, 1, 2, 3, 127, 128, 129, 255, 256, 257, longest, *near} if count <= longest)
-    fixed = _constants(before, ("icmp", "phi"), _LONGEST_FIXED if thorough else _LONGEST_FIXED_IN_HASTE)
-    visits = max(longest, *fixed[-1:], 0)
+    most = _LONGEST_FIXED if thorough else _LONGEST_FIXED_IN_HASTE
+    fixed = max(_fixed_lengths(source, before, most), default=0)
+    visits = max(longest, fixed)
     if not all(loop.innermost for loop in loops_of(source)):
-        visits = max(visits * OUTER_TRIPS, prod(fixed[-1:] * 2), LONGEST)
-    return Trips(tuple(counts), min(visits, _LONGEST_FIXED if thorough else _LONGEST_FIXED_IN_HASTE) + _SPARE_VISITS)
+        visits = max(visits * OUTER_TRIPS, fixed * fixed, LONGEST)
+    return Trips(tuple(counts), min(visits, most) + _SPARE_VISITS)
+
+
+def _longest_in_haste(before: list[Instruction], after: list[Instruction], step: int) -> int:
+    affordable = _INSTRUCTIONS_IN_HASTE // max(len(before), 1)
+    may_wrap = any(each.op == "phi" and each.type.bits <= 8 and _counts(each, before) for each in before)
+    wanted = LONGEST if may_wrap and _widest(after) > _widest(before) else step * 5 // 2 + 3
+    return min(wanted, max(affordable, step * 3 // 2 + 2), LONGEST)
+
+
+def _fixed_lengths(source: Function, loop: list[Instruction], most: int) -> list[int]:
+    """The constants that a loop may count up to or, where no argument decides, down from."""
+    tests = {each.operands[0] for each in loop if each.op == "br" and each.operands}
+    counting = [each for each in loop if each.ref in tests]
+    if uses_of(source).counts.isdisjoint(param.name for param in source.params):
+        counting += [each for each in loop if each.op in ("icmp", "phi")]
+    return _constants(counting, ("icmp", "phi"), most)
 
 
 def replay_visits(function: Function) -> int:
