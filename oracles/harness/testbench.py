@@ -134,6 +134,7 @@ def testbench_for(function: Function, options: Options, vscale: int = 0, flushin
         if options.further:
             first += options.further(function, fixed, layout)
         trips = plan_trips(fixed, fixed, thorough=options.thorough or bool(first))
+        trips = trips.within(options.effort.most_visits or trips.visits)
         # The harness's callees do nothing.
         drawn = replace(sample(fixed, layout, options.effort.samples, with_poison=False, trips=trips), callees=None)
         testbench = Testbench.of(function, _preceded(first, drawn), flushing=flushing)

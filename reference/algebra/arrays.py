@@ -59,7 +59,7 @@ class Arrays(Algebra):
         return _loosely(self, width, data, free) if _settled(*operands) else ArrayBits(self, width, data, free != 0)
 
     def never(self, condition: ArrayBits) -> bool:
-        return not condition.data.any()
+        return not np.count_nonzero(condition.data)
 
     def join(self, parts: Sequence[Any]) -> ArrayBits:
         columns = max(part.data.shape[1] for part in parts)
@@ -207,6 +207,10 @@ class ArrayBits(Bits):
             return self
         if self.loose is not None:
             return self._moved(lambda bits: bits.regroup(width))
+        if self.taint is None and 8 in (width, self.width) and max(width, self.width) in (16, 32, 64):
+            # Loads and stores do this, and NumPy has it built in.
+            laid = np.ascontiguousarray(self.data.T, f"<u{self.width // 8}").view(f"<u{width // 8}")
+            return ArrayBits(self.algebra, width, laid.T.astype(np.uint64, order="C"))
         piece = gcd(width, self.width)
         columns = self.data.shape[1]
         down = np.arange(0, self.width, piece).astype(self.data.dtype).reshape(-1, 1)

@@ -156,7 +156,7 @@ class Bits(ABC):
         return value
 
     def apply(self, op: str, operand: Bits | int) -> Bits:
-        other = self.like(operand)
+        other = self.like(operand) if isinstance(operand, int) else operand
         if self.fixed is not None and other.fixed is not None:
             number = int(PRIMITIVES[op](self.fixed, other.fixed, self.width, self.ones))
             return self.algebra.constant(1 if op in COMPARISONS else self.width, (number,))
@@ -233,9 +233,14 @@ class Bits(ABC):
         return self.apply("mul", other)
 
     def __and__(self, other: Bits | int) -> Bits:
+        if self.width == 1 and not isinstance(other, int) and other.fixed is not None:
+            return self if other.fixed else other
         return self.apply("and", other)
 
     def __or__(self, other: Bits | int) -> Bits:
+        # Most of these join poison, of which there is mostly none.
+        if not isinstance(other, int) and other.fixed == 0:
+            return self
         return self.apply("or", other)
 
     def __xor__(self, other: Bits | int) -> Bits:
@@ -245,6 +250,8 @@ class Bits(ABC):
         return self.apply("shl", other)
 
     def __invert__(self) -> Bits:
+        if self.fixed is not None:
+            return self.algebra.constant(self.width, (self.fixed ^ self.ones,))
         return self ^ -1
 
     def __neg__(self) -> Bits:

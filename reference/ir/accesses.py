@@ -26,8 +26,10 @@ WITH_ALIGNMENT_OPERAND = ("masked.load", "masked.store", "masked.gather", "maske
 # These have a destination, a source or a byte, and a length. The last operand, which says `volatile`, is left out.
 BULK = ("memcpy", "memmove", "memset")
 LIFETIMES = ("lifetime.start", "lifetime.end")
-MEMORY_INTRINSICS = frozenset({*VECTOR_ACCESSES, *BULK, *LIFETIMES})
-WRITERS = frozenset({*(op for op, roles in ACCESSES.items() if "value" in roles), *BULK, *LIFETIMES})
+# It has a vector of pointers, a number to add to what each points to, and a mask.
+HISTOGRAM = "vector.histogram.add"
+MEMORY_INTRINSICS = frozenset({*VECTOR_ACCESSES, *BULK, *LIFETIMES, HISTOGRAM})
+WRITERS = frozenset({*(op for op, roles in ACCESSES.items() if "value" in roles), *BULK, *LIFETIMES, HISTOGRAM})
 POINTER_CASTS = ("ptrtoint", "inttoptr")
 MEMORY_OPS = frozenset({*ACCESSES, *MEMORY_INTRINSICS, *POINTER_CASTS, "getelementptr", "alloca", "global"})
 
@@ -54,6 +56,12 @@ def fits(each: Instruction) -> bool:
         return len(types) == 3 and types[:2] == [PTR, second] and _is_number(types[2]) and each.type == VOID
     if each.op in LIFETIMES:
         return types == [PTR] and each.type == VOID
+    if each.op == HISTOGRAM:
+        if len(types) != 3 or types[0].kind != "ptr" or not types[0].lanes or not _is_number(types[1]):
+            return False
+        if types[1].bits % 8:
+            raise Unsupported(f"{each.op} of a type that is not whole bytes")
+        return types[2] == types[0].with_bits(1) and each.type == VOID
     if each.op in POINTER_CASTS:
         pointer, number = (types[0], each.type) if each.op == "ptrtoint" else (each.type, types[0])
         return pointer.kind == "ptr" and number == pointer.with_bits(number.bits)

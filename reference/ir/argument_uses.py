@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from reference.ir.accesses import ACCESSES, BULK, alignment_of, pointer_place
+from reference.ir.accesses import ACCESSES, BULK, HISTOGRAM, alignment_of, pointer_place
 from reference.ir.control_flow import loops_of
 from reference.ir.function import Function, Instruction
 from reference.ir.types import Type
@@ -27,6 +27,7 @@ class Uses:
     # The lane that is most worth putting behind each pointer, and the strictest alignment that it is used with.
     elements: dict[str, Type] = field(default_factory=dict)
     alignments: dict[str, int] = field(default_factory=dict)
+    written: set[str] = field(default_factory=set)
     # What decides when an innermost loop ends, when another loop does, and where memory is accessed.
     counts: set[str] = field(default_factory=set)
     outer_counts: set[str] = field(default_factory=set)
@@ -60,9 +61,13 @@ def _places_an_access(each: Instruction, place: int) -> bool:
 
 def _note_pointer(uses: Uses, each: Instruction, place: int, roots: set[str]) -> None:
     is_address = each.op in ACCESSES and place == pointer_place(each.op)
+    if (is_address and not each.name) or (each.op in (*BULK, HISTOGRAM) and place == 0):
+        uses.written |= roots
     for root in roots:
         if is_address or each.operand_attributes:
             uses.alignments[root] = max(uses.alignments.get(root, 1), alignment_of(each, place))
+        if each.op == HISTOGRAM:
+            uses.elements.setdefault(root, each.operands[1].type)
         if is_address and (root not in uses.elements or each.type.kind == "ptr"):
             uses.elements[root] = each.access_type.scalar
 

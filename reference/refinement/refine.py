@@ -20,7 +20,7 @@ from reference.refinement.memory.trips import Trips, plan_trips
 from reference.refinement.minimize import simplest, weight
 from reference.refinement.mismatch import lost_calls, mismatches, unconstrained
 from reference.refinement.proof import Proof, prove
-from reference.refinement.samples import Layout, Samples, layout_of, sample
+from reference.refinement.samples import Layout, Samples, layout_of, may_have_poison, sample
 from reference.semantics.langref import LangRef, distinct
 from reference.semantics.readings import REWRITE_BOUND, may_be_rewritten, ways_to_choose, with_readings
 from reference.semantics.state import Outcome
@@ -36,13 +36,15 @@ class Effort(NamedTuple):
 
     `samples` is the number of concrete inputs, and `units` is Z3's resource limit for each query; with 0, Z3 is not
     asked at all. `polish` asks for a failing input to be minimized. With `proof_first`, concrete inputs run only if the
-    proof fails or has bounds, which is quicker when nearly all pairs are correct.
+    proof fails or has bounds, which is quicker when nearly all pairs are correct. `most_visits`, unless it is 0, cuts
+    long loops after that many visits to one block.
     """
 
     samples: int = 128
     units: int = 20_000_000
     polish: bool = True
     proof_first: bool = False
+    most_visits: int = 0
 
 
 INPUTS_ONLY = Effort(samples=128, units=0, polish=False)
@@ -210,6 +212,8 @@ _Drawn = dict[Function | None, tuple[Samples, Outcome]]
 def _scenarios(source: Function, target: Function, effort: Effort, langref: LangRef) -> Iterator["_Pair"]:
     vscales = VSCALES if source.scalable or target.scalable else (0,)
     trips = plan_trips(at_vscale(source, vscales[-1]), at_vscale(target, vscales[-1]), thorough=effort.polish)
+    if effort.most_visits:
+        trips = trips.within(effort.most_visits)
     drawn: _Drawn = {}
     for vscale in vscales:
         before, after = at_vscale(source, vscale), at_vscale(target, vscale)
@@ -230,6 +234,11 @@ class _Pair:
     drawn: _Drawn
     # How many of the inputs that ran last were defined and finished.
     inputs_judged: int = 0
+
+    @property
+    def _replay_visits(self) -> int | None:
+        """A given input may come from a more thorough search than this one."""
+        return (self.effort.most_visits or None) if self.trips.visits else 0
 
     def _run_source(self, samples: Samples) -> tuple[Samples, Outcome]:
         before = samples.run(self.source, self.langref)
@@ -264,7 +273,7 @@ class _Pair:
         return list(self._failures(*self._run_source(Samples.of(inputs, visits))))
 
     def fails_on(self, given: Input) -> bool:
-        return given.vscale == self.layout.vscale and self._fail([given], None if self.trips.visits else 0)[0]
+        return given.vscale == self.layout.vscale and self._fail([given], self._replay_visits)[0]
 
     def search(self) -> Input | None:
         """Runs sampled inputs, and gives the simplest of the first few that fail."""
@@ -275,7 +284,8 @@ class _Pair:
         samples, before = self.drawn[key]
         columns = np.flatnonzero(self._failures(samples, before))
         if samples.objects:
-            columns = columns[np.argsort(samples.objects.sizes()[columns], kind="stable")]
+            # Small objects come first, but only after every input without poison.
+            columns = columns[np.lexsort((samples.objects.sizes()[columns], may_have_poison(samples.count)[columns]))]
         found = (samples.input(column)._replace(vscale=self.layout.vscale) for column in columns[:4])
         return min(found, key=weight, default=None)
 
@@ -326,7 +336,7 @@ class _Pair:
 
     def report(self, failing: Input) -> Judgement:
         """Replays the input, so that no report rests on Z3 alone."""
-        samples, before = self._run_source(Samples.of([failing], None if self.trips.visits else 0))
+        samples, before = self._run_source(Samples.of([failing], self._replay_visits))
         # A mismatch that holds for every choice of undef is preferred.
         shown = (
             aspect

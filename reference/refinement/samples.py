@@ -27,7 +27,7 @@ from reference.semantics.state import Outcome, Role, World
 from reference.semantics.values import Value
 
 # A long loop costs much the same for any number of inputs up to this.
-_INPUTS_TO_LOOPS = 128
+_INPUTS_TO_LOOPS = 192
 
 
 class Layout(NamedTuple):
@@ -195,7 +195,7 @@ def _pool(type_: Type) -> Array:
 
 @lru_cache(maxsize=2048)
 def _picks(lanes: int, position: int, count: int) -> tuple[Array, Array]:
-    """Places in the pool, and which lanes are poison. Only the last quarter of the inputs has any."""
+    """Places in the pool, and which lanes are poison."""
     random = np.random.default_rng([lanes, position])
     shape = (lanes, count)
     menu = [_EDGE, _EDGE, _AMOUNT, _TINY, _POSITIVE, _RANDOM, _RANDOM, _SCALED, _OWN, _OWN]
@@ -206,5 +206,9 @@ def _picks(lanes: int, position: int, count: int) -> tuple[Array, Array]:
         # Some inputs have arguments that are equal, in a few lanes or in all.
         picks = np.where(random.random(shape) < 0.03, _picks(lanes, position - 1, count)[0], picks)
         picks[:, 5::16] = _picks(lanes, 0, count)[0][:, 5::16]
-    in_last_quarter = np.arange(count) >= count * 3 // 4
-    return picks, (random.random(shape) < 0.25) & in_last_quarter
+    return picks, (random.random(shape) < 0.25) & may_have_poison(count)
+
+
+def may_have_poison(count: int) -> Array:
+    """Of this many drawn inputs, only the last quarter has any."""
+    return np.arange(count) >= count * 3 // 4

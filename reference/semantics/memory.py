@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reference.algebra.bits import Bits
 from reference.errors import Unsupported
 from reference.ir import addresses
-from reference.ir.accesses import ACCESSES, BULK, LIFETIMES, marked_allocas
+from reference.ir.accesses import ACCESSES, BULK, HISTOGRAM, LIFETIMES, marked_allocas
 from reference.ir.function import ALIAS_METADATA, Instruction, Param
 from reference.ir.types import Type, unpadded
 from reference.semantics.pointers import OWN_OBJECTS, Pointers, is_private
@@ -96,6 +96,8 @@ class Memory:
             return self._access(instruction, dict(zip(ACCESSES[op], operands, strict=True)))
         if op in BULK:
             self._bulk(op, *operands)
+        elif op == HISTOGRAM:
+            self._histogram(instruction, *operands)
         elif op in LIFETIMES:
             self._mark(self._allocas[self._marked[instruction.operands[0]]], alive=op == "lifetime.start")
         elif op == "inttoptr":
@@ -178,7 +180,12 @@ class Memory:
 
     def _from_bytes(self, found: Value, type_: Type, enabled: Bits) -> Value:
         size = self.layout.lane_bits(type_) // 8
-        value = recut(Value(found.bits, self.state.where_reached(found.poison)), type_.count * size, size * 8, self.layout.big_endian)
+        value = recut(
+            Value(found.bits, self.state.where_reached(found.poison)),
+            type_.count * size,
+            size * 8,
+            self.layout.big_endian,
+        )
         if found.origin is None:
             return self.pointers.from_address(value, enabled) if type_.kind == "ptr" else value
         if type_.kind != "ptr":
@@ -223,6 +230,16 @@ class Memory:
         self.pointers.expose(pointer, live)
         if live.fixed != 0:
             self.state.outcome.assumed.add(ADDRESSES_ONLY)
+
+    def _histogram(self, instruction: Instruction, pointers: Value, amount: Value, mask: Value) -> None:
+        """The lanes go one after another, since several may have one address."""
+        count, type_ = instruction.operands[0].type.count, instruction.operands[1].type
+        enabled, size = self._enabled({"mask": mask}, count), type_.bits // 8
+        for lane in range(count):
+            pointer, live = pointers.take([lane]), enabled.take([lane])
+            old = self._from_bytes(self._read(pointer, size, live), type_, live)
+            new = Value(old.bits + amount.bits, old.poison | amount.poison)
+            self._write(pointer, size, self._as_bytes(new, type_), live)
 
     def _bulk(self, op: str, destination: Value, source: Value, length: Value) -> None:
         state, width = self.state, self.layout.pointer_bits

@@ -31,7 +31,9 @@ class Pointers:
 
     def note_argument(self, pointer: Value) -> None:
         """Most steps start from an argument, so it is asked only once whether that is in bounds."""
-        self._arguments_outside[pointer.bits, pointer.origin] = self.store.outside(pointer, 0, self.state.algebra.truth(True))
+        self._arguments_outside[pointer.bits, pointer.origin] = self.store.outside(
+            pointer, 0, self.state.algebra.truth(True)
+        )
 
     def from_address(self, address: Value, live: Bits) -> Value:
         """A pointer to whatever is at the address."""
@@ -64,7 +66,9 @@ class Pointers:
             # No object wraps around the address space or fills half of it, so this covers the sum's own `nusw`.
             moves = steps.ne(0)
             live = self.state.reached & moves & ~poison
-            outside = self._arguments_outside.get((pointer.bits, pointer.origin)) or self.store.outside(pointer, 0, live)
+            outside = self._arguments_outside.get((pointer.bits, pointer.origin)) or self.store.outside(
+                pointer, 0, live
+            )
             poison |= moves & self.state.where_reached(outside | self.store.outside(moved, 0, live))
         elif "nusw" in flags:
             poison |= offset.negative() ^ moved.bits.ult(pointer.bits)

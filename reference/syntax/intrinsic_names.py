@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
-from reference.ir.accesses import VECTOR_ACCESSES
+from reference.ir.accesses import HISTOGRAM, VECTOR_ACCESSES
 from reference.ir.edit import mangled
 from reference.ir.function import Instruction
 from reference.ir.intrinsics import INTRINSICS, overloaded_types
@@ -65,10 +65,10 @@ def memory_intrinsic(call: Instruction, *, typed_pointers: bool) -> tuple[str, T
         ]
         if op in ("masked.expandload", "masked.compressstore"):
             spelled = [moved]
-    elif op == "memset":
-        del spelled[1]
+    elif op in ("memset", HISTOGRAM):
+        del spelled[1 if op == "memset" else 2]
     suffixes = [mangled(each) + (mangled(pointee) if typed_pointers and each.kind == "ptr" else "") for each in spelled]
-    return ".".join(("llvm.experimental" if ".strided." in op else "llvm", op, *suffixes)), pointee
+    return ".".join(("llvm.experimental" if ".strided." in op or op == HISTOGRAM else "llvm", op, *suffixes)), pointee
 
 
 def deinterleave_name(whole: Type, factor: int, dialect: Collection[str]) -> str:

@@ -4,6 +4,7 @@ from oracles.compiler.machine_form import on_machine
 from oracles.failure import Failure
 from oracles.targets.target import Tool
 from reference.ir.addresses import FIRST_GLOBAL, anchor, global_regions, region_of
+from reference.ir.control_flow import has_loop
 from reference.ir.function import Function
 from reference.ir.retyping import at_vscale
 from reference.ir.types import Type
@@ -21,12 +22,16 @@ class Hints:
         self._values: dict[str, Const] = {}
         self._next_name = 0
         self.wrong_lane = found.lanes[0] if found and found.lanes else 0
+        # The most visits to one block that the failing input needs, or 0 where there is no loop to cut.
+        self.visits = 0
         if found:
             if failure.setup.tool is Tool.LLC:
                 function = on_machine(failure.setup, function)
             function = at_vscale(function, found.input.vscale)
             # A value in a loop has many steps, and the first one counts.
-            for step, value in Trace(function, found.input, LangRef(), function).steps:
+            trace = Trace(function, found.input, LangRef(), function)
+            self.visits = trace.outcome.visits if has_loop(function) else 0
+            for step, value in trace.steps:
                 self._values.setdefault(step.name, value)
             self._values.update(zip((param.name for param in function.params), found.input.values, strict=True))
 

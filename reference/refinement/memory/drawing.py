@@ -24,7 +24,7 @@ _PERIOD, _PERIOD_IN_LOOPS = 67, 331
 # An index that takes a loop further from its pointer than this is of no interest, and costs memory.
 _REACH_IN_LOOPS = 1 << 20
 _SMALL_INDICES = (0, 1, 1, 1, 1, 2, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33, -1, -1, -2, -4)
-_DISTANCES = (0, 0, 1, 1, 2, 3, 4, 5, 7, 8)
+_DISTANCES = (0, 1, 1, 2, 3, 5)
 
 
 class Drawn(NamedTuple):
@@ -47,6 +47,8 @@ class Drawing:
         self.function, self.count, self.trips, self.draw = function, count, trips, draw
         self.uses, self.random = uses_of(function), np.random.default_rng(count)
         self.bits = function.layout.pointer_bits
+        self.sharers = {param.name for param in function.params if _may_share(function, param)}
+        self.overlapping = self._some(0 if len(self.sharers) < 2 else 0.25 if self.uses.ranges else 0.4)
         self.counts = self._trip_counts()
         # On these inputs all data is small, so that flags such as `nsw` hold throughout a loop.
         self.calm = self._some(0.4 if trips.visits else 0.15)
@@ -59,9 +61,11 @@ class Drawing:
         """Each count of the plan if there is room, and then any up to the longest."""
         listed = self.trips.counts or (0, 1, 2, 3, 4, 8)
         counts = self.random.integers(max(listed) + 1, size=self.count)
-        planned = self.count * 3 // 4
-        counts[:planned] = np.resize(self.random.permutation(listed), planned)
-        return np.asarray(self.random.permutation(counts))
+        apart = np.flatnonzero(~self.overlapping)
+        planned = apart[: max(len(apart) * 3 // 4, min(len(listed), len(apart)))]
+        counts[planned] = np.resize(self.random.permutation(listed), len(planned))
+        # An overlap matters only where the vector loop runs.
+        return np.where(self.overlapping, np.maximum(counts, self.random.permutation(counts)), counts)
 
     def arguments(self, lanes: list[Array], poison: list[Array]) -> Drawn:
         """Takes arguments that were drawn without regard to their use."""
@@ -113,30 +117,36 @@ class Drawing:
         align, size, random = self._alignment(param), self._element_size(param.name), self.random
         own = anchor(addresses.argument_regions(self.function)[param.name])
         found = own + random.choice([0, align, align, 3 * align, max(align, size), -size % align], self.count)
-        earlier = [each for each in self.function.params if each.name in self.pointers and self._may_share(each)]
-        if earlier and self._may_share(param):
-            near = np.choose(
-                random.integers(len(earlier), size=self.count), [self.pointers[x.name] for x in earlier][:32]
-            )
-            distances = np.where(
-                self._some(0.6), random.choice(_DISTANCES, self.count), random.permutation(self.counts)
-            )
-            distances *= random.choice((size, size, size, align), self.count) * random.choice((1, 1, -1), self.count)
-            found = np.where(self._some(0.35) & (near != 0), (near + distances) // align * align, found)
+        if earlier := [self.pointers[each.name] for each in self.function.params if self._may_meet(each, param)]:
+            near = np.array(earlier)[random.integers(len(earlier), size=self.count), np.arange(self.count)]
+            # A pointer that can meet several others mostly leaves them to meet each other.
+            moved = self.overlapping & self._some(0.95 if len(self.sharers) == 2 else 0.6) & (near != 0)
+            found = np.where(moved, (near + self._distances(size, align)) // align * align, found)
         for begin, end in sorted(self.uses.ranges):
             if end == param.name:
                 start = self.pointers[begin]
                 found = np.where(
-                    self._some(0.94) & (start != 0), start + self.counts * self._element_size(begin), found
+                    self._some(0.94) & ~self.overlapping & (start != 0),
+                    start + self.counts * self._element_size(begin),
+                    found,
                 )
         promised = param.attributes.dereferenceable or "nonnull" in param.attributes.words
         self.pointers[param.name] = found = found * ~self._some(0 if promised else 0.04)
         lanes = found + random.integers(8, size=(param.type.count, self.count)) * max(align, size) * (found != 0)
         return np.asarray(lanes if param.type.lanes else found[None], np.uint64)
 
-    def _may_share(self, param: Param) -> bool:
-        alone = "noalias" in param.attributes.words or param.attributes.initializes
-        return not alone and ALIAS_METADATA not in self.function.attributes
+    def _may_meet(self, earlier: Param, later: Param) -> bool:
+        """Two pointers that only read are seldom worth an overlap, unless nothing is written."""
+        pair = {earlier.name, later.name}
+        matters = not self.uses.written or not pair.isdisjoint(self.uses.written)
+        return earlier.name in self.pointers and pair <= self.sharers and matters
+
+    def _distances(self, size: int, align: int) -> Array:
+        """In bytes: a few elements, and about as many as a vector loop does at once."""
+        around = [each for step in self.trips.steps or (4, 8) for each in (step // 2, step - 1, step - 1, step)]
+        elements = self.random.choice([*_DISTANCES, *around], self.count)
+        elements = np.where(self._some(0.15), self.random.permutation(self.counts), elements)
+        return np.asarray(elements * self.random.choice((size, -size) * 3 + (align, -align), self.count))
 
     def _objects(self, lanes: list[Array]) -> Objects:
         function, globals_ = self.function, addresses.global_regions(self.function)
@@ -180,6 +190,11 @@ class Drawing:
             is_number = (random.random(lanes.shape) < 0.5) & self._some(0.5)
             lanes = np.where(is_number, random.integers(20, size=lanes.shape), pointed).astype(np.uint64)
         return cells.of_lanes(lanes, poison, type_.bits // 8, self.function.layout.big_endian)
+
+
+def _may_share(function: Function, param: Param) -> bool:
+    alone = "noalias" in param.attributes.words or param.attributes.initializes
+    return param.type.kind == "ptr" and not alone and ALIAS_METADATA not in function.attributes
 
 
 def _is_number(param: Param) -> bool:

@@ -144,7 +144,9 @@ class PagedStore(Store):
     def _note_touched(self) -> None:
         for each in self._asked.values() if self._grows else ():
             np.minimum.at(self._low.ravel(), each.places.ravel(), each.lowest.ravel())
-            np.maximum.at(self._high.ravel(), each.places.ravel(), ((each.highest + each.size) * (each.lowest != _NEVER)).ravel())
+            np.maximum.at(
+                self._high.ravel(), each.places.ravel(), ((each.highest + each.size) * (each.lowest != _NEVER)).ravel()
+            )
         self._asked.clear()
 
     def _places(self, addresses: Array, size: int, valid: Array) -> Array:
@@ -152,10 +154,11 @@ class PagedStore(Store):
         each = addresses * valid
         within = each & (PAGE - 1)
         if size == 1:
-            return self._page_starts(each) + within.view(np.int64)
+            return np.asarray(self._page_starts(each) + within.view(np.int64))
         offsets = np.arange(size)[:, None]
         if size <= PAGE and not np.count_nonzero(within > PAGE - size):
-            return ((self._page_starts(each) + within.view(np.int64))[:, None] + offsets).reshape(-1, self.count)
+            firsts: Array = self._page_starts(each) + within.view(np.int64)
+            return (firsts[:, None] + offsets).reshape(-1, self.count)
         every = each[:, None] + offsets.view(np.uint64) * valid[:, None]
         return self._places(every.reshape(-1, each.shape[1]), 1, np.ones((1, 1), np.uint64))
 

@@ -19,6 +19,7 @@ from reference.semantics.store import ORIGIN_BITS, Regions, Store
 from reference.semantics.values import Value
 
 _LONGEST_OPEN_COPY, _LONGEST_FIXED_COPY = 8, 512
+_MOST_CHOICES = 3
 
 
 class _Byte(NamedTuple):
@@ -47,7 +48,7 @@ class _Fill(NamedTuple):
 class _Object(NamedTuple):
     """`before` is the number of its bytes that lie below `pointer`."""
 
-    pointer: Bits
+    pointer: Any
     before: Bits
     size: Bits
     home: Bits | None = None
@@ -80,7 +81,8 @@ class SymbolicInputs:
 
     def pointer(self, own_region: int) -> Bits:
         self.objects[own_region] = self._placed(own_region) if self.span else self._free()
-        return self.objects[own_region].pointer
+        made: Bits = self.objects[own_region].pointer
+        return made
 
     def _free(self) -> _Object:
         pointer, before, size = (self.terms.inputs(self.bits, 1) for _ in range(3))
@@ -102,16 +104,28 @@ class SymbolicInputs:
         before = home.eq(0).choose(self._number(0), offset())
         return _Object(low + before, before, size, home)
 
-    def same(self, first: int, second: int) -> int:
+    def same(self, first: int, second: int, depth: int = 0) -> int:
         """Whether two addresses are equal. Those with the same distance between their bases give the same term."""
         self.work -= 1
         if self.work < 0:
             raise TooLarge
+        for chosen, fixed in ((first, second), (second, first)) if first != second and depth < _MOST_CHOICES else ():
+            if arms := self.arms(chosen):
+                return self.terms.ite(arms[0], *(self.same(arm, fixed, depth + 1) for arm in arms[1:]))
         (one, one_offset), (other, other_offset) = sorted(map(self.split, (first, second)))
         terms, distance = self.terms, (other_offset - one_offset) % (1 << self.bits)
         if one == other:
             return terms.number(1, int(not distance))
         return terms.binary("eq", terms.binary("sub", one, other), terms.number(self.bits, distance))
+
+    def arms(self, address: int) -> tuple[int, int, int] | None:
+        """The condition and both addresses, for a `select` of pointers. Z3 is far quicker with the two apart."""
+        terms, (base, offset) = self.terms, self.split(address)
+        if terms.nodes[base].op != "ite":
+            return None
+        condition, *arms = terms.nodes[base].args
+        if_true, if_false = (terms.binary("add", arm, terms.number(self.bits, offset)) for arm in arms)
+        return condition, if_true, if_false
 
     def split(self, address: int) -> tuple[int, int]:
         terms, node = self.terms, self.terms.nodes[address]
@@ -211,22 +225,24 @@ class SymbolicStore(Store):
         assert pointer.origin is not None
         regions = pointer.origin & 0xFF
         self.lost |= (live & regions.eq(addresses.UNKNOWN)).any()
-        found = self.terms.truth(True) if size else pointer.bits.ne(0)
-        if size >= pointer.bits.sign_bit:
-            return found
-        for number, each in self._objects.items():
-            if (meant := regions.eq(number)).fixed != 0:
-                offset = self._distance(pointer.bits, each.pointer) + each.before
-                found = meant.choose(each.size.ult(size) | (each.size - size).ult(offset), found)
-        return found
+        count = max(pointer.bits.count, regions.count)
+        lanes: Any = [each.spread(count) for each in (pointer.bits, pointer.origin)]
+        return self._bits(1, *(self._outside(*lane, size) for lane in zip(lanes[0].lanes, lanes[1].lanes, strict=True)))
 
-    def _distance(self, pointer: Any, base: Any) -> Bits:
-        """It is a plain number for a pointer that is the base and a constant."""
-        split = [self.inputs.split(lane) for lane in pointer.lanes]
-        if all(its_base == base.lanes[0] for its_base, _ in split):
-            return self.terms.constant(base.width, [offset for _, offset in split])
-        difference: Bits = pointer - base
-        return difference
+    def _outside(self, address: int, origin: int, size: int, depth: int = 0) -> int:
+        terms, inputs = self.terms, self.inputs
+        choice, arms = terms.nodes[origin], inputs.arms(address) if depth < _MOST_CHOICES else None
+        if arms and choice.op == "ite" and choice.args[0] == arms[0]:
+            sides = (self._outside(arms[side], choice.args[side], size, depth + 1) for side in (1, 2))
+            return terms.ite(arms[0], *sides)
+        pointer, regions = self._bits(inputs.bits, address), self._bits(ORIGIN_BITS, origin) & 0xFF
+        found: Any = terms.truth(True) if size else pointer.ne(0)
+        base, constant = inputs.split(address)
+        for number, each in self._objects.items() if size < pointer.sign_bit else ():
+            if (meant := regions.eq(number)).fixed != 0:
+                distance = pointer.like(constant) if each.pointer.lanes == [base] else pointer - each.pointer
+                found = meant.choose(each.size.ult(size) | (each.size - size).ult(distance + each.before), found)
+        return int(found.lanes[0])
 
     def _lanes(self, pointer: Any) -> Iterator[tuple[int, int, int]]:
         regions: Any = (pointer.origin & 0xFF).spread(pointer.bits.count)

@@ -18,10 +18,17 @@ OUTER_TRIPS = 3
 
 
 class Trips(NamedTuple):
-    """Trip counts to try, and the limit on visits to one block. Both are empty where no loop needs to be long."""
+    """Trip counts to try, the limit on visits to one block, and the elements that a vector loop may do in one trip.
+
+    All are empty where no loop needs to be long.
+    """
 
     counts: tuple[int, ...] = ()
     visits: int = 0
+    steps: tuple[int, ...] = ()
+
+    def within(self, visits: int) -> "Trips":
+        return Trips(tuple(each for each in self.counts if each < visits), min(self.visits, visits), self.steps)
 
 
 def plan_trips(source: Function, target: Function, *, thorough: bool) -> Trips:
@@ -45,7 +52,7 @@ def _plan(source: Function, target: Function, *, thorough: bool) -> Trips:
     visits = max(longest, fixed)
     if not all(loop.innermost for loop in loops_of(source)):
         visits = max(visits * OUTER_TRIPS, fixed * fixed, LONGEST)
-    return Trips(tuple(counts), min(visits, most) + _SPARE_VISITS)
+    return Trips(tuple(counts), min(visits, most) + _SPARE_VISITS, tuple(sorted(steps)))
 
 
 def _longest_in_haste(before: list[Instruction], after: list[Instruction], step: int) -> int:
