@@ -21,6 +21,7 @@ _TIMEOUT_WHILE_REDUCING = 0.3
 REDUCING = QUICK._replace(effort=QUICK.effort._replace(samples=128, units=20_000, proof_first=False))
 # Running code has a fixed cost of three processes, and this many candidates cost about as much.
 _CANDIDATES_A_BATCH = 24
+_SPARE_VISITS = 3
 _WITH_A_STACK_DUMP = (Breakdown.SIGNAL, Breakdown.ASSERTION)
 
 
@@ -99,6 +100,9 @@ class InterestingnessTest:
         if verdict.kind is Kind.MISSED_FOLD:
             return QUICK
         options = REDUCING._replace(hint=hints.input_for)
+        if hints.visits:
+            # A candidate that needs a much longer loop is no simpler, and running one would take most of the time.
+            options = options._replace(effort=options.effort._replace(most_visits=hints.visits + _SPARE_VISITS))
         return options._replace(timeout=_TIMEOUT_WHILE_REDUCING) if verdict.symptom.never_finishes else options
 
     def is_alike(self, verdict: Verdict) -> bool:

@@ -45,7 +45,7 @@ class Bundles:
     def __init__(self, kernel: Kernel, inner: int) -> None:
         self.kernel, self.choices, self.inner = kernel, kernel.choices, inner
         choices = kernel.choices
-        self.trees = Trees(kernel)
+        self.trees = Trees(kernel, choices.one_of(0.0, 0.0, 0.6))
         self.disorder = choices.one_of(0.0, 0.2, 0.5, 0.8)
         self._noise = choices.one_of(0.0, 0.03, 0.08, 0.15, 0.3)
         rare = (self._extracted, self._extracted, self._arguments, self._mixed, self._mixed, self._scattered)
@@ -78,6 +78,8 @@ class Bundles:
         return draw_order(self.choices, self.count, self.disorder)
 
     def _source(self, type_: Type) -> Source:
+        if type_.bits == 1:
+            return self.choices.one_of(self._arguments, self._arguments, self._extracted)(type_)
         if self.earlier and self.choices.chance(0.5):
             return self._reused(type_)
         return self.choices.pick(self._makers or (self._loaded,))(type_)

@@ -25,7 +25,7 @@ def build(choices: Choices, dialect: Dialect) -> Function:
     stages = choices.one_of(1, 1, 2, 2, 2, 3) if usual_count <= 8 else 1
     for stage in range(stages):
         bundles.count = usual_count if choices.chance(0.75) else choices.pick(_COUNTS[:14])
-        type_ = I1 if choices.chance(0.1) else choices.pick(kernel.types)
+        type_ = I1 if choices.chance(0.15) else choices.pick(kernel.types)
         source = choices.one_of(_straight, _straight, _straight, _straight, _merged, _carried)(bundles, type_)
         is_last = stage == stages - 1
         for _ in range(choices.one_of(1, 1, 1, 2) if is_last else choices.below(2)):

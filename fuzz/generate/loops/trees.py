@@ -48,8 +48,9 @@ class Tree(NamedTuple):
 class Trees:
     """Draws trees from a few operations. Divisors and shift amounts are mostly kept in range."""
 
-    def __init__(self, kernel: Kernel) -> None:
-        self._kernel, self._choices = kernel, kernel.choices
+    def __init__(self, kernel: Kernel, flag_input_rate: float = 0) -> None:
+        """`flag_input_rate` is the probability that a condition is an input, and no comparison."""
+        self._kernel, self._choices, self._flag_input_rate = kernel, kernel.choices, flag_input_rate
         choices = kernel.choices
         self._steps = {
             "int": (*choices.some(_COMMON, choices.between(2, 6)), *choices.some(_RARE, choices.below(3))),
@@ -76,7 +77,7 @@ class Trees:
 
     def condition(self, depth: int) -> Tree:
         choices = self._choices
-        if depth > 0 and choices.chance(0.25):
+        if depth > 0 and choices.chance(max(self._flag_input_rate, 0.25)):
             left, right = self.condition(depth - 1), self.condition(0)
             true, false = _number(I1, 1), _number(I1, 0)
             return choices.one_of(
@@ -85,6 +86,8 @@ class Trees:
                 Tree("select", I1, (left, true, right)),
                 Tree("xor", I1, (left, true)),
             )
+        if choices.chance(self._flag_input_rate):
+            return self.input(I1)
         type_ = choices.pick(self._kernel.types)
         return self._compared(self.draw(type_, max(depth - 1, 0)), self._operand(type_, 0))
 
@@ -239,7 +242,7 @@ class Writer:
         if tree.type.kind == "pair":
             return tree
         options = [Tree("fixed", tree.type, value=kernel.constant(tree.type))]
-        if "poison" in kernel.dialect and choices.chance(0.1):
+        if "poison" in kernel.dialect and choices.chance(0.25):
             options.append(Tree("fixed", tree.type, value=filled(tree.type, POISON)))
         options += [child for child in tree.children[:2] if child.type == tree.type]
         if tree.op in OPCODES:
