@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from reference.ir.control_flow import has_loop
 from reference.ir.edit import live_operands
 from reference.ir.function import Function, Instruction
 from reference.ir.opcodes import OPCODES
@@ -24,6 +25,8 @@ class Weight(NamedTuple):
 
     has_undef: bool
     has_narrow_index: bool
+    # A loop that counts in a few bits is shorter, but nobody would know it for the loop that it was.
+    has_tiny_counter: bool
     instructions: int
     flags_and_attributes: int
     types: int
@@ -48,6 +51,7 @@ def weight(function: Function) -> Weight:
     return Weight(
         has_undef=has_undef(function),
         has_narrow_index=has_narrow_index(function),
+        has_tiny_counter=_has_tiny_counter(function, body),
         instructions=function.size,
         flags_and_attributes=_count_flags_and_attributes(function, body),
         types=sum(map(_types_weight, body)),
@@ -57,6 +61,12 @@ def weight(function: Function) -> Weight:
         constant_values=sum(map(_constant_weight, constants)),
         indices=sum(_index_weight(lane, index) for each in body for lane, index in enumerate(each.indices)),
     )
+
+
+def _has_tiny_counter(function: Function, body: list[Instruction]) -> bool:
+    tiny = {each.ref for each in body if each.op == "phi" and each.type.bits < 8}
+    steps = (each for each in body if each.op in ("add", "sub"))
+    return bool(tiny) and any(not tiny.isdisjoint(each.operands) for each in steps) and has_loop(function)
 
 
 def _types_weight(instruction: Instruction) -> int:
