@@ -24,6 +24,7 @@ from oracles.targets.flags import VERIFY_MACHINE_CODE, Flags, abi_flags, cpu_fla
 from oracles.verdict import TESTED, Verdict
 from reference.ir.function import Function
 from reference.refinement.judgement import Kind
+from reference.refinement.minimize import is_cluttered
 from reference.refinement.samples import Samples
 from reference.syntax.parser import parse_module
 
@@ -287,7 +288,8 @@ def _confirmed(setup: Setup, trial: Trial, options: Options) -> Verdict:
         if not wrong:
             return Verdict(Kind.UNKNOWN, "it failed in a batch, but not alone on a second engine")
         # The caller's own input stays as it is. So does one that times out, since each try would wait as long.
-        if options.effort.polish and trial.given != options.first and wrong.after != TIMEOUT:
+        is_kept = trial.given == options.first and not is_cluttered(trial.given)
+        if options.effort.polish and not is_kept and wrong.after != TIMEOUT:
             plainer = simplified(runner, function, trial.given, flushing=setup.back_end.flushes_subnormals)
             wrong = wrong_run_in(runner, Testbench.of(function, Samples.of([plainer]))) or wrong
     (listing,) = assemblies(setup, [function], options)

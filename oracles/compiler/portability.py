@@ -10,8 +10,9 @@ from oracles.setup import Setup
 from oracles.symptom import PASSING
 from oracles.targets.table import BACK_ENDS
 from oracles.verdict import Verdict
+from reference.ir.accesses import HISTOGRAM
 from reference.ir.data_layout import DEFAULT_LAYOUT
-from reference.ir.edit import name_callees_by_type, replace_lanes, without_cpu
+from reference.ir.edit import name_callees_by_type, name_globals_by_definition, replace_lanes, without_cpu
 from reference.ir.function import Function
 from reference.ir.values import POISON, UNDEF
 from reference.refinement.judgement import Kind
@@ -25,7 +26,7 @@ _SCALABLE_FEATURE = re.compile(r"\+(sve|sme|v\b|zve)")
 
 def for_back_end(function: Function) -> Function:
     """The function without the CPU and the layout that it was written for, which need not be this back end's."""
-    return name_callees_by_type(without_cpu(function))._replace(layout=DEFAULT_LAYOUT)
+    return name_globals_by_definition(name_callees_by_type(without_cpu(function)))._replace(layout=DEFAULT_LAYOUT)
 
 
 def refused_by_back_end(setup: Setup, functions: Sequence[Function]) -> dict[str, Verdict]:
@@ -41,6 +42,9 @@ def _back_end_refusal(setup: Setup, function: Function) -> str:
         return "denormal-fp-math, on a back end"
     if flag := loosening_flag(setup.flags, function):
         return f"floating point under {flag}"
+    ops = {each.op for each in function.instructions()}
+    if HISTOGRAM in ops or (any(op.startswith("vp.strided.") for op in ops) and not function.scalable):
+        return "a histogram or a strided access of fixed vectors, which most back ends do not lower"
     return _scalable_refusal(setup, function) or back_end_lacks(setup, function) or not_lowered(setup, function)
 
 

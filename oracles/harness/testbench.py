@@ -127,22 +127,22 @@ def testbench_for(function: Function, options: Options, vscale: int = 0, flushin
     """It is cached, since each back end of a batch runs the same inputs. `vscale` is 0 without scalable vectors."""
     with stage(Stage.EVALUATION):
         fixed = at_vscale(function, vscale)
-        layout, first = layout_of(fixed, vscale), []
-        given = options.first_for(function)
-        if given and given.vscale == vscale:
-            first = [given._replace(callees=0)]
-        if options.further:
-            first += options.further(function, fixed, layout)
+        layout, given = layout_of(fixed, vscale), options.first_for(function)
+        first = [given._replace(callees=0)] if given and given.vscale == vscale else []
         trips = plan_trips(fixed, fixed, thorough=options.thorough or bool(first))
         trips = trips.within(options.effort.most_visits or trips.visits)
         # The harness's callees do nothing.
         drawn = replace(sample(fixed, layout, options.effort.samples, with_poison=False, trips=trips), callees=None)
-        testbench = Testbench.of(function, _preceded(first, drawn), flushing=flushing)
+
+        def preceded_by(solved: Sequence[Input]) -> Testbench:
+            # Z3 makes objects of any size, so they are fitted like the drawn ones.
+            samples = Samples.of(solved).opened(fixed).followed_by(drawn) if solved else drawn
+            return Testbench.of(
+                function, Samples.of(first).followed_by(samples) if first else samples, flushing=flushing
+            )
+
+        further = options.further(function, fixed, layout) if options.further else ()
+        testbench = preceded_by(further)
         if options.thorough or len(testbench.columns) < _FEW_INPUTS:
-            steered = steering_inputs(fixed, layout, both_ways=options.thorough)
-            testbench = Testbench.of(function, _preceded([*first, *steered], drawn), flushing=flushing)
+            testbench = preceded_by([*further, *steering_inputs(fixed, layout, both_ways=options.thorough)])
         return testbench
-
-
-def _preceded(inputs: Sequence[Input], samples: Samples) -> Samples:
-    return Samples.of(inputs).followed_by(samples) if inputs else samples

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from zlib import crc32
 
+from reference.ir.addresses import variables_of
 from reference.ir.control_flow import graph_of, reachable
-from reference.ir.function import PLAIN, Block, Function, Global, Instruction
+from reference.ir.function import PLAIN, Block, Function, Instruction
 from reference.ir.opcodes import EFFECTS
 from reference.ir.types import Type
 from reference.ir.values import Const, Operand, Ref
@@ -125,14 +126,9 @@ def without_cpu(function: Function) -> Function:
 
 
 def name_callees_by_type(function: Function) -> Function:
-    """Names each callee after its types, so that any functions can share a module without a clash.
-
-    Each global gets a suffix that stands for its definition, for the same reason.
-    """
+    """Names each callee after its types, so that any functions can share a module without a clash."""
 
     def rename(old: Instruction) -> tuple[Instruction]:
-        if variable := old.variable:
-            return (old._replace(variable=variable._replace(name=_unique_name(variable))),)
         if old.op != "call":
             return (old,)
         types = [mangled(operand.type) for operand in old.operands]
@@ -143,11 +139,18 @@ def name_callees_by_type(function: Function) -> Function:
     return expand(function, rename)
 
 
-def _unique_name(variable: Global) -> str:
-    suffix = f".{crc32(repr(variable[1:]).encode()):08x}"
-    if not variable.name.isidentifier():
-        return variable.name if variable.name.endswith(suffix) else f"g{crc32(variable.name.encode()):08x}{suffix}"
-    return variable.name + suffix
+def name_globals_by_definition(function: Function) -> Function:
+    """Lets any functions share a module, and any such modules a program."""
+    places = {each.name: place for place, each in enumerate(variables_of(function))}
+
+    def rename(old: Instruction) -> tuple[Instruction]:
+        if not old.variable:
+            return (old,)
+        shared = old.variable._replace(name="", mergeable=True)
+        name = f"g{places[old.variable.name]:02}.{crc32(repr(shared).encode()):08x}"
+        return (old._replace(variable=shared._replace(name=name)),)
+
+    return expand(function, rename) if places else function
 
 
 def mangled(type_: Type) -> str:

@@ -40,6 +40,7 @@ class Global(NamedTuple):
     lanes: tuple[int, ...]
     align: int
     constant: bool = False
+    mergeable: bool = False  # whether several modules of one program may define it
 
     @property
     def size(self) -> int:
@@ -138,7 +139,15 @@ class Function(NamedTuple):
 
     @property
     def has_pointers(self) -> bool:
-        return any(type_.kind == "ptr" for type_ in self.types())
+        # Every case is asked this several times, so it builds no set of types.
+        for block in self.blocks:
+            for each in block.instructions:
+                if each.type.kind == "ptr":
+                    return True
+                for operand in each.operands:
+                    if operand.type.kind == "ptr":
+                        return True
+        return any(param.type.kind == "ptr" for param in self.params)
 
     @property
     def size(self) -> int:

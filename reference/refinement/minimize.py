@@ -14,6 +14,7 @@ _Change = tuple[int, int, int]  # argument or part of an object, lane, new value
 _ROUNDS = 8
 _CHANGES_A_ROUND = 400
 _STRETCHES = 24
+_FEW_LANES = 8
 
 
 def complexity(lane: int, bits: int) -> int:
@@ -28,6 +29,11 @@ def complexity(lane: int, bits: int) -> int:
 
 def weight(candidate: Input) -> int:
     return sum(complexity(x, value.type.bits) for value in _constants(candidate) for x in _lanes(value) if x)
+
+
+def is_cluttered(given: Input) -> bool:
+    """Whether its memory holds more than a person would write. Such an input is simplified even if it was given."""
+    return sum(bool(lane) for part in _constants(given)[len(given.values) :] for lane in part.lanes) > _FEW_LANES
 
 
 def _constants(given: Input) -> list[Const]:

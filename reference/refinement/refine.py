@@ -17,7 +17,7 @@ from reference.ir.values import POISON, Input, filled
 from reference.refinement.counterexample import Counterexample, explain
 from reference.refinement.judgement import Aspect, Kind
 from reference.refinement.memory.trips import Trips, plan_trips
-from reference.refinement.minimize import simplest, weight
+from reference.refinement.minimize import is_cluttered, simplest, weight
 from reference.refinement.mismatch import lost_calls, mismatches, unconstrained
 from reference.refinement.proof import Proof, prove
 from reference.refinement.samples import Layout, Samples, layout_of, may_have_poison, sample
@@ -106,14 +106,14 @@ def _refine_under(
         if first and not source.scalable:
             first = first._replace(vscale=pair.layout.vscale)
         if first and pair.fails_on(first):
-            return pair.report(first)
+            return pair.report(pair.minimize(first) if is_cluttered(first) else first)
     has_memory = source.has_pointers or target.has_pointers
     is_long = bool(pairs[0].trips.visits)
     tests_first = not effort.proof_first or not effort.units or has_memory or is_long
     if tests_first and (found := _test_concretely(pairs)):
         return found
-    # Z3 follows so few trips that it would not even enter a vector loop.
-    if not effort.units or (is_long and any(pair.inputs_judged for pair in pairs)):
+    # Z3 follows so few trips that it seldom even enters a vector loop.
+    if not effort.units or (is_long and not effort.polish and any(pair.inputs_judged for pair in pairs)):
         return _judge_tests(pairs)
     proofs = []
     for pair in pairs:
@@ -122,7 +122,7 @@ def _refine_under(
         except GaveUp as error:
             if not tests_first and (found := _test_concretely(pairs)):
                 return found
-            if has_memory and any(pair.inputs_judged for pair in pairs):
+            if (has_memory or is_long) and any(pair.inputs_judged for pair in pairs):
                 return _judge_tests(pairs, f", but Z3 gave up ({error})")
             return Judgement(Kind.UNKNOWN, f"no fault on {effort.samples} inputs, but Z3 gave up ({error})")
         if isinstance(answer, Input):
@@ -142,11 +142,15 @@ def _test_concretely(pairs: list["_Pair"]) -> Judgement | None:
     return None
 
 
+def _tests(pairs: list["_Pair"]) -> str:
+    visits = pairs[0].trips.visits
+    cut = f", with loops cut at {visits} trips" if visits else ""
+    return f"no fault on {sum(pair.inputs_judged for pair in pairs)} inputs{cut}"
+
+
 def _judge_tests(pairs: list["_Pair"], remark: str = "") -> Judgement:
-    if judged := sum(pair.inputs_judged for pair in pairs):
-        if visits := max(pair.trips.visits for pair in pairs):
-            remark = f", with loops cut at {visits} trips{remark}"
-        return Judgement(Kind.TESTED, f"no fault on {judged} inputs{remark}; {_NO_UNDEF}")
+    if any(pair.inputs_judged for pair in pairs):
+        return Judgement(Kind.TESTED, f"{_tests(pairs)}{remark}; {_NO_UNDEF}")
     return Judgement(Kind.UNKNOWN, "no input was found on which the source is defined and finishes")
 
 
@@ -201,7 +205,7 @@ def _judge_proofs(proofs: list[Proof], bounds: list[str], pairs: list["_Pair"]) 
     if all(proof.never_finishes for proof in proofs):
         return Judgement(Kind.UNKNOWN, "no input finishes within the loop bound")
     if bounds:
-        return Judgement(Kind.TESTED, f"proved within {' and '.join(bounds)}; no fault on {judged} inputs; {_NO_UNDEF}")
+        return Judgement(Kind.TESTED, f"proved within {' and '.join(bounds)}; {_tests(pairs)}; {_NO_UNDEF}")
     return Judgement(Kind.CORRECT, f"proved for every input; {_NO_UNDEF}")
 
 
@@ -292,11 +296,10 @@ class _Pair:
     def prove(self, *, with_poison: bool = True) -> Proof | Input:
         """Asks Z3. Where all lanes do the same and none sees another, it proves one lane for all."""
         units = self.effort.units if with_poison else self.effort.units // 20
-        if self.source.has_pointers or self.target.has_pointers:
+        if self.source.has_pointers or self.target.has_pointers or self.trips.visits:
             # Such a formula is large and comes in many queries, and inputs have already been run.
-            return prove(
-                self.source, self.target, self.layout, self.langref, max(units // 10, 1), with_poison=with_poison
-            )
+            units = max(units // (100 if self.trips.visits and self.inputs_judged else 10), 1)
+            return prove(self.source, self.target, self.layout, self.langref, units, with_poison=with_poison)
         source, target = one_lane(self.source), one_lane(self.target)
         if not (source and target):
             return prove(self.source, self.target, self.layout, self.langref, units, with_poison=with_poison)

@@ -12,12 +12,13 @@ import numpy as np
 
 from reference.algebra.arrays import Array, ArrayBits, Arrays, dtype_for
 from reference.algebra.bits import Bits
-from reference.ir.addresses import reach
+from reference.ir.addresses import argument_regions, reach
+from reference.ir.argument_uses import uses_of
 from reference.ir.function import Function
 from reference.ir.types import VOID, Type
 from reference.ir.values import POISON, Const, Input, signed
 from reference.refinement.float_samples import float_pool, rounding_edges
-from reference.refinement.memory.drawing import Drawing
+from reference.refinement.memory.drawing import Drawing, shown_as
 from reference.refinement.memory.objects import Given, Objects
 from reference.refinement.memory.paged_store import PagedStore
 from reference.refinement.memory.trips import Trips, plan_trips, replay_visits
@@ -89,11 +90,17 @@ class Samples:
         return self
 
     def opened(self, function: Function) -> Samples:
-        """The same inputs, with objects that are to be `fitted` anew."""
+        """The same inputs, with objects that are to be `fitted` anew and shown in the lanes that the function uses."""
+        if not self.objects:
+            return self
+        bits, used = function.layout.pointer_bits, uses_of(function).elements
         pointers = [lanes for lanes, type_ in zip(self.lanes, self.layout.types, strict=True) if type_.kind == "ptr"]
-        return replace(
-            self, objects=self.objects and self.objects.opened(pointers, reach(function.layout.pointer_bits))
-        )
+        own = argument_regions(function).items()
+        elements = {
+            **self.objects.elements,
+            **{number: shown_as(used[name], bits) for name, number in own if name in used},
+        }
+        return replace(self, objects=replace(self.objects, elements=elements).opened(pointers, reach(bits)))
 
     def followed_by(self, other: Samples) -> Samples:
         lanes = tuple(map(np.hstack, zip(self.lanes, other.lanes, strict=True)))

@@ -71,12 +71,11 @@ def format_constant(constant: Const) -> str:
 
 
 def format_global(variable: Global) -> str:
-    """Its linkage lets two modules be linked though both have it."""
     element, contents = format_type(variable.element), "zeroinitializer"
     if variable.lanes:
         lanes = variable.lanes + (0,) * (variable.length - len(variable.lanes))
         contents = f"[{', '.join(f'{element} {format_lane(lane, variable.element)}' for lane in lanes)}]"
-    kind = "internal constant" if variable.constant else "weak_odr global"
+    kind = "internal constant" if variable.constant else "weak_odr global" if variable.mergeable else "global"
     return f"@{variable.name} = {kind} [{variable.length} x {element}] {contents}, align {variable.align}\n"
 
 
