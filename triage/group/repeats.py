@@ -128,7 +128,9 @@ def recognise(
         claims = {place: claim for place, each in group.items() if (claim := _by_reproducer(each, findings))}
         upheld = _upheld(setup, group, claims)
         others = {place: each for place, each in group.items() if place not in upheld}
-        upheld |= _upheld(setup, others, _by_rare_blocks(setup, others, findings))
+        by_blocks = _by_rare_blocks(setup, others, findings)
+        # What still fails without a known part runs that part's blocks too, so only a cure can speak for it.
+        upheld |= _upheld(setup, others, {at: each for at, each in by_blocks.items() if each.cure or at not in claims})
         for place, claim in upheld.items():
             found[place] = claim.finding
     return found

@@ -54,7 +54,9 @@ def known_as(setup: Setup, finding: Known, original: Function) -> KnownAs:
         function = failure.function
         is_the_case = tidy_names(function) == tidy_names(original)
         is_part = len(families(function) ^ families(reduced)) <= 1 and occurrences(function, reduced)
-        if repeat or is_the_case or (is_part and finding.could_be(failure)):
+        # A message such as "Do not know how to widen this" is the same for unrelated operations.
+        is_related = not finding.symptom.names_its_cause or not families(function).isdisjoint(families(reduced))
+        if (repeat and is_related) or is_the_case or (is_part and finding.could_be(failure)):
             return name
     return KnownAs()
 

@@ -1,0 +1,41 @@
+"""Real faults of LLVM 22, and the code that they are laid to."""
+
+from dataclasses import replace
+
+import corpus
+from oracles.failure import Failure
+from oracles.registry import correctness_setup, examine_one
+from oracles.setup import QUICK
+from reference.syntax.parser import parse_module
+from tests.support import NARROW_LSHR, straight
+from triage.group.repeats import Known, recognise
+from triage.investigate import investigate
+
+
+def failing(setup, function):
+    verdict = examine_one(setup, function, QUICK)
+    assert verdict.is_fault
+    return Failure(setup, function, verdict)
+
+
+def test_the_function_whose_absence_cures_a_fault_names_it_and_gathers_its_other_forms(unstripped):
+    setup = correctness_setup(unstripped, "wasm32")
+    saturating = straight(
+        "<2 x i8> %a, <2 x i8> %b", "%r = call <2 x i8> @llvm.ushl.sat.v2i8(<2 x i8> %a, <2 x i8> %b)", "<2 x i8>"
+    )
+    outcome = investigate(failing(setup, saturating))
+    assert "unrollVectorShift" in outcome.finding.suspects[0] and outcome.footprint.cure
+
+    # Without its reproducers, the finding has only its footprint to go by.
+    known = Known.of(replace(outcome.finding, id=7), (), (outcome.footprint,))
+    files = (NARROW_LSHR, corpus.ROOT / "found" / "llc-constant-bitcast.ll")
+    others = [failing(setup, parse_module(each.read_text()).functions["f"]) for each in files]
+    assert recognise(others, [known]) == [7, None]
+
+
+def test_a_crash_has_its_top_frames_and_is_marked_as_known(unstripped):
+    path = corpus.ROOT / "found" / "shrink-type-shift-by-zero.ll"
+    setup = correctness_setup(unstripped, "opt", tuple(corpus.headers(path)["flags"].split()))
+    outcome = investigate(failing(setup, parse_module(path.read_text()).functions["f"]))
+    assert any("VectorCombine::" in each for each in outcome.finding.suspects[:2]) and outcome.footprint.on_stack
+    assert (outcome.finding.known_as, outcome.finding.upstream[-7:]) == (f"found/{path.name}", "#225272")
