@@ -23,7 +23,7 @@ from triage.finding import Culprit, Finding
 from triage.group.disabling import Effect, effects_of_disabling, has_gone
 from triage.group.footprint import Footprint, hazards_of, without_hazards
 from triage.group.frames import stack_footprint
-from triage.group.matching import body, occurrences
+from triage.group.matching import body, families, occurrences
 from triage.group.passing import passes_like, with_plain_signature
 from triage.group.signature import effective_target, qualified, signature_of_symptom
 from triage.group.spectra import image_for, reached_by_each
@@ -82,6 +82,11 @@ class Known(NamedTuple):
         with suppress(NoCoverage):
             return frozenset(at for each in cured if each.image == image_for(setup).digest for at in each.cure)
         return frozenset()
+
+    def resembles(self, function: Function) -> bool:
+        """Whether the function has a reproducer's kinds of operation, and little else."""
+        small_enough = (each for each in self.reproducers if function.size <= each.size + _FURTHER_INSTRUCTIONS)
+        return any(body(each) and families(each) <= families(function) for each in small_enough)
 
     def could_be(self, failure: Failure) -> bool:
         setup, verdict = failure.setup, failure.verdict
@@ -220,8 +225,7 @@ def _fitting(failure: Failure, findings: Sequence[Known]) -> Iterator[tuple[int,
     for finding, footprint in sorted(pairs, key=lambda pair: -len(pair[1].hazards)):
         if footprint.on_stack:
             continue
-        is_small = failure.size <= max((each.size for each in finding.reproducers), default=0) + _FURTHER_INSTRUCTIONS
-        is_alike = bool(footprint.cure) or (is_small and footprint.symptom == symptom)
+        is_alike = bool(footprint.cure) or (footprint.symptom == symptom and finding.resembles(failure.function))
         if is_alike and footprint.fits(failure.function) and footprint.image == image_for(setup).digest:
             yield finding.id, footprint
 
