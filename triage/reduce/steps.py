@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from reference.ir import edit
+from reference.ir.control_flow import predecessors
 from reference.ir.function import PLAIN, Block, Function, Instruction, Param
 from reference.ir.opcodes import EFFECTS, OPCODES, SHIFTS, TERMINATORS
 from reference.ir.types import I64, VOID
@@ -88,6 +89,21 @@ def _fewer_blocks(function: Function) -> Iterator[Function]:
             yield from (edit.replace(function, last, Instruction("", "br", VOID, labels=(to,))) for to in last.labels)
         elif last.labels and sum(last.labels[0] in each.successors for each in function.blocks) == 1:
             yield _joined(function, block, next(each for each in function.blocks if each.label == last.labels[0]))
+        if len(block.instructions) == len(last.labels) == 1 and block is not function.blocks[0]:
+            yield from _bypassed(function, block)
+
+
+def _bypassed(function: Function, empty: Block) -> Iterator[Function]:
+    """Without a block that only passes control on, if just one edge leads to it."""
+    before = predecessors(function)[empty.label]
+
+    def relabelled(each: Instruction) -> tuple[Instruction]:
+        new = before[0] if each.op == "phi" else empty.successors[0]
+        return (each._replace(labels=tuple(new if label == empty.label else label for label in each.labels)),)
+
+    if len(before) == 1 and empty.label not in before:
+        blocks = tuple(block for block in function.blocks if block is not empty)
+        yield edit.expand(function._replace(blocks=blocks), relabelled)
 
 
 def _joined(function: Function, first: Block, second: Block) -> Function:
