@@ -1,4 +1,4 @@
-"""A check on ourselves: LLVM's constant folder must not contradict a counterexample.
+"""A check on ourselves: LLVM's constant folder must not contradict a counterexample, nor emulators one with memory.
 
 The evaluator and Z3 share their rules, so they would share a mistake too.
 """
@@ -6,8 +6,11 @@ The evaluator and Z3 share their rules, so they would share a mistake too.
 from dataclasses import replace
 from typing import NamedTuple
 
+from oracles.compiler.machine_form import on_machine
 from oracles.harness.emulator_check import machine_agrees
 from oracles.harness.lone_calls import taken_apart
+from oracles.harness.testbench import Testbench
+from oracles.harness.windows import memory_obstacle
 from oracles.llvm.toolchain import Toolchain
 from oracles.refinement import optimized
 from oracles.registry import correctness_setup, examine_one
@@ -25,6 +28,7 @@ from reference.ir.target_intrinsics import target_calls
 from reference.ir.values import Const, Input
 from reference.refinement.counterexample import Trace
 from reference.refinement.judgement import Kind
+from reference.refinement.samples import Samples
 from reference.semantics.langref import LangRef
 from reference.syntax.constants import format_constant
 
@@ -90,7 +94,7 @@ def _joint_opinion(toolchain: Toolchain, function: Function, given: Input) -> _O
 
 def _opinion(toolchain: Toolchain, function: Function, given: Input) -> _Opinion:
     if function.has_pointers:
-        return _Opinion("not cross-checked (the constant folder cannot be given memory)")
+        return _opinion_of_emulators(toolchain, function, given)
     if any(each.op == "call" and each.name for each in function.instructions()):
         return _Opinion("not cross-checked (the constant folder cannot be given a callee)")
     trace = Trace(function, given, LangRef(), function)
@@ -114,6 +118,25 @@ def _opinion(toolchain: Toolchain, function: Function, given: Input) -> _Opinion
         return _Opinion("cross-checked with an emulator, against the constant folder")
     text = f"LLVM's constant folder gives {format_constant(theirs)} where we give {format_constant(ours)}"
     return _Opinion(text, objects=True)
+
+
+def _opinion_of_emulators(toolchain: Toolchain, function: Function, given: Input) -> _Opinion:
+    """The constant folder cannot be given memory. A back end may have a fault too, so only all of them can object."""
+    if function.layout.big_endian or given.callees:
+        return _Opinion("not cross-checked (no emulator can be given this input)")
+    options = QUICK._replace(first=given, effort=QUICK.effort._replace(samples=1))
+    objections = []
+    for setup in (correctness_setup(toolchain, target.name) for target in _REFEREES):
+        if memory_obstacle(function) or not len(Testbench.of(on_machine(setup, function), Samples.of([given])).columns):
+            break
+        verdict = examine_one(setup, function, options)
+        if verdict.kind is Kind.TESTED:
+            return _Opinion("cross-checked with an emulator")
+        if verdict.counterexample:
+            objections.append(f"{verdict.counterexample.got} where we give {verdict.counterexample.expect}")
+    if len(objections) == len(_REFEREES):
+        return _Opinion(f"two emulators disagree with us, and one gives {objections[0]}", objects=True)
+    return _Opinion("not cross-checked (no emulator can run it on this input)")
 
 
 def _contradict(ours: Const, theirs: Const) -> bool:

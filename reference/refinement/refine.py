@@ -122,7 +122,7 @@ def _refine_under(
         except GaveUp as error:
             if not tests_first and (found := _test_concretely(pairs)):
                 return found
-            if (has_memory or is_long) and any(pair.inputs_judged for pair in pairs):
+            if has_memory or is_long:
                 return _judge_tests(pairs, f", but Z3 gave up ({error})")
             return Judgement(Kind.UNKNOWN, f"no fault on {effort.samples} inputs, but Z3 gave up ({error})")
         if isinstance(answer, Input):

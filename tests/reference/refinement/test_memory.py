@@ -5,6 +5,7 @@ import pytest
 import corpus
 import reference
 from reference.ir.data_layout import DataLayout
+from reference.refinement.memory.trips import plan_trips
 from reference.refinement.proof import Proof, prove
 from reference.refinement.refine import INPUTS_ONLY, Effort, refine
 from reference.refinement.samples import layout_of
@@ -115,13 +116,19 @@ def copying(lanes, *, closest=0, whole=-1):
         (copying(8, closest=8), HASTE, "tested"),
         (copying(8, closest=4), HASTE, "miscompile"),
         (copying(64, closest=64, whole=128), HASTE, "miscompile"),
-        (copying(4, closest=4, whole=256), HASTE, "tested"),
-        (copying(4, closest=4, whole=256), Effort(), "miscompile"),
     ],
-    ids=["right", "alias-check", "second-remainder", "late-in-haste", "late"],
+    ids=["right", "alias-check", "second-remainder"],
 )
 def test_a_vector_loop_is_run_at_its_boundaries_and_with_overlap(target, effort, verdict):
     assert judged_and_replayed(copying(1), target, effort).verdict == verdict
+
+
+def test_a_thorough_check_runs_300_trips_and_a_reduction_may_ask_for_fewer():
+    pair = copying(1), copying(4, closest=4)
+    thorough, hasty = (plan_trips(*pair, thorough=each) for each in (True, False))
+    assert {255, 256, 257, 300} <= set(thorough.counts) and hasty.visits < 50 < 300 < thorough.visits
+    late = copying(1), copying(64, closest=64, whole=128)
+    assert refine(*late, HASTE._replace(most_visits=100)).verdict == "tested"
 
 
 @pytest.mark.parametrize(
