@@ -73,6 +73,24 @@ def test_and_a_good_release_gets_a_verdict_on_it(path, release):
     assert verdict_of(path, release, with_input=False).kind in ("tested", "correct")
 
 
+def needing_floats(line):
+    for path in corpus.files("known-bugs"):
+        header = corpus.headers(path)
+        needs = set(header.get("needs", "").split())
+        if needs & {"float", "intrinsics"} and "machine" not in needs:
+            yield pytest.param(path, header[line].split()[-1], id=path.stem)
+
+
+@pytest.mark.parametrize(("path", "release"), list(needing_floats("bad")))
+def test_a_fault_about_floats_or_intrinsics_is_seen_with_no_input_given(path, release):
+    assert verdict_of(path, release, with_input=False).kind == corpus.headers(path)["kind"]
+
+
+@pytest.mark.parametrize(("path", "release"), list(needing_floats("good")))
+def test_and_is_not_seen_on_a_good_release(path, release):
+    assert verdict_of(path, release, with_input=False).kind in ("tested", "correct")
+
+
 def boundaries():
     for path in corpus.files("patterns"):
         header = corpus.headers(path)
