@@ -27,10 +27,13 @@ _DOUBTED = (*_NARROW, *_LATE_OPCODES, *(op for op in INTRINSICS if op not in TAR
 _GROUP_OF = {feature: (feature,) for feature in _DOUBTED} | dict.fromkeys(PREDICATED, tuple(PREDICATED))
 _PREDICATES = {"vp.icmp": "eq", "vp.fcmp": "oeq"}
 _SECONDS = 10
+_INT_BITS = 32
 
 
 def not_lowered(setup: Setup, function: Function) -> str:
     """Names what the function uses and the back end lacks."""
+    if any(each.op == "ldexp" and each.operands[1].type.bits != _INT_BITS for each in function.instructions()):
+        return "llvm.ldexp with another exponent than the C library's int, on a back end"
     for feature in _features(function):
         # A CPU's features only add to what is lowered, so most answers hold for all flags.
         plain = Setup(setup.toolchain, setup.target, abi_flags(setup.target.flags), setup.oracle)

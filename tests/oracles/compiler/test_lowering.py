@@ -22,6 +22,11 @@ def test_only_what_a_back_end_lacks_altogether_is_unsupported(llvm, source, targ
     assert verdict.kind == kind and ("does not implement" in verdict.detail) == (kind == "unsupported")
 
 
+def test_a_back_end_gets_ldexp_only_with_the_exponent_of_the_c_library(llvm):
+    source = straight("float %a, i64 %n", "%r = call float @llvm.ldexp.f32.i64(float %a, i64 %n)", "float")
+    assert examine_one(correctness_setup(llvm, "wasm32"), source, QUICK).kind == "unsupported"
+
+
 @pytest.mark.parametrize("target", ["riscv64", "ppc64le"])
 def test_llvm_is_not_blamed_for_a_qemu_that_miscomputes_conversions(llvm, target):
     verdict = examine_one(correctness_setup(llvm, target), TRUNCATION, QUICK)

@@ -59,7 +59,7 @@ def float_operations():
 
 
 def test_each_operation_agrees_with_a_machine(llvm):
-    """Each machine gets what the one before does not implement, or miscompiles as `corpus/found` records."""
+    """Each machine gets what the one before does not implement, or what LLVM miscompiles for it."""
     functions = [*float_operations(), *(call for op in GENERIC for call in calls(op))]
     functions += [lone(DEINTERLEAVE, integer(32, 2), [integer(32, 4)], indices=(place,)) for place in (0, 1)]
     machines = [(llvm, "aarch64"), (llvm, "riscv64"), (llvm, "x86-64"), (toolchain("21"), "aarch64")]
