@@ -1,6 +1,7 @@
 """A planted fault on each emulated Linux machine: is it found, and do `repro`, `bisect` and its script show it?"""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,8 @@ from pathlib import Path
 
 from benchmarks.common import BIN, campaign_for_cpu, faults, print_table
 from benchmarks.planted import OneOpcode, has_the_fault
+from oracles.llvm.releases import toolchain
+from oracles.targets.table import BACK_ENDS
 from tests.support import wrapper
 
 CPU_LIMIT = 120
@@ -35,7 +38,7 @@ def seconds_to_find(target: str, script: str, seed: int, limit: int, then: Calla
 
 
 def follow_up(database: Path) -> list[str]:
-    """What each of the three ways to see the fault again says."""
+    """What each of the three ways to see the fault again says, with the script and then with the real LLVM."""
     number = next(each["id"] for each in faults(database) if each["not_in_baseline"])
 
     def triage(verb: str, *options: object) -> subprocess.CompletedProcess[str]:
@@ -43,15 +46,22 @@ def follow_up(database: Path) -> list[str]:
         return subprocess.run(list(map(str, words)), capture_output=True, text=True)
 
     planted, real = (json.loads(triage("repro", "--json", *more).stdout)["verdict"] for more in ((), ("--llvm", 22)))
-    bisected = triage("bisect", "--llvm", 21, "--llvm", 22, "--llvm", database.parent / "llvm").stdout
+    builds = json.loads(triage("bisect", "--json", "--llvm", 22, "--llvm", database.parent / "llvm").stdout)["builds"]
     triage("export", "--out", database.parent / "export").check_returncode()
-    script = subprocess.run(["bash", next(database.parent.glob("export/**/repro.sh"))], capture_output=True)
-    return [f"{planted}; {real} on LLVM 22", " ".join(bisected.split()), f"exits with {script.returncode}"]
+    script = next(database.parent.glob("export/**/repro.sh"))
+    statuses = [
+        subprocess.run(["sh", script], capture_output=True, env=os.environ | more).returncode
+        for more in ({}, {"LLVM_BIN": str(Path(toolchain("22").llc).parent)})
+    ]
+    return [f"{planted}, {real}", f"{builds[1]['outcome']}, {builds[0]['outcome']}", f"{statuses[0]}, {statuses[1]}"]
 
 
 def row(seed: int, target: str) -> list[object]:
     more: list[str] = []
-    seconds = seconds_to_find(target, FAULTS[target].command(), seed, CPU_LIMIT, lambda at: more.extend(follow_up(at)))
+    # Otherwise the finding would move to a plainer target of the same architecture.
+    marker = BACK_ENDS[target].flag_marker if BACK_ENDS[target].fallback else ""
+    script = f'if [[ "$*" == *{marker}* ]]; then {FAULTS[target].command()}; else $real "$@" <$ir; fi'
+    seconds = seconds_to_find(target, script, seed, CPU_LIMIT, lambda at: more.extend(follow_up(at)))
     return [target, FAULTS[target], seconds, *more]
 
 
