@@ -1,0 +1,12 @@
+; upstream: none known
+; kind: crash
+; target: arm
+; flags: -mtriple=armv7a-linux-gnueabihf -mattr=+neon,+hwdiv-arm -O2
+; bad: 22
+; good:
+define <2 x float> @f(<2 x float> %a0) {
+  %v0 = call <2 x float> @llvm.canonicalize.v2f32(<2 x float> %a0)
+  ret <2 x float> %v0
+}
+
+declare <2 x float> @llvm.canonicalize.v2f32(<2 x float>)

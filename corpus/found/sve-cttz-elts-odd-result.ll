@@ -1,0 +1,12 @@
+; upstream: none known
+; kind: crash
+; target: aarch64-sve
+; flags: -mtriple=aarch64-linux-gnu -mattr=+sve -O2
+; bad: 22
+; good:
+define i128 @f(<2 x i1> %a0) {
+  %v0 = call i128 @llvm.experimental.cttz.elts.i128.v2i1(<2 x i1> %a0, i1 false)
+  ret i128 %v0
+}
+
+declare i128 @llvm.experimental.cttz.elts.i128.v2i1(<2 x i1>, i1)
