@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reference.errors import InvalidIR
+from reference.ir.accesses import MEMORY_INTRINSICS
+from reference.ir.opcodes import DEINTERLEAVE
 from reference.optimizer.driver import optimize
 from reference.refinement.judgement import Kind
 from reference.refinement.refine import Effort, Judgement
@@ -32,6 +34,11 @@ def fold(text: str, *, inject: str = "") -> str:
     printer = Printer(_spellings(parser))
     pieces, copied = [], 0
     for name, function in parser.module.functions.items():
+        # These are printed in one form, which need not fit the module's own declarations.
+        if any(
+            each.variable or each.op in MEMORY_INTRINSICS or each.op == DEINTERLEAVE for each in function.instructions()
+        ):
+            continue
         if (folded := optimize(function, inject)) != function:
             start, end = map(parser.tokens.offset, parser.spans[name])
             pieces += [text[copied:start], printer.function(folded, parser.linkage[name]).rstrip()]

@@ -147,6 +147,9 @@ def _prove(symbolic: SymbolicArguments, target: Function, langref: LangRef, unit
         if model is None and before.calls:
             early = _Queries(terms, terms.number(1, 0), source_choices, target_choices, units)
             model = early.refute(terms.judged(list(map(_in_any_lane, lost_calls(before, after))), target_choices))
+        beyond = terms.number(1, 0)
+        if model is None and isinstance(before.store, SymbolicStore) and isinstance(after.store, SymbolicStore):
+            beyond = terms.binary("and", after.store.writes_beyond(before.store), _in_any_lane(~before.undefined))
     except TooLarge:
         raise GaveUp("the formula is too large") from None
     if model is not None:
@@ -158,6 +161,8 @@ def _prove(symbolic: SymbolicArguments, target: Function, langref: LangRef, unit
     # An access that the store cannot follow also counts as undefined, and a call before undefined behaviour counts.
     if queries.may_hold(_in_any_lane(cut if before.store or before.calls else cut & ~before.undefined)):
         bounds |= before.cuts | after.cuts
+    if queries.may_hold(beyond):
+        bounds.add("memory that is writable, and that no other thread uses")
     if before.store and symbolic.memory.depends_on_choices:
         bounds.add("addresses that do not depend on undef")
     return Proof(

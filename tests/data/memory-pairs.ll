@@ -160,6 +160,16 @@ define i8 @tgt_metadata_tested(ptr %p, ptr %q) {
   ret i8 %v
 }
 
+define void @src_invented_store_tested(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+define void @tgt_invented_store_tested(ptr %p) {
+  %v = load i8, ptr %p
+  store i8 %v, ptr %p
+  ret void
+}
+
 define void @src_readonly_miscompile(ptr %p) {
   store i8 1, ptr %p
   ret void

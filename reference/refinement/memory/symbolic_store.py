@@ -323,6 +323,24 @@ class SymbolicStore(Store):
         other._log = list(self._log)
         return other
 
+    def writes_beyond(self, source: SymbolicStore) -> int:
+        """Whether this run writes a byte of the caller's that the source does not, whatever the value."""
+        terms = self.terms
+        theirs = list(source._public_bytes())
+        beyond = []
+        for address, live in set(self._public_bytes()).difference(theirs):
+            covered = terms.either(
+                terms.binary("and", also, self.inputs.same(address, other)) for other, also in theirs
+            )
+            beyond.append(terms.binary("and", live, terms.negate(covered)))
+        return terms.either(beyond)
+
+    def _public_bytes(self) -> Iterator[tuple[int, int]]:
+        """Each address that may have been written, and when it was."""
+        for entry in self._log:
+            if isinstance(entry, _Write) and self.terms.value(entry.space) in (0, None):
+                yield from ((self._after(entry.address, at), entry.live) for at in range(len(entry.contents)))
+
     def written(self, other: SymbolicStore) -> Iterator[tuple[Bits, Value, Value]]:
         if self._log == other._log:
             return

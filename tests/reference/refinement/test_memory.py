@@ -1,6 +1,11 @@
 """Verdicts on memory, calls and long loops."""
 
+import re
+from contextlib import suppress
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import corpus
 import reference
@@ -14,7 +19,11 @@ from reference.syntax.parser import parse_input
 from tests.support import ROOT, function, straight
 
 DATA = ROOT / "tests" / "data"
-PAIRS = reference.parse((DATA / "memory-pairs.ll").read_text()).functions
+TEXT = (DATA / "memory-pairs.ll").read_text()
+PAIRS = reference.parse(TEXT).functions
+PREAMBLE, DEFINITIONS = TEXT.partition("define")[0], re.findall(r"^define.*?^}", TEXT, re.DOTALL | re.MULTILINE)
+WORD = r"[%@!]?[\w.-]+|\S"
+WORDS = ["", *sorted(set(re.findall(WORD, "".join(DEFINITIONS))))]
 NAMES = [name.removeprefix("src_") for name in PAIRS if name.startswith("src_")]
 HASTE = Effort(64, 0, polish=False)
 
@@ -23,8 +32,8 @@ def judged_and_replayed(source, target, effort=Effort()):  # noqa: B008
     """A failing input must mean the same once it is printed and parsed, and must fail again."""
     judgement = refine(source, target, effort)
     if found := judgement.counterexample:
-        assert found.expect != found.got and (given := parse_input(found.arguments, source)) == found.input
-        assert refine(source, target, INPUTS_ONLY._replace(samples=1), first=given).counterexample.input == given
+        assert found.expect != found.got and (again := parse_input(found.arguments, source)) == found.input
+        assert refine(source, target, INPUTS_ONLY._replace(samples=1), first=again).counterexample.input == again
     return judgement
 
 
@@ -36,7 +45,7 @@ def test_a_labelled_pair_gets_its_verdict(path):
 
 
 def test_every_pair_is_read():
-    assert len(NAMES) == (DATA / "memory-pairs.ll").read_text().count(" @src_") - 1 == len(PAIRS) // 2
+    assert len(NAMES) == len(DEFINITIONS) // 2 == len(PAIRS) // 2
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -161,3 +170,14 @@ def test_a_bad_input_is_refused(text, said):
 def test_what_is_not_modelled_is_unsupported(body, said):
     known = "@own = internal global i32 0\ndeclare i32 @abs(i32)\ndeclare i32 @pure(i32) memory(argmem: readwrite)\n"
     assert said in reference.parse(f"{known}define i32 @f(ptr %p, i32 %n) {{\n{body}\nret i32 %r\n}}").unsupported["f"]
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(DEFINITIONS), st.lists(st.tuples(st.integers(0, 200), st.sampled_from(WORDS)), max_size=2))
+def test_damaged_text_is_judged_or_refused_and_nothing_else(definition, edits):
+    words = re.findall(WORD, definition)
+    for place, word in edits:
+        words[place % len(words)] = word
+    with suppress(reference.InvalidIR):
+        for each in reference.parse(f"{PREAMBLE}{' '.join(words)}").functions.values():
+            assert refine(each, each, HASTE._replace(samples=8)).verdict != "miscompile"
