@@ -72,6 +72,8 @@ def run(
         fail("--focus and --patch steer by what the run has reached, so they cannot go with --no-feedback")
     with user_errors():
         changes = read_patch(patch) if patch else Patch((), {})
+        if patch and not (changes.changed or focus):
+            terminal.tell(f"{patch} changes no C++ function, so the run has no focus and only takes seeds from it")
         plan = plan_from(
             llvm,
             pattern,
