@@ -10,7 +10,7 @@ run: .venv/installed
 	$(BIN)/triage list
 
 test: .venv/installed-dev system
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
