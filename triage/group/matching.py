@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
 
+from reference.ir.control_flow import has_loop
 from reference.ir.edit import definitions, live_operands
 from reference.ir.function import PLAIN, Function, Instruction
 from reference.ir.opcodes import TERMINATORS
 from reference.ir.target_intrinsics import EXTENSION_OF, TARGET_INTRINSICS
 from reference.ir.types import Type, format_type
 from reference.ir.values import Const, Operand, Ref
+from triage.group.loops import FRAME, sites_like
 
 # LLVM handles the members of a family in one place, so they tend to share a fault.
 _FAMILIES = {
@@ -108,6 +110,8 @@ def type_class(type_: Type) -> str:
 
 def occurrences(pattern: Function, function: Function) -> list[Instruction]:
     """The instructions of `function` that compute what `pattern` does. An argument of `pattern` matches any value."""
+    if has_loop(pattern):  # Its last instruction would be an exit test, which every loop has.
+        return sites_like(pattern, function) if families(pattern) - FRAME <= families(function) else []
     wanted = body(pattern)
     if not wanted or not families(pattern) <= families(function):
         return []

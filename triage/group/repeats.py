@@ -16,6 +16,7 @@ from oracles.symptom import Symptom
 from oracles.targets.opt import OPT, REFERENCE
 from oracles.verdict import Verdict
 from reference.ir import edit
+from reference.ir.control_flow import has_loop
 from reference.ir.function import Function, Instruction, Param
 from reference.ir.types import Type
 from reference.refinement.judgement import Kind
@@ -95,7 +96,9 @@ class Known(NamedTuple):
             return False
         if verdict.is_breakdown or self.symptom.never_finishes:
             return self.symptom == verdict.symptom
-        return self.kind is verdict.kind
+        # A loop is known only by its constructs, and a wrong value must not pass for the poison that they also give.
+        is_loop = any(map(has_loop, self.reproducers[:1]))
+        return self.kind is verdict.kind and (not is_loop or self.symptom.aspect is verdict.symptom.aspect)
 
 
 class Cluster(NamedTuple):

@@ -14,6 +14,7 @@ from reference.ir.types import Type, format_type
 from reference.optimizer.driver import FOLDS, apply_fold
 from reference.refinement.judgement import Aspect, Kind
 from triage.finding import Title, Verb
+from triage.group.loops import FRAME, constructs_of
 from triage.group.matching import body, families, family, traits, type_class, type_weight
 
 # These only carry a value to the operation that is at fault.
@@ -82,6 +83,8 @@ def key(failure: Failure, *, generic: bool, trusted: Sequence[Type] = ()) -> str
         what = _traits(function)
     elif trusted:
         what = f"spare bits of {' '.join(sorted(frozenset.intersection(*map(traits, trusted))))}"
+    elif verdict.pass_name == "loop-vectorize" and (constructs := constructs_of(function)):
+        what = ", ".join((*sorted(constructs), *sorted(families(function) - FRAME), str(symptom.aspect or "")))
     elif len(steps) == 1:
         what = f"{steps[0].op} {type_class(main_type(function))}"
     else:
@@ -116,6 +119,8 @@ def main_type(function: Function) -> Type:
 def title(failure: Failure) -> Title:
     setup, verdict = failure.setup, failure.verdict
     symptom, who, what = verdict.symptom, _who(failure), _what(failure.function)
+    if verdict.pass_name == "loop-vectorize" and (constructs := constructs_of(failure.function)):
+        what = f"a loop with {', '.join(sorted(constructs))}"
     if verdict.kind is Kind.MISSED_FOLD:
         template = _MISSED_FOLD_TITLES[setup.oracle]
         return Title("", None, template.format(target=setup.target.name, what=symptom.fold or what))

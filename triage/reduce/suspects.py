@@ -29,6 +29,9 @@ from triage.reduce.neighbours import neighbours_of
 
 # A block that one of the first few ordinary cases reaches is not looked at further.
 _COMMON_WITHIN = 8
+# A vectorizer has nothing to do on the usual ordinary code, so all of it would seem rare.
+_ORDINARY = "ordinary.ll"
+_ORDINARY_FOR = {"loop-vectorize": "ordinary-loops.ll", "slp-vectorizer": "ordinary-chains.ll"}
 # Analyses and folders answer the questions of many folds, and are at fault less often than those that ask.
 _ANALYSES = ("ValueTracking", "KnownBits", "ConstantRange", "ConstantFold", "InstructionSimplify", "VectorUtils")
 _SHARE_OF_AN_ANALYSIS, _SHARE_OUTSIDE_THE_COMPONENT = 0.3, 0.1
@@ -78,17 +81,25 @@ def suspicion_of(failure: Failure, relatives: Sequence[Function] = ()) -> Suspic
     if stack := stack_footprint(setup, verdict):
         return Suspicion(top_functions(setup, verdict), stack)
     try:
-        return ranked(failure, spectrum_of(failure, relatives))
+        suspects, found = ranked(failure, spectrum_of(failure, relatives))
     except NoCoverage:
         return Suspicion([])
+    if setup.component.name == "loop-vectorize":  # Its blocks follow a loop's types and width more than its fault.
+        return Suspicion(suspects)
+    if found and setup.component.name in _ORDINARY_FOR:  # To stop a vectorizer anywhere cures all of its faults.
+        found = found._replace(cure=frozenset())
+    return Suspicion(suspects, found)
 
 
 def spectrum_of(failure: Failure, relatives: Sequence[Function]) -> Spectrum:
     setup, function = failure.setup, failure.function
     blocks = spectra.all_blocks(setup, function)
-    ordinary = [each for each in _ordinary() if features_of(each) <= setup.toolchain.dialect]
+    examples = _ordinary(_ORDINARY_FOR.get(setup.component.name, _ORDINARY))
+    ordinary = [each for each in examples if features_of(each) <= setup.toolchain.dialect]
     first_ordinary = spectra.first_to_reach(setup, ordinary, blocks)
     is_uncommon = first_ordinary >= _COMMON_WITHIN
+    # A place counts as it would in the usual file, whatever the length of this one.
+    first_ordinary = first_ordinary * len(_ordinary()) / len(examples)
     blocks = blocks[is_uncommon]
     failing, alike, unlike = neighbours_of(failure, relatives)
     # The failing functions come last, so that what a tool sets up on first use is not credited to them.
@@ -104,8 +115,8 @@ def spectrum_of(failure: Failure, relatives: Sequence[Function]) -> Spectrum:
 
 
 @cache
-def _ordinary() -> list[Function]:
-    text = files(__package__).joinpath("ordinary.ll").read_text(encoding="utf-8")
+def _ordinary(name: str = _ORDINARY) -> list[Function]:
+    text = files(__package__).joinpath(name).read_text(encoding="utf-8")
     return list(parse_module(text).functions.values())
 
 
