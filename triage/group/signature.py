@@ -86,7 +86,9 @@ def key(failure: Failure, *, generic: bool, trusted: Sequence[Type] = ()) -> str
     elif verdict.pass_name == "loop-vectorize" and (constructs := constructs_of(function)):
         what = ", ".join((*sorted(constructs), *sorted(families(function) - FRAME), str(symptom.aspect or "")))
     elif len(steps) == 1:
-        what = f"{steps[0].op} {type_class(main_type(function))}"
+        # A back end lowers the members of a floating-point family, such as the minimums and maximums, alike.
+        op = family(steps[0].op) if steps[0].type.kind == "float" else steps[0].op
+        what = f"{op} {type_class(main_type(function))}"
     else:
         what = f"{' '.join(sorted(families(function) - _PLUMBING))} {_traits(function)}"
     where = "llc" if generic else effective_target(setup)
