@@ -124,7 +124,7 @@ INTRINSICS: dict[str, Intrinsic] = {
     "vp.merge": Intrinsic((RESULT,), lambda v: (_mask(v), v, v, I32, v), (_INTS,), _is_vector),
     "vp.reverse": Intrinsic((RESULT,), lambda v: (v, _mask(v), I32, v), (_INTS,), _is_vector),
     "vp.splice": Intrinsic((RESULT,), lambda v: (v, v, I32, _mask(v), I32, I32, v), (_INTS,),
-                           lambda v, _offset: _is_vector(v), (2,)),
+                           lambda v, offset: _is_vector(v) and -v.lanes <= signed(offset, 32) < v.lanes, (2,)),
     "vp.cttz.elts": Intrinsic((RESULT, 0), lambda r, v: (v, I1, _mask(v), I32, r), (I32, _MASK), _counts_lanes, (1,)),
     "vp.is.fpclass": Intrinsic((0,), lambda v: (v, I32, _mask(v), I32, _mask(v)), (_FLOATS,),
                                lambda v, classes: v.kind == "float" and _is_vector(v) and classes < 1024, (1,)),

@@ -241,11 +241,18 @@ def with_same_cause(footprint: Footprint | None, oracle: Oracle, known: Iterable
     return next((each for each in same_oracle if any(map(footprint.shares_cause_with, each.footprints))), None)
 
 
-def key_among(finding: Finding, footprint: Footprint | None, known: Sequence[Known]) -> str:
+def key_among(
+    finding: Finding, reproducers: Sequence[Function], footprint: Footprint | None, known: Sequence[Known]
+) -> str:
     """The key of the row that the finding belongs in. A footprint outweighs the key that the IR gives, both ways."""
     peers = [each for each in known if each.not_in_baseline == bool(finding.not_in_baseline)]
     if same := with_same_cause(footprint, finding.oracle, peers):
         return same.key
+    # Two workers may have reduced one fault at once, each under another pass.
+    for each in peers:
+        is_alike = (each.kind, each.symptom, each.targets[0]) == (finding.kind, finding.symptom, finding.target)
+        if is_alike and each.oracle is finding.oracle and not set(each.reproducers).isdisjoint(reproducers[:1]):
+            return each.key
     # One fault of a back end runs other blocks at each type, so there unlike blocks show nothing.
     if not footprint or finding.symptom.names_its_cause or not (footprint.on_stack or finding.target == OPT.name):
         return finding.key

@@ -59,7 +59,7 @@ def record_in_row(database: Database, outcome: Outcome, version: str, hits: int,
         if outcome.repeat:
             key = findings.get(database, outcome.repeat).key
         else:
-            key = key_among(outcome.finding, outcome.footprint, known(database, ()))
+            key = key_among(outcome.finding, outcome.reproducers, outcome.footprint, known(database, ()))
         stored, is_new = findings.add(database, replace(outcome.finding, key=key, run=run), hits)
         number = stored.id
         if is_new:

@@ -27,13 +27,15 @@ def test_a_fault_in_passing_a_type_does_not_absorb_another_at_that_type(tmp_path
 def test_a_sampled_repeat_that_has_another_cause_moves_to_that_row(db, llvm):
     function = straight("i8 %a", "%r = add i8 %a, 1", "i8")
     repeat = Failure(correctness_setup(llvm, "opt"), function, Verdict(Kind.MISCOMPILE))
-    with opened(db) as database, transaction(database):
+    with opened(db) as database:
         backlog, number = Backlog(database), runs.begin(database, "fuzz run", {})
+        before = [findings.get(database, each).hits for each in (1, 2)]
         backlog.audit.spend(1, on_a_sample=False)
-        for _ in range(2):
-            assert not backlog
-            findings.hit(database, 1, 1, llvm.version)
-            backlog.add(samples_of([(repeat, 1)], not_in_baseline=False))
-        backlog.conclude(backlog.take(), Outcome(repeat=2), 1, number)
-        assert [findings.get(database, each).hits for each in (1, 2)] == [2, 2]
+        with transaction(database):
+            for _ in range(2):
+                assert not backlog
+                findings.hit(database, 1, 1, llvm.version)
+                backlog.add(samples_of([(repeat, 1)], not_in_baseline=False))
+            backlog.conclude(backlog.take(), Outcome(repeat=2), 1, number)
+        assert [findings.get(database, each).hits - 1 for each in (1, 2)] == before
     assert backlog.audit.as_json() == {"audited": 1, "other_cause": 1}

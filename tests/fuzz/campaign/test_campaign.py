@@ -4,6 +4,7 @@ from tests.support import run, run_json, spoiling_input, spoiling_output, wrappe
 
 ARGUMENT = r"([^,<(]*(<[^>]*>[^,<(]*)*(\([^)]*\))?)"
 SWAP_FSHR = spoiling_output(rf"s/(call .*@llvm\.fshr\.[a-z0-9]+\(){ARGUMENT}, {ARGUMENT},/\1\5, \2,/")
+FUNNEL_SHIFTS = ("--cases", 200, "--pattern", "funnel-shift", "--target", "opt")
 
 
 @pytest.fixture
@@ -19,14 +20,14 @@ def campaign(tmp_path, empty):
 
 
 def test_the_injected_fshr_swap_is_found_and_reduced(campaign):
-    summary, found = campaign("--cases", 2000, "--inject", "fshr-swap", "--llvm", 22, "--target", "opt")
+    summary, found = campaign(*FUNNEL_SHIFTS, "--inject", "fshr-swap", "--llvm", 22)
     swaps = [each for each in found if each["culprit"] == "reference"]
-    assert summary["cases"] == sum(summary["verdicts"]["opt"].values()) == 2000
+    assert summary["cases"] == sum(summary["verdicts"]["opt"].values()) == 200
     assert 1 <= len(swaps) <= 3 and all(each["size"] <= 6 and "fshr" in each["output"] for each in swaps)
 
 
 def test_the_fshr_swap_in_a_wrapper_is_found_and_reduced(campaign, tmp_path):
-    _, found = campaign("--cases", 2000, "--llvm", wrapper(tmp_path / "llvm", opt=SWAP_FSHR), "--target", "opt")
+    _, found = campaign(*FUNNEL_SHIFTS, "--llvm", wrapper(tmp_path / "llvm", opt=SWAP_FSHR))
     swaps = [each for each in found if each["kind"] == "miscompile" and "fshr" in each["output"]]
     assert 1 <= len(swaps) <= 3 and all(each["size"] <= 6 and each["culprit"] == "llvm" for each in swaps)
     assert not [each for each in found if each["culprit"] == "reference"]
@@ -85,7 +86,9 @@ def test_verdicts_do_not_depend_on_the_number_of_workers(campaign):
     one, three = (
         campaign(
             "--cases",
-            450,
+            250,
+            "--pattern",
+            "random",
             "--llvm",
             22,
             "--no-feedback",

@@ -62,6 +62,8 @@ def batches(plan):
 
 def test_a_timed_run_gives_each_tool_batches_of_its_own(llvm):
     drawn = batches(Plan((llvm,), TARGETS, (), seed=1, seconds=60))
+    # A batch of one machine's intrinsics goes to that machine and to `opt`.
+    drawn = [(recipe, targets) for recipe, targets in drawn if not recipe.extension]
     counts = Counter(targets for _, targets in drawn)
     assert set(counts) == {frozenset(TARGETS), frozenset(TARGETS[:1]), frozenset(TARGETS[1:])}
     assert counts.most_common(1)[0][0] == {"opt"}

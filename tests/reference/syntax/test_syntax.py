@@ -12,6 +12,7 @@ from fuzz.generate.cases import Recipe, generate
 from oracles.compiler.batch import numbered
 from oracles.llvm import process
 from oracles.llvm.releases import toolchain
+from reference.ir.edit import tidy_names
 from reference.ir.types import PTR
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
@@ -32,7 +33,9 @@ def test_each_release_accepts_our_cases_and_we_read_them_back(release):
     assert echoed.ok, echoed.log
     ours, theirs = parse_module(text), parse_module(echoed.output.decode())
     assert not ours.unsupported and not theirs.unsupported
-    assert [each.blocks for each in theirs.functions.values()] == [each.blocks for each in ours.functions.values()]
+    # A value that the parser makes up is named after its place in the text.
+    read, meant = ([tidy_names(each).blocks for each in module.functions.values()] for module in (theirs, ours))
+    assert read == meant
     # Typed pointers need casts, which are read as instructions.
     alike = [ours.functions[each.name].size == each.size or PTR in each.types() for each in functions]
     assert all(alike)

@@ -47,6 +47,16 @@ def test_one_fault_in_different_code_is_one_row(sighting):
     assert outcome.finding and hits == [3]
 
 
+def test_one_fault_that_is_reduced_under_two_passes_at_once_is_one_row(tmp_path):
+    llvm = toolchain(str(wrapper(tmp_path / "llvm", opt=spoiling_input("s/= ashr /= lshr /"))))
+    source = straight("i8 %a, i8 %b", "%r = ashr i8 %a, %b", "i8")
+    with opened(tmp_path / "findings.db", create=True) as database, transaction(database):
+        for name in ("instcombine", "vector-combine"):
+            setup = correctness_setup(llvm, "opt", (f"-passes={name}",))
+            known.record(database, investigate(Failure(setup, source, Verdict(Kind.MISCOMPILE))), llvm.version)
+        assert [each.hits for each in findings.select(database, findings.Query())] == [2]
+
+
 def test_another_opcode_or_type_is_another_row(sighting):
     sighting(V4, "%r = ashr T %a, %b")
     sighting(V8, "%r = ashr T %a, %b")

@@ -37,6 +37,7 @@ def test_a_stored_function_that_we_cannot_read_stops_no_run(db):
 
 
 def test_ctrl_c_ends_the_wait_for_a_lock(tmp_path, other):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job starts out ignoring it.
     other.execute("BEGIN EXCLUSIVE")
     threading.Timer(0.3, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt) as caught, opened(tmp_path / "findings.db"):
