@@ -249,9 +249,14 @@ def key_among(
     if same := with_same_cause(footprint, finding.oracle, peers):
         return same.key
     # Two workers may have reduced one fault at once, each under another pass.
+    reduced = [edit.tidy_names(each) for each in reproducers[:1]]
     for each in peers:
         is_alike = (each.kind, each.symptom, each.targets[0]) == (finding.kind, finding.symptom, finding.target)
-        if is_alike and each.oracle is finding.oracle and not set(each.reproducers).isdisjoint(reproducers[:1]):
+        if (
+            is_alike
+            and each.oracle is finding.oracle
+            and any(edit.tidy_names(form) in reduced for form in each.reproducers)
+        ):
             return each.key
     # One fault of a back end runs other blocks at each type, so there unlike blocks show nothing.
     if not footprint or finding.symptom.names_its_cause or not (footprint.on_stack or finding.target == OPT.name):

@@ -13,6 +13,7 @@ from oracles.compiler.batch import numbered
 from oracles.llvm import process
 from oracles.llvm.releases import toolchain
 from reference.ir.edit import tidy_names
+from reference.ir.intrinsics import DEINTERLEAVE
 from reference.ir.types import PTR
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
@@ -36,9 +37,9 @@ def test_each_release_accepts_our_cases_and_we_read_them_back(release):
     # A value that the parser makes up is named after its place in the text.
     read, meant = ([tidy_names(each).blocks for each in module.functions.values()] for module in (theirs, ours))
     assert read == meant
-    # Typed pointers need casts, which are read as instructions.
-    alike = [ours.functions[each.name].size == each.size or PTR in each.types() for each in functions]
-    assert all(alike)
+    # Typed pointers need casts, which are read as instructions, and a deinterleave is read as all of its parts.
+    resized = [each for each in functions if ours.functions[each.name].size != each.size]
+    assert all(PTR in each.types() or any(one.op == DEINTERLEAVE for one in each.instructions()) for each in resized)
 
 
 @pytest.mark.parametrize(
