@@ -13,7 +13,7 @@ from oracles.compiler.batch import numbered
 from oracles.llvm import process
 from oracles.llvm.releases import toolchain
 from reference.ir.edit import tidy_names
-from reference.ir.intrinsics import DEINTERLEAVE
+from reference.ir.opcodes import DEINTERLEAVE
 from reference.ir.types import PTR
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
