@@ -2,7 +2,7 @@
 
 import signal
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from enum import Enum, auto
 from functools import lru_cache
 from typing import Any
@@ -17,9 +17,12 @@ _MEMORY_LIMIT_MB = 700
 _FIRST_TRY_PARTS = 8
 # Z3 aborts the process if some of its allocations fail, so it is not given a formula of more gates than this.
 _MAX_GATES = 1_000_000
-_QUADRATIC = frozenset({"mul", "udiv", "urem"})
+QUADRATIC = frozenset({"mul", "udiv", "urem"})
 _WIRING = frozenset({"concat", "extract", "sext"})
 _BOOLEAN = {"and": "and", "or": "or", "xor": "xor"}
+
+# A model, None where there is none, or the reason for giving up.
+_Answer = tuple[tuple[str, int], ...] | str | None
 
 
 class GaveUp(Exception):
@@ -42,13 +45,31 @@ def model_of(
     A primitive that is left uninterpreted, as all are without `exact`, can make a model wrong, but never a None.
     The model says what each such primitive was taken to give.
     """
+    return _model(terms, goal, units, for_all, exact, _ask)
+
+
+def easy_model_of(terms: Terms, goal: int, units: int) -> dict[int, int] | None:
+    """The same for a query that has another way to an answer, and so is not worth a fresh context."""
+    return _model(terms, goal, units, (), True, _ask_in_shared_context)
+
+
+def is_refuted(terms: Terms, goal: int, units: int) -> bool:
+    try:
+        return easy_model_of(terms, goal, units) is None
+    except GaveUp:
+        return False
+
+
+def _model(
+    terms: Terms, goal: int, units: int, for_all: Collection[int], exact: bool, ask: Callable[..., _Answer]
+) -> dict[int, int] | None:
     known = terms.value(goal)
     if known is not None:
         return {} if known else None
     if _gates(terms, goal, exact) > _MAX_GATES:
         raise GaveUp("the formula is too large")
     script, variables, theory = _script(terms, goal, for_all, exact)
-    answer = _ask(script, theory, units)
+    answer = ask(script, theory, units)
     if isinstance(answer, str):
         raise GaveUp(answer)
     return None if answer is None else {variables[name]: value for name, value in answer}
@@ -62,7 +83,7 @@ def _gates(terms: Terms, goal: int, exact: bool) -> int:
             total += 32 * node.width * node.width
         elif node.args and node.op not in _WIRING:
             width = terms.nodes[node.args[-1]].width
-            gates = width * width if node.op in _QUADRATIC else 8 * width
+            gates = width * width if node.op in QUADRATIC else 8 * width
             total += min(gates, _MAX_GATES // 32)
     return total
 
@@ -125,11 +146,16 @@ def _literal(node: Node) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _ask(script: str, theory: Theory, units: int) -> tuple[tuple[str, int], ...] | str | None:
-    """A model, None where there is none, or the reason for giving up.
+def _ask_in_shared_context(script: str, theory: Theory, units: int) -> _Answer:
+    return _ask_within(script, _shared_tactic(theory), units, max(units // _UNITS_PER_MILLISECOND, 1))
 
-    The units that a query takes depend on what its context has seen. A fresh context is slow to make, so only a query
-    that is not easy gets one, and whether Z3 gives up then depends on the query alone.
+
+@lru_cache(maxsize=1024)
+def _ask(script: str, theory: Theory, units: int) -> _Answer:
+    """The units that a query takes depend on what its context has seen.
+
+    A fresh context is slow to make, so only a query that is not easy gets one, and whether Z3 gives up then depends on
+    the query alone.
     """
     import z3
 
@@ -140,7 +166,7 @@ def _ask(script: str, theory: Theory, units: int) -> tuple[tuple[str, int], ...]
     return answer
 
 
-def _ask_within(script: str, tactic: Any, units: int, allowed: int) -> tuple[tuple[str, int], ...] | str | None:
+def _ask_within(script: str, tactic: Any, units: int, allowed: int) -> _Answer:
     """`allowed` is in milliseconds of CPU."""
     timeout = allowed
     while True:
@@ -157,7 +183,7 @@ def _ask_within(script: str, tactic: Any, units: int, allowed: int) -> tuple[tup
             return answer
 
 
-def _ask_once(script: str, tactic: Any, units: int, timeout: int) -> tuple[tuple[str, int], ...] | str | None:
+def _ask_once(script: str, tactic: Any, units: int, timeout: int) -> _Answer:
     import z3
 
     solver = tactic.solver()

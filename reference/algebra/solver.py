@@ -7,6 +7,7 @@ quantifier is replaced by a growing set of instances, and the arithmetic stays u
 from collections.abc import Collection, Mapping
 from functools import partial, reduce
 
+from reference.algebra.bit_queries import decide
 from reference.algebra.smt import GaveUp, model_of
 from reference.algebra.terms import Terms
 
@@ -21,11 +22,12 @@ _LEAST_UNITS_FOR_ARITHMETIC = 200_000
 
 def solve(terms: Terms, goal: int, units: int, for_all: Collection[int] = ()) -> dict[int, int] | None:
     """Values of the variables that make `goal` true whatever those in `for_all` are, or None."""
-    if terms.primitives or terms.freedoms:
-        nodes = terms.below([goal])
-        if any(terms.nodes[node].op == "primitive" or (node in terms.freedoms and node in for_all) for node in nodes):
-            return _Search(terms, goal, units, for_all).model()
-    return model_of(terms, goal, units, for_all)
+    nodes = terms.below([goal])
+    if any(terms.nodes[node].op == "primitive" or (node in terms.freedoms and node in for_all) for node in nodes):
+        return _Search(terms, goal, units, for_all).model()
+    if any(node in for_all for node in nodes):
+        return model_of(terms, goal, units, for_all)
+    return decide(terms, goal, units)
 
 
 class _Search:
@@ -84,7 +86,7 @@ class _Search:
         if not self.bound:
             return None
         terms = self.terms
-        values = terms.substituted(self.goal, pinned)
+        values = terms.substituted([self.goal], pinned)
         escape = solve(terms, terms.negate(values.get(self.goal, self.goal)), self.units)
         if escape is None:
             return None

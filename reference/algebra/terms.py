@@ -160,18 +160,22 @@ class Terms(Algebra):
             return bits
         for index in self.below(bits.lanes, lambda i: i in self._with_undef and i not in done):
             node = self.nodes[index]
-            done[index] = self._rebuild(node, done) if node.args else self._variable(kind, node.width)
+            done[index] = self.rebuild(node, done) if node.args else self._variable(kind, node.width)
         return TermBits(self, bits.width, [done.get(lane, lane) for lane in bits.lanes])
 
     def substitute(self, root: int, replacements: dict[int, int]) -> int:
-        return self.substituted(root, replacements).get(root, root)
+        return self.substitute_all([root], replacements)[0] if replacements else root
 
-    def substituted(self, root: int, replacements: dict[int, int]) -> dict[int, int]:
-        """What the replacements make of each node below the root that they change."""
+    def substitute_all(self, roots: Sequence[int], replacements: dict[int, int]) -> list[int]:
+        done = self.substituted(roots, replacements)
+        return [done.get(root, root) for root in roots]
+
+    def substituted(self, roots: Sequence[int], replacements: dict[int, int]) -> dict[int, int]:
+        """What the replacements make of each node below the roots that they change."""
         done = dict(replacements)
-        for index in self.below([root]):
+        for index in self.below(roots, lambda each: each not in replacements):
             if index not in done and any(arg in done for arg in self.nodes[index].args):
-                done[index] = self._rebuild(self.nodes[index], done)
+                done[index] = self.rebuild(self.nodes[index], done)
         return done
 
     def below(self, roots: Iterable[int], enter: Callable[[int], bool] | None = None) -> list[int]:
@@ -213,7 +217,7 @@ class Terms(Algebra):
                 return simpler
         elif a == b and op in ("and", "or"):
             return a
-        elif a == b and op in ("xor", "sub", "eq", "ult", "slt"):
+        elif a == b and op in ("xor", "sub", "urem", "eq", "ult", "slt"):
             return self.number(result_width, int(op == "eq"))
         elif op in ("and", "or") and self._complementary(a, b, ones):
             return self.number(width, 0 if op == "and" else ones)
@@ -313,7 +317,7 @@ class Terms(Algebra):
             return self.number(width, ((node.number ^ sign) - sign) & ((1 << width) - 1))
         return self._make("sext", width, (a,))
 
-    def _rebuild(self, node: Node, replacements: dict[int, int]) -> int:
+    def rebuild(self, node: Node, replacements: dict[int, int]) -> int:
         args = [replacements.get(arg, arg) for arg in node.args]
         if node.op == "ite":
             return self.ite(*args)

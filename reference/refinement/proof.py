@@ -1,6 +1,6 @@
 """Ask Z3 for inputs: one on which a target is wrong, or ones that take a function down each path."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
@@ -26,6 +26,8 @@ from reference.semantics.values import Value
 _MAX_COVERED_CONDITIONS = 24
 # Z3's resource limit for a query that is not part of the refinement proof itself.
 _SIDE_QUERY_UNITS = 200_000
+# A guess at the source's choices gets one part in this many of a query's units.
+_GUESS_PARTS = 2
 # Objects are first sought with sizes of this many bits.
 _SMALL_SPAN = 10
 # A proof compares at most this many pairs of addresses.
@@ -76,6 +78,24 @@ class SymbolicArguments:
         world = World(self.function, role, lambda: SymbolicStore(self.memory), self._shares_memory, self._callees)
         return execute(function, self.values, self.terms, langref, world, observer)
 
+    def frozen_as_given(self, roots: Sequence[int], choices: Sequence[int]) -> dict[int, int]:
+        """For one `freeze` of each lane of an argument, its choice and that lane's variable.
+
+        The bits of a poison lane mean nothing, so they can stand for the choice, and the `freeze` then drops out.
+        """
+        lanes = {
+            (poison, lane)
+            for value, type_ in zip(self.values, self.layout.types, strict=True)
+            if type_.kind == "int"
+            for poison, lane in value.poison.rows(value.bits)
+        }
+        replacements = {}
+        for poison, choice, lane in _freezes(self.terms, roots, choices):
+            if (poison, lane) in lanes and choice not in replacements:
+                lanes.remove((poison, lane))
+                replacements[choice] = lane
+        return replacements
+
     def input(self, model: dict[int, int]) -> Input:
         def lanes(value: Any, type_: Type) -> tuple[int, ...]:
             numbers = [model.get(lane, 0) for lane in value.bits.lanes]
@@ -88,6 +108,13 @@ class SymbolicArguments:
         values = tuple(Const(type_, lanes(value, type_)) for type_, value in typed)
         memory = self.memory.allocations(model) if self._shares_memory else ()
         return Input(values, self.layout.vscale, memory, model.get(self._callees.lanes[0], 0))
+
+
+def _freezes(terms: Terms, roots: Sequence[int], choices: Iterable[int]) -> list[tuple[int, ...]]:
+    """Each `freeze` below the roots that makes one of the choices: its operand's poison, the choice, and the bits."""
+    wanted, nodes = set(choices), (terms.nodes[index] for index in terms.below(roots))
+    settled = (node.args for node in nodes if node.op == "ite" and node.args[1] in wanted)
+    return [args for args in settled if terms.nodes[args[1]].op == "frozen" and args[1] not in terms.freedoms]
 
 
 def _in_any_lane(condition: Any) -> int:
@@ -138,7 +165,10 @@ def _prove(symbolic: SymbolicArguments, target: Function, langref: LangRef, unit
         after = symbolic.run(target, langref)
         target_choices = terms.choices[len(source_choices) :]
         goals = [lane for each in mismatches(before, after) for lane in _lanes(each.lanes)]
-        queries = _Queries(terms, _in_any_lane(unconstrained(before, after)), source_choices, target_choices, units)
+        free = _in_any_lane(unconstrained(before, after))
+        if target_choices and (own_bits := symbolic.frozen_as_given([free, *goals], target_choices)):
+            free, *goals = terms.substitute_all([free, *goals], own_bits)
+        queries = _Queries(terms, free, source_choices, target_choices, units)
         goals = terms.judged(goals, target_choices)
         model = queries.refute(goals)
         is_spread = model is not None and (alike := terms.choosing_alike(goals, target_choices)) != goals
@@ -244,20 +274,38 @@ class _Queries:
         return model
 
     def _refuted_by_instantiation(self, goal: int, units: int) -> bool:
-        """Tries to avoid the quantifier, by letting the source choose whatever the target chose."""
+        """Tries to avoid the quantifier, by guessing what the source should choose."""
+        if not self.source_choices or self.source_choices.isdisjoint(self.terms.variables(goal)):
+            return False
+        instances = (self._as_unfrozen(goal), goal)
+        for instance in dict.fromkeys(map(self._as_target_chose, instances)):
+            with suppress(GaveUp):
+                if solve(self.terms, instance, units // _GUESS_PARTS + 1) is None:
+                    return True
+        return False
+
+    def _as_unfrozen(self, goal: int) -> int:
+        """Each `freeze` of the source keeps its operand's bits, unless the target freezes the same poison."""
+        terms = self.terms
+        kept = {poison: choice for poison, choice, _ in _freezes(terms, [goal], self.target_choices)}
+        replacements: dict[int, int] = {}
+        for poison, choice, bits in _freezes(terms, [goal], self.source_choices):
+            twin = kept.get(poison, bits)
+            if terms.nodes[twin].width != terms.nodes[choice].width:
+                twin = bits
+            replacements.setdefault(choice, terms.substitute(twin, replacements))
+        return terms.substitute(goal, replacements)
+
+    def _as_target_chose(self, goal: int) -> int:
         nodes, variables = self.terms.nodes, self.terms.variables(goal)
         open_choices = sorted(variables & self.source_choices)
-        if not open_choices:
-            return False
         spare = [choice for choice in self.target_choices if choice in variables]
         guess = {}
         for choice in open_choices:
             width = nodes[choice].width
             twin = next((each for each in spare if nodes[each].width == width), None)
             guess[choice] = self.terms.number(width, 0) if twin is None else spare.pop(spare.index(twin))
-        with suppress(GaveUp):
-            return solve(self.terms, self.terms.substitute(goal, guess), units) is None
-        return False
+        return self.terms.substitute(goal, guess)
 
 
 def steering_inputs(function: Function, layout: Layout, *, both_ways: bool) -> Iterator[Input]:

@@ -26,10 +26,11 @@ def test_a_huge_formula_is_unknown_and_never_reaches_z3(monkeypatch):
 
 
 def test_ctrl_c_inside_z3_reaches_the_program(monkeypatch):
-    check = z3.Solver.check
+    check, timer = z3.Solver.check, threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT))
 
     def interrupted(solver):
-        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+        if not timer.ident:
+            timer.start()
         return check(solver)
 
     monkeypatch.setattr(z3.Solver, "check", interrupted)
@@ -38,6 +39,7 @@ def test_ctrl_c_inside_z3_reaches_the_program(monkeypatch):
         with pytest.raises(KeyboardInterrupt):
             refine(*factoring((2**61 - 1) * (2**64 - 59)))
     finally:
+        timer.cancel()
         signal.signal(signal.SIGINT, previous)
 
 
@@ -45,5 +47,5 @@ def test_time_spent_waiting_for_a_core_does_not_decide(monkeypatch):
     check, waits = z3.Solver.check, [z3.unknown]
     monkeypatch.setattr(z3.Solver, "check", lambda solver: waits.pop() if waits else check(solver))
     monkeypatch.setattr(z3.Solver, "reason_unknown", lambda _: "timeout")
-    pair = (straight("i11 %a", f"%r = {each}", "i11") for each in ("mul i11 %a, 64", "shl i11 %a, 6"))
+    pair = (straight("i21 %a", f"%r = {each}", "i21") for each in ("mul i21 %a, 64", "shl i21 %a, 6"))
     assert refine(*pair).verdict == "correct" and not waits
