@@ -45,6 +45,9 @@ DEFAULT_SHARES = {
     "float": 7,
     "intrinsic": 1,
     "mutate": 8,
+    # These two come from scouts, unless they are asked for.
+    "memory": 0,
+    "branches": 0,
     # These two get whole batches.
     "loops": 1,
     "chains": 2,

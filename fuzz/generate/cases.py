@@ -9,7 +9,7 @@ from fuzz.generate.builder import Builder
 from fuzz.generate.choices import Choices, sampler
 from fuzz.generate.expressions import Expressions
 from fuzz.generate.folds import extract_bitcast_splat, funnel_shift, sink_bitselect, sink_splat_shift, splat_compare
-from fuzz.generate.idioms import IDIOMS, SCALAR_IDIOMS
+from fuzz.generate.idioms import IDIOMS, SCALAR_IDIOMS, branches, memory
 from fuzz.generate.loops import KERNELS
 from fuzz.generate.mutation import mutated
 from fuzz.generate.swarm import Palette, Swarm, draw_swarm
@@ -28,6 +28,8 @@ STRATEGIES: dict[str, Callable[[Expressions], Term]] = {
     "random": random_code.build,
     "float": floats.build,
     "intrinsic": intrinsics.build,
+    "memory": memory.build,
+    "branches": branches.build,
 }
 # A swarm lasts this many cases. Fewer would mean more signatures, and each needs a caller compiled.
 _SWARM_CASES = 50

@@ -4,7 +4,7 @@ from fuzz.generate import floats, intrinsics
 from fuzz.generate.builder import Builder
 from fuzz.generate.choices import Choices
 from fuzz.generate.expressions import Expressions
-from fuzz.generate.idioms import build_idiom, lanes
+from fuzz.generate.idioms import branches, build_idiom, lanes, long_forms, memory
 from fuzz.generate.swarm import Palette, Swarm, draw_swarm
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
@@ -13,6 +13,8 @@ from reference.syntax.dialect import Dialect
 _CASES_A_SWARM = 12
 _IDIOM_SHARE = 0.7
 _FLOAT_SHARE, _INTRINSIC_SHARE = 0.25, 0.05
+_FURTHER_SHARE = 0.25
+_FURTHER_SHAPES = (memory.build, memory.build, branches.build, branches.build, long_forms.build)
 
 
 def scouts(choices: Choices, dialect: Dialect, palette: Palette, idioms: tuple[str, ...]) -> list[Function]:
@@ -26,8 +28,11 @@ def scouts(choices: Choices, dialect: Dialect, palette: Palette, idioms: tuple[s
 def _scout(choices: Choices, swarm: Swarm, idioms: tuple[str, ...]) -> Function:
     builder = Builder(choices, swarm)
     expressions, type_ = Expressions(builder), choices.pick(swarm.types)
-    if choices.chance(_FLOAT_SHARE):
-        result = floats.build(expressions, on_lanes=all(name in lanes.IDIOMS for name in idioms))
+    on_lanes = all(name in lanes.IDIOMS for name in idioms)
+    if choices.chance(_FURTHER_SHARE):
+        result = (memory.build if on_lanes else choices.pick(_FURTHER_SHAPES))(expressions)
+    elif choices.chance(_FLOAT_SHARE):
+        result = floats.build(expressions, on_lanes=on_lanes)
     elif choices.chance(_INTRINSIC_SHARE):
         result = intrinsics.build(expressions)
     elif choices.chance(_IDIOM_SHARE):

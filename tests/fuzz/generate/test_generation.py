@@ -1,12 +1,21 @@
 from itertools import product
 
+import pytest
+
 from fuzz.campaign.plan import DEFAULT_SHARES
 from fuzz.generate.cases import SWEEP_END, Recipe, generate
+from fuzz.generate.choices import sampler
+from fuzz.generate.idioms import IDIOMS
+from fuzz.generate.scouts import scouts
+from oracles.compiler.batch import numbered
+from oracles.llvm import process
+from oracles.llvm.releases import toolchain
 from reference.ir.opcodes import OPCODES
 from reference.ir.types import integer
-from reference.ir.validate import first_problem
+from reference.ir.validate import first_problem, is_valid
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
+from reference.syntax.printer import print_module
 from tests.support import run, straight
 from triage.group.matching import occurrences
 
@@ -69,3 +78,15 @@ def test_a_campaign_opens_with_every_operation_at_every_register_type():
     }
     wanted = product(INTEGER_OPCODES, (integer(bits, 128 // bits) for bits in (8, 16, 32, 64)))
     assert set(wanted) - seen == {("bswap", integer(8, 16))}  # LLVM has no such call.
+
+
+@pytest.mark.parametrize("release", ["14", "22"])
+def test_scouts_are_valid_and_have_memory_and_control_flow(release):
+    llvm = toolchain(release)
+    swarm = sampler(lambda choices: scouts(choices, llvm.dialect, choices.one_of("small", "any"), tuple(IDIOMS)))
+    functions = [function for seed in range(150) for function in swarm(str(seed))]
+    assert all(map(is_valid, functions))
+    ops = {each.op for function in functions for each in function.instructions()}
+    assert {"alloca", "global", "memcpy", "masked.gather", "masked.compressstore", "switch", "phi"} <= ops
+    text = print_module(numbered(functions), llvm.dialect)
+    assert process.run([llvm.opt, "-passes=verify", "-disable-output"], text.encode()).log == ""

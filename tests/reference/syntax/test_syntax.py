@@ -35,7 +35,10 @@ def test_each_release_accepts_our_cases_and_we_read_them_back(release):
     ours, theirs = parse_module(text), parse_module(echoed.output.decode())
     assert not ours.unsupported and not theirs.unsupported
     # A value that the parser makes up is named after its place in the text.
-    read, meant = ([tidy_names(each).blocks for each in module.functions.values()] for module in (theirs, ours))
+    # With typed pointers, LLVM spells the cast of a global in another way than we do.
+    respelled = () if "opaque pointers" in llvm.dialect else ("global",)
+    names = [each.name for each in functions if not any(x.op in respelled for x in each.instructions())]
+    read, meant = ([tidy_names(module.functions[name]).blocks for name in names] for module in (theirs, ours))
     assert read == meant
     # Typed pointers need casts, which are read as instructions, and a deinterleave is read as all of its parts.
     resized = [each for each in functions if ours.functions[each.name].size != each.size]
