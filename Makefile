@@ -3,13 +3,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint system
+.PHONY: run test lint system bytecode
 
-run: .venv/installed
+run: .venv/installed bytecode
 	$(BIN)/fuzz run --minutes 2 --llvm latest
 	$(BIN)/triage list
 
-test: .venv/installed-dev system
+test: .venv/installed-dev system bytecode
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/installed-dev
@@ -17,6 +17,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Where PYTHONDONTWRITEBYTECODE is set, each process would otherwise compile the project again.
+bytecode: .venv/installed
+	@$(BIN)/python -m compileall -q fuzz oracles reference triage
 
 # The tests run exported scripts and open the report. Fuzzing itself needs none of these.
 system:

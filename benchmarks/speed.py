@@ -21,6 +21,7 @@ from reference.syntax.printer import print_module
 from tests.support import dask_cluster, on_seeing, wrapper
 
 Rows = Iterator[tuple[str, str]]
+FIRST_RELEASE = "56fc98e"
 DATA = Path("tests/data/refinement")
 PLAIN = ("--llvm", 22, "--seed", 1, "--pattern", "random")
 
@@ -39,6 +40,20 @@ def verify(_: Path) -> Rows:
         "`fuzz verify` on 600 pairs, over `llc` on their sources",
         f"{seconds / yardstick:.1f}, with {same} verdicts as Alive2's",
     )
+
+
+def against_the_first_release(folder: Path, cases: int = 20_000) -> Rows:
+    """Both run in this environment, and the older one is taken from the git history."""
+    older = folder / FIRST_RELEASE
+    older.mkdir()
+    archive = subprocess.run(["git", "archive", FIRST_RELEASE], capture_output=True, check=True).stdout
+    subprocess.run(["tar", "-x", "-C", older], input=archive, check=True)
+    (folder / "empty").mkdir()
+    options = (*PLAIN, "--cases", cases, "--no-feedback", "--target", "opt", "--jobs", 1)
+    words = (sys.executable, "-c", "from fuzz.cli import app; app()", "run", *options, "--corpus", folder / "empty")
+    _, before = with_cpu(lambda: subprocess.run(list(map(str, words)), cwd=older, capture_output=True, check=True))
+    _, now = with_cpu(lambda: campaign(folder / "opt.db", *options))
+    yield f"`opt` cases a CPU-second, over {FIRST_RELEASE}'s", f"{before / now:.2f} ({cases / now:.0f})"
 
 
 def floor(folder: Path, cases: int = 20_000) -> Rows:
@@ -64,8 +79,29 @@ def rate(database: Path, *options: object) -> float:
 
 
 def workers(folder: Path) -> Rows:
-    one, two = (rate(folder / f"{jobs}.db", "--llvm", 22, "--cases", 3000, "--jobs", jobs) for jobs in (1, 2))
+    """Each worker of the cluster has a cache of its own, which a first run fills."""
+    options = ("--llvm", 22, "--cases", 8000, "--target", "opt", "--target", "x86_64")
+    one, two = (rate(folder / f"{jobs}.db", *options, "--jobs", jobs) for jobs in (1, 2))
     yield "Cases a second with two workers, over one", f"{two / one:.2f}"
+    with dask_cluster(folder) as (client, address, start_worker):
+        for number in range(2):
+            start_worker(XDG_CACHE_HOME=str(folder / f"cache-{number}"))
+        client.wait_for_workers(2, timeout=120)
+        rate(folder / "first.db", *options, "--cases", 800, "--scheduler", address)
+        remote = rate(folder / "dask.db", *options, "--scheduler", address)
+    yield "Cases a second with two Dask workers, over one local worker", f"{remote / one:.2f}"
+    for what, read in (("Findings", _titles), ("Functions of LLVM, with their blocks reached,", _reached)):
+        local, cluster = (read(folder / f"{name}.db") for name in ("2", "dask"))
+        yield f"{what} that local and Dask workers share", f"{len(local & cluster)} of {len(local | cluster)}"
+
+
+def _titles(database: Path) -> set[object]:
+    return {each["title"] for each in json.loads(command("triage", "list", "--all", "--json", "--db", database))}
+
+
+def _reached(database: Path) -> set[object]:
+    functions = json.loads(command("fuzz", "reach", "--match", ".", "--json", "--db", database))
+    return {(each["function"], each["reached"]) for each in functions if each["reached"]}
 
 
 def coordinator(folder: Path) -> Rows:
@@ -121,7 +157,7 @@ def starting(folder: Path) -> Rows:
 
 
 if __name__ == "__main__":
-    parts = [verify, floor, workers, coordinator, hangs, starting]
+    parts = [verify, against_the_first_release, floor, workers, coordinator, hangs, starting]
     if named := sys.argv[1:]:
         parts = [part for part in parts if part.__name__ in named]
     with tempfile.TemporaryDirectory() as scratch:

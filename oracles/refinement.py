@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from oracles.compiler.batch import numbered, pieces_of, run_batch
+from oracles.compiler.batch import numbered, pieces_of, printed, run_batch
 from oracles.compiler.float_flags import loosening_flag, with_implied_flags
+from oracles.compiler.output import read_output
 from oracles.compiler.portability import opt_refusal
 from oracles.cpu_time import Stage, stage
 from oracles.llvm import process
@@ -21,7 +22,6 @@ from reference.optimizer.driver import optimize
 from reference.refinement.judgement import Kind
 from reference.refinement.refine import refine
 from reference.semantics.langref import LangRef
-from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
 
 Optimized = Function | Verdict
@@ -71,7 +71,8 @@ def _named_as(source: Function, output: Function) -> Function:
         output = output._replace(blocks=(output.blocks[0]._replace(label=source.blocks[0].label),))
     # Without a stated layout `opt` has worked with the default one, whatever the triple is.
     layout = output.layout if output.layout.text else DEFAULT_LAYOUT
-    if layout.big_endian == source.layout.big_endian and not (source.has_pointers or output.has_pointers):
+    is_alike = layout != source.layout and layout.big_endian == source.layout.big_endian
+    if is_alike and not (source.has_pointers or output.has_pointers):
         layout = source.layout
     return output._replace(name=source.name, layout=layout)
 
@@ -84,7 +85,7 @@ def _through_opt(setup: Setup, batch: Sequence[Function], options: Options) -> I
         text = result.decode(errors="replace")
         try:
             with stage(Stage.PRINT_AND_PARSE):
-                module = parse_module(text)
+                module = read_output(text, printed(tuple(functions), setup.toolchain.dialect), functions)
         except InvalidIR as error:
             if len(functions) == 1:
                 yield functions[0].name, _unreadable(setup, text, error)
@@ -112,6 +113,8 @@ def _unreadable(setup: Setup, text: str, error: InvalidIR) -> Verdict:
 def judge(setup: Setup, source: Function, output: Optimized, options: Options) -> Verdict:
     if isinstance(output, Verdict):
         return output
+    if source == output and not options.thorough:
+        return UNCHANGED
     before, after = without_cpu(source)._replace(layout=output.layout), without_cpu(output)
     if before == after and not options.thorough:
         return UNCHANGED

@@ -20,6 +20,7 @@ from oracles.llvm.coverage.image import NO_BLOCKS
 from oracles.registry import correctness_setup
 from oracles.setup import CONCRETE, QUICK, Setup
 from oracles.targets.target import Tool
+from reference.optimizer.driver import FOLDS
 from triage.group.repeats import Known
 from triage.store.catalogue import SHRUNK, UNSHRUNK, Entry
 
@@ -34,7 +35,9 @@ _OUTSIDE_THE_FOCUS = 0.2
 _MOST_CASES_A_TASK = 4000
 _REPLAYS_A_TASK = 200
 # This shares no factor with the number of turns that the oracles for missed folds take.
-_PROVED_ONE_IN = 5
+_PROVED_ONE_IN = 11
+# A short run is proved throughout.
+_PROVED_AT_FIRST = 3
 
 
 class _Arm(NamedTuple):
@@ -156,9 +159,8 @@ class Scheduler:
         if plan.feedback:
             recipe = steered(recipe, known, self._known_at_start)
         groups = plan.setups(number)
-        # A case that reaches a new block is proved once it has been shrunk, so the others can mostly go without.
         options = QUICK
-        if plan.explores and any(self._shelves) and number % _PROVED_ONE_IN:
+        if not self._is_proved(number):
             groups = tuple(tuple(setup for setup in group if setup.oracle.judges_correctness) for group in groups)
             options = CONCRETE
         watched = (
@@ -166,6 +168,14 @@ class Scheduler:
         )
         watchlists = tuple((setup, shelf.watchlist) for setup, shelf in watched if shelf)
         return Batch(recipe, groups, known, plan.baseline, watchlists, options)
+
+    def _is_proved(self, number: int) -> bool:
+        """A proof costs ten times what concrete inputs do, and seldom finds more. Missed folds always need one."""
+        plan = self._plan
+        if number % _PROVED_ONE_IN == 0 or plan.inject or any(fold.name in plan.patterns for fold in FOLDS):
+            return True
+        # In a run that explores, a case that reaches a new block is proved once it has been shrunk.
+        return number < _PROVED_AT_FIRST and not (plan.explores and any(self._shelves))
 
     def _exploration(
         self, method: Method, setup: Setup, entries: Sequence[Entry], known: tuple[Known, ...], most_cases: int

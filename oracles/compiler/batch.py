@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from oracles.verdict import Verdict
 from reference.ir.function import Function
 from reference.ir.types import Type
 from reference.refinement.judgement import Kind
-from reference.syntax.dialect import features_of
+from reference.syntax.dialect import Dialect, features_of
 from reference.syntax.printer import print_module
 
 # These are several times what a release build needs, so that a batch without a hang is rarely split.
@@ -72,6 +72,12 @@ def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str],
             waiting += _split_after_failure(group, finished)
 
 
+@lru_cache(maxsize=2)
+def printed(functions: tuple[Function, ...], dialect: Dialect) -> str:
+    """The module that a tool is given. The pipelines of a batch all get the same one."""
+    return print_module(functions, dialect)
+
+
 def _split_after_failure(group: Sequence[Function], finished: process.Finished) -> list[Sequence[Function]]:
     names = [function.name for function in group]
     culprit = crashing_function(finished.log)
@@ -92,7 +98,7 @@ def _run(
     lanes = sum(_work_in_lanes(each.type) for function in group for each in function.instructions())
     allowance = _SECONDS_A_FUNCTION * len(group) + _SECONDS_A_LANE * lanes
     with stage(Stage.PRINT_AND_PARSE):
-        text = print_module(group, setup.toolchain.dialect).encode()
+        text = printed(tuple(group), setup.toolchain.dialect).encode()
     with stage(Stage.OPT if setup.tool is Tool.OPT else Stage.LLC):
         if len(group) == 1:
             return process.run(command, text, timeout + allowance, environment)

@@ -122,6 +122,8 @@ def remove_dead_blocks(function: Function) -> Function:
 
 
 def without_cpu(function: Function) -> Function:
+    if not function.attributes:
+        return function
     return function._replace(attributes=tuple(word for word in function.attributes if not word.startswith('"target-')))
 
 

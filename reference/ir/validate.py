@@ -183,6 +183,8 @@ def _fits_other(each: Instruction, types: list[Type]) -> bool:
 
 
 def _dominance(function: Function) -> Iterator[Problem]:
+    if _is_straight_and_in_order(function):
+        return
     before, dominators = predecessors(function), Dominators(function)
     entry = function.blocks[0]
     if before[entry.label]:
@@ -207,6 +209,19 @@ def _dominance(function: Function) -> Iterator[Problem]:
                     home, defined_at = places[operand.name]
                     if not dominators.dominates(home, label) or (home == label and defined_at >= at):
                         yield each, f"%{operand.name} is used where it may not be defined yet"
+
+
+def _is_straight_and_in_order(function: Function) -> bool:
+    """Most functions are one block, and need no dominator tree."""
+    block, *others = function.blocks
+    if others:
+        return False
+    defined = {param.name for param in function.params}
+    for each in block.instructions:
+        if each.labels or any(isinstance(operand, Ref) and operand.name not in defined for operand in each.operands):
+            return False
+        defined.add(each.name)
+    return True
 
 
 def has_narrow_index(function: Function) -> bool:

@@ -22,6 +22,9 @@ _DECIMAL = re.compile(r"-?\d+\.\d*(?:[eE][-+]?\d+)?", re.ASCII)
 _HEX = re.compile(r"0x[0-9a-fA-F]{1,16}")
 _HEX_16_BITS = re.compile(r"0x[HR][0-9a-fA-F]{1,4}")
 _HEX_INTEGER = re.compile(r"[us]0x[0-9a-fA-F]{1,1024}")
+# These are `<`, the lanes, `x`, the lane's type and `>`.
+_VECTOR_TOKENS = 5
+_PLAIN_INTEGERS = re.compile(r"-?\d{1,40}(?: -?\d{1,40})*", re.ASCII)
 _FILLERS = {"zeroinitializer": 0, "undef": UNDEF, "poison": POISON}
 
 
@@ -32,6 +35,21 @@ def starts_type(token: str) -> bool:
 
 
 def parse_type(tokens: Tokens) -> Type:
+    """A module spells the same few types again and again, so each plain one is read once."""
+    start = tokens.position
+    end = start + (_VECTOR_TOKENS if tokens.items[start] == "<" else 1)
+    # The token after a type says whether it is only the start of a pointer's.
+    spelling = tuple(tokens.items[start : end + 1]) if tokens.has_stars else tuple(tokens.items[start:end])
+    if (type_ := tokens.types.get(spelling)) is not None:
+        tokens.position = end
+        return type_
+    type_ = _type(tokens)
+    if tokens.position == end and type_.kind != "ptr" and spelling[-1] != "(":
+        tokens.types[spelling] = type_
+    return type_
+
+
+def _type(tokens: Tokens) -> Type:
     token = tokens.peek()
     if not starts_type(token):
         raise tokens.unexpected("a type")
@@ -117,6 +135,8 @@ def parse_constant(tokens: Tokens, type_: Type) -> Const:
         return filled(type_, lane)
     if not tokens.accept("<"):
         raise tokens.unexpected(f"a value of type {format_type(type_)}")
+    if plain := _plain_lanes(tokens, type_):
+        return Const(type_, plain)
     lanes = [_lane(tokens, type_.scalar)]
     while tokens.accept(","):
         lanes.append(_lane(tokens, type_.scalar))
@@ -124,6 +144,19 @@ def parse_constant(tokens: Tokens, type_: Type) -> Const:
     if len(lanes) != type_.lanes or type_.scalable:
         raise tokens.error(f"a constant of {len(lanes)} lanes is no {format_type(type_)}", start)
     return Const(type_, tuple(lanes))
+
+
+def _plain_lanes(tokens: Tokens, type_: Type) -> tuple[int, ...]:
+    """Reads all lanes and the closing bracket at once if each is a decimal integer, as most are. Otherwise nothing."""
+    count, ones = type_.lanes, type_.ones
+    words = tokens.items[tokens.position : tokens.position + 3 * count]
+    types, numbers, separators = words[::3], words[1::3], words[2::3]
+    if type_.kind != "int" or type_.scalable or types != [f"i{type_.bits}"] * count:
+        return ()
+    if separators != [","] * (count - 1) + [">"] or not _PLAIN_INTEGERS.fullmatch(" ".join(numbers)):
+        return ()
+    tokens.position += len(words)
+    return tuple([int(number) & ones for number in numbers])
 
 
 def _lane(tokens: Tokens, type_: Type) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from reference.errors import Unsupported
 from reference.ir.accesses import WRITERS
-from reference.ir.data_layout import DataLayout
+from reference.ir.data_layout import DEFAULT_LAYOUT, DataLayout
 from reference.ir.function import ALIAS_METADATA, Function, Param
 from reference.ir.types import VOID
 from reference.ir.validate import first_problem, require_modelled_memory
@@ -49,6 +49,7 @@ class Module:
     functions: dict[str, Function] = field(default_factory=dict)
     unsupported: dict[str, str] = field(default_factory=dict)
     triple: str = ""
+    layout: DataLayout = DEFAULT_LAYOUT
 
 
 def parse_module(text: str) -> Module:
@@ -69,7 +70,7 @@ class ModuleParser:
         self._declared: list[tuple[str, int]] = []
         while self.tokens.peek() != END:
             self._skim()
-        self.surroundings.layout = DataLayout.of(self._layout, self.module.triple)
+        self.module.layout = self.surroundings.layout = DataLayout.of(self._layout, self.module.triple)
         self._types = AggregateParser(self.tokens, self.surroundings.metadata, self.surroundings.layout)
         for name, start in self._declared:
             self._declaration(name, start)

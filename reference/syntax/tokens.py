@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from reference.errors import InvalidIR
+from reference.ir.types import Type
 
 MAX_CHARACTERS = 16 * 1024 * 1024
 MAX_NESTING = 100
@@ -36,6 +37,8 @@ class Tokens:
         self.items: list[str] = [*_TOKEN.findall(text), END, END, END]
         self.position = 0
         self.has_stars = "*" in self.items
+        # The types that have been read, by their tokens.
+        self.types: dict[tuple[str, ...], Type] = {}
         self._offsets: list[int] = []
         self._matches = _TOKEN.finditer(text)
 
@@ -71,17 +74,21 @@ class Tokens:
 
     def skip_group(self) -> list[str]:
         """Passes one token or, from an opening bracket, all up to its partner."""
-        start, waiting = self.position, []
+        items, start, end, waiting = self.items, self.position, self.position, []
         while True:
-            token = self.next()
+            token = items[end]
+            end += 1
             if token in _CLOSER:
                 waiting.append(_CLOSER[token])
                 if len(waiting) > MAX_NESTING:
-                    raise self.error(f"nested more than {MAX_NESTING} deep")
+                    raise self.error(f"nested more than {MAX_NESTING} deep", end)
             elif token in _CLOSERS and (not waiting or waiting.pop() != token):
-                raise self.error(f"unbalanced '{token}'", self.position - 1)
+                raise self.error(f"unbalanced '{token}'", end - 1)
+            elif token == END:
+                raise self.error("unexpected end of file", end - 1)
             if not waiting:
-                return self.items[start : self.position]
+                self.position = end
+                return items[start:end]
 
     def offset(self, position: int) -> int:
         """Found on demand, since only messages need it."""

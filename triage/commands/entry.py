@@ -1,5 +1,6 @@
 """Run either command as a process. Exit code 1 means that a fault was seen, so no error of ours may end with it."""
 
+import gc
 import io
 import os
 import signal
@@ -12,8 +13,17 @@ from typing import NoReturn
 from triage.commands.options import ExitCode
 from triage.output.terminal import tell
 
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+
+
+def collect_garbage_rarely() -> None:
+    """IR is many small tuples with no cycles, which Python would otherwise walk after every 700 allocations."""
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+
 
 def run_as_process(command: Callable[[], object]) -> None:
+    collect_garbage_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, _unwind)

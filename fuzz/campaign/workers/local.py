@@ -1,6 +1,5 @@
 """Worker processes on this machine. One that dies, hangs or uses too much memory is replaced."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -16,13 +15,12 @@ import psutil
 from fuzz.campaign.tasks import Answer, Broken, Task, perform
 from fuzz.campaign.workers.scratch import scratch_folder
 from oracles.llvm.timeouts import BatchTimeouts
+from triage.commands.entry import collect_garbage_rarely
 
 # Z3 and the emulators run inside the worker, so these are their limits too.
 MEMORY_LIMIT, _RETIRE_ABOVE = 1000 << 20, 600 << 20
 # A task may wait this many times its CPU limit for tools and for a core.
 _WALL_FACTOR = 20
-# IR is many small tuples with no cycles, which Python would otherwise walk after every 700 allocations.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def _kill_tools(process: psutil.Process) -> None:
@@ -38,7 +36,7 @@ def _serve(connection: Connection, scratch: str) -> None:
     signal.signal(signal.SIGTERM, lambda *_: None)  # The coordinator decides when all stop.
     tempfile.tempdir = scratch
     threading.Thread(target=_end_with_coordinator, daemon=True).start()
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    collect_garbage_rarely()
     batch_timeouts = BatchTimeouts()
     with suppress(EOFError, ConnectionError):
         while True:

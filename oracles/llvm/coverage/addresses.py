@@ -25,8 +25,12 @@ def among(blocks: Addresses, others: Addresses) -> NDArray[np.bool_]:
 
 
 def without(blocks: Addresses, others: Addresses) -> Addresses:
+    if len(others) < len(blocks):
+        # A search costs by the number of blocks that it looks for.
+        return np.delete(blocks, np.searchsorted(blocks, shared(others, blocks)))
     return blocks[~among(blocks, others)]
 
 
 def shared(blocks: Addresses, others: Addresses) -> Addresses:
-    return blocks[among(blocks, others)]
+    fewer, more = sorted((blocks, others), key=len)
+    return fewer[among(fewer, more)]

@@ -1,0 +1,26 @@
+import pytest
+
+from fuzz.generate.cases import Recipe, generate
+from oracles.compiler.batch import numbered, printed
+from oracles.compiler.output import read_output
+from oracles.llvm import process
+from oracles.llvm.releases import toolchain
+from reference.ir.edit import tidy_names, without_cpu
+from reference.syntax.parser import parse_module
+
+
+@pytest.mark.parametrize(
+    "flags",
+    ["-passes=instcombine", "-passes=vector-combine -mtriple=aarch64_be -mcpu=cortex-a76", "-passes=function-attrs"],
+)
+def test_skipping_what_opt_left_alone_gives_what_parsing_it_would(flags):
+    llvm = toolchain("22")
+    cases = generate(Recipe(4, 0, 150, llvm.dialect, ("random", "branches"), sweep=False))
+    functions = numbered([case.function for case in cases])
+    given = printed(tuple(functions), llvm.dialect)
+    text = process.run([llvm.opt, *flags.split(), "-S"], given.encode()).output.decode()
+
+    def plain(module):
+        return {name: tidy_names(without_cpu(each)) for name, each in module.functions.items()}
+
+    assert plain(read_output(text, given, functions)) == plain(parse_module(text))
