@@ -85,7 +85,7 @@ def workers(folder: Path) -> Rows:
     yield "Cases a second with two workers, over one", f"{two / one:.2f}"
     with dask_cluster(folder) as (client, address, start_worker):
         for number in range(2):
-            start_worker(XDG_CACHE_HOME=str(folder / f"cache-{number}"))
+            start_worker(FOLDFUZZ_CACHE=str(folder / f"cache-{number}"))
         client.wait_for_workers(2, timeout=120)
         rate(folder / "first.db", *options, "--cases", 800, "--scheduler", address)
         remote = rate(folder / "dask.db", *options, "--scheduler", address)

@@ -135,6 +135,21 @@ def _arguments_trusted_too_far(failure: Failure) -> list[Type]:
     return odd if examine_one(setup, with_plain_signature(function, odd), QUICK).passed else []
 
 
+def _misread_on_the_stack(failure: Failure) -> Type | None:
+    """The type of a vector of booleans that is received rightly once it is the first argument, and so in a register."""
+    setup, function, given = failure.setup, failure.function, failure.verdict.failing_input
+    if setup.tool is not Tool.LLC or not given or function.has_pointers:
+        return None
+    for place, param in enumerate(function.params):
+        if place and param.type.lanes and param.type.bits == 1:
+            order = (place, *(other for other in range(len(function.params)) if other != place))
+            moved = function._replace(params=tuple(function.params[each] for each in order))
+            first = given._replace(values=tuple(given.values[each] for each in order))
+            if examine_one(setup, moved, QUICK._replace(first=first)).passed:
+                return param.type
+    return None
+
+
 def _is_finding(verdict: Verdict) -> bool:
     return verdict.is_fault or verdict.symptom.held_back
 
@@ -192,7 +207,8 @@ def _finding(failure: Failure, smallest: Function, original: Function, trusted: 
     toolchain, ours = setup.toolchain, setup.tool is Tool.REFERENCE
     also_on = other_targets(failure)
     needs_undef = verdict.kind is Kind.MISCOMPILE and not ours and has_undef(function)
-    key = signature.key(replace(failure, function=smallest), generic=bool(also_on), trusted=trusted)
+    misread = _misread_on_the_stack(failure)
+    key = signature.key(replace(failure, function=smallest), generic=bool(also_on), trusted=trusted, misread=misread)
     finding = Finding(
         key=signature.qualified(key, needs_undef=needs_undef, not_in_baseline=baseline is not None),
         kind=Kind.HANG if verdict.symptom.never_finishes else verdict.kind,

@@ -63,10 +63,11 @@ def qualified(key: str, *, needs_undef: bool = False, not_in_baseline: bool = Fa
     return key
 
 
-def key(failure: Failure, *, generic: bool, trusted: Sequence[Type] = ()) -> str:
+def key(failure: Failure, *, generic: bool, trusted: Sequence[Type] = (), misread: Type | None = None) -> str:
     """The key of a reduced failure. `generic` is for a back end's fault that other architectures share.
 
-    `trusted` are the types of arguments whose spare bits the code takes to be clear.
+    `trusted` are the types of arguments whose spare bits the code takes to be clear. `misread` is that of an argument
+    which goes wrong only on the stack.
     """
     setup, function, verdict = failure.setup, failure.function, failure.verdict
     symptom = verdict.symptom
@@ -81,6 +82,8 @@ def key(failure: Failure, *, generic: bool, trusted: Sequence[Type] = ()) -> str
         return f"{setup.oracle}|{setup.target.name}|{root}"
     if symptom.in_call:
         what = _traits(function)
+    elif misread:
+        what = f"{misread.bits}-bit lanes on the stack"
     elif trusted:
         what = f"spare bits of {' '.join(sorted(frozenset.intersection(*map(traits, trusted))))}"
     elif verdict.pass_name == "loop-vectorize" and (constructs := constructs_of(function)):

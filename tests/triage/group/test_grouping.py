@@ -88,3 +88,22 @@ def test_two_faults_that_show_in_a_calls_argument_keep_their_own_keys(llvm):
     setup, verdict = correctness_setup(llvm, "opt"), Verdict(Kind.MISCOMPILE, symptom=Symptom(aspect=Aspect.CALL))
     first, second = (straight("i8 %a", f"%r = {op} i8 %a, 3", "i8") for op in ("shl", "mul"))
     assert key(Failure(setup, first, verdict), generic=False) != key(Failure(setup, second, verdict), generic=False)
+
+
+def test_a_mask_that_is_misread_on_the_stack_is_one_row_whatever_uses_it():
+    setup = correctness_setup(toolchain("22"), "s390x")
+    sources = (
+        straight(
+            "<8 x i64> %a, <8 x i64> %b, <8 x i1> %m",
+            "%r = select <8 x i1> %m, <8 x i64> %a, <8 x i64> %b",
+            "<8 x i64>",
+        ),
+        straight(
+            "<16 x i64> %a, <16 x i1> %m",
+            "%x = zext <16 x i1> %m to <16 x i64>",
+            "%r = icmp eq <16 x i64> %a, %x",
+            "<16 x i1>",
+        ),
+    )
+    first, second = (investigate(Failure(setup, each, Verdict(Kind.MISCOMPILE))).finding for each in sources)
+    assert first.key == second.key and "on the stack" in first.key
