@@ -170,7 +170,8 @@ class _Run(State):
         return Value(length.resize(32), left.poison)
 
     def _require_defined(self, instruction: Instruction, operands: list[Value]) -> None:
-        if (undefined := undefined_when(instruction, operands)) is not None:
+        in_target = self.world.role is Role.TARGET
+        if (undefined := undefined_when(instruction, operands, in_target=in_target)) is not None:
             self.undefined_if(undefined)
 
     def _use(self, operand: Operand) -> Value:

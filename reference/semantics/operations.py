@@ -14,12 +14,11 @@ from reference.semantics.values import Value, choose, join, recut
 def evaluate(instruction: Instruction, operands: Sequence[Value], langref: LangRef) -> Value:
     opcode = OPCODES.get(instruction.op)
     if opcode is None:
-        rule = _RULES.get(instruction.op)
-        return (
-            rule(instruction, operands, langref)
-            if rule
-            else predicated.evaluate(instruction, operands, langref, evaluate)
-        )
+        rule = _RULES.get(instruction.op, _predicated)
+        result = rule(instruction, operands, langref)
+        if instruction.flags and instruction.op in _WITHOUT_ARITHMETIC:
+            return floating.with_flags(instruction, result, langref)
+        return result
     if opcode.has_floats:
         return floating.evaluate(instruction, operands, langref)
     if opcode.form is Shape.REDUCE:
@@ -27,14 +26,18 @@ def evaluate(instruction: Instruction, operands: Sequence[Value], langref: LangR
     return _lanewise(opcode, instruction, operands, langref)
 
 
-def undefined_when(instruction: Instruction, operands: Sequence[Value]) -> Bits | None:
+def _predicated(instruction: Instruction, operands: Sequence[Value], langref: LangRef) -> Value:
+    return predicated.evaluate(instruction, operands, langref, evaluate)
+
+
+def undefined_when(instruction: Instruction, operands: Sequence[Value], *, in_target: bool = False) -> Bits | None:
     """Where an instruction that `evaluate` takes has undefined behaviour. It is None for most, which never do."""
     op = instruction.op
     if op in OPCODES:
         return _bad_division(OPCODES[op], *operands).any() if OPCODES[op].divides else None
     if op not in INTRINSICS:
         return None
-    undefined = vectors.is_undefined(instruction, operands)
+    undefined = vectors.is_undefined(instruction, operands, in_target=in_target)
     if op.startswith("vp."):
         undefined |= predicated.is_undefined(instruction, operands)
     opcode = OPCODES.get(PREDICATED.get(op, ""))
@@ -154,6 +157,8 @@ def _deinterleave(instruction: Instruction, operands: Sequence[Value], _: LangRe
     return operands[0].take(range(instruction.indices[0], count, count // instruction.type.count))
 
 
+# These only move values, so their fast-math flags bear on the result alone.
+_WITHOUT_ARITHMETIC = frozenset({*vectors.RULES, *target_intrinsics.RULES, "vp.splice", "vp.reverse"})
 _RULES: dict[str, vectors.Rule] = {
     **floating.RULES,
     **vectors.RULES,

@@ -135,7 +135,11 @@ def _fixed_point(call: Instruction, operands: Sequence[Value], _: LangRef) -> Va
     return Value(rounds_up.choose(up, down), operands[0].poison | operands[1].poison)
 
 
-def is_undefined(call: Instruction, operands: Sequence[Value]) -> Bits:
+def is_undefined(call: Instruction, operands: Sequence[Value], *, in_target: bool) -> Bits:
+    """The LangRef is silent on a poison operand of fixed point, which could stand for one that overflows.
+
+    So a source that has one promises nothing, and a target that has one is not blamed for it.
+    """
     too_narrow = call.op.endswith("cttz.elts") and call.operands[0].type.count > call.type.ones
     undefined = operands[0].bits.algebra.truth(too_narrow)
     if "div.fix" in call.op:
@@ -143,7 +147,8 @@ def is_undefined(call: Instruction, operands: Sequence[Value]) -> Bits:
     if call.op.endswith(".fix"):
         for result in _exact(call, operands):
             overflows = fixed_point.clamped(result, call.type.bits, signed=call.op.startswith("s")).ne(result)
-            undefined |= overflows & ~operands[0].poison & ~operands[1].poison
+            poison = operands[0].poison | operands[1].poison
+            undefined |= overflows & ~poison if in_target else overflows | poison
     return undefined.any()
 
 

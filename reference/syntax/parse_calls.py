@@ -63,6 +63,8 @@ def parse_call(
         tokens.next()
     result_attributes = parse_value_attributes(tokens)
     if tokens.peek() == "{" and _is_deinterleave(tokens):
+        if fast_math:
+            raise Unsupported("fast-math flags on a deinterleave")
         return _deinterleave(types, groups, value)
     result = parse_type(tokens)
     if tokens.peek() == "(" and "..." in tokens.skip_group():
@@ -157,6 +159,8 @@ def _memory_intrinsic(made: Instruction, given: list[Attributes], layout: DataLa
             raise Unsupported(f"llvm.{op} with an operand that should be a constant")
         return operand.lanes[0]
 
+    if made.flags:
+        raise Unsupported(f"fast-math flags on llvm.{op}")
     if op in BULK and len(operands) == 4 and immediate(3):
         raise Unsupported(f"volatile {op}")
     if op in LIFETIMES and len(operands) == 2:
@@ -171,7 +175,7 @@ def _memory_intrinsic(made: Instruction, given: list[Attributes], layout: DataLa
         if align & (align - 1):
             raise Unsupported("an alignment that is no power of two")
         given[place] = given[place]._replace(align=align or 1)
-    return made._replace(operands=tuple(operands), flags=())
+    return made._replace(operands=tuple(operands))
 
 
 def _opcode(callee: str) -> str:

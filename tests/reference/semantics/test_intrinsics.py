@@ -9,16 +9,18 @@ from oracles.refinement import optimized
 from oracles.registry import correctness_setup, examine
 from oracles.setup import QUICK, THOROUGH
 from reference.algebra.formats import DOUBLE, HALF, SINGLE
-from reference.ir.function import Block, Function, Instruction, Param
+from reference.ir.function import Attributes, Block, Function, Instruction, Param
 from reference.ir.intrinsics import INTRINSICS, PREDICATED, fits
 from reference.ir.opcodes import DEINTERLEAVE, OPCODES, Shape, converts
 from reference.ir.target_intrinsics import TARGET_INTRINSICS
 from reference.ir.types import I32, I64, VOID, integer, real
-from reference.ir.values import Const, splat
+from reference.ir.values import POISON, Const, filled, splat
 from reference.refinement.float_samples import special_values
-from reference.refinement.refine import refine
+from reference.refinement.refine import INPUTS_ONLY, refine
+from reference.syntax.parser import parse_module
 
 GENERIC = [op for op in INTRINSICS if op not in TARGET_INTRINSICS and op != "get.vector.length"]
+NAN_CLASSES = 0b11
 PREDICATES = {"vp.icmp": "slt", "vp.fcmp": "ule", "fcmp": "ule"}
 
 
@@ -31,10 +33,10 @@ def lone(op, result, operands, **fields):
     return Function("f", tuple(params.values()), result, (body,))
 
 
-def calls(op, operand_of=lambda type_: type_):
+def calls(op, operand_of=lambda type_: type_, example=None):
     """A call with each of a few immediates. A vector length leaves out the last lane."""
     row = INTRINSICS[op]
-    *types, result = row.signature(*row.example)
+    *types, result = row.signature(*(example or row.example))
     for number in (0, 1, 2, -1) if row.immediates else (0,):
         operands = [splat(each, number) if place in row.immediates else operand_of(each) for place, each in enumerate(types)]  # fmt: skip
         if op.startswith("vp."):
@@ -101,3 +103,41 @@ def test_each_intrinsic_that_the_constant_folder_knows_agrees_with_it(llvm):
         "vector.insert",
         "vector.interleave3",
     }
+
+
+def test_a_value_in_place_of_a_poison_operand_is_always_a_refinement():
+    accused = set()
+    for target in (call for op in GENERIC for call in calls(op)):
+        call, ret = target.blocks[0].instructions
+        for param in target.params:
+            poison = filled(param.type, POISON)
+            poisoned = call._replace(operands=tuple(poison if each == param.ref else each for each in call.operands))
+            source = target._replace(blocks=(Block("entry", (poisoned, ret)),))
+            if refine(source, target, INPUTS_ONLY).verdict == "miscompile":
+                accused.add(call.op)
+    assert accused == set()
+
+
+def test_no_intrinsic_with_nnan_gives_a_nan():
+    tried, giving_nan = set(), set()
+    for op in GENERIC:
+        floats = [
+            each if each.kind != "int" or each.bits != 32 else real(32, each.lanes) for each in INTRINSICS[op].example
+        ]
+        for function in (*calls(op), *calls(op, example=floats)):
+            call, ret = function.blocks[0].instructions
+            if call.type.kind == "float":
+                source = function._replace(blocks=(Block("entry", (call._replace(flags=("nnan",)), ret)),))
+                promising = source._replace(result_attributes=Attributes(nofpclass=NAN_CLASSES))
+                tried.add(op)
+                if refine(source, promising, INPUTS_ONLY).verdict == "miscompile":
+                    giving_nan.add(op)
+    assert {"vector.interleave2", "vector.reverse", "vp.splice", "ldexp"} <= tried and giving_nan == set()
+
+
+def test_fast_math_flags_on_a_masked_load_are_not_dropped_in_silence():
+    module = parse_module("""define <2 x float> @f(ptr %p, <2 x i1> %m, <2 x float> %a) {
+      %r = call nnan <2 x float> @llvm.masked.load.v2f32.p0(ptr %p, i32 4, <2 x i1> %m, <2 x float> %a)
+      ret <2 x float> %r
+    }""")
+    assert "fast-math flags" in module.unsupported["f"]
