@@ -10,6 +10,7 @@ from reference.ir.function import Function
 from reference.ir.retyping import retype
 from reference.ir.types import Type, integer
 from reference.ir.validate import is_valid
+from reference.syntax.dialect import features_of
 from reference.ir.values import filled
 
 _ATTEMPTS = 4
@@ -33,6 +34,6 @@ def scalable_code(choices: Choices, swarm: Swarm) -> Function | None:
                 lambda type_: type_._replace(scalable=type_.lanes > 0),
                 lambda constant, type_: filled(type_, constant.lanes[0]),
             )
-            if scalable.scalable and is_valid(scalable):
+            if scalable.scalable and is_valid(scalable) and features_of(scalable) <= swarm.dialect:
                 return tidy_names(scalable)
     return None

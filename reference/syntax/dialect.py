@@ -10,6 +10,7 @@ from reference.syntax.intrinsic_names import STABILISED, example_declarations, s
 Dialect = frozenset[str]
 
 CAST_FLAGS = "fast-math flags on casts"
+SCALABLE_PAIRS = "structs of scalable vectors"
 
 
 def _body(text: str) -> str:
@@ -35,6 +36,7 @@ SYNTAX_PROBES = {
     "bfloat": "(bfloat %a) { ret void }",
     "nofpclass": "(float nofpclass(nan) %a) { ret void }",
     "uitofp nneg": _body("%x = uitofp nneg i8 %a to float"),
+    SCALABLE_PAIRS: "({ <vscale x 2 x i8>, <vscale x 2 x i1> } %a) { ret void }",
     CAST_FLAGS: "(float %a) { %x = fpext nnan float %a to double ret void }",
 }
 # Each is a declaration. A release that knows an intrinsic gives it attributes.
@@ -93,6 +95,8 @@ def features_of(function: Function) -> set[str]:
         used.update(_flag_feature(each.op, flag) for flag in each.flags)
         for attributes in (each.attributes, *each.operand_attributes):
             used.update(_attribute_features(attributes))
+        if each.type.scalable and each.type.kind == "pair":
+            used.add(SCALABLE_PAIRS)
         if each.attributes.range_metadata and each.type.lanes:
             used.add(VECTOR_RANGE)
     if any(type_.bfloat for type_ in function.types()):
