@@ -96,6 +96,7 @@ def test_a_run_aimed_at_a_patch_finds_the_fault_beside_its_test(git, unstripped,
 
 def test_a_gate_does_not_pass_when_nothing_entered_the_focus(unstripped, tmp_path, empty):
     options = ("--llvm", unstripped.name, "--corpus", empty, "--seed", 1, "--cases", 5, "--db", tmp_path / "f.db")
+    options += ("--target", "opt", "--flags=-passes=instcombine")
     done = run("fuzz", "run", "--focus", "InstCombinerImpl::visitLandingPadInst(", "--fail-on-new", *options, status=2)
     assert "never entered: llvm::InstCombinerImpl::visitLandingPadInst" in done.stdout
     assert "enter the focus" in done.stderr

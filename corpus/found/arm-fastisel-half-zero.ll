@@ -1,0 +1,9 @@
+; upstream: none known
+; kind: crash
+; target: arm
+; flags: -mtriple=armv7a-linux-gnueabihf -mattr=+neon,+hwdiv-arm -O0 -verify-machineinstrs -mattr=+armv8.2-a,+dotprod,+fullfp16
+; bad: 18 19 20 21 22
+; good:
+define half @f() {
+  ret half 0.0
+}
