@@ -10,8 +10,8 @@ from reference.ir.function import Function
 from reference.ir.retyping import retype
 from reference.ir.types import Type, integer
 from reference.ir.validate import is_valid
-from reference.syntax.dialect import features_of
 from reference.ir.values import filled
+from reference.syntax.dialect import features_of
 
 _ATTEMPTS = 4
 
