@@ -3,6 +3,7 @@
 ; target: opt
 ; flags: -passes=loop-vectorize -force-vector-width=2
 ; bad: 10 11 12 13 14 15 16 17 18 19 20 21 22
+; good:
 ; input: i8 2, ptr poison, i8 32, ptr to i8 1, i8 0, i8 0, memory holds [0 x i8] zeroinitializer at 0x10000000000
 ; expect: void
 ; got: UB

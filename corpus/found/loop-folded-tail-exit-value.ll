@@ -3,6 +3,7 @@
 ; target: opt
 ; flags: -passes=loop-vectorize -mtriple=thumbv8.1m.main-none-eabi -mattr=+mve.fp -force-vector-interleave=4 -prefer-predicate-over-epilogue=predicate-else-scalar-epilogue
 ; bad: 12 13 14 15 16 17 18 19 20 21 22
+; good:
 ; input: i64 4, i64 51, i64 -19654, i64 1
 ; expect: i64 -58911
 ; got: i64 -78565
