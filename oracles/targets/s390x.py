@@ -1,5 +1,6 @@
 """IBM Z, which is big-endian, with the vector facility, run under qemu-user."""
 
+from oracles.machines import qemu_s390x_audit
 from oracles.machines.objects import InstructionSet
 from oracles.machines.qemu import Qemu
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
@@ -32,6 +33,7 @@ S390X = BackEnd(
     machine=_QEMU.machine(linker_since=19),
     obstacle=_QEMU.obstacle,
     emulated=Emulated(frozenset(_FEATURES.split()), cpus=frozenset(_CPUS.split())),
+    emulator_audit=qemu_s390x_audit.miscomputed,
     linux=LinuxStartUp(_START_UP, read=3, write=4, exit=1, mprotect=125),
     upstream_name="SystemZ",
 )
