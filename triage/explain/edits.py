@@ -155,6 +155,9 @@ def _other_operations(output: Function, each: Instruction) -> Iterator[Edit]:
 
 def _other_constants(output: Function, each: Instruction, source: Function) -> Iterator[Edit]:
     """A number is tried as its neighbours, its negation, all ones, and each number of the source."""
+    # To return another constant would only repeat the expected value.
+    if each.op == "ret":
+        return
     own = sorted({lane for constant in source.constants() for lane in constant.lanes if lane >= 0})
     for position, operand in enumerate(each.operands):
         if not isinstance(operand, Const) or operand.type.kind not in ("int", "float"):

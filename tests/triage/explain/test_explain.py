@@ -58,6 +58,11 @@ def test_an_edit_that_mends_only_the_failing_input_is_no_repair():
     assert proved_repair(source, output, [LangRef()], failing) is None
 
 
+def test_returning_the_expected_constant_is_no_repair():
+    source, output = (function(f"define i8 @f() {{\nret i8 {each}\n}}") for each in (3, 4))
+    assert proved_repair(source, output, [LangRef()]) is None
+
+
 def test_a_right_output_needs_no_repair():
     assert proved_repair(of_two("%r = add nsw i8 %a, %b"), of_two("%r = add nsw i8 %b, %a"), [LangRef()]) is None
 

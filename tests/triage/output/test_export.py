@@ -10,7 +10,7 @@ import pytest
 import corpus
 from oracles.llvm.releases import linker, toolchain
 from oracles.symptom import Breakdown, Symptom
-from tests.support import BIN, run, run_json, spoiling_input, wrapper
+from tests.support import BIN, function, run, run_json, spoiling_input, wrapper
 from triage.c_reproducer.clang import clang_of
 from triage.output.export import headline
 from triage.reproduce import function_of
@@ -51,6 +51,7 @@ def test_the_script_shows_the_fault_and_the_lit_test_records_it(db, tmp_path, nu
     assert f"\n{result}: finding :: case.ll" in lit(folder) and "FIXME" in test and "not FileCheck" not in test
     assert re.fullmatch(f"# {title}", draft.splitlines()[0]) and said in draft
     assert "fuzzer" in draft and "`main` was not checked" in draft and tools("22") not in draft
+    assert set(re.findall(r"on function '(@\w+)'", draft)) == ({"@f"} if result == "XFAIL" else set())
     (command,) = re.findall(r"```sh\n(.*)", draft)
     typed = subprocess.run(command, shell=True, cwd=folder, env={"PATH": tools("22")}, capture_output=True, text=True)
     assert "Cannot select" in typed.stderr if result == "XFAIL" else "@f" in typed.stdout
@@ -91,6 +92,28 @@ def test_a_loop_that_runs_out_of_memory_is_a_hang_of_the_back_end_that_loops(db)
     hang = replace(crash, symptom=loops, target="aarch64", flags="-mtriple=aarch64 -O0", also_on=["x86-64"])
     assert headline.title(hang, function_of(hang), None).startswith("[AArch64][GlobalISel] Hang compiling")
     assert headline.labels(hang)[:3] == ["hang", "backend:AArch64", "llvm:globalisel"]
+
+
+@pytest.mark.parametrize(
+    ("file", "subject"),
+    [("loop-poison-step", "a loop with `store`"), ("passing-12-x-i6", "a function that only passes `<12 x i6>`")],
+)
+def test_a_title_says_what_kind_of_function_fails(db, file, subject):
+    with opened(Path(db)) as database:
+        finding = findings.get(database, 1)
+    source = function((corpus.ROOT / "found" / f"{file}.ll").read_text())
+    assert f"Miscompile of {subject}" in headline.title(finding, source, None)
+
+
+def test_the_draft_of_a_function_without_arguments_speaks_of_no_input(tmp_path):
+    db, out = tmp_path / "findings.db", tmp_path / "out"
+    spoiled = wrapper(tmp_path / "llvm", opt=f'if [[ "$*" =~ -passes=gvn ]]; then {spoiling_input("s/i8 77/i8 78/")}; else $real "$@" <$ir; fi')  # fmt: skip
+    (tmp_path / "a.ll").write_text("define i8 @f() {\nret i8 77\n}")
+    run("fuzz", "check", tmp_path / "a.ll", "--llvm", spoiled, "--target", "opt", "--flags=-passes=gvn", "--db", db, status=1)  # fmt: skip
+    run("triage", "export", 1, "--out", out, "--db", db)
+    assert (
+        "Here the result has a wrong value:\n\n```\nexpect: i8 77\ngot:    i8 78\n" in (out / "report.md").read_text()
+    )
 
 
 @pytest.mark.parametrize(

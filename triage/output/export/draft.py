@@ -24,6 +24,8 @@ _FRAMES = 10
 # A frame is a number, a file and an address, and then perhaps a function and an offset.
 _FRAME = re.compile(r" *#?\d+ +(?:\S+ +)?0x[0-9a-f]+ *(?P<function>.*?)(?: \+ \d+| \(/.*\))?")
 _NOISE = re.compile(r"Stack dump without symbol names|PrintStackTrace|SignalHandler|report_fatal_error")
+# A function runs in a batch under a numbered name, which the draft's IR does not have.
+_NUMBERED_NAME = re.compile(r"""(on function ['"]@?)f\d+\b""")
 
 
 def _fenced(text: str, language: str = "") -> str:
@@ -63,10 +65,11 @@ def _opening(finding: Finding) -> str:
     return f"{who} miscompiles a call of this function" if symptom.in_call else f"{who} miscompiles this function"
 
 
-def _listings(finding: Finding) -> Iterator[sections.Listing]:
+def _listings(finding: Finding, function: Function | None) -> Iterator[sections.Listing]:
     for each in sections.listings(finding):
         if finding.is_breakdown:
-            each = each._replace(text="\n".join(_telling_lines(each.text)))
+            log = _NUMBERED_NAME.sub(rf"\g<1>{function.name}", each.text) if function else each.text
+            each = each._replace(text="\n".join(_telling_lines(log)))
         yield each
 
 
@@ -96,7 +99,8 @@ def _summary(finding: Finding) -> str:
 
 
 def _values(finding: Finding) -> str:
-    return "\n".join(f"{name + ':':<8}{value}" for name, value in sections.values(finding))
+    rows = ((name, value) for name, value in sections.values(finding) if name != "input" or finding.input)
+    return "\n".join(f"{name + ':':<8}{value}" for name, value in rows)
 
 
 def _releases(finding: Finding) -> str:
@@ -155,7 +159,7 @@ def draft(
         labels=headline.labels(finding),
         opening=_opening(finding),
         command=shell.pipeline(commands),
-        listings=list(_listings(finding)),
+        listings=list(_listings(finding, function)),
         summary=_summary(finding),
         values=_values(finding) if is_miscompile else "",
         difference=sections.difference(finding) if is_miscompile else "",

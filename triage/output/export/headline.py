@@ -7,6 +7,7 @@ from oracles.symptom import Breakdown
 from oracles.targets.flags import option_of
 from oracles.targets.table import BACK_ENDS
 from oracles.targets.target import BackEnd
+from reference.ir.control_flow import has_loop
 from reference.ir.function import Function, Instruction
 from reference.ir.opcodes import OPCODES, TERMINATORS
 from reference.ir.types import format_type
@@ -143,10 +144,11 @@ def _subject(function: Function, step: Step | None) -> str:
     rewritten = _operations(step.rewritten if step else [])
     ops = [op for op in ops if op in rewritten] or ops
     if not ops:
-        return f"passing `{type_}`"
+        return f"a function that only passes `{type_}`"
     # Of equally dull ones the last are kept, since a fold starts from its root.
     telling = sorted(ops, key=lambda op: (_dullness(op), -ops.index(op)))[:_OPS_IN_A_TITLE]
-    return f"{listed(f'`{op}`' for op in ops if op in telling)} on `{type_}`"
+    subject = f"{listed(f'`{op}`' for op in ops if op in telling)} on `{type_}`"
+    return f"a loop with {subject}" if has_loop(function) else subject
 
 
 def _operations(instructions: list[Instruction]) -> list[str]:
