@@ -52,12 +52,16 @@ INPUTS_ONLY = Effort(samples=128, units=0, polish=False)
 
 @dataclass(frozen=True)
 class Judgement:
-    """`always_undefined` says that the source is undefined on every input, so that any target refines it."""
+    """`always_undefined` says that the source is undefined on every input, so that any target refines it.
+
+    `has_bounded_proof` tells the `tested` that Z3 proved within bounds from the one that rests on inputs alone.
+    """
 
     verdict: Kind
     detail: str = ""
     counterexample: Counterexample | None = None
     always_undefined: bool = False
+    has_bounded_proof: bool = False
 
 
 def refine(
@@ -205,7 +209,8 @@ def _judge_proofs(proofs: list[Proof], bounds: list[str], pairs: list["_Pair"]) 
     if all(proof.never_finishes for proof in proofs):
         return Judgement(Kind.UNKNOWN, "no input finishes within the loop bound")
     if bounds:
-        return Judgement(Kind.TESTED, f"proved within {' and '.join(bounds)}; {_tests(pairs)}; {_NO_UNDEF}")
+        detail = f"proved within {' and '.join(bounds)}; {_tests(pairs)}; {_NO_UNDEF}"
+        return Judgement(Kind.TESTED, detail, has_bounded_proof=True)
     return Judgement(Kind.CORRECT, f"proved for every input; {_NO_UNDEF}")
 
 

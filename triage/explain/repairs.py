@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from oracles.symptom import PASSING
 from reference.ir.edit import without_cpu
 from reference.ir.function import Function
 from reference.ir.validate import is_valid
@@ -37,9 +36,9 @@ def proved_repair(
         if edit.function == output or not is_valid(edit.function):
             continue
         judgement = refine(source, edit.function, _EFFORT, langrefs, failing)
-        if judgement.verdict in PASSING:
+        if judgement.verdict is Kind.CORRECT or judgement.has_bounded_proof:
             return Repair(edit, judgement.detail if judgement.verdict is Kind.TESTED else "")
-        undecided += judgement.verdict is Kind.UNKNOWN
+        undecided += judgement.verdict in (Kind.UNKNOWN, Kind.TESTED)
         if undecided == _UNDECIDED_PROOFS:
             break
     return None

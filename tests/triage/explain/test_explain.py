@@ -63,6 +63,20 @@ def test_returning_the_expected_constant_is_no_repair():
     assert proved_repair(source, output, [LangRef()]) is None
 
 
+def test_an_edit_that_only_passes_tests_is_no_proved_repair():
+    # In haste a loop over memory is run, and not given to Z3.
+    def filling(step):
+        return function(
+            "define void @f(ptr %p, i8 %a) {\ne:\nbr label %l\nl:\n%i = phi i64 [0, %e], [%n, %l]\n"
+            f"%q = getelementptr i8, ptr %p, i64 %i\n%r = {step}\nstore i8 %r, ptr %q\n%n = add i64 %i, 1\n"
+            "%c = icmp eq i64 %n, 8\nbr i1 %c, label %x, label %l\nx:\nret void\n}"
+        )
+
+    source, output = filling("mul i8 %a, 2"), filling("shl nsw i8 %a, 1")
+    assert refine(source, output).verdict == "miscompile"
+    assert proved_repair(source, output, [LangRef()]) is None
+
+
 def test_a_right_output_needs_no_repair():
     assert proved_repair(of_two("%r = add nsw i8 %a, %b"), of_two("%r = add nsw i8 %b, %a"), [LangRef()]) is None
 
