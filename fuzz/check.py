@@ -25,7 +25,6 @@ from reference.errors import InvalidIR
 from reference.ir.function import ALIAS_METADATA, Function
 from reference.refinement.judgement import Kind
 from reference.syntax.parser import Module, parse_input
-from triage.finding import Finding
 from triage.investigate import investigate
 from triage.store import known
 from triage.store.database import Database, transaction
@@ -207,9 +206,12 @@ def _explained(failure: Failure, verdict: Verdict, options: Options) -> Verdict:
     return replace(verdict, pass_name=pass_name, remarks=(*verdict.remarks, f"in pass {pass_name}"))
 
 
-def store(database: Database, failure: AnyFailure) -> Finding | None:
-    """Reduce and record a failure. It gives the finding if that is new."""
+def store(database: Database, failure: AnyFailure) -> str:
+    """Reduce and record a failure. It gives what the user should hear, which is nothing for a repeat."""
     version = failure.setup.toolchain.version
     outcome = investigate(replace(failure, pattern="check"), known.known(database, [version]))
     with transaction(database):
-        return known.record(database, outcome, version)
+        finding = known.record(database, outcome, version)
+    if finding:
+        return f"new finding {finding.id}: {finding.title}"
+    return f"a fault is not stored: {outcome.reason}" if outcome.reason else ""

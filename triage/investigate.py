@@ -60,6 +60,9 @@ def investigate(failure: AnyFailure, known: Sequence[Known] = (), *, in_full: bo
         return _investigate_module(failure, known)
     original = failure.function.renamed("f")
     verdict = examine_one(failure.setup, original, QUICK._replace(first=failure.input))
+    if verdict.kind is Kind.UNKNOWN and failure.verdict.kind is Kind.MISCOMPILE:
+        # It may have been found with more of Z3's effort than a quick look has.
+        verdict = examine_one(failure.setup, original, THOROUGH._replace(first=failure.input))
     if not verdict.is_fault:
         return Outcome(reason="it did not fail again alone")
     baseline = failure.baseline

@@ -75,8 +75,8 @@ def _file(path: Path, request: Request, *, in_this_process: bool) -> _File:
 
 def _store(database: Database, results: Sequence[Result]) -> None:
     for failure in (failure for result in results for failure in result.failures):
-        if finding := store(database, failure):
-            tell(f"new finding {finding.id}: {finding.title}")
+        if news := store(database, failure):
+            tell(news)
 
 
 def _in_any_order(files: Sequence[_File], request: Request, jobs: int) -> Generator[tuple[int, Checked], None, None]:

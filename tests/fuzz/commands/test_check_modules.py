@@ -111,3 +111,13 @@ def test_files_are_checked_at_once_and_their_tools_end_with_the_command(tmp_path
     os.kill(command.pid, signal.SIGTERM)
     assert "Traceback" not in command.communicate()[1]
     assert not any(tool.is_running() and tool.status() != psutil.STATUS_ZOMBIE for tool in running)
+
+
+def test_a_fault_that_does_not_come_again_is_said_not_to_be_stored(tmp_path):
+    # It takes two crashes to get that verdict. Triage then sees none.
+    twice = f"(mkdir {tmp_path}/first || mkdir {tmp_path}/second) 2>/dev/null && kill -SEGV $$"
+    llvm, db = wrapper(tmp_path / "llvm", opt=on_seeing("mul i8 .*, 77", twice)), tmp_path / "findings.db"
+    source = "define i8 @f(i8 %a) {\n%r = mul i8 %a, 77\nret i8 %r\n}"
+    done = run("fuzz", "check", "-", "--llvm", llvm, "--target", "opt", "--db", db, given=source, status=1)
+    assert "a fault is not stored: it did not fail again alone" in done.stderr
+    assert run_json("triage", "list", "--all", "--db", db) == []

@@ -105,6 +105,13 @@ def test_a_title_says_what_kind_of_function_fails(db, file, subject):
     assert f"Miscompile of {subject}" in headline.title(finding, source, None)
 
 
+def test_a_fault_that_needs_a_long_proof_is_stored_and_its_undef_explained(tmp_path):
+    db, out = tmp_path / "findings.db", tmp_path / "out"
+    run("fuzz", "check", corpus.ROOT / "found" / "maximum-keeps-nsz.ll", "--llvm", 22, "--target", "opt", "--db", db, status=1)  # fmt: skip
+    run("triage", "export", 1, "--out", out, "--db", db)
+    assert re.search(r"got: +float undef\n```\n\n`undef` stands for a value", (out / "report.md").read_text())
+
+
 def test_the_draft_of_a_function_without_arguments_speaks_of_no_input(tmp_path):
     db, out = tmp_path / "findings.db", tmp_path / "out"
     spoiled = wrapper(tmp_path / "llvm", opt=f'if [[ "$*" =~ -passes=gvn ]]; then {spoiling_input("s/i8 77/i8 78/")}; else $real "$@" <$ir; fi')  # fmt: skip

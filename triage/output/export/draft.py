@@ -162,6 +162,7 @@ def draft(
         listings=list(_listings(finding, function)),
         summary=_summary(finding),
         values=_values(finding) if is_miscompile else "",
+        got_is_open=is_miscompile and bool(re.search(r"\bundef\b", finding.got or "")),
         difference=sections.difference(finding) if is_miscompile else "",
         why=dict(explanation.rows()),
         step=explanation.listings(finding),
