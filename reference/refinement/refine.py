@@ -155,7 +155,7 @@ def _tests(pairs: list["_Pair"]) -> str:
 def _judge_tests(pairs: list["_Pair"], remark: str = "") -> Judgement:
     if any(pair.inputs_judged for pair in pairs):
         return Judgement(Kind.TESTED, f"{_tests(pairs)}{remark}; {_NO_UNDEF}")
-    return Judgement(Kind.UNKNOWN, "no input was found on which the source is defined and finishes")
+    return Judgement(Kind.UNKNOWN, "no input was found on which the source is defined and both functions finish")
 
 
 def _bounds(source: Function, target: Function, proofs: list[Proof], pairs: list["_Pair"]) -> list[str]:
