@@ -120,13 +120,17 @@ def judge(setup: Setup, source: Function, output: Optimized, options: Options) -
         return UNCHANGED
     if flag := loosening_flag(setup.flags, source):
         return Verdict(Kind.UNKNOWN, f"floating-point results are not judged under {flag}")
-    before = with_implied_flags(setup.flags, before)
+    loosened = with_implied_flags(setup.flags, before)
     langrefs = (LangRef(),) if setup.tool is Tool.REFERENCE else setup.toolchain.langrefs
     with stage(Stage.REFINEMENT):
         ask = refine if options.thorough else _refine_once
-        verdict = Verdict.of(ask(before, after, options.effort, langrefs, options.first_for(source)))
+        verdict = Verdict.of(ask(loosened, after, options.effort, langrefs, options.first_for(source)))
     if not verdict.is_fault:
         return verdict
+    if loosened != before:
+        # How far that leave goes is written nowhere, so only the IR's own `reassoc` can show a fault.
+        leave = "a forced width lets LLVM reorder the loop's floating point, so write `reassoc` to have this judged"
+        return Verdict(Kind.UNKNOWN, f"{leave}: {verdict.detail}")
     return replace(verdict, output=print_module([output], setup.toolchain.dialect), witness=output)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from oracles.targets.flags import Flags, values_of
 from reference.ir.control_flow import graph_of, in_loops
 from reference.ir.edit import expand
 from reference.ir.function import Function, Instruction
@@ -12,7 +13,6 @@ _LOOSENING = re.compile(
     r"--?(enable-(unsafe|no-nans|no-infs|no-signed-zeros|approx-func)-fp-math(=(1|true))?|fp-contract=fast"
     r"|denormal-fp-math(-f32)?=(?!ieee).*|limit-float-precision=.*)"
 )
-_FORCING_A_WIDTH = re.compile(r"--?force-vector-width(=.*)?")
 _REORDERED = ("fadd", "fsub", "fmul", "fmuladd")
 
 
@@ -22,9 +22,14 @@ def loosening_flag(flags: Sequence[str], function: Function) -> str:
     return flag if flag and any(type_.kind == "float" for type_ in function.types()) else ""
 
 
-def with_implied_flags(flags: Sequence[str], function: Function) -> Function:
-    """The loop vectorizer takes a forced width as leave to reorder a reduction, as if it had `reassoc`."""
-    if not any(map(_FORCING_A_WIDTH.fullmatch, flags)):
+def _may_reorder(flags: Flags) -> bool:
+    is_wide = any(width not in ("0", "1") for width in values_of(flags, "force-vector-width"))
+    return is_wide and not {"false", "0"}.intersection(values_of(flags, "hints-allow-reordering"))
+
+
+def with_implied_flags(flags: Flags, function: Function) -> Function:
+    """The loop vectorizer takes a forced width as leave to reorder what a loop carries, as if it had `reassoc`."""
+    if not _may_reorder(flags):
         return function
     looping = in_loops(graph_of(function))
     inside = [each for block in function.blocks if block.label in looping for each in block.instructions]
