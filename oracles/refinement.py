@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from oracles.compiler.batch import numbered, pieces_of, printed, run_batch
 from oracles.compiler.float_flags import loosening_flag, with_implied_flags
+from oracles.compiler.forced_epilogue import epilogue_misfit
 from oracles.compiler.output import read_output
 from oracles.compiler.portability import opt_refusal
 from oracles.cpu_time import Stage, stage
@@ -127,6 +128,8 @@ def judge(setup: Setup, source: Function, output: Optimized, options: Options) -
         verdict = Verdict.of(ask(loosened, after, options.effort, langrefs, options.first_for(source)))
     if not verdict.is_fault:
         return verdict
+    if misfit := epilogue_misfit(setup.flags, source, output):
+        return Verdict(Kind.UNKNOWN, f"{misfit}: {verdict.detail}")
     if loosened != before:
         # How far that leave goes is written nowhere, so only the IR's own `reassoc` can show a fault.
         leave = "a forced width lets LLVM reorder the loop's floating point, so write `reassoc` to have this judged"
