@@ -22,7 +22,7 @@ def epilogue_misfit(flags: Flags, source: Function, output: Function) -> str:
 def _steps(function: Function) -> set[int]:
     """The constants that are added to a phi and then come back to it."""
     phis = [each for each in function.instructions() if each.op == "phi" and not each.type.lanes]
-    steps = set()
+    steps: set[int] = set()
     for each in function.instructions():
         if each.op == "add" and isinstance(step := each.operands[1], Const):
             steps.update(step.lanes[0] for phi in phis if phi.ref == each.operands[0] and each.ref in phi.operands)
