@@ -13,10 +13,11 @@ def epilogue_misfit(flags: Flags, source: Function, output: Function) -> str:
     forced = [int(value) for value in values_of(flags, "epilogue-vectorization-force-VF") if value.isdecimal()]
     if not forced or forced[-1] < 2:
         return ""
-    misfits = sorted(step for step in _steps(output) - _steps(source) if step > 1 and step % forced[-1])
-    return (
-        f"the forced epilogue of {forced[-1]} does not divide the main loop's step of {misfits[0]}" if misfits else ""
-    )
+    width = forced[-1]
+    misfits = [step for step in _steps(output) - _steps(source) if step > 1 and step % width]
+    if not misfits:
+        return ""
+    return f"the forced epilogue of {width} does not divide the main loop's step of {min(misfits)}"
 
 
 def _steps(function: Function) -> set[int]:
