@@ -2,9 +2,9 @@
 
 import re
 
-from reference.ir.function import Attributes, Function
+from reference.ir.function import PLAIN, Attributes, Function
 from reference.ir.opcodes import DEINTERLEAVE, FAST_MATH, OPCODES
-from reference.ir.values import POISON
+from reference.ir.values import POISON, Const
 from reference.syntax.intrinsic_names import STABILISED, example_declarations, stable_name, without_types
 
 Dialect = frozenset[str]
@@ -64,6 +64,7 @@ _INTRINSICS = frozenset(name.removeprefix("experimental.") for name in INTRINSIC
 LATEST: Dialect = frozenset({*SYNTAX_PROBES, *_INTRINSICS, *_STABLE_NAMES, VECTOR_RANGE, POISON_MASKS})
 # These only choose between two spellings of the same thing.
 SPELLINGS: Dialect = frozenset({"opaque pointers", "splat", "vector.reduce", POISON_MASKS, *_STABLE_NAMES})
+_NEEDS = LATEST - SPELLINGS
 
 
 def known_intrinsics(printed: str) -> set[str]:
@@ -86,24 +87,31 @@ def known_intrinsics(printed: str) -> set[str]:
 def features_of(function: Function) -> set[str]:
     """What a toolchain needs to express the function."""
     used = {*function.attributes, *_attribute_features(function.result_attributes)}
+    types = {param.type for param in function.params}
     for param in function.params:
         used.update(_attribute_features(param.attributes))
+    # Every case is asked this for each tool, so one pass gathers it all.
     for each in function.instructions():
         used.add(each.op)
         if each.op == DEINTERLEAVE:
             used.add(f"vector.interleave{each.operands[0].type.lanes // each.type.lanes}")
-        used.update(_flag_feature(each.op, flag) for flag in each.flags)
+        for flag in each.flags:
+            used.add(_flag_feature(each.op, flag))
         for attributes in (each.attributes, *each.operand_attributes):
-            used.update(_attribute_features(attributes))
+            if attributes is not PLAIN:
+                used.update(_attribute_features(attributes))
+        types.add(each.type)
+        for operand in each.operands:
+            types.add(operand.type)
+            if isinstance(operand, Const) and POISON in operand.lanes:
+                used.add("poison")
         if each.type.scalable and each.type.kind == "pair":
             used.add(SCALABLE_PAIRS)
         if each.attributes.range_metadata and each.type.lanes:
             used.add(VECTOR_RANGE)
-    if any(type_.bfloat for type_ in function.types()):
+    if any(type_.bfloat for type_ in types):
         used.add("bfloat")
-    if any(POISON in constant.lanes for constant in function.constants()):
-        used.add("poison")
-    return used & (LATEST - SPELLINGS)
+    return used & _NEEDS
 
 
 def _attribute_features(attributes: Attributes) -> list[str]:

@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -54,7 +54,7 @@ class Shelf:
         self._paths: dict[bytes, Entry] = {}
         self._paths_through: Counter[int] = Counter()
         self._walks: Counter[Entry] = Counter()
-        self._changing: dict[Entry, Addresses] = {}
+        self._changing: dict[Entry, bool] = {}
         for entry in stored:
             self._hold(entry)
         for entry in self._focused:
@@ -171,21 +171,24 @@ class Shelf:
         self._walks.update(drawn)
         return [replace(entry, blocks=self._block_for_a_walk(entry, source, focused=focused)) for entry in drawn]
 
-    def _changing_blocks(self, entry: Entry) -> Addresses:
+    def _changing_blocks(self, entry: Entry) -> Iterator[int]:
+        return (block for block in entry.blocks.tolist() if changes_code(self._image, block))
+
+    def _changes_code(self, entry: Entry) -> bool:
+        """Every entry is asked this, and an early one owns thousands of blocks, so the first such block ends it."""
         if entry not in self._changing:
-            changing = [block for block in entry.blocks.tolist() if changes_code(self._image, block)]
-            self._changing[entry] = np.array(changing, np.uint32)
+            self._changing[entry] = any(self._changing_blocks(entry))
         return self._changing[entry]
 
     def _worth_of_a_walk(self, entry: Entry) -> float:
-        worth = 1 if len(self._changing_blocks(entry)) else _WORTH_WITHOUT_A_CHANGE
+        worth = 1 if self._changes_code(entry) else _WORTH_WITHOUT_A_CHANGE
         if entry.stage == UNSHRUNK:
             worth *= _WORTH_OF_AN_UNSHRUNK_WALK
         return worth / (1 + self._walks[entry]) / math.sqrt(max(self._shapes[entry.shape], 1))
 
     def _block_for_a_walk(self, entry: Entry, source: random.Random, *, focused: bool) -> Addresses:
         """It is empty for a user's seed, which owns no block."""
-        candidates = [self._changing_blocks(entry), entry.blocks]
+        candidates = [np.fromiter(self._changing_blocks(entry), np.uint32), entry.blocks]
         if focused:
             candidates = [*(shared(blocks, self._focus) for blocks in candidates), entry.blocks]
         blocks = next((each for each in candidates if len(each)), NO_BLOCKS)

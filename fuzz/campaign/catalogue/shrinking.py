@@ -5,7 +5,7 @@ Small matters: in a large case another fold fires first, or the rest of the func
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -52,25 +52,35 @@ _ROUNDS_FOR_OPT: tuple[tuple[Step, ...], ...] = (*[(less_code,)] * 4, (fewer_fla
 _ROUNDS_FOR_BACK_ENDS: tuple[tuple[Step, ...], ...] = ((less_code,),) * 3
 
 
+@dataclass(frozen=True, eq=False)
+class _Owner:
+    """It is hashed by identity, since hashing a function once for each of its blocks costs more than running LLVM."""
+
+    function: Function
+    weight: Weight
+
+
 def shrunk(setup: Setup, sightings: Sequence[Sighting]) -> list[Sighting]:
     """The same blocks, shared out among lighter functions. One large function may give several small ones."""
-    owners = {block: each.function for each in sightings for block in each.blocks.tolist()}
-    weights = {each.function: weight(each.function) for each in sightings}
-    exhausted: set[tuple[Function, tuple[Step, ...]]] = set()
+    known = {each.function: _Owner(each.function, weight(each.function)) for each in sightings}
+    owners: dict[int, _Owner] = {}
+    for each in sightings:
+        owners.update(dict.fromkeys(each.blocks.tolist(), known[each.function]))
+    exhausted: set[tuple[_Owner, tuple[Step, ...]]] = set()
     for steps in _ROUNDS_FOR_OPT if setup.tool is Tool.OPT else _ROUNDS_FOR_BACK_ENDS:
         parents = [each for each in dict.fromkeys(owners.values()) if (each, steps) not in exhausted]
         exhausted.update((parent, steps) for parent in parents)
-        candidates = {new: own for parent in parents for new, own in _lighter(setup, parent, weights[parent], steps)}
-        weights.update(candidates)
+        candidates = dict(pair for parent in parents for pair in _lighter(setup, parent.function, parent.weight, steps))
         # With the lightest first, a block that is watched only until it runs goes to the lightest that reaches it.
-        for function, blocks in _first_to_reach(setup, sorted(candidates, key=weights.__getitem__), owners):
+        for function, blocks in _first_to_reach(setup, sorted(candidates, key=candidates.__getitem__), owners):
+            lighter = known.setdefault(function, _Owner(function, candidates[function]))
             for block in blocks.tolist():
-                if weights[function] < weights[owners[block]]:
-                    owners[block] = function
+                if lighter.weight < owners[block].weight:
+                    owners[block] = lighter
     owned = defaultdict(list)
     for block in sorted(owners):
         owned[owners[block]].append(block)
-    return [Sighting(function, np.array(blocks, np.uint32)) for function, blocks in owned.items()]
+    return [Sighting(owner.function, np.array(blocks, np.uint32)) for owner, blocks in owned.items()]
 
 
 def _lighter(setup: Setup, parent: Function, limit: Weight, steps: Sequence[Step]) -> Iterator[tuple[Function, Weight]]:
