@@ -100,8 +100,7 @@ def investigate(failure: AnyFailure, known: Sequence[Known] = (), *, in_full: bo
         if failure.verdict.symptom.never_finishes:
             return Outcome(reason="it was slow, but ended")
         return Outcome(reason=confirmed.verdict.detail or "it passed a closer look")
-    has_cure = bool(footprint and footprint.cure)
-    trusted = [] if has_cure else _arguments_trusted_too_far(smallest)
+    trusted = _arguments_trusted_too_far(smallest, has_cure=bool(footprint and footprint.cure))
     finding = replace(_finding(confirmed, reduced, original, trusted), suspects=suspects)
     reproducers = (*reproducers, confirmed.function)
     if finding.is_held_back:  # What may be our own mistake must not absorb what is LLVM's.
@@ -126,13 +125,16 @@ def _is_better(reduced: Function, others: Sequence[Function]) -> bool:
     return all(rank(reduced) < rank(each) for each in others)
 
 
-def _arguments_trusted_too_far(failure: Failure) -> list[Type]:
+def _arguments_trusted_too_far(failure: Failure, *, has_cure: bool) -> list[Type]:
     """The odd types of arguments whose spare bits reach the result, if they do not once a usual type is passed.
 
-    Such a fault lies in receiving the argument, whichever operation then shows it.
+    Such a fault lies in receiving the argument, whichever operation then shows it. A fault with a cure lies in that
+    function instead, but for a vector of one lane, where the cure is only the fold that happens to make it a scalar.
     """
     setup, function, given = failure.setup, failure.function, failure.verdict.failing_input
     odd = [param.type for param in function.params if passes_like(function, param.type)]
+    if has_cure:
+        odd = [type_ for type_ in odd if type_.lanes == 1]
     if setup.tool is not Tool.LLC or not given or not odd or not needs_garbage(setup, function, given):
         return []
     return odd if examine_one(setup, with_plain_signature(function, odd), QUICK).passed else []

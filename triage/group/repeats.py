@@ -12,7 +12,7 @@ from oracles.llvm.coverage.image import NoCoverage
 from oracles.oracle import Oracle
 from oracles.registry import examine
 from oracles.setup import QUICK, Setup
-from oracles.symptom import Symptom
+from oracles.symptom import Breakdown, Symptom
 from oracles.targets.opt import OPT, REFERENCE
 from oracles.verdict import Verdict
 from reference.ir import edit
@@ -258,6 +258,8 @@ def key_among(
             and any(edit.tidy_names(form) in reduced for form in each.reproducers)
         ):
             return each.key
+    if footprint and (same := _with_same_wild_access(finding, reduced, footprint, peers)):
+        return same.key
     # One fault of a back end runs other blocks at each type, so there unlike blocks show nothing.
     if not footprint or finding.symptom.names_its_cause or not (footprint.on_stack or finding.target == OPT.name):
         return finding.key
@@ -267,6 +269,20 @@ def key_among(
         if not comparable or any(other.addresses & footprint.addresses for other in comparable):
             return each.key
     return f"{finding.key}{_SPLIT}{footprint.image[:8]}+{min(footprint.addresses):x}" if namesakes else finding.key
+
+
+def _with_same_wild_access(
+    finding: Finding, reduced: Sequence[Function], footprint: Footprint, peers: Sequence[Known]
+) -> Known | None:
+    """A stray write stops the tool at once or when its function returns, so the top frame and the signal may differ."""
+    for each in peers:
+        by_signals = finding.symptom.breakdown is each.symptom.breakdown is Breakdown.SIGNAL
+        stacks = (other for other in each.footprints if other.on_stack and other.image == footprint.image)
+        shares_a_frame = any(other.addresses & footprint.addresses for other in stacks)
+        is_alike = any(families(mine) == families(theirs) for mine in reduced for theirs in each.reproducers)
+        if by_signals and shares_a_frame and is_alike:
+            return each
+    return None
 
 
 def _without(function: Function, sites: list[Instruction]) -> Function:

@@ -5,6 +5,7 @@ Keys are stored, so a failure must always get the key that it gets today.
 
 from collections.abc import Sequence
 
+from oracles.compiler.machine_form import on_machine
 from oracles.failure import AnyFailure, Failure
 from oracles.oracle import Oracle
 from oracles.setup import Setup
@@ -84,6 +85,8 @@ def key(failure: Failure, *, generic: bool, trusted: Sequence[Type] = (), misrea
         what = _traits(function)
     elif misread:
         what = f"{misread.bits}-bit lanes on the stack"
+    elif any(type_.lanes == 1 for type_ in trusted):
+        what = "spare bits of one lane"
     elif trusted:
         what = f"spare bits of {' '.join(sorted(frozenset.intersection(*map(traits, trusted))))}"
     elif verdict.pass_name == "loop-vectorize" and (constructs := constructs_of(function)):
@@ -94,7 +97,9 @@ def key(failure: Failure, *, generic: bool, trusted: Sequence[Type] = (), misrea
         what = f"{op} {type_class(main_type(function))}"
     else:
         what = f"{' '.join(sorted(families(function) - _PLUMBING))} {_traits(function)}"
-    where = "llc" if generic else effective_target(setup)
+    # Code that all back ends share loads such an argument, and goes by the order of bytes alone.
+    is_shared = generic or (misread and on_machine(setup, function).layout.big_endian)
+    where = "llc" if is_shared else effective_target(setup)
     pass_name = verdict.pass_name if setup.tool is Tool.OPT else ""
     # Whether a loop runs out of time or of memory is chance, and so is whether a result is poison or a wrong value.
     kind = Kind.HANG if symptom.never_finishes else verdict.kind

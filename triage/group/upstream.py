@@ -1,18 +1,20 @@
 """Which file of the built-in corpus has the same fault as a finding, and so which upstream report it has."""
 
 import re
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 import corpus
 from oracles.failure import Failure
-from oracles.registry import examine
+from oracles.registry import examine, examine_one
 from oracles.setup import QUICK, Setup
 from oracles.symptom import BREAKDOWNS
 from oracles.targets.flags import values_of
 from oracles.targets.target import Tool
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
+from reference.refinement.judgement import Kind
 from reference.syntax.parser import parse_input, parse_module
 from triage.group.matching import families, occurrences
 from triage.group.repeats import Known, recognise
@@ -44,7 +46,7 @@ def _reproducers() -> list[_Reproducer]:
 
 
 def known_as(setup: Setup, finding: Known, original: Function) -> KnownAs:
-    """A file has the finding's fault if it fails under the same setup, and would be taken for a repeat."""
+    """A file has the finding's fault if it fails on the same toolchain, and would be taken for a repeat."""
     if not setup.oracle.judges_correctness:
         return KnownAs()
     failing = _failing(setup, finding.targets, is_breakdown=finding.kind in BREAKDOWNS)
@@ -72,11 +74,18 @@ def _failing(setup: Setup, targets: tuple[str, ...], *, is_breakdown: bool) -> l
         each.function: parse_input(each.header["input"], each.function) for each in chosen if each.header.get("input")
     }
     verdicts = examine(setup, [each.function for each in chosen], QUICK._replace(hint=inputs.get)) if chosen else ()
-    return [
-        (each.name, Failure(setup, each.function, verdict))
-        for each, verdict in zip(chosen, verdicts, strict=True)
-        if verdict.is_fault
-    ]
+    failures = [Failure(setup, each.function, verdict) for each, verdict in zip(chosen, verdicts, strict=True)]
+    if setup.tool is Tool.OPT and is_breakdown:
+        failures = list(map(_or_under_its_own_flags, failures, chosen))
+    return [(each.name, failure) for each, failure in zip(chosen, failures, strict=True) if failure.verdict.is_fault]
+
+
+def _or_under_its_own_flags(failure: Failure, reproducer: _Reproducer) -> Failure:
+    """A file may need a triple's costs to reach the code on which the finding crashes without one."""
+    own = replace(failure.setup, flags=tuple(reproducer.header["flags"].split()))
+    if failure.verdict.is_fault or reproducer.header["kind"] != Kind.CRASH or own == failure.setup or own.refusal():
+        return failure
+    return Failure(own, failure.function, examine_one(own, failure.function, QUICK))
 
 
 def _is_meant_for(header: dict[str, str], setup: Setup, targets: tuple[str, ...]) -> bool:

@@ -107,3 +107,49 @@ def test_a_mask_that_is_misread_on_the_stack_is_one_row_whatever_uses_it():
     )
     first, second = (investigate(Failure(setup, each, Verdict(Kind.MISCOMPILE))).finding for each in sources)
     assert first.key == second.key and "on the stack" in first.key
+
+
+def rows_of(tmp_path, *sightings):
+    """Each is investigated with nothing known, as when two workers meet one fault at once."""
+    with opened(tmp_path / "findings.db", create=True) as database, transaction(database):
+        for setup, source in sightings:
+            outcome = investigate(Failure(setup, source, Verdict(Kind.MISCOMPILE)))
+            assert outcome.finding, outcome.reason
+            known.record(database, outcome, setup.toolchain.version)
+        return [each.hits for each in findings.select(database, findings.Query(order="id"))]
+
+
+def test_big_endian_machines_share_the_row_of_a_mask_that_is_misread_on_the_stack(tmp_path):
+    def choosing(target, type_):
+        source = straight(
+            f"{type_} %a, {type_} %b, <16 x i1> %m", f"%r = select <16 x i1> %m, {type_} %a, {type_} %b", type_
+        )
+        return correctness_setup(toolchain("22"), target), source
+
+    assert rows_of(tmp_path, choosing("s390x", "<16 x float>"), choosing("aarch64-be", "<16 x i32>")) == [2]
+
+
+def test_the_spare_bits_of_one_lane_are_one_row_whatever_reads_them(tmp_path):
+    shifted = straight("<1 x i2> %a", "%r = shl <1 x i2> <i2 1>, %a", "<1 x i2>")
+    divided = straight("<1 x i1> %a", "%r = udiv <1 x i1> <i1 true>, %a", "<1 x i1>")
+    x86, wasm = (correctness_setup(toolchain("22"), each) for each in ("x86-64", "wasm32"))
+    assert rows_of(tmp_path, (x86, shifted), (wasm, divided)) == [2]
+
+
+def test_one_stray_write_is_one_row_whichever_signal_it_brings(tmp_path):
+    setup = correctness_setup(toolchain("22"), "opt", ("-passes=vector-combine",))
+
+    def extracting(index, *uses, result="i8"):
+        lines = (f"%x = extractelement <2 x i8> %a, i16 {index}", "%y = extractelement <2 x i8> %a, i16 0")
+        return setup, straight("<2 x i8> %a", *lines, *uses, result)
+
+    far, near = (extracting(index, "%r = add i8 %x, %y") for index in (-1, 15))
+    compared = extracting(-1, "%c = icmp ne i8 %x, 0", "%d = icmp ne i8 %y, 0", "%r = and i1 %c, %d", result="i1")
+    assert rows_of(tmp_path, far, near, compared) == [2, 1]
+
+
+def test_a_crash_is_known_by_a_file_that_needs_other_flags():
+    setup = correctness_setup(toolchain("22"), "opt", ("-passes=vector-combine",))
+    lines = ("%x = zext <2 x i1> splat (i1 true) to <2 x i8>", "%r = lshr <2 x i8> %x, zeroinitializer")
+    finding = investigate(Failure(setup, straight("", *lines, "<2 x i8>"), Verdict(Kind.CRASH))).finding
+    assert finding.known_as == "found/shrink-type-shift-by-zero.ll"
