@@ -7,6 +7,7 @@ from typing import NamedTuple
 from oracles.llvm.coverage import components
 from oracles.llvm.coverage.watch import Watch
 from oracles.llvm.toolchain import Toolchain, refusal_of
+from oracles.machines.base import SECONDS_TO_RUN
 from oracles.oracle import Oracle
 from oracles.targets.flags import Flags
 from oracles.targets.opt import OPT
@@ -87,6 +88,9 @@ def component_of(target: Target, flags: Flags) -> components.Component:
     return components.of_pipeline(flags)
 
 
+_SECONDS_FOR_A_NEAR_FORM = 0.2
+
+
 class Options(NamedTuple):
     effort: Effort
     # After this many seconds, one small function counts as a hang.
@@ -98,6 +102,12 @@ class Options(NamedTuple):
     hint: Callable[[Function], Input | None] | None = None
     # It gives further inputs for compiled code, from the function, its form at one `vscale`, and the inputs' layout.
     further: Callable[[Function, Function, Layout], Sequence[Input]] | None = None
+    # After this many seconds, compiled code counts as never returning.
+    seconds_to_run: float = SECONDS_TO_RUN
+
+    def impatient_for(self, verdict: Verdict) -> "Options":
+        """Near forms of code that never returns mostly do the same, so each gets less time. None is reported so."""
+        return self._replace(seconds_to_run=_SECONDS_FOR_A_NEAR_FORM) if verdict.symptom.endless else self
 
     def starting_from(self, verdict: Verdict) -> "Options":
         return self._replace(first=verdict.failing_input)

@@ -42,6 +42,8 @@ class Symptom:
     # For a miscompile: what is wrong, or else that the fault lies in passing or returning a value.
     aspect: Aspect | None = None
     in_call: bool = False
+    # For a trap: the code ran on and on. The fault is the same if a wrong address stops it first.
+    endless: bool = field(default=False, compare=False)
     # For a missed fold: the name of the reference optimizer's fold, if it is one of those.
     fold: str = ""
     # For a miscompile that LLVM's constant folder contradicts, so that the mistake may be ours.

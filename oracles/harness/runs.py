@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from oracles.harness.testbench import Testbench
-from oracles.machines.base import Runner, Trap
+from oracles.machines.base import TIMEOUT, Runner, Trap
 from oracles.symptom import Symptom
 from oracles.verdict import Verdict
 from reference.ir.function import Function
@@ -26,7 +26,8 @@ class WrongRun(NamedTuple):
 
     def verdict(self) -> Verdict:
         found = self.testbench.counterexample(self.row, self.after)
-        return Verdict(Kind.MISCOMPILE, found.summary(), Symptom(aspect=found.aspect), found)
+        symptom = Symptom(aspect=found.aspect, endless=self.after == TIMEOUT)
+        return Verdict(Kind.MISCOMPILE, found.summary(), symptom, found)
 
 
 def wrong_run_among(runner: Runner, case: int, testbench: Testbench, after: bytes | Trap) -> WrongRun | None:

@@ -14,7 +14,7 @@ from oracles.harness.slots import Slot, unpack
 from oracles.harness.subnormals import too_small
 from oracles.harness.undef_bits import settled_result
 from oracles.harness.windows import Windows
-from oracles.machines.base import Job, Trap
+from oracles.machines.base import SECONDS_TO_RUN, Job, Trap
 from oracles.setup import Options
 from reference.algebra.arrays import Array
 from reference.algebra.floating import FloatRules
@@ -53,6 +53,7 @@ class Testbench:
     records: Array
     wanted: Array
     matters: Array
+    seconds_to_run: float = SECONDS_TO_RUN
 
     @staticmethod
     def of(function: Function, samples: Samples, *, garbage: bool = True, flushing: bool = False) -> "Testbench":
@@ -80,7 +81,8 @@ class Testbench:
         )
 
     def job(self, case: int, rows: slice = slice(None)) -> Job:
-        return Job(case, self.signature.stride, self.records[rows].tobytes(), self.signature.big_endian)
+        signature = self.signature
+        return Job(case, signature.stride, self.records[rows].tobytes(), signature.big_endian, self.seconds_to_run)
 
     def wrong_rows(self, after: bytes, rows: slice = slice(None)) -> Array:
         got = np.frombuffer(after, np.uint8).reshape(-1, self.signature.stride)
@@ -145,4 +147,4 @@ def testbench_for(function: Function, options: Options, vscale: int = 0, flushin
         testbench = preceded_by(further)
         if options.thorough or len(testbench.columns) < _FEW_INPUTS:
             testbench = preceded_by([*further, *steering_inputs(fixed, layout, both_ways=options.thorough)])
-        return testbench
+        return replace(testbench, seconds_to_run=options.seconds_to_run)

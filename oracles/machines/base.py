@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 # A machine with pages has this many for blocks of memory, each followed by an unmapped one. None has larger pages.
 GUARDED_PAGES, PAGE_BYTES = 8, 65536
+SECONDS_TO_RUN = 3.0
 
 
 class Job(NamedTuple):
@@ -16,6 +17,8 @@ class Job(NamedTuple):
     stride: int
     records: bytes
     big_endian: bool = False
+    # A machine that cannot count steps waits this long.
+    seconds: float = SECONDS_TO_RUN
 
     def framed(self) -> bytes:
         """The job as a process reads it from standard input."""

@@ -7,14 +7,15 @@ from pathlib import Path
 from oracles.llvm import process
 from oracles.machines.base import TIMEOUT, Job, Machine, Runner, Trap
 
-_SECONDS, _SECONDS_A_JOB = 3, 0.02
+# This many jobs in one process double the time that it gets.
+_JOBS_THAT_DOUBLE = 150
 
 
 def run_process(command: Sequence[str], jobs: Sequence[Job]) -> Iterator[bytes | Trap]:
     """After a trap, a new process takes the jobs that are left."""
     while jobs:
         framed = b"".join(job.framed() for job in jobs)
-        finished = process.run(command, framed, _SECONDS + _SECONDS_A_JOB * len(jobs))
+        finished = process.run(command, framed, jobs[0].seconds * (1 + len(jobs) / _JOBS_THAT_DOUBLE))
         start = answered = 0
         for job in jobs:
             answered += 1

@@ -43,6 +43,8 @@ class CReproducer(NamedTuple):
     ending: Ending | None
     # The target on which the program is right at -O0 under UBSan.
     sound_on: str
+    # The function without `main`, if clang breaks down on that too.
+    alone: str = ""
 
 
 def c_reproducer(
@@ -110,11 +112,15 @@ def _common_machines(setup: Setup) -> list[Setup]:
 
 
 def _confirmed(build: Build, source: Source, cases: Sequence[Example], symptom: Symptom) -> CReproducer | None:
-    ending = None
+    ending, alone = None, ""
     if symptom.breakdown:
         program = source.program(cases[0])
         if not _breaks_alike(build, program, symptom):
             return None
+        # Seeing an invalid module takes a program, and a second hang would take as long again.
+        is_quick = symptom.breakdown is not Breakdown.INVALID_MODULE and not symptom.never_finishes
+        if is_quick and _breaks_alike(build, source.alone, symptom):
+            alone = source.alone
     else:
         searched = _ending(build, source.search(cases))
         if not searched or searched.status == 0 or (searched.status or 0) > len(cases):
@@ -127,7 +133,7 @@ def _confirmed(build: Build, source: Source, cases: Sequence[Example], symptom: 
         with suppress(CannotBuild, InvalidProgram):
             checked = _ending(control, program, *SANITIZED, "-fno-global-isel")
             if checked and checked.status == 0:
-                return CReproducer(program, build, ending, control.setup.back_end.architecture)
+                return CReproducer(program, build, ending, control.setup.back_end.architecture, alone)
     return None
 
 

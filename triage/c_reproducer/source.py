@@ -24,6 +24,8 @@ class Source:
         self.expressions = Expressions(self.spelling, has_builtin)
         self.result = self.spelling.name(function.result)
         self.definition = list(self._definition())
+        # So far only the types that the function itself needs have been named.
+        self.alone = _joined(list(self.spelling.typedefs.values()), self.definition)
 
     def program(self, example: Example) -> str:
         """Its `main` prints the expected and the actual result, and returns 1 if they differ."""
@@ -59,9 +61,10 @@ class Source:
         casts = (each for each in self.function.instructions() if each.op == "bitcast")
         if any(each.type.count != each.operands[0].type.count for each in casts):
             declarations = [*declarations, _BYTE_ORDER.format("BIG" if self.function.layout.big_endian else "LITTLE")]
+        if self.function.result.kind == "float":
+            declarations = [*declarations, self._bits_macro()]
         head = [*self.spelling.typedefs.values(), *declarations]
-        parts = (head, self.definition, data, ["int main(void) {", *(f"  {line}" for line in main), "}"])
-        return "\n".join("".join(f"{_wrapped(line)}\n" for line in part) for part in parts)
+        return _joined(head, self.definition, data, ["int main(void) {", *(f"  {line}" for line in main), "}"])
 
     def _call(self, arguments: list[str]) -> list[str]:
         if self.by_pointer:
@@ -70,11 +73,12 @@ class Source:
 
     def _bits(self, lane: str) -> str:
         """Floats are compared as bits, which tells the two zeros apart."""
+        return f"BITS({lane})" if self.function.result.kind == "float" else lane
+
+    def _bits_macro(self) -> str:
         type_ = self.function.result
-        if type_.kind != "float":
-            return lane
         integer, real = self.spelling.name(Type("int", type_.bits)), self.spelling.name(type_.scalar)
-        return f"__builtin_bit_cast({integer}, ({real}){lane})"
+        return f"#define BITS(x) __builtin_bit_cast({integer}, ({real})(x))"
 
     def _report(self) -> list[str]:
         type_ = self.spelling.held(self.function.result)
@@ -181,6 +185,10 @@ class Source:
         if values:
             yield f"if ({values[0]}) goto {each.labels[0]};"
         yield f"goto {each.labels[-1]};"
+
+
+def _joined(*parts: Sequence[str]) -> str:
+    return "\n".join("".join(f"{_wrapped(line)}\n" for line in part) for part in parts if part)
 
 
 def _wrapped(line: str) -> str:

@@ -45,7 +45,7 @@ def widths_of(setup: Setup, function: Function, symptom: Symptom) -> Widths | No
     """A width is bad if any reading of the constants fails. A hang is not tried, since each would take seconds."""
     counts = Counter(type_.bits for type_ in _value_types(function) if type_.kind == "int" and type_.bits > 1)
     # A range cannot be carried to another width, and a fault that needs one would seem to be gone.
-    if not counts or symptom.never_finishes or without_ranges(function) != function:
+    if not counts or symptom.never_finishes or symptom.endless or without_ranges(function) != function:
         return None
     own = max(counts, key=lambda bits: counts[bits])
     forms = ((bits, _at_width(function, own, bits, reading)) for bits in WIDTHS if bits != own for reading in _READINGS)

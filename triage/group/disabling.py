@@ -1,12 +1,14 @@
 """Turn off one function of LLVM, and see whether a fault goes with it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
 
 from oracles.failure import Failure
+from oracles.llvm.coverage.image import Image
+from oracles.llvm.coverage.tracer import BYTES_TO_DISABLE
 from oracles.llvm.coverage.watch import Disabling
 from oracles.registry import examine
 from oracles.setup import CONCRETE
@@ -25,13 +27,20 @@ def has_gone(fault: Verdict, later: Verdict) -> bool:
     return later.passed or (fault.is_breakdown and (later.not_run or later.unreadable_output))
 
 
+def entries_of(image: Image, functions: Iterable[int]) -> frozenset[int]:
+    """A part that the compiler split off as cold is jumped to, and not called."""
+    called = (each for each in functions if ".cold" not in image.symbol(each))
+    return frozenset(int(image.starts[each]) for each in called if image.sizes[each] >= BYTES_TO_DISABLE)
+
+
 def effects_of_disabling(entries: Collection[int], failures: Sequence[Failure]) -> Iterator[Effect]:
     """The failures have one setup, and `entries` are the addresses at which the function and its clones begin."""
     setup = failures[0].setup
     disabling = Disabling(setup.toolchain, setup.program, np.array(sorted(entries), np.uint32))
     inputs = {each.function: each.verdict.failing_input for each in failures}
     functions = [each.function for each in failures]
-    verdicts = examine(replace(setup, watch=disabling), functions, CONCRETE._replace(hint=inputs.get))
+    options = CONCRETE.impatient_for(failures[0].verdict)._replace(hint=inputs.get)
+    verdicts = examine(replace(setup, watch=disabling), functions, options)
     for failure, verdict in zip(failures, verdicts, strict=True):
         if has_gone(failure.verdict, verdict):
             yield Effect.CURES

@@ -140,7 +140,8 @@ def title(failure: Failure) -> Title:
         return Title(who, Verb.NEVER_FINISHES, what)
     if verdict.kind is Kind.CRASH:
         return Title(who, Verb.CRASHES_ON, f"{what}: {symptom}")
-    return Title(who, Verb.MISCOMPILES, what + _EFFECTS.get(symptom.aspect, ""))
+    effect = ": the code never returns" if symptom.endless else _EFFECTS.get(symptom.aspect, "")
+    return Title(who, Verb.MISCOMPILES, what + effect)
 
 
 def _who(failure: Failure) -> str:

@@ -17,6 +17,7 @@ from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import Printer
 from triage.c_reproducer import CReproducer, c_reproducer
+from triage.explain.cure import curing_suspect
 from triage.explain.garbage import needs_garbage
 from triage.explain.repairs import Repair, proved_repair
 from triage.explain.step import Step, wrong_step
@@ -122,6 +123,14 @@ def _from_llvm(finding: Finding, setup: Setup) -> Explanation:
         vscale = int(finding.evidence.get(VSCALE_EVIDENCE, 0))
         return Explanation(widths=widths, needs_garbage=bool(given and needs_garbage(setup, function, given, vscale)))
     return Explanation(step=wrong_step(setup, function, finding.blamed, given), widths=widths)
+
+
+def cure_of(finding: Finding, setup: Setup) -> str:
+    """A crash has its stack instead."""
+    has_stack = finding.is_breakdown and not finding.symptom.never_finishes
+    if has_stack or not finding.suspects or not _is_explainable(finding):
+        return ""
+    return curing_suspect(setup, function_of(finding), input_of(finding), finding.suspects)
 
 
 def c_reproducer_of(finding: Finding, setup: Setup | None) -> CReproducer | None:

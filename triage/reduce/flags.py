@@ -20,7 +20,7 @@ _LEAST_FORCED = {"force-vector-width": 2, "force-vector-interleave": 1}
 
 def with_plainest_flags(failure: Failure) -> Failure:
     """The failure with as few flags beyond the target's own as still show the fault."""
-    options = QUICK.starting_from(failure.verdict)
+    options = QUICK.starting_from(failure.verdict).impatient_for(failure.verdict)
     tried = {failure.setup}
     while plainer := next((each for each in _plainer_setups(failure.setup) if each not in tried), None):
         tried.add(plainer)

@@ -99,7 +99,7 @@ class InterestingnessTest:
         verdict = self.failure.verdict
         if verdict.kind is Kind.MISSED_FOLD:
             return QUICK
-        options = REDUCING._replace(hint=hints.input_for)
+        options = REDUCING.impatient_for(verdict)._replace(hint=hints.input_for)
         if hints.visits:
             # A candidate that needs a much longer loop is no simpler, and running one would take most of the time.
             options = options._replace(effort=options.effort._replace(most_visits=hints.visits + _SPARE_VISITS))

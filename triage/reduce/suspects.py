@@ -4,7 +4,7 @@ The likeliest are then turned off, one at a time, to see which of them the fault
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -15,14 +15,13 @@ from numpy.typing import NDArray
 from oracles.failure import Failure
 from oracles.llvm.coverage.components import files_of
 from oracles.llvm.coverage.image import Addresses, Image, NoCoverage
-from oracles.llvm.coverage.tracer import BYTES_TO_DISABLE
 from oracles.setup import Setup
 from oracles.targets.target import Tool
 from reference.ir.function import Function
 from reference.syntax.dialect import features_of
 from reference.syntax.parser import parse_module
 from triage.group import footprint, spectra
-from triage.group.disabling import Effect, effects_of_disabling
+from triage.group.disabling import Effect, effects_of_disabling, entries_of
 from triage.group.footprint import Footprint
 from triage.group.frames import MAX_SUSPECTS, stack_footprint, top_functions
 from triage.reduce.neighbours import neighbours_of
@@ -135,7 +134,7 @@ def ranked(failure: Failure, spectrum: Spectrum) -> Suspicion:
     scores = {name: score**0.5 * (_WITHOUT_A_CHANGE + changing[name]) for name, score in scores.items()}
     likeliest = sorted((name for name in scores if scores[name]), key=lambda name: -scores[name])[:_MOST_DISABLED]
     entries = {
-        name: _entries(image, (each for each in set(functions) if image.name(each) == name)) for name in likeliest
+        name: entries_of(image, (each for each in set(functions) if image.name(each) == name)) for name in likeliest
     }
     effects = {name: _effect(entries[name], failure) for name in likeliest}
     suspects = sorted(likeliest, key=lambda name: -scores[name] * _WORTH_OF_EFFECTS[effects[name]])[:MAX_SUSPECTS]
@@ -153,12 +152,6 @@ def ranked(failure: Failure, spectrum: Spectrum) -> Suspicion:
             found = footprint.of_blocks(image.digest, blocks, symptom, failure.function)
             return Suspicion(suspects, found._replace(cure=cure))
     return Suspicion(suspects)
-
-
-def _entries(image: Image, functions: Iterable[int]) -> frozenset[int]:
-    """A part that the compiler split off as cold is jumped to, and not called."""
-    called = (each for each in functions if ".cold" not in image.symbol(each))
-    return frozenset(int(image.starts[each]) for each in called if image.sizes[each] >= BYTES_TO_DISABLE)
 
 
 def _effect(entries: frozenset[int], failure: Failure) -> Effect:

@@ -6,6 +6,7 @@ such text, and all other code decides on what it gives.
 
 import re
 
+from oracles.machines.base import TIMEOUT
 from oracles.symptom import BREAKDOWNS, HELD_BACK_TEXT, IN_CALL_TEXT, Breakdown, Symptom
 from reference.refinement.judgement import Aspect, Kind
 from triage.finding import Title, Verb
@@ -46,6 +47,11 @@ def _breakdown(text: str) -> Symptom:
 def escaped_verifier(detail: str) -> bool:
     """Whether `opt` printed invalid IR and ended well. Only a row's detail says so."""
     return detail.startswith("opt emits invalid IR")
+
+
+def is_endless(got: str | None) -> bool:
+    """Whether compiled code ran on and on. Only what a row says that the code gave tells that from another trap."""
+    return got is not None and got.startswith(TIMEOUT.name)
 
 
 def remarks_of(detail: str, got: str | None) -> tuple[str, ...]:

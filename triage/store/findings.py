@@ -117,6 +117,8 @@ def _finding(row: sqlite3.Row) -> Finding:
     symptom = decoding.symptom_of(kind, row["symptom"])
     if decoding.escaped_verifier(row["detail"]):
         symptom = replace(symptom, escaped_verifier=True)
+    if decoding.is_endless(row["got"]):
+        symptom = replace(symptom, endless=True)
     values.update(
         kind=kind,
         symptom=symptom,

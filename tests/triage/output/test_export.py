@@ -175,3 +175,33 @@ def test_a_tools_words_stay_text_in_the_script(tmp_path):
     run("triage", "export", 1, "--out", tmp_path / "out", "--db", tmp_path / "f.db")
     shown = subprocess.run(["./repro.sh"], cwd=tmp_path / "out", env=BARE, capture_output=True, text=True)
     assert "FAULT SHOWN" in shown.stdout and "pwned" not in os.listdir(tmp_path / "out")
+
+
+def test_a_fault_of_relaxed_simd_has_an_input_that_node_gets_wrong_too(tmp_path):
+    db, out = tmp_path / "findings.db", tmp_path / "out"
+    run("fuzz", "check", corpus.ROOT / "found" / "wasm-relaxed-min.ll", "--llvm", 22, "--target", "wasm32", "--flags=-mattr=+relaxed-simd", "--db", db, status=1)  # fmt: skip
+    run("triage", "export", 1, "--out", out, "--db", db)
+    for each in out.glob("repro*.sh"):
+        assert subprocess.run([each], env=BARE, capture_output=True).returncode == 0, each
+    assert script(out).returncode == 0
+
+
+def test_code_that_never_returns_is_not_said_to_trap(db):
+    with opened(db) as database:
+        database.execute(
+            "UPDATE findings SET symptom = 'trap', got = 'no return when the compiled code runs' WHERE id = 1"
+        )
+        finding = findings.get(database, 1)
+    assert headline.title(finding, function_of(finding), None).endswith("never returns")
+
+
+def test_a_draft_names_only_a_suspect_that_the_fault_needs(unstripped, tmp_path):
+    def draft_of(name, target):
+        db, out = tmp_path / f"{name}.db", tmp_path / name
+        run("fuzz", "check", corpus.ROOT / "found" / f"{name}.ll", "--llvm", 22, "--target", target, "--db", db, status=1)  # fmt: skip
+        run("triage", "export", 1, "--out", out, "--db", db)
+        return (out / "report.md").read_text()
+
+    assert "goes away if `unrollVectorShift`" in draft_of("wasm-short-vector-shift", "wasm32")
+    crash = draft_of("arm-maximum-double", "arm")
+    assert "goes away" not in crash and "In function: f\n" in crash and "int main" not in crash

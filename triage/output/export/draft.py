@@ -25,7 +25,10 @@ _FRAMES = 10
 _FRAME = re.compile(r" *#?\d+ +(?:\S+ +)?0x[0-9a-f]+ *(?P<function>.*?)(?: \+ \d+| \(/.*\))?")
 _NOISE = re.compile(r"Stack dump without symbol names|PrintStackTrace|SignalHandler|report_fatal_error")
 # A function runs in a batch under a numbered name, which the draft's IR does not have.
-_NUMBERED_NAME = re.compile(r"""(on function ['"]@?)f\d+\b""")
+_NUMBERED_NAME = re.compile(r"""(on function ['"]@?|In function: )f\d+\b""")
+# These frames only run a pass, which the dump has named already.
+_DRIVERS = re.compile(r"PassManager|PassAdaptor|runPassPipeline|FunctionPass::|SelectionDAGISel(Legacy)?::runOn")
+_RELAXED_SIMD = re.compile(r"^\s*[if]\d+x\d+\.relaxed_", re.MULTILINE)
 
 
 def _fenced(text: str, language: str = "") -> str:
@@ -82,9 +85,24 @@ def _telling_lines(log: str) -> Iterator[str]:
             continue
         if not frame:
             yield line
-        elif "::" in frame["function"] and frames < _FRAMES:
+        elif "::" in frame["function"] and not _DRIVERS.search(frame["function"]) and frames < _FRAMES:
             frames += 1
             yield f"  {frame['function']}"
+
+
+def _suspect(finding: Finding, cure: str) -> str:
+    """A suspect that only coverage points to is too often a bystander, so it is left out."""
+    if cure:
+        return f"The fault goes away if `{_code_name(cure)}` is made to return at once, so that may be where to look."
+    top = _code_name(finding.suspects[0]) if finding.suspects else ""
+    # A static function has no name in the stack dump.
+    if finding.symptom.breakdown is Breakdown.SIGNAL and top and top not in finding.output:
+        return f"By the symbol table, the crash is in `{top}`."
+    return ""
+
+
+def _code_name(demangled: str) -> str:
+    return function_name(demangled).replace("`", "")
 
 
 def _summary(finding: Finding) -> str:
@@ -151,7 +169,9 @@ def draft(
     commands: Sequence[shell.Stage],
     explanation: Explanation,
     in_c: CReproducer | None,
+    cure: str,
 ) -> str:
+    """`cure` is the function of LLVM without which the fault goes, if one is known."""
     is_miscompile = finding.kind is Kind.MISCOMPILE
     return TEMPLATES.get_template("report.md.j2").render(
         finding=finding,
@@ -168,7 +188,8 @@ def draft(
         step=explanation.listings(finding),
         in_c=in_c,
         c_session=c_session(in_c) if in_c else "",
-        suspect=function_name(finding.suspects[0]).replace("`", "") if finding.suspects else "",
+        suspect=_suspect(finding, cure),
+        is_relaxed=is_miscompile and bool(_RELAXED_SIMD.search(finding.output)),
         other_targets=_other_targets(finding),
         releases=_releases(finding),
         on_main=_on_main(finding),

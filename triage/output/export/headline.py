@@ -134,6 +134,8 @@ def _summary(finding: Finding, what: str) -> str:
     if finding.is_breakdown:
         message = str(symptom).replace("`", "'")[:_MESSAGE_LENGTH]
         return f"Crash compiling {what}: `{message}`" if symptom.names_its_cause else f"Crash compiling {what}"
+    if symptom.endless:
+        return f"Code for {what} never returns"
     return _MISCOMPILES.get(symptom.aspect, "Miscompile of {what}").format(what=what)
 
 
