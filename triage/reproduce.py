@@ -29,6 +29,8 @@ class Attempt(NamedTuple):
     verdict: Kind
     detail: str
     llvm: str
+    # The tool broke down here too, but not with the finding's message.
+    other_error: bool = False
 
 
 def function_of(finding: Finding) -> Function:
@@ -50,8 +52,7 @@ def attempt(finding: Finding, toolchain: Toolchain) -> Attempt:
     if refusal := setup.refusal():
         return Attempt(Presence.UNKNOWN, Kind.UNSUPPORTED, refusal, toolchain.version)
     if finding.oracle is Oracle.WHOLE_MODULE:
-        verdict = examine_module(setup, finding.ir)
-        return Attempt(_presence(finding, verdict), verdict.kind, verdict.detail, toolchain.version)
+        return _attempt_of(finding, examine_module(setup, finding.ir), toolchain)
     function = respelled(function_of(finding), toolchain.dialect)
     options = THOROUGH._replace(first=input_of(finding))
     verdict = examine_one(setup, function, options)
@@ -60,7 +61,12 @@ def attempt(finding: Finding, toolchain: Toolchain) -> Attempt:
         plain = examine_one(correctness_setup(toolchain, setup.target.name, setup.flags), function, options)
         if plain.kind is Kind.UNSUPPORTED or plain.is_breakdown:
             verdict = plain
-    return Attempt(_presence(finding, verdict), verdict.kind, verdict.detail, toolchain.version)
+    return _attempt_of(finding, verdict, toolchain)
+
+
+def _attempt_of(finding: Finding, verdict: Verdict, toolchain: Toolchain) -> Attempt:
+    other_error = finding.symptom.names_its_cause and verdict.is_breakdown and verdict.symptom != finding.symptom
+    return Attempt(_presence(finding, verdict), verdict.kind, verdict.detail, toolchain.version, other_error)
 
 
 def _presence(finding: Finding, verdict: Verdict) -> Presence:

@@ -1,4 +1,4 @@
-; upstream: none known
+; upstream: llvm/llvm-project#140445
 ; kind: crash
 ; target: arm
 ; flags: -mtriple=armv7a-linux-gnueabihf -mattr=+neon,+hwdiv-arm -O2

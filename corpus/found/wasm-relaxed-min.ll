@@ -1,4 +1,4 @@
-; upstream: not searched
+; upstream: llvm/llvm-project#177968
 ; kind: miscompile
 ; target: wasm32
 ; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O2 -mattr=+relaxed-simd

@@ -205,3 +205,18 @@ def test_a_draft_names_only_a_suspect_that_the_fault_needs(unstripped, tmp_path)
     assert "goes away if `unrollVectorShift`" in draft_of("wasm-short-vector-shift", "wasm32")
     crash = draft_of("arm-maximum-double", "arm")
     assert "goes away" not in crash and "In function: f\n" in crash and "int main" not in crash
+
+
+def test_two_back_ends_are_named_and_three_blame_their_common_code(db):
+    with opened(db) as database:
+        finding = findings.get(database, 1)
+    assert headline.areas(replace(finding, also_on=["aarch64"])) == ["WebAssembly", "AArch64"]
+    assert headline.areas(replace(finding, also_on=["aarch64", "arm"])) == ["SelectionDAG"]
+
+
+def test_a_release_with_another_error_is_not_said_to_show_the_crash(tmp_path):
+    db, out = tmp_path / "findings.db", tmp_path / "out"
+    run("fuzz", "check", corpus.ROOT / "found" / "arm-maximum-double.ll", "--llvm", 22, "--target", "arm", "--db", db, status=1)  # fmt: skip
+    run("triage", "bisect", 1, "--llvm", 14, "--llvm", 22, "--db", db)
+    run("triage", "export", 1, "--out", out, "--db", db)
+    assert "It shows in 22. It fails with another error in 14." in (out / "report.md").read_text()

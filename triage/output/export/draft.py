@@ -92,7 +92,8 @@ def _telling_lines(log: str) -> Iterator[str]:
 
 def _suspect(finding: Finding, cure: str) -> str:
     """A suspect that only coverage points to is too often a bystander, so it is left out."""
-    if cure:
+    # A back end's `visit` functions also put nodes into the form that a wrong pattern then matches.
+    if cure and not (headline.back_end_of(finding) and "::visit" in _code_name(cure)):
         return f"The fault goes away if `{_code_name(cure)}` is made to return at once, so that may be where to look."
     top = _code_name(finding.suspects[0]) if finding.suspects else ""
     # A static function has no name in the stack dump.
@@ -126,8 +127,15 @@ def _releases(finding: Finding) -> str:
     seen = f"Seen on LLVM {listed(finding.seen_on)}, built {assertions} assertions."
     if not finding.bisection:
         return f"{seen} Other releases were not tried."
-    verbs = {Presence.BAD: "It shows in", Presence.GOOD: "It does not show in", Presence.UNKNOWN: "Not testable on"}
-    tried = (f"{verbs[each]} {spans(finding.bisection[each])}." for each in Presence if finding.bisection[each])
+    bisection = finding.bisection
+    otherwise = sorted({build["release"] for build in bisection["builds"] if build.get("other_error")})
+    groups = {
+        "It shows in": [each for each in bisection[Presence.BAD] if each not in otherwise],
+        "It fails with another error in": otherwise,
+        "It does not show in": bisection[Presence.GOOD],
+        "It was not judged on": bisection[Presence.UNKNOWN],
+    }
+    tried = (f"{words} {spans(numbers)}." for words, numbers in groups.items() if numbers)
     return " ".join((seen, *tried))
 
 

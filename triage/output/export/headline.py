@@ -73,11 +73,16 @@ def uses_global_isel(back_end: BackEnd) -> bool:
     return any(option_of(flag) == "global-isel" for flag in back_end.flags)
 
 
-def _is_shared(finding: Finding, back_end: BackEnd) -> bool:
-    """A fault that back ends share lies in their common code. A hang is put on the target that was seen to hang."""
-    others = {BACK_ENDS[name].upstream_name for name in finding.also_on if name in BACK_ENDS}
+def _affected(finding: Finding, back_end: BackEnd) -> list[str]:
+    """The back ends to name, by upstream's names. A hang is put on the target that was seen to hang."""
     is_own = finding.symptom.never_finishes or uses_global_isel(back_end)
-    return bool(others - {back_end.upstream_name}) and not is_own
+    others = [] if is_own else [BACK_ENDS[name] for name in finding.also_on if name in BACK_ENDS]
+    return list(dict.fromkeys(each.upstream_name for each in (back_end, *others)))
+
+
+def _is_shared(finding: Finding, back_end: BackEnd) -> bool:
+    """A fault that many back ends share lies in their common code. Two may just have made the same mistake."""
+    return len(_affected(finding, back_end)) > 2
 
 
 def _pass(finding: Finding) -> tuple[str, str]:
@@ -93,7 +98,7 @@ def areas(finding: Finding) -> list[str]:
         return [_pass(finding)[0]]
     if _is_shared(finding, back_end):
         return ["SelectionDAG"]
-    return [back_end.upstream_name, "GlobalISel"] if uses_global_isel(back_end) else [back_end.upstream_name]
+    return [back_end.upstream_name, "GlobalISel"] if uses_global_isel(back_end) else _affected(finding, back_end)
 
 
 def labels(finding: Finding) -> list[str]:
@@ -102,7 +107,8 @@ def labels(finding: Finding) -> list[str]:
     if not back_end or finding.oracle is Oracle.HARMFUL:
         found.append(_pass(finding)[1])
     if back_end:
-        found.append("llvm:SelectionDAG" if _is_shared(finding, back_end) else f"backend:{back_end.upstream_name}")
+        own = [f"backend:{name}" for name in _affected(finding, back_end)]
+        found += ["llvm:SelectionDAG"] if _is_shared(finding, back_end) else own
         found += back_end.upstream_labels
     if finding.oracle is Oracle.REGRESSION:
         found.append("regression")

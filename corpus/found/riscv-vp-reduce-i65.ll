@@ -1,0 +1,12 @@
+; upstream: none known
+; kind: crash
+; target: riscv64
+; flags: -mtriple=riscv64-linux-gnu -mattr=+m,+f,+d,+v -target-abi=lp64d -O2
+; bad: 16 17 18 19 20 21 22
+; good:
+define i65 @f(i65 %a0, <2 x i65> %a1, <2 x i1> %a2, i32 %a3) {
+  %v0 = call i65 @llvm.vp.reduce.add.v2i65(i65 %a0, <2 x i65> %a1, <2 x i1> %a2, i32 %a3)
+  ret i65 %v0
+}
+
+declare i65 @llvm.vp.reduce.add.v2i65(i65, <2 x i65>, <2 x i1>, i32)

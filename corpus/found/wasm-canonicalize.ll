@@ -1,0 +1,12 @@
+; upstream: none known
+; kind: crash
+; target: wasm32
+; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O2
+; bad: 21 22
+; good:
+define <2 x float> @f(<2 x float> %a0) {
+  %v0 = call <2 x float> @llvm.canonicalize.v2f32(<2 x float> %a0)
+  ret <2 x float> %v0
+}
+
+declare <2 x float> @llvm.canonicalize.v2f32(<2 x float>)
