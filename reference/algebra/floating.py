@@ -32,6 +32,7 @@ class FloatRules(NamedTuple):
     nsz_spares_result: bool = False
     minnum_orders_zeros: bool = False
     minnum_ignores_signalling: bool = False
+    canonicalize_quiets: bool = False
     # Some machines make NaNs with payloads of their own, and up to LLVM 17 the LangRef promised nothing of them.
     any_payload: bool = False
     # A concrete run takes the first of each choice. This makes that the other sign, for a NaN and under `nsz`.

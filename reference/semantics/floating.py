@@ -114,6 +114,8 @@ class _Operation:
             nan ^= self._choice(Freedom.NAN_PAYLOAD, result.fraction_bits - 1).resize(result.width)
         # Without a payload a signalling NaN would be an infinity.
         stays = self._choice(Freedom.NAN_STAYS_SIGNALLING) & (nan & (result.quiet_bit - 1)).ne(0)
+        if self.op == "canonicalize" and self.rules.canonicalize_quiets:
+            stays = self.algebra.truth(False)
         nan = stays.choose(nan, nan | result.quiet_bit)
         return self._other_sign(Freedom.NAN_SIGN).choose(fneg(nan), nan)
 

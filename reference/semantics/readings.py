@@ -23,6 +23,8 @@ def with_readings(langrefs: Sequence[LangRef], source: Function, target: Functio
     if any(each.op.endswith(_MINNUM) for each in target.instructions()):
         readings += [each._replace(floats=each.floats._replace(minnum_orders_zeros=True)) for each in readings]
         readings += [each._replace(floats=each.floats._replace(minnum_ignores_signalling=True)) for each in readings]
+    if any(each.op == "canonicalize" for each in target.instructions()):
+        readings += [each._replace(floats=each.floats._replace(canonicalize_quiets=True)) for each in readings]
     return readings
 
 

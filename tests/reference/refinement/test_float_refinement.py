@@ -36,6 +36,7 @@ FUSED = "%r = call @fma(half %x, half %y, half %z); half %r"
 EITHER = "%r = call @fmuladd(half %x, half %y, half %z); half %r"
 UNFUSED = "%p = fmul half %x, %y; %r = fadd half %p, %z; half %r"
 NAN_BITS = "%n = fdiv half 0.0, 0.0; %b = bitcast half %n to i16; i16 %b"
+CANONICAL_CLASS = "%c = call @canonicalize(half %x); %r = call i1 @llvm.is.fpclass.f16(half %c, i32 {}); i1 %r"
 RULES = [
     # A NaN result has either sign, and the preferred payload or an operand's.
     ("%r = fmul half %x, 1.0; half %r", "half %x", "correct"),
@@ -77,6 +78,9 @@ RULES = [
     ("%r = call @minimum(half 0.0, half -0.0); half %r", "half 0.0", "miscompile"),
     ("%r = call @minimumnum(half %x, half %y); half %r", "%r = call @minnum(half %x, half %y); half %r", "correct"),
     ("%r = call @minimum(half %x, half %y); half %r", "%r = call @minnum(half %x, half %y); half %r", "miscompile"),
+    # A test of what `canonicalize` gives may leave out the signalling NaNs, but not the quiet ones.
+    (CANONICAL_CLASS.format(67), CANONICAL_CLASS.format(66), "correct"),
+    (CANONICAL_CLASS.format(67), CANONICAL_CLASS.format(65), "miscompile"),
     ("%r = frem half %x, %y; half %r", "%n = fneg half %y; %r = frem half %x, %n; half %r", "correct"),
     ("%r = fadd half %x, undef; half %r", "half 0xH7E00", "correct"),
 ]  # fmt: skip
