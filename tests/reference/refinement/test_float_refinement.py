@@ -36,7 +36,7 @@ FUSED = "%r = call @fma(half %x, half %y, half %z); half %r"
 EITHER = "%r = call @fmuladd(half %x, half %y, half %z); half %r"
 UNFUSED = "%p = fmul half %x, %y; %r = fadd half %p, %z; half %r"
 NAN_BITS = "%n = fdiv half 0.0, 0.0; %b = bitcast half %n to i16; i16 %b"
-CANONICAL_CLASS = "%c = call @canonicalize(half %x); %r = call i1 @llvm.is.fpclass.f16(half %c, i32 {}); i1 %r"
+CANONICAL_CLASS = "%k = call @canonicalize(half %x); %r = call i1 @llvm.is.fpclass.f16(half %k, i32 {}); i1 %r"
 RULES = [
     # A NaN result has either sign, and the preferred payload or an operand's.
     ("%r = fmul half %x, 1.0; half %r", "half %x", "correct"),
