@@ -11,6 +11,8 @@ from oracles.oracle import Oracle
 from oracles.setup import Setup
 from oracles.targets.target import Tool
 from reference.ir.function import Function, Instruction
+from reference.ir.intrinsics import INTRINSICS, overloaded_types
+from reference.ir.target_intrinsics import TARGET_INTRINSICS
 from reference.ir.types import Type, format_type
 from reference.optimizer.driver import FOLDS, apply_fold
 from reference.refinement.judgement import Aspect, Kind
@@ -116,10 +118,13 @@ def _traits(function: Function) -> str:
 
 
 def main_type(function: Function) -> Type:
-    """The heaviest type of the values that the function works on. An index is not such a value."""
+    """The heaviest type of the values that the function works on. An index, scale or length is no such value."""
     types: set[Type] = set()
     for each in function.instructions():
         if each.op == "getelementptr":
+            continue
+        if each.op in INTRINSICS and each.op not in TARGET_INTRINSICS:
+            types.update(overloaded_types(each))
             continue
         values = each.operands[:-1] if each.op in _INDEXED else each.operands
         types.update((each.type, *(value.type for value in values)))

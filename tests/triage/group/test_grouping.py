@@ -82,6 +82,8 @@ def test_a_fixed_finding_that_returns_on_a_newer_llvm_is_new(db, version, status
 
 def test_a_finding_is_named_for_its_values_and_not_for_an_index():
     assert main_type(straight("<2 x i1> %a", "%r = extractelement <2 x i1> %a, i8 0", "i1")) == integer(1, 2)
+    scaled = "%r = call <3 x i1> @llvm.sdiv.fix.v3i1(<3 x i1> %a, <3 x i1> %a, i32 0)"
+    assert main_type(straight("<3 x i1> %a", scaled, "<3 x i1>")) == integer(1, 3)
 
 
 def test_two_faults_that_show_in_a_calls_argument_keep_their_own_keys(llvm):
