@@ -20,6 +20,9 @@ from triage.group.matching import families, occurrences
 from triage.group.repeats import Known, recognise
 from triage.group.signature import effective_target
 
+# A file is near a finding if they differ in at most this many families of operations.
+_NEAR = 2
+
 
 class KnownAs(NamedTuple):
     file: str = ""
@@ -52,15 +55,18 @@ def known_as(setup: Setup, finding: Known, original: Function) -> KnownAs:
     failing = _failing(setup, finding.targets, is_breakdown=finding.kind in BREAKDOWNS)
     repeats = recognise([failure for _, failure in failing], [finding])
     reduced = finding.reproducers[0]
+    distances: dict[KnownAs, int] = {}
     for (name, failure), repeat in zip(failing, repeats, strict=True):
         function = failure.function
         is_the_case = tidy_names(function) == tidy_names(original)
-        is_part = len(families(function) ^ families(reduced)) <= 1 and occurrences(function, reduced)
+        distance = len(families(function) ^ families(reduced))
+        is_part = distance <= 1 and occurrences(function, reduced)
         # A message such as "Do not know how to widen this" is the same for unrelated operations.
         is_related = not finding.symptom.names_its_cause or not families(function).isdisjoint(families(reduced))
         if (repeat and is_related) or is_the_case or (is_part and finding.could_be(failure)):
-            return name
-    return KnownAs()
+            distances[name] = 0 if is_the_case else distance
+    # A large file may also fail by a commoner fault, so the nearest wins. Among near ones, one with a report does.
+    return min(distances, key=lambda name: max(distances[name], _NEAR), default=KnownAs())
 
 
 @lru_cache(maxsize=64)

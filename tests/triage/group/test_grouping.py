@@ -155,3 +155,10 @@ def test_a_crash_is_known_by_a_file_that_needs_other_flags():
     lines = ("%x = zext <2 x i1> splat (i1 true) to <2 x i8>", "%r = lshr <2 x i8> %x, zeroinitializer")
     finding = investigate(Failure(setup, straight("", *lines, "<2 x i8>"), Verdict(Kind.CRASH))).finding
     assert finding.known_as == "found/shrink-type-shift-by-zero.ll"
+
+
+def test_a_file_that_also_fails_by_a_commoner_fault_does_not_lend_it_its_report():
+    setup = correctness_setup(toolchain("17"), "opt")
+    line = "%r = shufflevector <2 x i8> %a, <2 x i8> undef, <2 x i32> <i32 0, i32 2>"
+    finding = investigate(Failure(setup, straight("<2 x i8> %a", line, "<2 x i8>"), Verdict(Kind.MISCOMPILE))).finding
+    assert "shuffle" in finding.known_as
