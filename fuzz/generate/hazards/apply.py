@@ -51,6 +51,7 @@ FOR_OPT = (
             constants.different_lane,
             constants.edge_constant,
             operations.sibling_opcode,
+            operations.opcode_everywhere,
             operations.other_predicate,
             operations.new_argument,
             operations.extra_use,

@@ -34,6 +34,18 @@ def unrelated_opcode(function: Function, at: Instruction) -> Iterator[Function]:
                 yield _with_opcode(function, at, op)
 
 
+def opcode_everywhere(function: Function, at: Instruction) -> Iterator[Function]:
+    """A fold of two like operations stops when only one of them changes."""
+    alike = [each for each in function.instructions() if each.op == at.op]
+    if at.op not in FAMILY_OF or len(at.operands) != 2 or len(alike) < 2:
+        return
+    for op in _FLOAT_BINARY if at.type.kind == "float" else _BINARY:
+        changed = function
+        for each in alike:
+            changed = _with_opcode(changed, each, op)
+        yield changed
+
+
 def other_predicate(function: Function, at: Instruction) -> Iterator[Function]:
     for predicate in _PREDICATES.get(at.op.removeprefix("vp."), ()):
         yield edit.replace(function, at, at._replace(predicate=predicate))
