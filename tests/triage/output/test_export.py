@@ -205,6 +205,7 @@ def test_a_draft_names_only_a_suspect_that_the_fault_needs(unstripped, tmp_path)
     assert "goes away if `unrollVectorShift`" in draft_of("wasm-short-vector-shift", "wasm32")
     crash = draft_of("arm-maximum-double", "arm")
     assert "goes away" not in crash and "In function: f\n" in crash and "int main" not in crash
+    assert "hwdiv" not in crash
 
 
 def test_two_back_ends_are_named_and_three_blame_their_common_code(db):

@@ -1,10 +1,16 @@
 """Write a finding as a folder that works without this project."""
 
+import shlex
+from dataclasses import replace
 from pathlib import Path
 
 from oracles.errors import ToolError
 from oracles.llvm import releases
 from oracles.oracle import Oracle
+from oracles.registry import examine_one
+from oracles.setup import QUICK, Setup
+from oracles.symptom import Breakdown
+from oracles.targets.flags import option_of, without
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
@@ -18,10 +24,22 @@ from triage.output.export.tools import Files, plainest_stages
 from triage.reproduce import function_of, setup_of
 
 
+def _without_idle_features(finding: Finding, setup: Setup) -> tuple[Finding, Setup]:
+    """A target's own features let its code run. A crash may need none, and they would then mislead a reader."""
+    if finding.oracle is not Oracle.EXECUTION or finding.symptom.breakdown is not Breakdown.CANNOT_SELECT:
+        return finding, setup
+    features = [flag for flag in setup.target.flags if option_of(flag) == "mattr"]
+    bare = replace(setup, flags=without(setup.flags, *features))
+    if bare == setup or bare.refusal() or examine_one(bare, function_of(finding), QUICK).symptom != finding.symptom:
+        return finding, setup
+    command = without(tuple(shlex.split(finding.command)), *features)
+    return replace(finding, flags=shlex.join(bare.flags), command=shlex.join(command)), bare
+
+
 def write_export(finding: Finding, folder: Path, *, force: bool = False) -> list[Path]:
     if finding.culprit is not Culprit.LLVM or finding.is_held_back:
         raise ToolError(f"finding {finding.id} is not known to be LLVM's fault, so there is nothing to report")
-    setup = setup_of(finding, releases.toolchain(finding.toolchain))
+    finding, setup = _without_idle_features(finding, setup_of(finding, releases.toolchain(finding.toolchain)))
     commands = plainest_stages(finding, setup)
     function = None if finding.oracle is Oracle.WHOLE_MODULE else function_of(finding)
     in_c = c_reproducer_of(finding, setup)
