@@ -275,12 +275,12 @@ def _with_same_wild_access(
     finding: Finding, reduced: Sequence[Function], footprint: Footprint, peers: Sequence[Known]
 ) -> Known | None:
     """A stray write stops the tool at once or when its function returns, so the top frame and the signal may differ."""
-    for each in peers:
-        by_signals = finding.symptom.breakdown is each.symptom.breakdown is Breakdown.SIGNAL
+    by_signals = (each for each in peers if finding.symptom.breakdown is each.symptom.breakdown is Breakdown.SIGNAL)
+    for each in by_signals:
         stacks = (other for other in each.footprints if other.on_stack and other.image == footprint.image)
         shares_a_frame = any(other.addresses & footprint.addresses for other in stacks)
         is_alike = any(families(mine) == families(theirs) for mine in reduced for theirs in each.reproducers)
-        if by_signals and shares_a_frame and is_alike:
+        if shares_a_frame and is_alike:
             return each
     return None
 

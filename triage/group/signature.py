@@ -5,7 +5,6 @@ Keys are stored, so a failure must always get the key that it gets today.
 
 from collections.abc import Sequence
 
-from oracles.compiler.machine_form import on_machine
 from oracles.failure import AnyFailure, Failure
 from oracles.oracle import Oracle
 from oracles.setup import Setup
@@ -100,7 +99,7 @@ def key(failure: Failure, *, generic: bool, trusted: Sequence[Type] = (), misrea
     else:
         what = f"{' '.join(sorted(families(function) - _PLUMBING))} {_traits(function)}"
     # Code that all back ends share loads such an argument, and goes by the order of bytes alone.
-    is_shared = generic or (misread and on_machine(setup, function).layout.big_endian)
+    is_shared = generic or (misread and setup.back_end.big_endian)
     where = "llc" if is_shared else effective_target(setup)
     pass_name = verdict.pass_name if setup.tool is Tool.OPT else ""
     # Whether a loop runs out of time or of memory is chance, and so is whether a result is poison or a wrong value.
