@@ -5,8 +5,11 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 import corpus
 from oracles.llvm.releases import toolchain
@@ -22,6 +25,22 @@ NARROW_LSHR = corpus.ROOT / "known-bugs" / "wasm-narrow-lshr.ll"
 def start(*words, **settings):
     settings = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | settings
     return subprocess.Popen([str(BIN / words[0]), *map(str, words[1:])], **settings)
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
+
+
+def alive(processes):
+    def runs(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    return [process for process in processes if runs(process)]
 
 
 @contextmanager

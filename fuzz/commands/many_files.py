@@ -98,6 +98,8 @@ def _in_any_order(files: Sequence[_File], request: Request, jobs: int) -> Genera
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command decides when all stop.
+    # Once one worker is dead, the pool terminates the others.
+    signal.signal(signal.SIGTERM, lambda *_: _kill_with_tools(os.getpid()))
     threading.Thread(target=_end_with_the_command, daemon=True).start()
 
 

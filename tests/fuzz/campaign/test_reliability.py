@@ -7,7 +7,6 @@ import re
 import resource
 import signal
 import sqlite3
-import time
 
 import psutil
 import pytest
@@ -15,29 +14,13 @@ import pytest
 from fuzz.campaign import batch, tasks, trial
 from fuzz.campaign.plan import Plan
 from oracles.llvm.timeouts import BatchTimeouts
-from tests.support import on_seeing, run, run_json, spoiling_input, start, wrapper
-
-
-def wait_for(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return result
+from tests.support import alive, on_seeing, run, run_json, spoiling_input, start, wait_for, wrapper
 
 
 def rows(db, table):
     with contextlib.suppress(sqlite3.OperationalError), contextlib.closing(sqlite3.connect(db)) as database:
         return database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
     return 0
-
-
-def alive(processes):
-    def runs(process):
-        with contextlib.suppress(psutil.NoSuchProcess):
-            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-
-    return [process for process in processes if runs(process)]
 
 
 @pytest.fixture

@@ -1,14 +1,12 @@
 """`check` takes a user's file as it is: with what we cannot read, with its RUN lines, and among many others."""
 
 import json
-import os
-import signal
 import subprocess
-import time
 
 import psutil
+import pytest
 
-from tests.support import on_seeing, run, run_json, start, wrapper
+from tests.support import alive, on_seeing, run, run_json, start, wait_for, wrapper
 
 THROWS = """target datalayout = "e-m:e-i64:64-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
@@ -100,17 +98,29 @@ def test_many_files_give_progress_and_counts_and_a_bad_one_costs_only_itself(tmp
     assert "b.ll:1:" in done.stderr and done.stderr.count("/3] ") == 2
 
 
-def test_files_are_checked_at_once_and_their_tools_end_with_the_command(tmp_path, empty):
+@pytest.fixture
+def stuck_check(tmp_path, empty):
+    """A command that checks two files at once, and the two tools that it waits for."""
     stuck = wrapper(tmp_path / "llvm", opt=on_seeing("%stuck", f"touch {empty}/$$; exec sleep 60"))
     (file := tmp_path / "a.ll").write_text(PLAIN.replace("%r", "%stuck"))
     command = start("fuzz", "check", file, file, "--llvm", stuck, "--target", "opt", "--jobs", 2)
-    while len(tools := [int(each.name) for each in empty.iterdir()]) < 2:
-        assert command.poll() is None
-        time.sleep(0.05)
-    running = [psutil.Process(pid) for pid in tools]
-    os.kill(command.pid, signal.SIGTERM)
+    wait_for(lambda: len(list(empty.iterdir())) >= 2)
+    return command, [psutil.Process(int(each.name)) for each in empty.iterdir()]
+
+
+def test_the_tools_end_with_the_command(stuck_check):
+    command, tools = stuck_check
+    command.terminate()
     assert "Traceback" not in command.communicate()[1]
-    assert not any(tool.is_running() and tool.status() != psutil.STATUS_ZOMBIE for tool in running)
+    wait_for(lambda: not alive(tools), 20)
+
+
+def test_a_worker_that_dies_does_not_leave_the_tools_of_the_others(stuck_check):
+    command, (tool, other_tool) = stuck_check
+    tool.parent().kill()
+    tool.kill()
+    assert "a worker process died" in command.communicate()[1]
+    wait_for(lambda: not alive([other_tool]), 20)
 
 
 def test_a_fault_that_does_not_come_again_is_said_not_to_be_stored(tmp_path):
