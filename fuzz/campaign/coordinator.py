@@ -30,6 +30,8 @@ from triage.store.database import Database, transaction
 _TRIAGE_SHARE, _TRIAGE_HEAD_START = 0.2, 30
 # Each new finding earns about what it cost, so that the share limits only the time that goes to repeats.
 _TRIAGE_SECONDS_A_FINDING = 4
+# The failures of seeds could take all of a short run. They get these seconds at once, so that a finding soon shows.
+_TRIAGE_BEFORE_CASES = 3
 # For this many seconds after the deadline a reduction may still begin, and after that many all work is cut off.
 _LAST_START, _GRACE = 10, 22
 _SECONDS_BETWEEN_SAVES = 5
@@ -105,8 +107,8 @@ class Coordinator:
         affordable = stages[Stage.TRIAGE] < earned + _TRIAGE_SHARE * sum(stages.values())
         # Reducing many at once would mostly reduce one fault many times.
         in_turn = self._investigations_out <= self._workers.capacity // 4
-        # Seeds are not counted as cases, and their failures alone could take all of a short run.
-        triage_is_due = bool(self._backlog) and affordable and in_turn and self._scheduler.has_made_cases
+        may_begin = self._scheduler.has_made_cases or stages[Stage.TRIAGE] < _TRIAGE_BEFORE_CASES
+        triage_is_due = bool(self._backlog) and affordable and in_turn and may_begin
         if overtime < 0 and not triage_is_due and (task := self._scheduler.next_task(self._known)):
             return task
         if not self._backlog:
