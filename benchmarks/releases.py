@@ -1,17 +1,17 @@
-"""Two minutes on each release, two at a time with a worker each. The databases stay in the folder given."""
+"""Two CPU-minutes on each release, two at a time with a worker each. The databases stay in the folder given."""
 
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.common import campaign, faults, print_table
+from benchmarks.common import campaign_for_cpu, faults, print_table
 from oracles.llvm.releases import RELEASES
 
 
 def row(release: int) -> tuple[object, ...]:
     database = Path(sys.argv[1], f"release-{release}.db")
-    summary = campaign(database, "--llvm", release, "--minutes", 2, "--jobs", 1, "--seed", release)
+    summary = campaign_for_cpu(database, 120, "--llvm", release, "--jobs", 1, "--seed", release)
     verdicts = sum(map(Counter[str], summary["verdicts"].values()), Counter[str]())
     shares = (f"{verdicts[kind] / verdicts.total():.2%}" for kind in ("unsupported", "unknown"))
     return summary["llvm"][0], f"{summary['cases']:,}", *shares, len(faults(database)), summary["errors"]

@@ -22,6 +22,10 @@ _FRAMES_IN_A_FOOTPRINT = 2
 MAX_SUSPECTS = 5
 
 
+def has_stack_dump(log: str) -> bool:
+    return bool(_FIRST_FRAME.search(log) and _FRAME.search(log))
+
+
 def frames_of(image: Image, verdict: Verdict) -> list[int]:
     """The addresses of the frames, from the top, without helpers and the code that reports the crash.
 

@@ -157,7 +157,8 @@ def _who(failure: Failure) -> str:
 
 
 def _what(function: Function) -> str:
-    ops = list(dict.fromkeys(each.op.removeprefix("vector.") for each in _steps(function)))
+    steps = _steps(function) or [each for each in body(function) if each.op == "freeze"]
+    ops = list(dict.fromkeys(each.op.removeprefix("vector.") for each in steps))
     # Where some have to be left out, those that only move or resize values go first.
     shown = sorted(ops, key=lambda op: op in _MOVERS)[:_OPS_IN_A_TITLE]
     type_ = format_type(main_type(function))

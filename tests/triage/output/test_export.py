@@ -1,7 +1,9 @@
 import os
 import re
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -96,13 +98,34 @@ def test_a_loop_that_runs_out_of_memory_is_a_hang_of_the_back_end_that_loops(db)
 
 @pytest.mark.parametrize(
     ("file", "subject"),
-    [("loop-poison-step", "a loop with `store`"), ("passing-12-x-i6", "a function that only passes `<12 x i6>`")],
+    [
+        ("loop-poison-step", "a loop with `store`"),
+        ("passing-12-x-i6", "a function that only passes `<12 x i6>`"),
+        ("freeze-of-half-quiets", "`freeze` on `half`"),
+    ],
 )
 def test_a_title_says_what_kind_of_function_fails(db, file, subject):
     with opened(Path(db)) as database:
         finding = findings.get(database, 1)
     source = function((corpus.ROOT / "found" / f"{file}.ll").read_text())
     assert f"Miscompile of {subject}" in headline.title(finding, source, None)
+
+
+def test_a_lone_freeze_is_named_in_the_title(tmp_path):
+    db = tmp_path / "findings.db"
+    run("fuzz", "check", corpus.ROOT / "found" / "freeze-of-half-quiets.ll", "--llvm", 22, "--target", "ppc64le", "--db", db, status=1)  # fmt: skip
+    assert "freeze on half" in run_json("triage", "show", 1, "--db", db)["title"]
+
+
+def test_a_draft_says_where_a_crash_is_only_if_there_is_a_stack_dump(tmp_path):
+    db = tmp_path / "findings.db"
+    run("fuzz", "check", corpus.ROOT / "found" / "extract-past-the-end.ll", "--llvm", 22, "--target", "opt", "--flags=-passes=vector-combine", "--db", db, status=1)  # fmt: skip
+    run("triage", "export", 1, "--out", tmp_path / "with", "--db", db)
+    with closing(sqlite3.connect(db)) as database, database:
+        database.execute("UPDATE findings SET output = ''")
+    run("triage", "export", 1, "--out", tmp_path / "without", "--db", db)
+    assert "the crash is in `VectorCombine::foldExtractExtract`" in (tmp_path / "with" / "report.md").read_text()
+    assert "the crash is in" not in (tmp_path / "without" / "report.md").read_text()
 
 
 def test_a_fault_that_needs_a_long_proof_is_stored_and_its_undef_explained(tmp_path):

@@ -13,6 +13,7 @@ from reference.ir.function import Function
 from reference.refinement.judgement import Kind
 from triage.c_reproducer import CReproducer
 from triage.finding import Finding, Presence, version_key
+from triage.group.frames import has_stack_dump
 from triage.output import sections, shell
 from triage.output.explanation import Explanation
 from triage.output.export import headline
@@ -96,8 +97,9 @@ def _suspect(finding: Finding, cure: str) -> str:
     if cure and not (headline.back_end_of(finding) and "::visit" in _code_name(cure)):
         return f"The fault goes away if `{_code_name(cure)}` is made to return at once, so that may be where to look."
     top = _code_name(finding.suspects[0]) if finding.suspects else ""
+    is_a_frame = finding.symptom.breakdown is Breakdown.SIGNAL and has_stack_dump(finding.output)
     # A static function has no name in the stack dump.
-    if finding.symptom.breakdown is Breakdown.SIGNAL and top and top not in finding.output:
+    if is_a_frame and top and top not in finding.output:
         return f"By the symbol table, the crash is in `{top}`."
     return ""
 

@@ -151,6 +151,8 @@ def _subject(function: Function, step: Step | None) -> str:
     ops = _operations(list(function.instructions()))
     rewritten = _operations(step.rewritten if step else [])
     ops = [op for op in ops if op in rewritten] or ops
+    if not ops and any(each.op == "freeze" for each in function.instructions()):
+        ops = ["freeze"]
     if not ops:
         return f"a function that only passes `{type_}`"
     # Of equally dull ones the last are kept, since a fold starts from its root.
