@@ -34,7 +34,7 @@ def neighbours_of(failure: Failure, relatives: Sequence[Function] = ()) -> Neigh
 
     def some(candidates: Iterable[Function], count: int) -> list[Function]:
         distinct = (each for each in dict.fromkeys(map(cleaned, candidates)) if each != function)
-        usable = [each for each in distinct if features_of(each) <= failure.setup.toolchain.dialect and is_valid(each)]
+        usable = [each for each in distinct if is_valid(each) and features_of(each) <= failure.setup.toolchain.dialect]
         return list(islice(usable, 0, None, len(usable) // (count + 1) + 1))
 
     # The output shows what LLVM does with the instructions that the fold made.

@@ -39,3 +39,14 @@ def test_a_crash_has_its_top_frames_and_is_marked_as_known(unstripped):
     outcome = investigate(failing(setup, parse_module(path.read_text()).functions["f"]))
     assert any("VectorCombine::" in each for each in outcome.finding.suspects[:2]) and outcome.footprint.on_stack
     assert (outcome.finding.known_as, outcome.finding.upstream[-7:]) == (f"found/{path.name}", "#225272")
+
+
+def test_an_ill_typed_neighbour_does_not_lose_the_finding(unstripped):
+    even_lanes = straight(
+        "<16 x i8> %a",
+        "%pair = call { <8 x i8>, <8 x i8> } @llvm.vector.deinterleave2.v16i8(<16 x i8> %a)",
+        "%r = extractvalue { <8 x i8>, <8 x i8> } %pair, 0",
+        "<8 x i8>",
+    )
+    outcome = investigate(failing(correctness_setup(unstripped, "aarch64-be"), even_lanes))
+    assert "performUzpCombine" in outcome.finding.suspects[0]
