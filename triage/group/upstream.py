@@ -89,13 +89,18 @@ def _failing(setup: Setup, targets: tuple[str, ...], *, is_breakdown: bool) -> l
 def _or_under_its_own_flags(failure: Failure, reproducer: _Reproducer) -> Failure:
     """A file may need a triple's costs to reach the code on which the finding crashes without one."""
     own = replace(failure.setup, flags=tuple(reproducer.header["flags"].split()))
-    if failure.verdict.is_fault or reproducer.header["kind"] != Kind.CRASH or own == failure.setup or own.refusal():
+    may_need_them = reproducer.header["kind"] == Kind.CRASH and _has_the_passes_of(reproducer.header, failure.setup)
+    if failure.verdict.is_fault or not may_need_them or own == failure.setup or own.refusal():
         return failure
     return Failure(own, failure.function, examine_one(own, failure.function, QUICK))
 
 
 def _is_meant_for(header: dict[str, str], setup: Setup, targets: tuple[str, ...]) -> bool:
     """A file that hangs costs a timeout, so only those of the finding's targets or pass are tried."""
-    if setup.tool is Tool.OPT and header["kind"] in BREAKDOWNS:
-        return values_of(tuple(header["flags"].split()), "passes") == values_of(setup.flags, "passes")
+    if setup.tool is Tool.OPT and header["kind"] == Kind.HANG:
+        return _has_the_passes_of(header, setup)
     return header["target"] in (*targets, effective_target(setup))
+
+
+def _has_the_passes_of(header: dict[str, str], setup: Setup) -> bool:
+    return values_of(tuple(header["flags"].split()), "passes") == values_of(setup.flags, "passes")

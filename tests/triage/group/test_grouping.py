@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+import corpus
 from oracles.failure import Failure
 from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup
@@ -11,7 +12,7 @@ from oracles.symptom import Symptom
 from oracles.verdict import Verdict
 from reference.ir.types import integer
 from reference.refinement.judgement import Aspect, Kind
-from tests.support import spoiling_input, straight, wrapper
+from tests.support import function, spoiling_input, straight, wrapper
 from triage.finding import Status
 from triage.group.signature import key, main_type
 from triage.investigate import investigate
@@ -155,6 +156,13 @@ def test_a_crash_is_known_by_a_file_that_needs_other_flags():
     lines = ("%x = zext <2 x i1> splat (i1 true) to <2 x i8>", "%r = lshr <2 x i8> %x, zeroinitializer")
     finding = investigate(Failure(setup, straight("", *lines, "<2 x i8>"), Verdict(Kind.CRASH))).finding
     assert finding.known_as == "found/shrink-type-shift-by-zero.ll"
+
+
+def test_a_crash_is_known_by_a_file_that_names_another_pass():
+    path = corpus.ROOT / "known-bugs" / "opt-wasm-dot-constant-expr-lane.ll"
+    failure = Failure(correctness_setup(toolchain("22"), "opt"), function(path.read_text()), Verdict(Kind.CRASH))
+    assert "instsimplify" in corpus.headers(path)["flags"]
+    assert investigate(failure).finding.upstream == corpus.headers(path)["upstream"]
 
 
 def test_a_file_that_also_fails_by_a_commoner_fault_does_not_lend_it_its_report():
