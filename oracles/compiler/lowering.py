@@ -26,7 +26,8 @@ _DOUBTED = (*_NARROW, *_LATE_OPCODES, *(op for op in INTRINSICS if op not in TAR
 # Each feature is probed alone, but for the many `vp` forms, which are seldom lacking and so share one run of `llc`.
 _GROUP_OF = {feature: (feature,) for feature in _DOUBTED} | dict.fromkeys(PREDICATED, tuple(PREDICATED))
 _PREDICATES = {"vp.icmp": "eq", "vp.fcmp": "oeq"}
-_SECONDS = 10
+# A back end gives up at once, even in a debug build. Some probes hang, and every worker has to wait for those.
+_SECONDS = 2
 _INT_BITS = 32
 
 

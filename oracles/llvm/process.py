@@ -1,12 +1,14 @@
 """Run a tool under limits on time, memory and output."""
 
 import errno
+import math
 import os
 import resource
 import select
 import signal
 import subprocess
 import tempfile
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from enum import StrEnum
@@ -22,6 +24,7 @@ _LOG_LIMIT = 4 * 1024 * 1024
 _POLL_SECONDS = 0.1
 # How long a tool gets to print where it is, once it has been told to abort.
 _TRACE_SECONDS = 1.0
+_TRACE_POLL_SECONDS, _SILENT_CPU_SECONDS = 0.04, 0.1
 _NOT_RUNNING = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP, psutil.STATUS_ZOMBIE)
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _ROOM_TO_SPARE = 16 * 1024
@@ -89,7 +92,7 @@ def _run(command: Sequence[str], given: bytes, seconds: float, environment: Mapp
                 exceeded = _watch(tool, ended, seconds, (out, log))
                 if exceeded:
                     _signal(tool, signal.SIGABRT)
-                    select.select([ended], [], [], _TRACE_SECONDS)
+                    _wait_for_trace(tool, ended, log)
             finally:
                 _signal(tool, signal.SIGKILL)
                 tool.wait()
@@ -155,6 +158,18 @@ def _watch(tool: subprocess.Popen[bytes], ended: int, seconds: float, files: Seq
             return Limit.MEMORY
         if cpu + asleep > seconds:
             return Limit.TIME
+
+
+def _wait_for_trace(tool: subprocess.Popen[bytes], ended: int, log: IO[bytes]) -> None:
+    """Older releases print their stack and then go on with the endless loop, so a trace may end in silence."""
+    deadline = time.monotonic() + _TRACE_SECONDS
+    size, cpu_at_last_output = os.fstat(log.fileno()).st_size, math.inf
+    while time.monotonic() < deadline and not select.select([ended], [], [], _TRACE_POLL_SECONDS)[0]:
+        cpu, _, _ = _usage(tool.pid)
+        if (grown := os.fstat(log.fileno()).st_size) > size:
+            size, cpu_at_last_output = grown, cpu
+        elif cpu > cpu_at_last_output + _SILENT_CPU_SECONDS:
+            return
 
 
 def _usage(pid: int) -> tuple[float, int, bool]:

@@ -38,3 +38,9 @@ def test_a_fetch_that_fails_ends_with_a_message(tmp_path):
             "fuzz", "llvm", "path", 10, status=2, FOLDFUZZ_CACHE=str(tmp_path), no_proxy="", NO_PROXY="", **proxies
         )
     assert "cannot fetch llvm-tools 10" in done.stderr and "Offline" in done.stderr
+
+
+def test_the_whole_trace_is_kept_of_a_tool_that_loops_on_after_it():
+    script = "trap 'echo top >&2; sleep 0.2; echo bottom >&2' ABRT; while :; do :; done"
+    finished = process.run(["sh", "-c", script], seconds=0.2)
+    assert finished.exceeded is process.Limit.TIME and finished.log.split() == ["top", "bottom"]
