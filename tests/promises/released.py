@@ -1,4 +1,4 @@
-"""What the first release wrote and printed, kept as data that never changes."""
+"""What the releases wrote and printed, kept as data that never changes."""
 
 import json
 import sqlite3
@@ -10,7 +10,14 @@ DATA = ROOT / "tests" / "data"
 
 
 def interface():
-    return json.loads((DATA / "interface-1.json").read_text())
+    """That of the first release, with the flags and JSON keys that the second added."""
+    released, added = (json.loads((DATA / f"interface-{number}.json").read_text()) for number in (1, 2))
+    for command, flags in added["flags"].items():
+        released["flags"].setdefault(command, []).extend(flags)
+    calls = {call["command"]: call for call in released["calls"]}
+    for command, keys in added["keys"].items():
+        calls[command]["keys"] += keys
+    return released
 
 
 def load_database(path):

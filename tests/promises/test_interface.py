@@ -1,4 +1,4 @@
-"""Programs that were written against the first release keep working."""
+"""Programs that were written against a release keep working."""
 
 import json
 import re
