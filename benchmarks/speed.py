@@ -12,6 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.common import campaign, command, print_table, with_cpu
+from benchmarks.pairs import write_pairs
 from oracles.compiler.batch import run_batch
 from oracles.harness.program import OBJECT_FILE
 from oracles.llvm.releases import toolchain
@@ -23,6 +24,7 @@ from tests.support import dask_cluster, on_seeing, wrapper
 Rows = Iterator[tuple[str, str]]
 FIRST_RELEASE = "56fc98e"
 DATA = Path("tests/data/refinement")
+KEPT_BACK_SEEDS = (1231, 1232, 1233)
 PLAIN = ("--llvm", 22, "--seed", 1, "--pattern", "random")
 
 
@@ -31,15 +33,23 @@ def llc_seconds(text: str) -> float:
     return with_cpu(lambda: subprocess.run(llc, input=text.encode(), capture_output=True, check=True))[1]
 
 
-def verify(_: Path) -> Rows:
-    yardstick = min(llc_seconds((DATA / "sources.ll").read_text()) for _ in range(3))
-    output, seconds = with_cpu(lambda: command("fuzz", "verify", DATA / "sources.ll", DATA / "targets.ll", "--json"))
+def _verified(pairs: Path) -> tuple[dict[str, str], float]:
+    """The verdict of each pair in the folder, and their cost over that of `llc` on the sources."""
+    yardstick = min(llc_seconds((pairs / "sources.ll").read_text()) for _ in range(3))
+    output, seconds = with_cpu(lambda: command("fuzz", "verify", pairs / "sources.ll", pairs / "targets.ll", "--json"))
+    return {each["function"]: each["verdict"] for each in json.loads(output)}, seconds / yardstick
+
+
+def verify(folder: Path) -> Rows:
+    verdicts, ratio = _verified(DATA)
     expected = dict(line.split("\t")[:2] for line in (DATA / "verdicts.tsv").read_text().splitlines())
-    same = sum(each["verdict"] == expected[each["function"]] for each in json.loads(output))
-    yield (
-        "`fuzz verify` on 600 pairs, over `llc` on their sources",
-        f"{seconds / yardstick:.1f}, with {same} verdicts as Alive2's",
-    )
+    same = len(verdicts.items() & expected.items())
+    yield "`fuzz verify` on 600 pairs, over `llc` on their sources", f"{ratio:.1f}, with {same} verdicts as Alive2's"
+    for seed in KEPT_BACK_SEEDS:
+        write_pairs(folder / f"pairs-{seed}", seed)
+        verdicts, ratio = _verified(folder / f"pairs-{seed}")
+        unknown = list(verdicts.values()).count("unknown")
+        yield f"The same on {len(verdicts)} pairs from seed {seed}", f"{ratio:.1f}, with {unknown} unknown"
 
 
 def against_the_first_release(folder: Path, cases: int = 20_000) -> Rows:
