@@ -90,7 +90,7 @@ def rate(database: Path, *options: object) -> float:
 
 def workers(folder: Path) -> Rows:
     """Each worker of the cluster has a cache of its own, which a first run fills."""
-    options = ("--llvm", 22, "--cases", 8000, "--target", "opt", "--target", "x86-64")
+    options = ("--llvm", 22, "--pattern", "random", "--cases", 6000, "--target", "opt", "--target", "x86-64")
     one, two = (rate(folder / f"{jobs}.db", *options, "--jobs", jobs) for jobs in (1, 2))
     yield "Cases a second with two workers, over one", f"{two / one:.2f}"
     with dask_cluster(folder) as (client, address, start_worker):
