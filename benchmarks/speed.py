@@ -89,7 +89,7 @@ def rate(database: Path, *options: object) -> float:
 
 
 def workers(folder: Path) -> Rows:
-    """Each worker of the cluster has a cache of its own, which a first run fills."""
+    """Each worker of the cluster has a cache of its own, which a first run fills with LLVM and clang."""
     options = ("--llvm", 22, "--pattern", "random", "--cases", 6000, "--target", "opt", "--target", "x86-64")
     one, two = (rate(folder / f"{jobs}.db", *options, "--jobs", jobs) for jobs in (1, 2))
     yield "Cases a second with two workers, over one", f"{two / one:.2f}"
@@ -97,7 +97,7 @@ def workers(folder: Path) -> Rows:
         for number in range(2):
             start_worker(FOLDFUZZ_CACHE=str(folder / f"cache-{number}"))
         client.wait_for_workers(2, timeout=120)
-        rate(folder / "first.db", *options, "--cases", 800, "--scheduler", address)
+        rate(folder / "first.db", *options, "--scheduler", address)
         remote = rate(folder / "dask.db", *options, "--scheduler", address)
     yield "Cases a second with two Dask workers, over one local worker", f"{remote / one:.2f}"
     for what, read in (("Findings", _titles), ("Functions of LLVM, with their blocks reached,", _reached)):
