@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations
 
+from reference.algebra.extents import any_value_within, extents
 from reference.algebra.simulation import FEW_BITS, every_value, model_among, random_values, simulate
 from reference.algebra.smt import QUADRATIC, GaveUp, easy_model_of, is_refuted, model_of
 from reference.algebra.sweeping import swept
@@ -74,9 +75,10 @@ def _arithmetic(terms: Terms, nodes: Sequence[int]) -> list[int]:
 
 
 def _uninterpreted(terms: Terms, goal: int) -> int:
-    """The goal where all that is known of a product or a quotient is that equal operands give equal results."""
-    operations = _arithmetic(terms, terms.below([goal]))
-    results = {each: terms.inputs(terms.nodes[each].width, 1).lanes[0] for each in operations}
+    """The goal where a product or a quotient is any number of its size, though equal operands give equal results."""
+    nodes = terms.below([goal])
+    operations, sizes = _arithmetic(terms, nodes), extents(terms, nodes)
+    results = {each: any_value_within(terms, terms.nodes[each].width, sizes[each]) for each in operations}
     for one, other in combinations(operations[:_MOST_UNINTERPRETED], 2):
         for same_operands in _congruences(terms, one, other):
             agree = terms.binary("or", terms.negate(same_operands), terms.binary("eq", one, other))

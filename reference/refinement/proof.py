@@ -277,7 +277,7 @@ class _Queries:
         """Tries to avoid the quantifier, by guessing what the source should choose."""
         if not self.source_choices or self.source_choices.isdisjoint(self.terms.variables(goal)):
             return False
-        instances = (self._as_unfrozen(goal), goal)
+        instances = (self._as_unfrozen(goal), self._as_target_froze(goal), goal)
         for instance in dict.fromkeys(map(self._as_target_chose, instances)):
             with suppress(GaveUp):
                 if solve(self.terms, instance, units // _GUESS_PARTS + 1) is None:
@@ -294,6 +294,17 @@ class _Queries:
             if terms.nodes[twin].width != terms.nodes[choice].width:
                 twin = bits
             replacements.setdefault(choice, terms.substitute(twin, replacements))
+        return terms.substitute(goal, replacements)
+
+    def _as_target_froze(self, goal: int) -> int:
+        """Each `freeze` of the source gives what its twin does, which may have poison on fewer inputs."""
+        terms = self.terms
+        own, twins = (_freezes(terms, [goal], choices) for choices in (self.source_choices, self.target_choices))
+        replacements = {
+            choice: terms.ite(*twin)
+            for (_, choice, _), twin in zip(own, twins, strict=False)
+            if terms.nodes[choice].width == terms.nodes[twin[1]].width
+        }
         return terms.substitute(goal, replacements)
 
     def _as_target_chose(self, goal: int) -> int:

@@ -3,6 +3,7 @@ import random
 import pytest
 import z3
 
+from reference.algebra.extents import any_value_within, extents
 from reference.algebra.simulation import every_value, simulate
 from reference.algebra.smt import model_of
 from reference.algebra.terms import Terms
@@ -58,3 +59,54 @@ def test_two_freezes_of_one_argument_may_differ():
     twice = straight("i32 %a", "%x = freeze i32 %a", "%y = freeze i32 %a", "%r = sub i32 %x, %y", "i32")
     assert refine(twice, once, BY_PROOF).verdict == "correct"
     assert refine(once, twice, BY_PROOF).verdict != "correct"
+
+
+def random_term(source, terms, made):
+    one, other, third = (source.choice(made) for _ in range(3))
+    low = source.randrange(5)
+    piece = terms.extract(one, low, source.randint(1, 7 - low))
+    return source.choice(
+        [
+            terms.binary(source.choice(OPS), one, other),
+            terms.binary(source.choice(OPS), one, terms.number(8, source.choice((0, 1, 3, 5, 64, 253)))),
+            terms.ite(terms.binary("ult", one, third), one, other),
+            terms.sign_extend(piece, 8),
+            terms.concat([piece, terms.number(8 - terms.nodes[piece].width, source.randrange(2))]),
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_term_takes_a_value_outside_its_extent(seed):
+    source, terms = random.Random(seed), Terms()
+    variables = [terms.inputs(width, 1).lanes[0] for width in (3, 3, 2)]
+    made = [terms.sign_extend(variables[0], 8), terms.concat([variables[1], terms.number(5, 0)])]
+    made.append(terms.sign_extend(variables[2], 8))
+    for _ in range(60):
+        made.append(random_term(source, terms, made))
+    nodes = terms.below(made)
+    trials, found = simulate(terms, nodes, every_value(terms, variables)), extents(terms, nodes)
+    for term in set(made):
+        stand_in = any_value_within(terms, 8, found[term])
+        parts = terms.below([stand_in])
+        possible = simulate(terms, parts, every_value(terms, sorted(terms.variables(stand_in))))[stand_in]
+        assert set(trials[term].tolist()) <= set(possible.tolist())
+
+
+@pytest.mark.parametrize(("narrow", "verdict"), [("i32", "correct"), ("i33", "miscompile")])
+def test_a_product_of_narrow_numbers_is_quickly_seen_not_to_overflow(narrow, verdict):
+    operands = (f"%x = sext {narrow} %a to i64", f"%y = sext {narrow} %b to i64")
+    source, target = (
+        straight(f"{narrow} %a, {narrow} %b", *operands, f"%r = {op} i64 %x, %y", "i64") for op in ("mul", "mul nsw")
+    )
+    assert refine(source, target, BY_PROOF._replace(units=100_000)).verdict == verdict
+
+
+def test_a_freeze_of_less_poison_is_proved_and_one_of_more_is_not():
+    flagged, plain = (
+        straight("i32 %a, i32 %b", f"%s = {op} i32 %a, 1", "%p = mul nuw i32 %s, %b", "%r = freeze i32 %p", "i32")
+        for op in ("add nsw", "add")
+    )
+    effort = BY_PROOF._replace(units=100_000)
+    assert refine(flagged, plain, effort).verdict == "correct"
+    assert refine(plain, flagged, effort).verdict != "correct"
