@@ -45,8 +45,8 @@ def pieces_of(items: Sequence[Function], count: int) -> list[Sequence[Function]]
 def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str], timeout: float) -> Iterator[Piece]:
     """The functions must have distinct names. `extra` are flags that choose the form of the output."""
     expressible = []
-    for function in functions:
-        if missing := features_of(function) - setup.toolchain.dialect:
+    for function, features in zip(functions, _features(tuple(functions)), strict=True):
+        if missing := features - setup.toolchain.dialect:
             reason = f"LLVM {setup.toolchain.version} has no {', '.join(sorted(missing))}"
             yield Piece([function], Verdict(Kind.UNSUPPORTED, reason))
         else:
@@ -76,6 +76,11 @@ def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str],
 def printed(functions: tuple[Function, ...], dialect: Dialect) -> str:
     """The module that a tool is given. The pipelines of a batch all get the same one."""
     return print_module(functions, dialect)
+
+
+@lru_cache(maxsize=2)
+def _features(functions: tuple[Function, ...]) -> list[set[str]]:
+    return [features_of(function) for function in functions]
 
 
 def _split_after_failure(group: Sequence[Function], finished: process.Finished) -> list[Sequence[Function]]:

@@ -33,8 +33,8 @@ def _selects(setup: Setup, attributes: tuple[str, ...], extension: Extension, fe
 
 def foreign_to_triple(setup: Setup, function: Function) -> str:
     """Names an intrinsic that the cost model of `opt`'s triple need not know."""
-    calls, named = target_calls(function), architecture_in(setup.flags)
-    if not (calls and named):
+    calls = target_calls(function)
+    if not calls or not (named := architecture_in(setup.flags)):
         return ""
     own = {extension for each in BACK_ENDS.values() if each.has_architecture(named) for extension in each.extensions}
     foreign = [each.op for each in calls if EXTENSION_OF[each.op] not in own]

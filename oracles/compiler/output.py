@@ -7,6 +7,7 @@ from reference.ir.function import Function
 from reference.syntax.parser import Module, parse_module
 
 _DEFINITION = re.compile(r"^(define [^@\n]*@(\w+)\(.*?\))(?: (#\d+))? \{(\n(?:.*\n)*?\})$", re.MULTILINE)
+_DECLARATION = re.compile(r"^(declare [^@\n]*@([\w.]+)\(.*\))(?: (#\d+))?$", re.MULTILINE)
 # `opt` notes `-mcpu` and `-mattr` on each function in such a group.
 _CPU_GROUP = re.compile(r'^attributes (#\d+) = \{(?: "target-[a-z]+"="[^"]*")+ \}$', re.MULTILINE)
 
@@ -16,11 +17,17 @@ def read_output(text: str, given: str, functions: Sequence[Function]) -> Module:
     by_name = {function.name: function for function in functions}
     before = {found[2]: (found[1], found[4]) for found in _DEFINITION.finditer(given)}
     cpu_groups = {None, *_CPU_GROUP.findall(text)}
+    declared = set(_DECLARATION.findall(given))
+    same_callees = {
+        name
+        for line, name, group in _DECLARATION.findall(text)
+        if (line, name, "") in declared and (group or None) in cpu_groups
+    }
     unchanged = []
 
     def without_unchanged(found: re.Match[str]) -> str:
         header, name, group, body = found.groups()
-        if group in cpu_groups and before.get(name) == (header, body) and _stands_alone(by_name[name]):
+        if group in cpu_groups and before.get(name) == (header, body) and _stands_alone(by_name[name], same_callees):
             unchanged.append(by_name[name])
             return ""
         return found[0]
@@ -30,6 +37,7 @@ def read_output(text: str, given: str, functions: Sequence[Function]) -> Module:
     return module
 
 
-def _stands_alone(function: Function) -> bool:
+def _stands_alone(function: Function, same_callees: set[str]) -> bool:
     """Otherwise its meaning also rests on the module's layout, globals and declarations, which may have changed."""
-    return not function.has_pointers and all(each.op != "call" for each in function.instructions())
+    callees = {each.callee for each in function.instructions() if each.op == "call"}
+    return callees <= same_callees and not function.has_pointers

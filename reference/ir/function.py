@@ -134,12 +134,18 @@ class Function(NamedTuple):
     @property
     def scalable(self) -> bool:
         """Whether its meaning depends on `vscale`."""
-        reads_vscale = any(each.op == "vscale" for each in self.instructions())
-        return reads_vscale or any(type_.scalable for type_ in self.types())
+        # Every case is asked this and `has_pointers` several times, so they build no set of types.
+        for block in self.blocks:
+            for each in block.instructions:
+                if each.type.scalable or each.op == "vscale":
+                    return True
+                for operand in each.operands:
+                    if operand.type.scalable:
+                        return True
+        return any(param.type.scalable for param in self.params)
 
     @property
     def has_pointers(self) -> bool:
-        # Every case is asked this several times, so it builds no set of types.
         for block in self.blocks:
             for each in block.instructions:
                 if each.type.kind == "ptr":

@@ -42,7 +42,9 @@ class Image:
         with path.open("rb") as file:
             self.data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
             elf: Any = ELFFile(file)
-            table = elf.get_section_by_name(".symtab")
+            # Asking by name would first parse the hash tables, which takes half a second. They are near the start.
+            sections = map(elf.get_section, reversed(range(elf.num_sections())))
+            table = next((each for each in sections if each.name == ".symtab"), None)
             if table is None:
                 raise NoCoverage(f"{path} is stripped")
             code = max(

@@ -24,3 +24,12 @@ def test_skipping_what_opt_left_alone_gives_what_parsing_it_would(flags):
         return {name: tidy_names(without_cpu(each)) for name, each in module.functions.items()}
 
     assert plain(read_output(text, given, functions)) == plain(parse_module(text))
+
+
+def test_a_function_whose_text_is_as_it_was_has_changed_if_its_callee_has():
+    text = "define void @f(i8 %a) {\n  call void @g(i8 %a)\n  ret void\n}\n\ndeclare void @g(i8)\n"
+    source = parse_module(text).functions["f"]
+    promising = text.replace("@g(i8)", "@g(i8) #0") + "attributes #0 = { willreturn }\n"
+    demanding = text.replace("@g(i8)", "@g(i8 noundef)")
+    outputs = [read_output(each, text, [source]).functions["f"] for each in (text, promising, demanding)]
+    assert [each == source for each in outputs] == [True, False, False]
