@@ -1,5 +1,6 @@
 """What the benchmarks share. Run each from the project's folder, as `python -m benchmarks.NAME`."""
 
+import compileall
 import json
 import resource
 import subprocess
@@ -22,6 +23,7 @@ from triage.store.database import Database
 FAULTS = findings.Query((Kind.MISCOMPILE, Kind.CRASH, Kind.HANG), everything=True, order="id")
 T = TypeVar("T")
 BIN = Path(sys.executable).parent
+FIRST_RELEASE = "56fc98e"
 
 
 def command(*words: object) -> str:
@@ -29,6 +31,16 @@ def command(*words: object) -> str:
     if done.returncode == 2:
         sys.exit(done.stderr)
     return done.stdout
+
+
+def first_release_in(folder: Path) -> list[object]:
+    """Unpacks it from the git history, and gives the words that run its `fuzz` in this environment."""
+    older = folder / FIRST_RELEASE
+    older.mkdir()
+    archive = subprocess.run(["git", "archive", FIRST_RELEASE], capture_output=True, check=True).stdout
+    subprocess.run(["tar", "-x", "-C", older], input=archive, check=True)
+    compileall.compile_dir(older, quiet=1)
+    return ["env", f"--chdir={older}", sys.executable, "-c", "from fuzz.cli import app; app()"]
 
 
 def campaign(database: Path, *options: object) -> Any:
@@ -42,7 +54,7 @@ def campaign_for_cpu(database: Path, seconds: float, *options: object, until: Ca
     with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile() as output:
         words = [BIN / "fuzz", "run", "--corpus", empty, "--db", database, "--json", *options]
         with psutil.Popen(list(map(str, words)), stdout=output) as run:
-            while run.poll() is None and (spent := _cpu_of_tree(run)) < seconds and not until():
+            while run.poll() is None and (spent := cpu_of_tree(run)) < seconds and not until():
                 time.sleep(1)
             if run.poll() is not None:
                 sys.exit(f"the run ended by itself, with status {run.returncode}")
@@ -51,7 +63,8 @@ def campaign_for_cpu(database: Path, seconds: float, *options: object, until: Ca
         return {**json.load(output), "cpu_seconds": spent}
 
 
-def _cpu_of_tree(root: psutil.Process) -> float:
+def cpu_of_tree(root: psutil.Process) -> float:
+    """Its own seconds, its workers', and those of the tools that have ended."""
     seconds = 0.0
     for each in (root, *root.children(recursive=True)):
         with suppress(psutil.Error):

@@ -1,20 +1,20 @@
 """Toolchains that each have one planted fault. How much CPU does a campaign need until it has stored that fault?"""
 
 import signal
+import sqlite3
 import subprocess
+import sys
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
-from benchmarks.common import BIN, print_table
-from reference.refinement.judgement import Kind
+from benchmarks.common import BIN, FIRST_RELEASE, cpu_of_tree, first_release_in, print_table
 from tests.support import spoiling_input, spoiling_output, wrapper
-from triage.store import findings
-from triage.store.database import opened
 
 CPU_LIMIT = 40
 FLAGS = "( nuw| nsw| exact| disjoint)*"
@@ -83,29 +83,24 @@ TWO_INSTRUCTIONS = (
 )
 
 
-def cpu_of(campaign: psutil.Process) -> float:
-    """Its own seconds, its workers', and those of the tools that have ended."""
-    seconds = 0.0
-    for each in (campaign, *campaign.children(recursive=True)):
-        with suppress(psutil.Error):
-            seconds += sum(each.cpu_times()[:4])
-    return seconds
-
-
 def has_the_fault(path: Path) -> bool:
-    """The baseline is the same LLVM without the wrapper, so only the planted fault is new."""
-    if not path.exists():
-        return False
-    with opened(path) as database:
-        return any(each.not_in_baseline for each in findings.briefly(database, findings.Query((Kind.MISCOMPILE,))))
+    """The baseline is the same LLVM without the wrapper, so only the planted fault is new.
+
+    Plain SQL reads it, since foldfuzz would migrate the first release's database while that runs.
+    """
+    with suppress(sqlite3.OperationalError), closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as database:
+        return any(database.execute("SELECT id FROM findings WHERE kind = 'miscompile' AND not_in_baseline != ''"))
+    return False
 
 
-def seconds_to_find(fault: OneOpcode | TwoInstructions, seed: int, *options: str) -> str:
+def seconds_to_find(
+    fault: OneOpcode | TwoInstructions, seed: int, *options: str, fuzz: Sequence[object] = (BIN / "fuzz",)
+) -> str:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         llvm, database = wrapper(folder / "llvm", **{fault.tool: fault.command()}), folder / "findings.db"
         (folder / "empty").mkdir()
-        words = [BIN / "fuzz", "run", "--llvm", llvm, "--baseline", 22, "--target", TARGETS[fault.tool], *options]
+        words = [*fuzz, "run", "--llvm", llvm, "--baseline", 22, "--target", TARGETS[fault.tool], *options]
         words += ["--hours", 1, "--jobs", 1, "--seed", seed, "--corpus", folder / "empty", "--db", database]
         log = folder / "log"
         with (
@@ -114,7 +109,7 @@ def seconds_to_find(fault: OneOpcode | TwoInstructions, seed: int, *options: str
         ):
             try:
                 while run.poll() is None:
-                    if (seconds := cpu_of(run)) > CPU_LIMIT:
+                    if (seconds := cpu_of_tree(run)) > CPU_LIMIT:
                         return f"over {CPU_LIMIT}"
                     if has_the_fault(database):
                         return f"{seconds:.0f}"
@@ -125,7 +120,17 @@ def seconds_to_find(fault: OneOpcode | TwoInstructions, seed: int, *options: str
         raise SystemExit(f"the campaign for {fault} ended by itself:\n{log.read_text()}")
 
 
-if __name__ == "__main__":
+def against_the_first_release() -> Iterator[tuple[object, ...]]:
+    with tempfile.TemporaryDirectory() as folder:
+        commands = ([BIN / "fuzz"], first_release_in(Path(folder)))
+        for fault in (each for each in ONE_OPCODE if each.tool == "opt"):
+            yield (
+                fault,
+                *(", ".join(seconds_to_find(fault, seed, fuzz=each) for seed in (1, 2, 3)) for each in commands),
+            )
+
+
+def of_every_kind() -> None:
     print_table(
         ("tool", "fault", "CPU seconds", "without the sweep"),
         (
@@ -138,3 +143,10 @@ if __name__ == "__main__":
         ("tool", "fault", "CPU seconds"),
         ((f"`{fault.tool}`", fault, seconds_to_find(fault, seed)) for seed, fault in enumerate(TWO_INSTRUCTIONS, 1)),
     )
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == [FIRST_RELEASE]:
+        print_table(("fault", "today's", FIRST_RELEASE), against_the_first_release())
+    else:
+        of_every_kind()

@@ -11,7 +11,9 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.common import campaign, command, print_table, with_cpu
+import numpy as np
+
+from benchmarks.common import FIRST_RELEASE, campaign, command, first_release_in, print_table, with_cpu
 from benchmarks.pairs import write_pairs
 from oracles.compiler.batch import run_batch
 from oracles.harness.program import OBJECT_FILE
@@ -22,9 +24,8 @@ from reference.syntax.printer import print_module
 from tests.support import dask_cluster, on_seeing, wrapper
 
 Rows = Iterator[tuple[str, str]]
-FIRST_RELEASE = "56fc98e"
 DATA = Path("tests/data/refinement")
-KEPT_BACK_SEEDS = (1231, 1232, 1233)
+KEPT_BACK_SEEDS = (2231, 2232, 2233)
 PLAIN = ("--llvm", 22, "--seed", 1, "--pattern", "random")
 
 
@@ -53,15 +54,10 @@ def verify(folder: Path) -> Rows:
 
 
 def against_the_first_release(folder: Path, cases: int = 20_000) -> Rows:
-    """Both run in this environment, and the older one is taken from the git history."""
-    older = folder / FIRST_RELEASE
-    older.mkdir()
-    archive = subprocess.run(["git", "archive", FIRST_RELEASE], capture_output=True, check=True).stdout
-    subprocess.run(["tar", "-x", "-C", older], input=archive, check=True)
     (folder / "empty").mkdir()
     options = (*PLAIN, "--cases", cases, "--no-feedback", "--target", "opt", "--jobs", 1)
-    words = (sys.executable, "-c", "from fuzz.cli import app; app()", "run", *options, "--corpus", folder / "empty")
-    _, before = with_cpu(lambda: subprocess.run(list(map(str, words)), cwd=older, capture_output=True, check=True))
+    words = (*first_release_in(folder), "run", *options, "--corpus", folder / "empty")
+    _, before = with_cpu(lambda: subprocess.run(list(map(str, words)), capture_output=True, check=True))
     _, now = with_cpu(lambda: campaign(folder / "opt.db", *options))
     yield f"`opt` cases a CPU-second, over {FIRST_RELEASE}'s", f"{before / now:.2f} ({cases / now:.0f})"
 
@@ -100,18 +96,19 @@ def workers(folder: Path) -> Rows:
         rate(folder / "first.db", *options, "--scheduler", address)
         remote = rate(folder / "dask.db", *options, "--scheduler", address)
     yield "Cases a second with two Dask workers, over one local worker", f"{remote / one:.2f}"
-    for what, read in (("Findings", _titles), ("Functions of LLVM, with their blocks reached,", _reached)):
+    for what, read in (("Findings", _titles), ("Blocks of the catalogue", _blocks)):
         local, cluster = (read(folder / f"{name}.db") for name in ("2", "dask"))
-        yield f"{what} that local and Dask workers share", f"{len(local & cluster)} of {len(local | cluster)}"
+        yield f"{what} that local and Dask workers share", f"{len(local & cluster):,} of {len(local | cluster):,}"
 
 
 def _titles(database: Path) -> set[object]:
     return {each["title"] for each in json.loads(command("triage", "list", "--all", "--json", "--db", database))}
 
 
-def _reached(database: Path) -> set[object]:
-    functions = json.loads(command("fuzz", "reach", "--match", ".", "--json", "--db", database))
-    return {(each["function"], each["reached"]) for each in functions if each["reached"]}
+def _blocks(path: Path) -> set[object]:
+    with closing(sqlite3.connect(path)) as database:
+        entries = database.execute("SELECT image, component, blocks FROM catalogue").fetchall()
+    return {(image, name, block) for image, name, blocks in entries for block in np.frombuffer(blocks, "<u4").tolist()}
 
 
 def coordinator(folder: Path) -> Rows:

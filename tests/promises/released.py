@@ -7,6 +7,7 @@ from contextlib import closing
 from tests.support import ROOT
 
 DATA = ROOT / "tests" / "data"
+JSON_COLUMNS = ("also_on", "seen_on", "lanes", "evidence", "bisection", "suspects", "impact")
 
 
 def interface():
@@ -32,6 +33,12 @@ def rows_of(table):
         database.executescript((DATA / "format-1-every-kind.sql").read_text())
         database.row_factory = sqlite3.Row
         return [dict(row) for row in database.execute(f"SELECT * FROM {table}")]
+
+
+def as_listed(row):
+    """What `triage list --json` has to say of a stored finding."""
+    stored = {column: value for column, value in row.items() if column != "key"}
+    return stored | {column: json.loads(row[column]) for column in JSON_COLUMNS if row.get(column)}
 
 
 def json_keys(value, path=""):

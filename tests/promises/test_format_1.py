@@ -5,11 +5,10 @@ import subprocess
 
 import pytest
 
-from tests.promises.released import rows_of
+from tests.promises.released import as_listed, rows_of
 from tests.support import ROOT, run, run_json
 
 FINDINGS = {row["id"]: row for row in rows_of("findings")}
-JSON_COLUMNS = ("also_on", "seen_on", "lanes", "evidence", "bisection")
 OPT_MISCOMPILE, WASM_MISCOMPILE, MISSED_FOLD, REFERENCE_FAULT, HANG, CRASH, NEEDS_UNDEF, HELD = range(1, 9)
 
 
@@ -18,8 +17,7 @@ def test_every_column_of_every_finding_is_listed_as_it_was_stored(released_db):
     assert listed.keys() == FINDINGS.keys()
     assert {each["kind"] for each in listed.values()} == {"miscompile", "crash", "hang", "missed-fold", "unknown"}
     for number, row in FINDINGS.items():
-        stored = {column: value for column, value in row.items() if column != "key"}
-        stored |= {column: json.loads(row[column]) for column in JSON_COLUMNS if row[column]}
+        stored = as_listed(row)
         assert {column: listed[number][column] for column in stored} == stored
 
 

@@ -7,11 +7,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.promises.released import DATA
+from tests.promises.released import DATA, as_listed
 from tests.support import run, run_json
 
 TABLES = ("findings", "forms", "footprints", "audits", "catalogue", "pending", "runs", "accidents")
-JSON_COLUMNS = ("also_on", "seen_on", "lanes", "evidence", "bisection", "suspects", "impact")
 
 
 @pytest.fixture
@@ -32,8 +31,7 @@ def test_every_finding_is_listed_as_it_was_stored_and_no_table_loses_a_row(campa
     listed = {each["id"]: each for each in run_json("triage", "list", "--all", "--db", campaign_db)}
     assert len(listed) == len(before["findings"]) > 100
     for row in before["findings"]:
-        stored = {column: value for column, value in row.items() if column != "key"}
-        stored |= {column: json.loads(row[column]) for column in JSON_COLUMNS if row[column]}
+        stored = as_listed(row)
         assert {column: listed[row["id"]][column] for column in stored} == stored
     assert [len(rows(campaign_db, table)) for table in TABLES] == [len(before[table]) for table in TABLES]
 
