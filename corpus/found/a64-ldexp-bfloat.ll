@@ -1,4 +1,4 @@
-; upstream: none known
+; upstream: llvm/llvm-project#190805
 ; kind: crash
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

@@ -1,4 +1,4 @@
-; upstream: none known
+; upstream: llvm/llvm-project#143120
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

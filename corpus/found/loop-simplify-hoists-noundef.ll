@@ -1,4 +1,4 @@
-; upstream: none known
+; upstream: llvm/llvm-project#211413
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=loop-simplify

@@ -1,4 +1,4 @@
-; upstream: none known
+; upstream: llvm/llvm-project#202489
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

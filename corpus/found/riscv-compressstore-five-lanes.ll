@@ -1,4 +1,4 @@
-; upstream: none known
+; upstream: llvm/llvm-project#193277
 ; kind: miscompile
 ; target: riscv64
 ; flags: -mtriple=riscv64-linux-gnu -mattr=+m,+f,+d,+v -target-abi=lp64d -O2

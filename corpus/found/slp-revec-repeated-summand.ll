@@ -1,4 +1,4 @@
-; upstream: none known
+; upstream: llvm/llvm-project#197291
 ; kind: crash
 ; target: opt
 ; flags: -passes=slp-vectorizer -slp-threshold=-99999 -slp-revec -slp-vectorize-non-power-of-2

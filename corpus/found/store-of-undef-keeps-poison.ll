@@ -1,4 +1,4 @@
-; upstream: none known
+; upstream: llvm/llvm-project#86261
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,4 +1,4 @@
-; upstream: none known
+; upstream: llvm/llvm-project#178644
 ; kind: miscompile
 ; target: aarch64-sve
 ; flags: -mtriple=aarch64-linux-gnu -mattr=+sve -O2

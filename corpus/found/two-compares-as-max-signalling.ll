@@ -1,4 +1,4 @@
-; upstream: none known
+; upstream: llvm/llvm-project#223089
 ; kind: miscompile
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

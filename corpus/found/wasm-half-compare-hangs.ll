@@ -1,4 +1,4 @@
-; upstream: none known
+; upstream: llvm/llvm-project#189251
 ; kind: hang
 ; target: wasm32
 ; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O2

@@ -1,4 +1,4 @@
-; upstream: none known
+; upstream: llvm/llvm-project#185594
 ; kind: miscompile
 ; target: x86-64
 ; flags: -mtriple=x86_64-linux-gnu -O2
