@@ -1,4 +1,4 @@
-; upstream: llvm/llvm-project#190805
+; upstream: none known
 ; kind: crash
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

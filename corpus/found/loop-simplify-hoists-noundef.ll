@@ -1,4 +1,4 @@
-; upstream: llvm/llvm-project#211413
+; upstream: none known
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=loop-simplify

@@ -1,4 +1,4 @@
-; upstream: llvm/llvm-project#197291
+; upstream: none known
 ; kind: crash
 ; target: opt
 ; flags: -passes=slp-vectorizer -slp-threshold=-99999 -slp-revec -slp-vectorize-non-power-of-2

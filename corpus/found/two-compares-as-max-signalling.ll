@@ -1,4 +1,4 @@
-; upstream: llvm/llvm-project#223089
+; upstream: none known
 ; kind: miscompile
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2
