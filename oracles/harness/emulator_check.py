@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import islice
 
 from oracles.errors import ToolError
@@ -180,7 +179,7 @@ def other_releases_remark(setup: Setup, trial: Trial) -> str:
 
 def _other_toolchains(own: Toolchain) -> Iterator[Toolchain]:
     """The nearest release, then the oldest that has most of today's IR, then the rest. None is fetched for this."""
-    nearest_first = sorted(_releases_at_hand(), key=lambda major: abs(major - own.major))
+    nearest_first = sorted(releases.at_hand(), key=lambda major: abs(major - own.major))
     others = [major for major in nearest_first if str(major) != own.name]
     oldest = min((major for major in others if major >= 15), default=None)
     for major in sorted(others, key=lambda major: major not in (others[0], oldest)):
@@ -188,8 +187,3 @@ def _other_toolchains(own: Toolchain) -> Iterator[Toolchain]:
             yield releases.toolchain(str(major))
         except ToolError:  # A broken copy of another release says nothing about this one.
             continue
-
-
-@cache
-def _releases_at_hand() -> tuple[int, ...]:
-    return tuple(each.release for each in releases.list_releases() if each.path)

@@ -61,6 +61,11 @@ def list_releases() -> list[Release]:
     return listed
 
 
+def at_hand() -> list[int]:
+    """The releases that need no fetch. Starting each one for its version would take seconds."""
+    return [major for major in RELEASES if _installed(major) or cached("llvm-tools", major)]
+
+
 def companion(of: Toolchain, name: str) -> str:
     """Another of LLVM's tools, such as `llvm-reduce`: the toolchain's own, or else that of the nearest release."""
     for folder in (Path(of.opt).parent, Path(of.opt).resolve().parent):

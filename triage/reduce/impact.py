@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
 from oracles.errors import ToolError
 from oracles.failure import AnyFailure, Failure
@@ -102,13 +101,8 @@ def _shows_under(setup: Setup, failure: Failure) -> bool:
 def _is_recent(failure: Failure) -> bool:
     """Only the oldest of the recent releases that are at hand is tried, and none is fetched."""
     major = failure.setup.toolchain.major
-    recent = [each for each in _releases_at_hand() if major - _RECENT_RELEASES <= each < major]
+    recent = [each for each in releases.at_hand() if major - _RECENT_RELEASES <= each < major]
     try:
         return bool(recent) and baseline_lacks(replace(failure, baseline=releases.toolchain(str(min(recent)))))
     except ToolError:  # A broken copy of another release says nothing about this one.
         return False
-
-
-@cache
-def _releases_at_hand() -> tuple[int, ...]:
-    return tuple(each.release for each in releases.list_releases() if each.path)
