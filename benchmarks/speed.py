@@ -25,7 +25,7 @@ from tests.support import dask_cluster, on_seeing, wrapper
 
 Rows = Iterator[tuple[str, str]]
 DATA = Path("tests/data/refinement")
-KEPT_BACK_SEEDS = (2231, 2232, 2233)
+KEPT_BACK_SEEDS = (3231, 3232, 3233)
 PLAIN = ("--llvm", 22, "--seed", 1, "--pattern", "random")
 
 

@@ -70,7 +70,8 @@ def random_values(terms: Terms, variables: Sequence[int]) -> Trials:
     values = {}
     for variable in variables:
         pool = _pool(terms.nodes[variable].width)
-        values[variable] = pool[source.integers(len(pool), size=_RANDOM_TRIALS)]
+        # In the last trials all lanes are alike, since a wide vector is seldom defined in each of its lanes by chance.
+        values[variable] = np.concatenate([pool[source.integers(len(pool), size=_RANDOM_TRIALS)], pool])
     return values
 
 

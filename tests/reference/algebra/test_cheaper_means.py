@@ -110,3 +110,13 @@ def test_a_freeze_of_less_poison_is_proved_and_one_of_more_is_not():
     effort = BY_PROOF._replace(units=100_000)
     assert refine(flagged, plain, effort).verdict == "correct"
     assert refine(plain, flagged, effort).verdict != "correct"
+
+
+def test_a_fault_is_found_where_each_of_many_lanes_has_to_be_defined():
+    wide = "<32 x i32>"
+    source, target = (
+        straight(f"{wide} %a, i32 %i", f"%s = lshr exact {wide} %a, splat (i32 3)", f"%q = udiv {wide} %a, {divisor}",
+                 f"%r = extractelement {wide} %q, i32 %i", "i32")
+        for divisor in ("%s", "%a")
+    )  # fmt: skip
+    assert refine(source, target, BY_PROOF._replace(units=100_000)).verdict == "miscompile"
