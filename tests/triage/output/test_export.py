@@ -165,7 +165,6 @@ def test_both_notice_a_mended_llvm_and_llvm_reduce_can_use_the_script(tmp_path, 
     if target in ("opt", "x86-64"):
         reduce = [
             Path(tools("22"), "llvm-reduce"),
-            "--delta-passes=instructions,operands-zero,operands-one,arguments",
             "--test",
             out / "repro.sh",
             out / "case.ll",
