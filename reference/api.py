@@ -76,6 +76,9 @@ def verify(
         pairs = {name: name for name in source.names}
         if not set(pairs).intersection(target.names):
             raise InvalidIR("the two files define no function of the same name")
+    if target and target.layout.text and not source.layout.text and source.triple in ("", target.triple):
+        # `opt` states the layout under which it read the source.
+        source = parse_module(source.text, target.layout.text)
     effort = Effort(units=round(min(max(Effort().units * solver_limit, 1), _MOST_UNITS)))
     return [
         Verified(name, _judge(source, name, target or source, other, widths, effort)) for name, other in pairs.items()
@@ -87,4 +90,7 @@ def _judge(source: Module, name: str, target: Module, partner: str, widths: Sequ
         return Judgement(Kind.UNSUPPORTED, reason)
     if partner not in target.functions:
         return Judgement(Kind.UNKNOWN, f"there is no target @{partner}")
-    return refine_at_widths(source.functions[name], target.functions[partner], widths, effort)
+    judgement = refine_at_widths(source.functions[name], target.functions[partner], widths, effort)
+    if judgement.counterexample and name in source.called_only_here:
+        return Judgement(Kind.UNKNOWN, f"it is internal, so no caller may give it this input: {judgement.detail}")
+    return judgement

@@ -102,6 +102,10 @@ class Algebra(ABC):
         """
         return parts
 
+    def varying_with(self, choice: Bits, operands: Sequence[Bits]) -> Bits:
+        """The choice of an operation, which is made anew at each use if one of its operands is undef."""
+        return choice
+
     def settle(self, bits: Bits) -> Bits:
         """The same lanes with every undef chosen once and for all."""
         return bits

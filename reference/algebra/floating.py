@@ -33,6 +33,8 @@ class FloatRules(NamedTuple):
     minnum_orders_zeros: bool = False
     minnum_ignores_signalling: bool = False
     canonicalize_quiets: bool = False
+    always_flushes: bool = False
+    empty_reduction_keeps_bits: bool = False
     # Some machines make NaNs with payloads of their own, and up to LLVM 17 the LangRef promised nothing of them.
     any_payload: bool = False
     # A concrete run takes the first of each choice. This makes that the other sign, for a NaN and under `nsz`.

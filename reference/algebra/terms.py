@@ -5,7 +5,7 @@ Equal terms are one node, so most lanes that an optimizer left alone need no sol
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count as counter
 from math import gcd
 from typing import Any, NamedTuple
@@ -152,6 +152,17 @@ class Terms(Algebra):
         done: dict[int, int] = {}
         return self._rechoose(bits, "undef", done), self._rechoose(poison, "undef", done)
 
+    def varying_with(self, choice: Any, operands: Sequence[Any]) -> Bits:
+        if all(self._with_undef.isdisjoint(operand.lanes) for operand in operands):
+            return super().varying_with(choice, operands)
+        return TermBits(self, choice.width, [self._chosen_again(lane, "undef") for lane in choice.lanes])
+
+    def _chosen_again(self, variable: int, kind: str) -> int:
+        fresh = self._variable(kind, self.nodes[variable].width)
+        if variable in self.freedoms:
+            self.freedoms[fresh] = self.freedoms[variable]
+        return fresh
+
     def settle(self, bits: Any) -> Bits:
         return self._rechoose(bits, "frozen", {})
 
@@ -160,7 +171,7 @@ class Terms(Algebra):
             return bits
         for index in self.below(bits.lanes, lambda i: i in self._with_undef and i not in done):
             node = self.nodes[index]
-            done[index] = self.rebuild(node, done) if node.args else self._variable(kind, node.width)
+            done[index] = self.rebuild(node, done) if node.args else self._chosen_again(index, kind)
         return TermBits(self, bits.width, [done.get(lane, lane) for lane in bits.lanes])
 
     def substitute(self, root: int, replacements: dict[int, int]) -> int:
@@ -194,6 +205,11 @@ class Terms(Algebra):
 
     def value(self, index: int) -> int | None:
         return self._numbers.get(index)
+
+    def value_under(self, term: int, model: Mapping[int, int]) -> int:
+        """A variable that the model leaves out is zero."""
+        pinned = {each: self.number(self.nodes[each].width, model.get(each, 0)) for each in self.variables(term)}
+        return self.value(self.substitute(term, pinned)) or 0
 
     def number(self, width: int, value: int) -> int:
         index = self._make("const", width, (), value)

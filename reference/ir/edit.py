@@ -6,7 +6,7 @@ from zlib import crc32
 
 from reference.ir.addresses import variables_of
 from reference.ir.control_flow import graph_of, reachable
-from reference.ir.function import PLAIN, Block, Function, Instruction
+from reference.ir.function import ALIAS_METADATA, LOOP_HINTS, PARTLY_CAPTURED, PLAIN, Block, Function, Instruction
 from reference.ir.opcodes import EFFECTS
 from reference.ir.types import Type
 from reference.ir.values import Const, Operand, Ref
@@ -127,6 +127,19 @@ def without_cpu(function: Function) -> Function:
     return function._replace(attributes=tuple(word for word in function.attributes if not word.startswith('"target-')))
 
 
+def without_unchecked(function: Function) -> Function:
+    """The function without our notes of the promises that are not printed, which is the function that LLVM gets."""
+    params = tuple(
+        param._replace(attributes=param.attributes._replace(words=_without(param.attributes.words, PARTLY_CAPTURED)))
+        for param in function.params
+    )
+    return function._replace(params=params, attributes=_without(function.attributes, ALIAS_METADATA, LOOP_HINTS))
+
+
+def _without(words: tuple[str, ...], *unwanted: str) -> tuple[str, ...]:
+    return tuple(word for word in words if word not in unwanted)
+
+
 def name_callees_by_type(function: Function) -> Function:
     """Names each callee after its types, so that any functions can share a module without a clash."""
 
@@ -136,6 +149,8 @@ def name_callees_by_type(function: Function) -> Function:
         types = [mangled(operand.type) for operand in old.operands]
         if old.name:
             types += ["to", mangled(old.type)]
+        if old.convention:
+            types.append(old.convention)
         return (old._replace(callee=".".join(("use", *types)), attributes=PLAIN),)
 
     return expand(function, rename)

@@ -66,6 +66,7 @@ class Instruction(NamedTuple):
     element: Type = VOID  # what a getelementptr steps over, or an alloca holds
     callee: str = ""
     variable: Global | None = None  # whose address the op `global` gives; it is printed in the place of each use
+    convention: str = ""  # a call's, unless it is C's
 
     @property
     def ref(self) -> Ref:
@@ -99,6 +100,8 @@ class Param(NamedTuple):
 # An attribute that begins with `!` is the parser's own note, and is not printed.
 # This is on a function that has `!tbaa` or similar metadata, which we do not model.
 ALIAS_METADATA = "!alias"
+# This is on a function whose loops have metadata that LLVM takes as leave to reorder floating point.
+LOOP_HINTS = "!hints"
 # Before a word such as `readonly`, these say for which memory it holds.
 ARGUMENT_MEMORY, OTHER_MEMORY = "!argmem ", "!other "
 # This is on a pointer that may be captured only in some ways.
@@ -113,6 +116,7 @@ class Function(NamedTuple):
     result_attributes: Attributes = PLAIN
     attributes: tuple[str, ...] = ()
     layout: DataLayout = DEFAULT_LAYOUT
+    convention: str = ""
 
     def instructions(self) -> Iterator[Instruction]:
         for block in self.blocks:

@@ -227,6 +227,10 @@ TERMINATORS = frozenset({"ret", "br", "switch", "unreachable"})
 EFFECTS = TERMINATORS | WRITERS | {"call", "assume"}
 # What a callee promises. These are kept among the flags of its call.
 CALL_PROMISES = ("nounwind", "willreturn", "noreturn", "nofree", "nosync")
+# A call with either flag touches no alloca of its caller.
+TAIL, MUSTTAIL = "tail", "musttail"
+# From LLVM 23 these take fast-math flags.
+FROM_INTEGERS = ("sitofp", "uitofp")
 # One member of what `llvm.vector.deinterleaveN` gives. Its `indices` say which.
 DEINTERLEAVE = "vector.deinterleave"
 GEP_FLAGS = ("inbounds", "nusw", "nuw")

@@ -7,7 +7,7 @@ from reference.ir.function import Attributes, Function, Instruction
 from reference.ir.intrinsics import with_scaled_index
 from reference.ir.opcodes import OPCODES, Shape
 from reference.ir.types import VOID, Type, unpadded
-from reference.ir.values import Const, Operand, Ref, filled, signed, splat
+from reference.ir.values import POISON, Const, Operand, Ref, filled, signed
 
 _LANEWISE = {"select", "freeze", "extractvalue", "ret", *(op for op in OPCODES if OPCODES[op].form is not Shape.REDUCE)}
 
@@ -54,7 +54,8 @@ def at_vscale(function: Function, vscale: int) -> Function:
     def read_vscale(old: Instruction) -> tuple[Instruction]:
         if old.op != "vscale":
             return (old,)
-        return (old._replace(op="freeze", operands=(splat(old.type, vscale),)),)
+        fits = vscale <= old.type.ones
+        return (old._replace(op="bitcast", operands=(filled(old.type, vscale if fits else POISON),)),)
 
     fixed = retype(
         expand(function, lambda each: (with_scaled_index(each, vscale),)),

@@ -8,7 +8,7 @@ from reference.errors import Unsupported
 from reference.ir import accesses, addresses, intrinsics
 from reference.ir.control_flow import Dominators, predecessors
 from reference.ir.function import PARTLY_CAPTURED, Attributes, Function, Instruction
-from reference.ir.opcodes import FAST_MATH, OPCODES, Shape, converts
+from reference.ir.opcodes import FAST_MATH, FROM_INTEGERS, MUSTTAIL, OPCODES, Shape, converts
 from reference.ir.types import I1, VOID, Type, format_type
 from reference.ir.values import Const, Ref
 
@@ -28,10 +28,22 @@ def is_valid(function: Function) -> bool:
     try:
         if first_problem(function):
             return False
+        require_modelled_calls(function)
         require_modelled_memory(function)
     except Unsupported:
         return False
     return True
+
+
+def require_modelled_calls(function: Function) -> None:
+    """Raises `Unsupported` for a `musttail` call outside `tailcc`, under which alone every such call can be made."""
+    for block in function.blocks:
+        for place, each in enumerate(block.instructions):
+            if MUSTTAIL in each.flags:
+                after = block.instructions[place + 1]
+                is_returned = after.op == "ret" and after.operands == ((each.ref,) if each.name else ())
+                if not (is_returned and each.convention == function.convention == "tailcc"):
+                    raise Unsupported("musttail, other than from tailcc to tailcc just before the ret")
 
 
 def require_modelled_memory(function: Function) -> None:
@@ -77,6 +89,9 @@ def _names(function: Function) -> Iterator[Problem]:
 def _types(function: Function) -> Iterator[Problem]:
     if function.result.kind == "pair" or any(p.type.kind == "pair" for p in function.params):
         raise Unsupported("a function that takes or returns a struct")
+    for param in function.params:
+        if "returned" in param.attributes.words and param.type.total_bits != function.result.total_bits:
+            yield function.blocks[0].instructions[0], "a returned argument must have the size of the result"
     if any(attributes.nofpclass and type_.kind != "float" for type_, attributes in _attributed(function)):
         yield function.blocks[0].instructions[0], "nofpclass needs a floating-point type"
     for each in function.instructions():
@@ -95,7 +110,8 @@ def _types(function: Function) -> Iterator[Problem]:
             listed = ", ".join(map(format_type, types)) or "no operands"
             result = f" giving {format_type(each.type)}" if each.type != VOID else ""
             yield each, f"{' '.join((each.op, each.predicate)).strip()} cannot take {listed}{result}"
-        if each.flags and not set(each.flags).intersection(FAST_MATH).issubset(intrinsics.fast_math_flags(each)):
+        fast_math = set(each.flags).intersection(FAST_MATH) if each.flags and each.op not in FROM_INTEGERS else None
+        if fast_math and not fast_math.issubset(intrinsics.fast_math_flags(each)):
             yield each, f"this {each.op} cannot have fast-math flags"
 
 

@@ -207,3 +207,11 @@ def explain(source: Function, target: Function, given: Input, aspect: Aspect, la
         origin = "some choice of undef makes the target give what the source cannot"
     arguments = format_input(source, given)
     return Counterexample(given, arguments, aspect, expect, got, lanes, origin, before.lines(), after.lines())
+
+
+def explain_endless(source: Function, given: Input, header: str, langref: LangRef) -> Counterexample:
+    """For a target that never leaves the loop with this header."""
+    before = Trace(source, given, langref, source)
+    origin = f"the target never leaves the loop at %{header}"
+    arguments, expect = format_input(source, given), before.result_text()
+    return Counterexample(given, arguments, Aspect.TERMINATION, expect, "no return", (), origin, before.lines())

@@ -25,3 +25,4 @@ class Aspect(StrEnum):
     MEMORY = "memory"
     CALL = "call"
     TRAP = "trap"
+    TERMINATION = "termination"

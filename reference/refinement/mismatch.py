@@ -1,6 +1,6 @@
 """The ways in which one outcome can fail to refine another, asked in order."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from reference.algebra.bits import Bits
@@ -9,6 +9,9 @@ from reference.semantics.pointers import is_private
 from reference.semantics.state import Call, Outcome
 from reference.semantics.store import region
 from reference.semantics.values import Value
+
+# It gives a second use of a source's value and of a target's, unless that cannot differ from the first.
+Again = Callable[[Value, Value], tuple[Value, Value] | None]
 
 
 class Mismatch(NamedTuple):
@@ -23,7 +26,7 @@ def unconstrained(source: Outcome, target: Outcome) -> Bits:
     return source.undefined | source.cut | target.cut
 
 
-def mismatches(source: Outcome, target: Outcome) -> Iterator[Mismatch]:
+def mismatches(source: Outcome, target: Outcome, again: Again | None = None) -> Iterator[Mismatch]:
     """These count only where the outcomes are not `unconstrained`."""
     yield Mismatch(Aspect.UNDEFINED_BEHAVIOUR, target.undefined)
     if source.result and target.result:
@@ -35,11 +38,11 @@ def mismatches(source: Outcome, target: Outcome) -> Iterator[Mismatch]:
     yield Mismatch(Aspect.CALL, source.call_count.ne(target.call_count))
     for wanted in source.calls:
         for made, paired in _counterparts(wanted, target):
-            for lanes in _differences(wanted, made):
+            for lanes in _differences(wanted, made, again):
                 yield Mismatch(Aspect.CALL, paired & lanes)
     if source.store and target.store:
         for _, before, after in source.store.written(target.store):
-            yield Mismatch(Aspect.MEMORY, _unrefined(before, after).any())
+            yield Mismatch(Aspect.MEMORY, _unrefined(before, after, again).any())
 
 
 def lost_calls(source: Outcome, target: Outcome) -> Iterator[Bits]:
@@ -57,6 +60,12 @@ def lost_calls(source: Outcome, target: Outcome) -> Iterator[Bits]:
         yield lost
 
 
+def new_promises(source: Outcome, target: Outcome) -> Iterator[Bits]:
+    """Where the target promises more of a callee than the source does, such as that it does not unwind."""
+    for wanted in source.calls:
+        yield from (paired for made, paired in _counterparts(wanted, target) if made.promises - wanted.promises)
+
+
 def _counterparts(wanted: Call, target: Outcome) -> Iterator[tuple[Call, Bits]]:
     """The target's calls that may have the same place in the order of calls, each with the inputs on which it does."""
     for made in target.calls:
@@ -67,21 +76,21 @@ def _counterparts(wanted: Call, target: Outcome) -> Iterator[tuple[Call, Bits]]:
             yield made, paired
 
 
-def _differences(wanted: Call, made: Call) -> Iterator[Bits]:
+def _differences(wanted: Call, made: Call, again: Again | None = None) -> Iterator[Bits]:
     if (wanted.callee, wanted.types) != (made.callee, made.types):
         yield wanted.reached
         return
     for before, after in zip(wanted.arguments, made.arguments, strict=True):
         if before.origin is None:
-            yield _unrefined(before, after)
+            yield _unrefined(before, after, again)
         else:
             # The compiler places an alloca as it likes, so only what it holds is compared.
             yield _more_poisonous(before, after) | (_different(before, after) & ~is_private(region(before)))
     if wanted.seen and made.seen:
         for regions, before, after in wanted.seen.store.written(made.seen.store):
-            yield (wanted.seen.reachable(regions) & _unrefined(before, after)).any()
+            yield (wanted.seen.reachable(regions) & _unrefined(before, after, again)).any()
         for place in wanted.seen.pointees.keys() & made.seen.pointees.keys():
-            yield _unrefined(wanted.seen.pointees[place], made.seen.pointees[place]).any()
+            yield _unrefined(wanted.seen.pointees[place], made.seen.pointees[place], again).any()
 
 
 def _more_poisonous(source: Value, target: Value) -> Bits:
@@ -92,5 +101,7 @@ def _different(source: Value, target: Value) -> Bits:
     return ~source.poison & source.bits.ne(target.bits)
 
 
-def _unrefined(source: Value, target: Value) -> Bits:
-    return _more_poisonous(source, target) | _different(source, target)
+def _unrefined(source: Value, target: Value, again: Again | None) -> Bits:
+    wrong = _more_poisonous(source, target) | _different(source, target)
+    second_use = again(source, target) if again else None
+    return wrong | _different(*second_use) if second_use else wrong

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -14,8 +14,9 @@ from reference.ir.control_flow import has_loop
 from reference.ir.function import Function, Instruction
 from reference.ir.types import PTR, Type
 from reference.ir.values import POISON, Const, Input
+from reference.refinement.assumptions import WRITABLE_BOUND
 from reference.refinement.memory.symbolic_store import SymbolicInputs, SymbolicStore
-from reference.refinement.mismatch import lost_calls, mismatches, unconstrained
+from reference.refinement.mismatch import lost_calls, mismatches, new_promises, unconstrained
 from reference.refinement.samples import Layout
 from reference.semantics.interpreter import Observer, execute
 from reference.semantics.langref import LangRef
@@ -100,7 +101,7 @@ class SymbolicArguments:
         def lanes(value: Any, type_: Type) -> tuple[int, ...]:
             numbers = [model.get(lane, 0) for lane in value.bits.lanes]
             if type_ == PTR:
-                numbers = [widened(self.memory.value_of(value.bits.lanes[0], model), value.bits.width)]
+                numbers = [widened(self.terms.value_under(value.bits.lanes[0], model), value.bits.width)]
             pairs = zip(numbers, value.poison.spread(type_.count).lanes, strict=True)
             return tuple(POISON if model.get(poison) else number for number, poison in pairs)
 
@@ -156,6 +157,21 @@ class _NoInput(Exception):
     """There is a model, but its objects may lie in a way that no run can have."""
 
 
+def _used_again(
+    terms: Terms, source_choices: list[int], target_choices: list[int], before: Value, after: Value
+) -> tuple[Value, Value] | None:
+    """A second use of both values, if the target's has an undef. The new choices join those of their side."""
+
+    def reused(value: Value, choices: list[int]) -> Value:
+        made = len(terms.choices)
+        bits, poison = terms.reuse((value.bits, value.poison))
+        choices += terms.choices[made:]
+        return Value(bits, poison)
+
+    second = reused(after, target_choices)
+    return None if second.bits is after.bits else (reused(before, source_choices), second)
+
+
 def _prove(symbolic: SymbolicArguments, target: Function, langref: LangRef, units: int) -> Proof | Input:
     source = symbolic.function
     try:
@@ -164,7 +180,8 @@ def _prove(symbolic: SymbolicArguments, target: Function, langref: LangRef, unit
         source_choices = list(terms.choices)
         after = symbolic.run(target, langref)
         target_choices = terms.choices[len(source_choices) :]
-        goals = [lane for each in mismatches(before, after) for lane in _lanes(each.lanes)]
+        again = partial(_used_again, terms, source_choices, target_choices)
+        goals = [lane for each in mismatches(before, after, again) for lane in _lanes(each.lanes)]
         free = _in_any_lane(unconstrained(before, after))
         if target_choices and (own_bits := symbolic.frozen_as_given([free, *goals], target_choices)):
             free, *goals = terms.substitute_all([free, *goals], own_bits)
@@ -192,7 +209,9 @@ def _prove(symbolic: SymbolicArguments, target: Function, langref: LangRef, unit
     if queries.may_hold(_in_any_lane(cut if before.store or before.calls else cut & ~before.undefined)):
         bounds |= before.cuts | after.cuts
     if queries.may_hold(beyond):
-        bounds.add("memory that is writable, and that no other thread uses")
+        bounds.add(WRITABLE_BOUND)
+    if any(queries.may_hold(_in_any_lane(paired)) for paired in new_promises(before, after)):
+        bounds.add("calls that return")
     if before.store and symbolic.memory.depends_on_choices:
         bounds.add("addresses that do not depend on undef")
     return Proof(

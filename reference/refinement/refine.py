@@ -2,33 +2,38 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from reference.algebra.arrays import Array
+from reference.algebra.bits import Algebra, Bits
 from reference.algebra.solver import GaveUp
 from reference.errors import Unsupported
+from reference.ir.control_flow import has_loop
 from reference.ir.data_layout import DEFAULT_LAYOUT
-from reference.ir.function import ALIAS_METADATA, PARTLY_CAPTURED, Function
+from reference.ir.function import Function
 from reference.ir.retyping import at_vscale, one_lane
 from reference.ir.values import POISON, Input, filled
-from reference.refinement.counterexample import Counterexample, explain
+from reference.refinement.assumptions import excuse, incomparable, unchecked
+from reference.refinement.counterexample import Counterexample, explain, explain_endless
 from reference.refinement.judgement import Aspect, Kind
 from reference.refinement.memory.trips import Trips, plan_trips
 from reference.refinement.minimize import is_cluttered, simplest, weight
 from reference.refinement.mismatch import lost_calls, mismatches, unconstrained
 from reference.refinement.proof import Proof, prove
 from reference.refinement.samples import Layout, Samples, layout_of, may_have_poison, sample
+from reference.refinement.termination import endless_loop
+from reference.semantics.interpreter import LOOP_BOUND
 from reference.semantics.langref import LangRef, distinct
-from reference.semantics.readings import REWRITE_BOUND, may_be_rewritten, ways_to_choose, with_readings
+from reference.semantics.readings import dynamic_modes, in_mode, ways_to_choose, with_readings
 from reference.semantics.state import Outcome
 
 VSCALES = (1, 2, 4)
 _NO_UNDEF = "arguments may be poison, but not undef"
-# A function may have one of these attributes only if everything that it calls behaves so too.
-_ATTRIBUTES_OF_CALLEES = {"nounwind", "willreturn", "nofree", "nosync", "norecurse", "nocallback"}
+# Of the inputs on which only the target is cut, this many are tried for a proof that it never ends. Not measured.
+_INPUTS_TO_PROVE_ENDLESS = 3
 
 
 class Effort(NamedTuple):
@@ -75,16 +80,16 @@ def refine(
 
     The target is a miscompile only if it is wrong under every one of `langrefs`.
     """
-    same_params = [param.type for param in source.params] == [param.type for param in target.params]
-    if source.result != target.result or not same_params:
-        return Judgement(Kind.UNSUPPORTED, "the two functions have different signatures")
+    if reason := incomparable(source, target):
+        return Judgement(Kind.UNSUPPORTED, reason)
+    if modes := dynamic_modes(source):
+        pairs = {mode.value: (in_mode(source, mode), in_mode(target, mode)) for mode in modes}
+        return _in_each_mode({mode: refine(*pair, effort, langrefs, first) for mode, pair in pairs.items()})
     if source.layout == DEFAULT_LAYOUT:
         # `opt` states the layout of its triple where the source has none.
         source = source._replace(layout=target.layout)
     if target.layout == DEFAULT_LAYOUT:
         target = target._replace(layout=source.layout)
-    if source.layout[:2] != target.layout[:2]:
-        return Judgement(Kind.UNSUPPORTED, "the two functions have different data layouts")
     failures = []
     for langref in with_readings(distinct(langrefs, source, target), source, target):
         try:
@@ -97,9 +102,18 @@ def refine(
         # Only the first failure is reported, and its input most likely fails under the next LangRef too.
         effort = effort._replace(polish=False)
         first = judgement.counterexample.input
-    if ALIAS_METADATA in source.attributes:
-        return Judgement(Kind.UNKNOWN, f"alias metadata may make this input undefined: {failures[0].detail}")
+    if reason := excuse(source):
+        return Judgement(Kind.UNKNOWN, f"{reason}: {failures[0].detail}")
     return failures[0]
+
+
+def _in_each_mode(judgements: dict[str, Judgement]) -> Judgement:
+    """The gravest judgement. A caller may also set results and operands, or two types, to different modes."""
+    mode, gravest = min(judgements.items(), key=lambda pair: list(Kind).index(pair[1].verdict))
+    if gravest.verdict is Kind.CORRECT:
+        detail = f"proved within one mode for all that denormal-fp-math leaves dynamic; {_NO_UNDEF}"
+        return Judgement(Kind.TESTED, detail, has_bounded_proof=True)
+    return replace(gravest, detail=f"{gravest.detail}; where the caller has set the denormal mode {mode}")
 
 
 def _refine_under(
@@ -111,8 +125,10 @@ def _refine_under(
             first = first._replace(vscale=pair.layout.vscale)
         if first and pair.fails_on(first):
             return pair.report(pair.minimize(first) if is_cluttered(first) else first)
+        if first and (found := pair.report_endless([first])):
+            return found
     has_memory = source.has_pointers or target.has_pointers
-    is_long = bool(pairs[0].trips.visits)
+    is_long = pairs[0].is_long
     tests_first = not effort.proof_first or not effort.units or has_memory or is_long
     if tests_first and (found := _test_concretely(pairs)):
         return found
@@ -133,7 +149,7 @@ def _refine_under(
             # A sampled input is usually easier to read than Z3's.
             return pair.report(pair.minimize(pair.search() or answer))
         proofs.append(answer)
-    bounds = _bounds(source, target, proofs, pairs)
+    bounds = _bounds(proofs, pairs)
     if bounds and not tests_first and (found := _test_concretely(pairs)):
         return found
     return _judge_proofs(proofs, bounds, pairs)
@@ -143,56 +159,33 @@ def _test_concretely(pairs: list["_Pair"]) -> Judgement | None:
     for pair in pairs:
         if failing := pair.search():
             return pair.report(pair.minimize(failing))
+        if found := pair.report_endless(pair.unfinished[:_INPUTS_TO_PROVE_ENDLESS]):
+            return found
     return None
 
 
 def _tests(pairs: list["_Pair"]) -> str:
-    visits = pairs[0].trips.visits
-    cut = f", with loops cut at {visits} trips" if visits else ""
-    return f"no fault on {sum(pair.inputs_judged for pair in pairs)} inputs{cut}"
+    text = f"no fault on {sum(pair.inputs_judged for pair in pairs)} inputs"
+    if has_loop(pairs[0].source) or has_loop(pairs[0].target):
+        text += f", with loops cut at {pairs[0].trips.visits or Algebra.visit_budget} trips"
+    if any(pair.unfinished for pair in pairs):
+        text += ", leaving out some on which only the source was seen to finish"
+    return text
 
 
 def _judge_tests(pairs: list["_Pair"], remark: str = "") -> Judgement:
     if any(pair.inputs_judged for pair in pairs):
-        return Judgement(Kind.TESTED, f"{_tests(pairs)}{remark}; {_NO_UNDEF}")
+        bounds = _bounds([], pairs)
+        within = f"; within {' and '.join(bounds)}" if bounds else ""
+        return Judgement(Kind.TESTED, f"{_tests(pairs)}{remark}{within}; {_NO_UNDEF}")
     return Judgement(Kind.UNKNOWN, "no input was found on which the source is defined and both functions finish")
 
 
-def _bounds(source: Function, target: Function, proofs: list[Proof], pairs: list["_Pair"]) -> list[str]:
-    """Names each assumption that the proofs rest on."""
-    bounds = []
-    if pairs[0].layout.vscale:
-        bounds.append("vscale 1, 2 and 4")
-    bounds += dict.fromkeys(bound for proof in proofs for bound in proof.bounds)
-    if ALIAS_METADATA in (*source.attributes, *target.attributes):
-        bounds.append("alias metadata that is right")
-    if _may_break_capture_promise(source, target):
-        bounds.append("attributes about captures that are right")
-    if may_be_rewritten(source, target):
-        bounds.append(REWRITE_BOUND)
-    if not _promises_about_callees(target) <= _promises_about_callees(source):
-        bounds.append("calls that return")
-    return bounds
-
-
-def _promises_about_callees(function: Function) -> set[tuple[int, str]]:
-    calls = (each for each in function.instructions() if each.op == "call")
-    return {
-        (place, word)
-        for place, each in enumerate(calls)
-        for word in _ATTRIBUTES_OF_CALLEES.intersection((*each.flags, *function.attributes))
-    }
-
-
-def _may_break_capture_promise(source: Function, target: Function) -> bool:
-    """Whether the target may have a new promise, and does anything that could capture a pointer."""
-    promises = any(
-        PARTLY_CAPTURED in new.attributes.words or "nocapture" in set(new.attributes.words) - set(old.attributes.words)
-        for old, new in zip(source.params, target.params, strict=True)
-    )
-    return promises and any(
-        each.op in ("ptrtoint", "icmp") and each.operands[0].type.kind == "ptr" for each in target.instructions()
-    )
+def _bounds(proofs: list[Proof], pairs: list["_Pair"]) -> list[str]:
+    """Names each assumption that the verdict rests on."""
+    bounds = ["vscale 1, 2 and 4"] if pairs[0].layout.vscale else []
+    bounds += (bound for proof in proofs for bound in proof.bounds)
+    return list(dict.fromkeys([*bounds, *unchecked(pairs[0].source, pairs[0].target)]))
 
 
 def _judge_proofs(proofs: list[Proof], bounds: list[str], pairs: list["_Pair"]) -> Judgement:
@@ -243,11 +236,19 @@ class _Pair:
     drawn: _Drawn
     # How many of the inputs that ran last were defined and finished.
     inputs_judged: int = 0
+    # The simplest of the sampled inputs on which the source finished and the target was cut.
+    unfinished: Sequence[Input] = ()
+    _target_cut: Bits | None = None
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it has a loop of which Z3 can say little."""
+        return bool(self.trips.visits) and not self.trips.plain
 
     @property
     def _replay_visits(self) -> int | None:
         """A given input may come from a more thorough search than this one."""
-        return (self.effort.most_visits or None) if self.trips.visits else 0
+        return self.effort.most_visits or None
 
     def _run_source(self, samples: Samples) -> tuple[Samples, Outcome]:
         before = samples.run(self.source, self.langref)
@@ -264,6 +265,7 @@ class _Pair:
             wanted = ~before.cut if before.calls else ~before.cut & ~before.undefined
         for langref in ways_to_choose(self.langref, self.target):
             after = samples.run(self.target, langref, mark_choices=not certain, source=self.source, wanted=wanted)
+            self._target_cut = after.cut if after.cuts == {LOOP_BOUND} else None
             constrained: Any = ~unconstrained(before, after)
             self.inputs_judged = int(np.broadcast_to(constrained.possible(), (1, samples.count)).sum())
             found: list[tuple[Aspect, Any]] = [
@@ -295,15 +297,34 @@ class _Pair:
         if samples.objects:
             # Small objects come first, but only after every input without poison.
             columns = columns[np.lexsort((samples.objects.sizes()[columns], may_have_poison(samples.count)[columns]))]
-        found = (samples.input(column)._replace(vscale=self.layout.vscale) for column in columns[:4])
-        return min(found, key=weight, default=None)
+        self.unfinished = sorted(self._inputs(samples, self._only_target_is_cut(samples, before)), key=weight)
+        return min(self._inputs(samples, columns), key=weight, default=None)
+
+    def _inputs(self, samples: Samples, columns: Array) -> list[Input]:
+        return [samples.input(column)._replace(vscale=self.layout.vscale) for column in columns[:4]]
+
+    def _only_target_is_cut(self, samples: Samples, before: Outcome) -> Array:
+        """The columns of the inputs on which that was so when the target last ran."""
+        alone: Any = self._target_cut & ~before.cut & ~before.undefined if self._target_cut else None
+        return np.flatnonzero(np.broadcast_to(alone.certain(), (1, samples.count)) if alone else ())
+
+    def report_endless(self, inputs: Sequence[Input]) -> Judgement | None:
+        """A miscompile, if on one of the inputs the source finishes and the target is proved never to."""
+        for given in inputs if has_loop(self.target) else ():
+            samples, before = self._run_source(Samples.of([given], self._replay_visits))
+            self._failures(samples, before)
+            is_suspect = given.vscale == self.layout.vscale and len(self._only_target_is_cut(samples, before))
+            if is_suspect and (header := endless_loop(self.source, self.target, given, self.langref)):
+                counterexample = explain_endless(self.source, given, header, self.langref)
+                return Judgement(Kind.MISCOMPILE, counterexample.summary(), counterexample)
+        return None
 
     def prove(self, *, with_poison: bool = True) -> Proof | Input:
         """Asks Z3. Where all lanes do the same and none sees another, it proves one lane for all."""
         units = self.effort.units if with_poison else self.effort.units // 20
-        if self.source.has_pointers or self.target.has_pointers or self.trips.visits:
+        if self.source.has_pointers or self.target.has_pointers or self.is_long:
             # Such a formula is large and comes in many queries, and inputs have already been run.
-            units = max(units // (100 if self.trips.visits and self.inputs_judged else 10), 1)
+            units = max(units // (100 if self.is_long and self.inputs_judged else 10), 1)
             return prove(self.source, self.target, self.layout, self.langref, units, with_poison=with_poison)
         source, target = one_lane(self.source), one_lane(self.target)
         if not (source and target):
@@ -319,7 +340,7 @@ class _Pair:
         if not self.effort.polish:
             return failing
         failing = self._simplest(failing)
-        if self.effort.units and not self.trips.visits and any(POISON in value.lanes for value in failing.values):
+        if self.effort.units and not self.is_long and any(POISON in value.lanes for value in failing.values):
             with suppress(GaveUp):
                 if isinstance(cleaner := self.prove(with_poison=False), Input):
                     return self._simplest(cleaner)

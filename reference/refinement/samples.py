@@ -154,11 +154,15 @@ _CALLEES = (0, 1, 0, 2, 0, 255, 37)
 
 def sample(function: Function, layout: Layout, count: int, *, with_poison: bool, trips: Trips | None = None) -> Samples:
     """Draws inputs from edge values, shift amounts, random numbers, and numbers near the function's constants."""
+    trips = plan_trips(function, function, thorough=False) if trips is None else trips
+    if trips.plain:
+        usual = sample(function, layout, count, with_poison=with_poison, trips=Trips())
+        counting = sample(function, layout, count, with_poison=with_poison, trips=trips._replace(plain=False))
+        return usual.followed_by(counting)
     numbers = {signed(lane, c.type.bits) for c in function.constants() for lane in c.lanes if lane >= 0}
     own = [n + step for n in sorted(numbers) or [0] for step in (0, 1, -1)] + [-n for n in sorted(numbers)]
     own = rounding_edges(function, own, _POOL)
     pools: dict[Type, Array] = {}
-    trips = plan_trips(function, function, thorough=False) if trips is None else trips
     if trips.visits and count > 1:
         count = _INPUTS_TO_LOOPS
 

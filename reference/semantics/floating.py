@@ -8,7 +8,7 @@ from reference.algebra.floating import Context, Flush
 from reference.algebra.formats import SINGLE, Format, fabs, fneg
 from reference.ir.function import Instruction
 from reference.ir.intrinsics import immediate
-from reference.ir.opcodes import OPCODES, REWRITE_FLAGS, Shape
+from reference.ir.opcodes import FAST_MATH, OPCODES, REWRITE_FLAGS, Shape
 from reference.ir.types import Type
 from reference.semantics.langref import LangRef
 from reference.semantics.values import Value, choose
@@ -28,12 +28,13 @@ class _Operation:
         formats = [type_.format for type_ in types if type_.kind == "float"]
         self.context = Context(formats[0], formats[-1], instruction.type.bits, instruction.type.count, self.rules)
         self.algebra = operands[0].bits.algebra
+        self._operands = [operand.bits for operand in operands]
         self.poison = self.algebra.truth(False)
         for operand in operands:
             self.poison |= operand.poison
 
     def _choice(self, freedom: Freedom, width: int = 1) -> Bits:
-        return self.algebra.choice(freedom, width, self.context.lanes)
+        return self.algebra.varying_with(self.algebra.choice(freedom, width, self.context.lanes), self._operands)
 
     def _other_sign(self, freedom: Freedom) -> Bits:
         return ~self._choice(freedom) if self.rules.other_signs_first else self._choice(freedom)
@@ -63,7 +64,7 @@ class _Operation:
         if mode is Flush.NEVER:
             return bits
         flushes, zero = format_.is_subnormal(bits), bits.like(0)
-        if mode is Flush.DYNAMIC or not must:
+        if mode is Flush.DYNAMIC or not (must or self.rules.always_flushes):
             flushes &= self._choice(Freedom.FLUSH)
         if mode is Flush.PRESERVE_SIGN:
             zero = bits & bits.sign_bit
@@ -72,10 +73,10 @@ class _Operation:
         return flushes.choose(zero, bits)
 
     def number(self, bits: Bits) -> Bits:
-        """An operand as arithmetic sees it. LLVM drops `x * 1.0` in any mode, so only `fcmp` is sure to flush."""
+        """An operand as arithmetic sees it. LLVM drops `x * 1.0` in any mode, so only two are sure to flush."""
         format_ = self.context.source
         bits = self.check(format_, self.algebra.up_to_nan(format_, bits))
-        return self._flushed(format_, bits, self._denormals(format_).operands, must=self.op == "fcmp")
+        return self._flushed(format_, bits, self._denormals(format_).operands, must=self.op in ("fcmp", "canonicalize"))
 
     def numbers(self, operands: Sequence[Bits]) -> list[Bits]:
         numbers = [self.with_operand_sign(self.number(operand)) for operand in operands]
@@ -143,7 +144,9 @@ def evaluate(instruction: Instruction, operands: Sequence[Value], langref: LangR
     if opcode.domain == "int":
         if "nneg" in instruction.flags:
             operation.poison |= given[0].negative()
-        return Value(opcode.rule(context, *given), operation.poison)
+        if set(instruction.flags).isdisjoint(FAST_MATH):
+            return Value(opcode.rule(context, *given), operation.poison)
+        return operation.finish(opcode.rule(context, *given), [])
     numbers = operation.numbers(given)
     if opcode.poison:
         operation.poison |= opcode.poison(context, *numbers)
@@ -168,7 +171,10 @@ def reduce_in_order(
     for lane, number in enumerate(rest):
         combined = operation.rounded(row.rule(operation.context, total, number))
         total = combined if enabled is None else enabled.take([lane]).choose(combined, total)
-    return operation.finish(total, given)
+    result = operation.finish(total, given)
+    if enabled is None or not operation.rules.empty_reduction_keeps_bits:
+        return result
+    return result._replace(bits=enabled.any().choose(result.bits, start[0].bits))
 
 
 def with_flags(instruction: Instruction, value: Value, langref: LangRef) -> Value:

@@ -9,7 +9,7 @@ from reference.algebra.bits import Algebra, Bits
 from reference.errors import Unsupported
 from reference.ir.accesses import MEMORY_OPS
 from reference.ir.control_flow import execution_order
-from reference.ir.function import PLAIN, Attributes, Block, Function, Instruction, Range
+from reference.ir.function import PLAIN, Attributes, Block, Function, Instruction, Param, Range
 from reference.ir.intrinsics import immediate
 from reference.ir.types import Type
 from reference.ir.values import Const, Operand
@@ -30,7 +30,9 @@ Observer = Callable[[Instruction, Value | None, Bits, Bits], None]
 LOOP_BOUND = "4 trips of a loop"
 
 
-class _Path(NamedTuple):
+class Path(NamedTuple):
+    """The inputs that take one way into a block, and the values that they arrive with."""
+
     reached: Bits
     values: dict[str, Value]
 
@@ -44,17 +46,17 @@ def execute(
     observer: Observer | None = None,
 ) -> Outcome:
     """Runs a function that has no scalable vectors. `retyping.at_vscale` makes one that has them fixed."""
-    return _Run(function, algebra, in_environment(langref, function), world, observer).run(arguments)
+    return Run(function, algebra, in_environment(langref, function), world, observer).run(arguments)
 
 
-class _Run(State):
+class Run(State):
     def __init__(
         self, function: Function, algebra: Algebra, langref: LangRef, world: World, observer: Observer | None
     ) -> None:
         super().__init__(function, algebra, world)
         self.langref, self.observer = langref, observer
         self.blocks = {block.label: block for block in function.blocks}
-        self.waiting: dict[str, list[_Path]] = {}
+        self.waiting: dict[str, list[Path]] = {}
         self.values: dict[str, Value] = {}
         # Only concrete runs have long loops, and there an undef is the same at each use.
         self._constants: dict[Const, Value] = {}
@@ -68,7 +70,7 @@ class _Run(State):
         outcome = self.outcome
         self._bind(arguments)
         order = {label: rank for rank, label in enumerate(execution_order(self.function))}
-        self.waiting[self.function.blocks[0].label] = [_Path(self.reached, self.values)]
+        self.waiting[self.function.blocks[0].label] = [Path(self.reached, self.values)]
         budget = self.world.visits or self.algebra.visit_budget
         spent: Counter[str] = Counter()
         while self.waiting:
@@ -89,6 +91,11 @@ class _Run(State):
             outcome.cuts.add("runs that follow no pointer from an integer or from the caller's memory")
         return outcome
 
+    def visit_waiting(self, label: str) -> None:
+        """Runs one block, on all the paths that wait for it."""
+        self.reached, self.values = _merge(self.waiting.pop(label))
+        self._visit(self.blocks[label])
+
     def _goes_on(self) -> bool:
         """Takes the inputs of which nothing more can be learnt out of a long loop."""
         ended = self.where_reached(self.outcome.undefined | self.outcome.cut)
@@ -102,7 +109,7 @@ class _Run(State):
             self.memory.bind(arguments)
         for param, argument in zip(self.function.params, arguments, strict=True):
             value = self.memory.arguments[param.name] if param.type.kind == "ptr" else argument
-            self.values[param.name] = self._apply_attributes(value, param.attributes, param.type)
+            self.values[param.name] = self.with_attributes(value, param.attributes, param.type)
 
     def _visit(self, block: Block) -> None:
         for instruction in block.instructions:
@@ -111,23 +118,23 @@ class _Run(State):
                 if instruction.flags:
                     result = with_flags(instruction, self.values[instruction.name], self.langref)
             else:
-                result = self._step(instruction, block.label)
+                result = self.step(instruction, block.label)
             if result is not None:
                 if instruction.attributes is not PLAIN:
                     loaded = instruction.op == "load"
-                    result = self._apply_attributes(result, instruction.attributes, instruction.type, loaded=loaded)
+                    result = self.with_attributes(result, instruction.attributes, instruction.type, loaded=loaded)
                 if self.world.visits and result.poison.fixed is None:
                     result = Value(result.bits, self.where_reached(result.poison), result.origin)
                 self.values[instruction.name] = result
             if self.observer:
                 self.observer(instruction, result, self.reached, self.outcome.undefined)
 
-    def _step(self, instruction: Instruction, label: str) -> Value | None:
+    def step(self, instruction: Instruction, label: str) -> Value | None:
         op = instruction.op
         operands = [self._use(operand) for operand in instruction.operands]
         if instruction.operand_attributes:
             types = [operand.type for operand in instruction.operands]
-            operands = list(map(self._apply_attributes, operands, instruction.operand_attributes, types))
+            operands = list(map(self.with_attributes, operands, instruction.operand_attributes, types))
         if op in ("br", "switch"):
             self._branch(instruction, operands, label)
         elif op == "ret":
@@ -187,7 +194,7 @@ class _Run(State):
         address = value.bits.resize(self.function.layout.pointer_bits)
         return Value(address, value.poison, self.algebra.constant(ORIGIN_BITS, (0,)))
 
-    def _apply_attributes(self, value: Value, attributes: Attributes, type_: Type, *, loaded: bool = False) -> Value:
+    def with_attributes(self, value: Value, attributes: Attributes, type_: Type, *, loaded: bool = False) -> Value:
         """A value outside its range becomes poison, and one that breaks `noundef` is undefined behaviour."""
         if attributes is PLAIN:
             return value
@@ -214,15 +221,21 @@ class _Run(State):
         self.undefined_if(self.algebra.truth("noreturn" in self.function.attributes))
         if not operands:
             return
-        value = self._apply_attributes(operands[0], self.function.result_attributes, self.function.result)
+        value = self.with_attributes(operands[0], self.function.result_attributes, self.function.result)
         for param in self.function.params:
             if "returned" in param.attributes.words:
-                passed = self.values[param.name]
-                self.undefined_if((~passed.poison & ~value.poison & passed.bits.ne(value.bits)).any())
+                value = self._as_returned(param, value)
         if value.origin is not None:
             self.memory.escape(value, self.algebra.truth(True))
         earlier = self.outcome.result
         self.outcome.result = value if earlier is None else choose(self.reached, value, earlier)
+
+    def _as_returned(self, param: Param, result: Value) -> Value:
+        """A caller may use the argument in place of the result, so the result is poison where the argument is."""
+        passed = self.values[param.name]
+        passed = recut(passed, param.type.count, result.bits.width, self.function.layout.big_endian)
+        self.undefined_if((~passed.poison & ~result.poison & passed.bits.ne(result.bits)).any())
+        return result._replace(poison=result.poison | passed.poison)
 
     def _branch(self, instruction: Instruction, operands: list[Value], label: str) -> None:
         conditions = [self.algebra.truth(True)]
@@ -245,10 +258,10 @@ class _Run(State):
                 for phi in self.blocks[successor].instructions:
                     if phi.op == "phi":
                         values[phi.name] = self._use(phi.operands[phi.labels.index(label)])
-                self.waiting.setdefault(successor, []).append(_Path(reached, values))
+                self.waiting.setdefault(successor, []).append(Path(reached, values))
 
 
-def _merge(paths: list[_Path]) -> _Path:
+def _merge(paths: list[Path]) -> Path:
     """Joins the paths into a block. Each value becomes a choice by the path that was taken."""
     reached, values = paths[0]
     for other in paths[1:]:
@@ -258,4 +271,4 @@ def _merge(paths: list[_Path]) -> _Path:
             for name, value in values.items()
             if name in other.values
         }
-    return _Path(reached, values)
+    return Path(reached, values)

@@ -1,17 +1,19 @@
 """The meaning of instructions that allocate, read and write memory."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from reference.algebra.bits import Bits
 from reference.errors import Unsupported
 from reference.ir import addresses
-from reference.ir.accesses import ACCESSES, BULK, HISTOGRAM, LIFETIMES, marked_allocas
-from reference.ir.function import ALIAS_METADATA, Instruction, Param
+from reference.ir.accesses import ACCESSES, BULK, HISTOGRAM, LIFETIMES, alignment_of, marked_allocas, pointer_place
+from reference.ir.function import ALIAS_METADATA, Function, Instruction, Param, Range
+from reference.ir.opcodes import TAIL
 from reference.ir.types import Type, unpadded
+from reference.semantics.initialized import Initialized
 from reference.semantics.pointers import OWN_OBJECTS, Pointers, is_private
 from reference.semantics.promises import Promises
 from reference.semantics.state import Role, State
-from reference.semantics.store import ORIGIN_BITS, region
+from reference.semantics.store import ORIGIN_BITS, region, tag
 from reference.semantics.values import Value, choose, recut
 
 ADDRESSES_ONLY = "pointers that are told apart by their addresses alone"
@@ -27,17 +29,31 @@ class Memory:
         self.pointers, self.promises = Pointers(state, self.store), Promises(state)
         self.arguments: dict[str, Value] = {}
         self._allocas, self._marked = addresses.alloca_regions(function), marked_allocas(function)
+        # The allocas that callees were given, each with the inputs on which it was, and the last such pointer.
+        self.escaped: dict[int, Bits] = {}
+        self.kept: Value | None = None
+        self._initialized = Initialized(state) if _may_forbid_loads(function) else None
+        # For a target, the pointers whose `initializes` makes a load poison until there is a store.
+        self._uninitialized: list[tuple[Value, Range]] = []
+        self._is_tail_call = False
         started = (each.operands[0] for each in function.instructions() if each.op == "lifetime.start")
         self._dead = {self._allocas[self._marked[each]]: self.algebra.truth(True) for each in started}
         self._globals = addresses.global_regions(state.world.source) | addresses.constant_regions(function)
+        self._starts: dict[str, int] = {}
         for variable in addresses.variables_of(function):
             if variable.name not in self._globals:
                 raise Unsupported(f"the global variable @{variable.name}, which the source does not use")
             number = self._globals[variable.name]
             contents = variable.bytes(self.layout.big_endian) if variable.constant else ()
-            self.store.allocate(number, self._anchor(number), variable.size, contents)
+            # A constant is no better aligned than it has to be.
+            self._starts[variable.name] = self._anchor(number) + (variable.align if variable.constant else 0)
+            self.store.allocate(number, self._starts[variable.name], variable.size, contents)
             if not variable.constant:
                 state.outcome.assumed.add("global variables at fixed addresses")
+
+    @property
+    def alloca_regions(self) -> Iterable[int]:
+        return self._allocas.values()
 
     def _anchor(self, number: int) -> int:
         return addresses.anchor(number, self.layout.pointer_bits)
@@ -83,6 +99,7 @@ class Memory:
             if is_target:
                 nothing = Value(self.algebra.undef(8, size), ~yes)
                 self.store.write(first, size, nothing, valid & ~shared, valid & ~shared)
+                self._uninitialized.append((pointer, (start, end)))
             else:
                 state.undefined_if(~valid)
                 self.store.write(first, size, Value(self.algebra.constant(8, (0,)), yes), yes, valid)
@@ -90,6 +107,7 @@ class Memory:
     def step(self, instruction: Instruction, operands: list[Value]) -> Value | None:
         """Evaluates an instruction of `MEMORY_OPS`."""
         op = instruction.op
+        self._is_tail_call = TAIL in instruction.flags
         if op == "getelementptr":
             return self.pointers.step(instruction, *operands)
         if op in ACCESSES:
@@ -106,8 +124,8 @@ class Memory:
             self.pointers.expose(operands[0], self.algebra.truth(True))
             return Value(operands[0].bits.resize(instruction.type.bits), operands[0].poison)
         elif instruction.variable:
-            number = self._globals[instruction.variable.name]
-            return self._pointer(number, self._anchor(number))
+            name = instruction.variable.name
+            return self._pointer(self._globals[name], self._starts[name])
         else:
             # It is no better aligned than it has to be.
             number = self._allocas[instruction.name]
@@ -123,7 +141,7 @@ class Memory:
         if alive:
             self.store.fill(lambda regions: regions.eq(number) & reached, None)
 
-    def _is_dead(self, pointer: Value) -> Bits:
+    def is_dead(self, pointer: Value) -> Bits:
         found = self.algebra.truth(False)
         for number, dead in self._dead.items():
             found |= dead & region(pointer).eq(number)
@@ -135,6 +153,8 @@ class Memory:
         if "mask" in given:
             enabled = self._enabled(given, type_.count)
             pointer, size = self._lane_addresses(instruction.op, given, enabled, type_.count, lane_size), lane_size
+            if "stride" in given:
+                pointer = self.pointers.aligned(pointer, self._lane_alignment(instruction, lane_size))
         else:
             enabled, size = self.algebra.truth(True), lane_size * type_.count
             pointer = self.pointers.aligned(given["pointer"], instruction.attributes.align)
@@ -145,6 +165,11 @@ class Memory:
         if "passthru" in given:
             return choose(enabled, loaded, given["passthru"])
         return Value(loaded.bits, loaded.poison | ~enabled, loaded.origin)
+
+    def _lane_alignment(self, strided: Instruction, lane_size: int) -> int:
+        """It is a gather, so each lane needs the alignment. Whether that goes past a lane's own size is not said."""
+        stated = alignment_of(strided, pointer_place(strided.op))
+        return min(stated, lane_size & -lane_size) if self.state.world.role is Role.TARGET else stated
 
     def _enabled(self, given: dict[str, Value], count: int) -> Bits:
         state, mask = self.state, given["mask"]
@@ -201,6 +226,8 @@ class Memory:
         state = self.state
         live = state.reached & enabled
         bad = pointer.poison | state.unsettled(pointer) | forbidden
+        if self._is_tail_call:
+            bad |= ~region(pointer).ult(addresses.FIRST_ALLOCA) & region(pointer).ne(addresses.UNKNOWN)
         bad = state.where_reached(bad | self.store.outside(pointer, size, live & ~bad))
         state.undefined_if((enabled & bad).any())
         self.promises.check_noalias(pointer, size, live, writes=writes)
@@ -208,22 +235,37 @@ class Memory:
 
     def _read(self, pointer: Value, size: int, enabled: Bits) -> Value:
         forbidden = self.promises.forbids(pointer, "readnone")
+        count = pointer.bits.count
         # Such a load gives poison today, and was undefined behaviour in older releases.
-        blind = self.promises.forbids(pointer, "writeonly") | self._is_dead(pointer)
+        blind = _each_byte(self.is_dead(pointer), count, size) | self._unwritten(pointer, size, enabled)
         if self.state.world.role is not Role.TARGET:
-            self.state.cut_if(blind & enabled, "runs that load nothing that is dead or writeonly")
+            self.state.cut_if(blind & _each_byte(enabled, count, size), "runs that load nothing dead or writeonly")
         found = self.store.read(pointer, size, self._valid(pointer, size, enabled, forbidden, writes=False))
         if blind.fixed == 0:
             return found
-        return found._replace(poison=found.poison | _each_byte(blind, pointer.bits.count, size))
+        return found._replace(poison=found.poison | blind)
+
+    def _unwritten(self, pointer: Value, size: int, enabled: Bits) -> Bits:
+        """For each byte of a load, whether it may be read only after a store, and there has been none."""
+        count, width = pointer.bits.count, pointer.bits.width
+        asked = _each_byte(self.promises.forbids(pointer, "writeonly"), count, size)
+        if not self._initialized or (asked.fixed == 0 and not self._uninitialized):
+            return asked
+        places = _each_byte(pointer.bits, count, size) + self.algebra.constant(width, [*range(size)] * count)
+        for base, (start, end) in self._uninitialized:
+            is_based = _each_byte(tag(pointer).eq(tag(base)), count, size)
+            asked |= is_based & (places - base.bits - start).ult(end - start)
+        return self._initialized.unwritten(places, asked & _each_byte(enabled, count, size))
 
     def _write(self, pointer: Value, size: int, written: Value, enabled: Bits) -> None:
         forbids = self.promises.forbids
-        forbidden = forbids(pointer, "readnone") | forbids(pointer, "readonly") | self._is_dead(pointer)
+        forbidden = forbids(pointer, "readnone") | forbids(pointer, "readonly") | self.is_dead(pointer)
         valid = self._valid(pointer, size, enabled, forbidden, writes=True)
         if written.origin is not None:
             self.escape(written, _each_byte(enabled & ~is_private(region(pointer)), pointer.bits.count, size))
         self.store.write(pointer, size, written, self.state.reached & enabled, valid)
+        if self._initialized:
+            self._initialized.note(pointer, size, self.state.reached & enabled)
 
     def escape(self, pointer: Value, live: Bits) -> None:
         """A pointer gets to the caller."""
@@ -259,6 +301,12 @@ class Memory:
         if op != "memset":
             source = self._read(source._replace(bits=source.bits + offsets), size, enabled)
         self._write(destination._replace(bits=destination.bits + offsets), size, source, enabled)
+
+
+def _may_forbid_loads(function: Function) -> bool:
+    attributes = [param.attributes for param in function.params]
+    words = [*function.attributes, *(word for each in attributes for word in each.words)]
+    return any(word.endswith("writeonly") for word in words) or any(each.initializes for each in attributes)
 
 
 def _each_byte(lanes: Bits, count: int, size: int) -> Bits:

@@ -47,6 +47,8 @@ class Pointers:
 
     def step(self, instruction: Instruction, pointer: Value, index: Value) -> Value:
         """Evaluates a `getelementptr`."""
+        if count := instruction.type.lanes:
+            pointer, index = (self._splat(each, count) for each in (pointer, index))
         width, flags, given = self.layout.pointer_bits, instruction.flags, index.bits
         stride = self.layout.store_size(unpadded(instruction.element))
         steps = given.sext(width) if given.width < width else given.resize(width)
@@ -73,6 +75,12 @@ class Pointers:
         elif "nusw" in flags:
             poison |= offset.negative() ^ moved.bits.ult(pointer.bits)
         return Value(moved.bits, poison, moved.origin)
+
+    def _splat(self, value: Value, count: int) -> Value:
+        """Each lane is a use of its own of a scalar operand, so an undef may differ between lanes."""
+        if value.bits.count > 1 or self.state.reuse(value) is value:
+            return value
+        return Value(*self.state.algebra.reuse(value.spread(count)[:2], by_lane=True), value.origin)
 
     def moved(self, instruction: Instruction, operands: Sequence[Value], langref: LangRef) -> Value:
         """A `select`, a shuffle or the like takes each origin where it takes its address."""

@@ -25,7 +25,29 @@ def with_readings(langrefs: Sequence[LangRef], source: Function, target: Functio
         readings += [each._replace(floats=each.floats._replace(minnum_ignores_signalling=True)) for each in readings]
     if any(each.op == "canonicalize" for each in target.instructions()):
         readings += [each._replace(floats=each.floats._replace(canonicalize_quiets=True)) for each in readings]
+    if any(each.op.startswith("vp.reduce.f") for each in target.instructions()):
+        readings += [each._replace(floats=each.floats._replace(empty_reduction_keeps_bits=True)) for each in readings]
+    # LLVM may drop a `canonicalize` beside arithmetic, which it then trusts to flush.
+    if flushes_subnormals(source) and any(each.op == "canonicalize" for each in source.instructions()):
+        readings += [each._replace(floats=each.floats._replace(always_flushes=True)) for each in readings]
     return readings
+
+
+def dynamic_modes(source: Function) -> list[Flush]:
+    """The modes that a caller may set where the function leaves that open, or none if it does not."""
+    has_floats = any(type_.kind == "float" for type_ in source.types()) if source.attributes else False
+    is_dynamic = any(_is_about_denormals(word) and Flush.DYNAMIC.value in word for word in source.attributes)
+    return [mode for mode in Flush if mode is not Flush.DYNAMIC] if is_dynamic and has_floats else []
+
+
+def in_mode(function: Function, mode: Flush) -> Function:
+    """The function as it is where the caller has set this mode."""
+    words = (x.replace(Flush.DYNAMIC.value, mode.value) if _is_about_denormals(x) else x for x in function.attributes)
+    return function._replace(attributes=tuple(words))
+
+
+def _is_about_denormals(word: str) -> bool:
+    return word.startswith((DENORMALS, SINGLE_DENORMALS))
 
 
 def ways_to_choose(langref: LangRef, target: Function) -> list[LangRef]:

@@ -54,8 +54,14 @@ class Call(NamedTuple):
     types: tuple[Type, ...]
     arguments: list[Value]
     undefined_before: Bits
-    may_not_return: bool
+    # What the call, the callee or the caller promises, such as `nounwind`.
+    promises: frozenset[str]
     seen: Seen | None
+
+    @property
+    def may_not_return(self) -> bool:
+        """A callee that unwinds keeps the promise of `willreturn` too."""
+        return not {"willreturn", "nounwind"} <= self.promises
 
 
 @dataclass

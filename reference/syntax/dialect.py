@@ -3,13 +3,14 @@
 import re
 
 from reference.ir.function import PLAIN, Attributes, Function
-from reference.ir.opcodes import DEINTERLEAVE, FAST_MATH, OPCODES
+from reference.ir.opcodes import DEINTERLEAVE, FAST_MATH, FROM_INTEGERS, OPCODES
 from reference.ir.values import POISON, Const
 from reference.syntax.intrinsic_names import STABILISED, example_declarations, stable_name, without_types
 
 Dialect = frozenset[str]
 
 CAST_FLAGS = "fast-math flags on casts"
+INTEGER_CAST_FLAGS = "fast-math flags on casts from integers"
 SCALABLE_PAIRS = "structs of scalable vectors"
 
 
@@ -38,6 +39,8 @@ SYNTAX_PROBES = {
     "uitofp nneg": _body("%x = uitofp nneg i8 %a to float"),
     SCALABLE_PAIRS: "({ <vscale x 2 x i8>, <vscale x 2 x i1> } %a) { ret void }",
     CAST_FLAGS: "(float %a) { %x = fpext nnan float %a to double ret void }",
+    INTEGER_CAST_FLAGS: _body("%x = sitofp nsz i8 %a to float"),
+    "writable": "(i8* writable %p) { ret void }",
 }
 # Each is a declaration. A release that knows an intrinsic gives it attributes.
 INTRINSIC_PROBES = {
@@ -126,6 +129,8 @@ def _attribute_features(attributes: Attributes) -> list[str]:
 
 
 def _flag_feature(op: str, flag: str) -> str:
+    if op in FROM_INTEGERS and flag in FAST_MATH:
+        return INTEGER_CAST_FLAGS
     return CAST_FLAGS if op in ("fpext", "fptrunc") and flag in FAST_MATH else f"{op} {flag}"
 
 

@@ -1,8 +1,10 @@
 """The words that only floating point has: fast-math flags, classes and denormal modes."""
 
+from reference.algebra.floating import Flush
 from reference.algebra.formats import FloatClass
+from reference.errors import Unsupported
 from reference.ir.opcodes import FAST_MATH
-from reference.semantics.readings import denormal_modes
+from reference.semantics.readings import DENORMALS, SINGLE_DENORMALS, denormal_modes
 from reference.syntax.tokens import Tokens
 
 # The larger classes come first, so that a mask is written in the fewest words.
@@ -45,3 +47,17 @@ def checked_denormals(tokens: Tokens, name: str, value: str) -> str:
     except ValueError:
         raise tokens.error(f"{value[:40]} is no denormal mode", tokens.position - 1) from None
     return f"{name}={value}" if value else name
+
+
+def parse_denormal_environment(tokens: Tokens) -> list[str]:
+    """From the bracket of `denormal_fpenv(dynamic, float: preservesign|ieee)`, the string attributes that say so."""
+    spellings = {mode.value.replace("-", ""): mode.value for mode in Flush}
+    attributes = []
+    for entry in "".join(tokens.skip_group()[1:-1]).split(","):
+        type_, _, modes = entry.rpartition(":")
+        names = modes.split("|")
+        if type_ not in ("", "float") or len(names) > 2 or not spellings.keys() >= set(names):
+            raise Unsupported(f"the denormal mode {entry[:40]}")
+        value = f"{spellings[names[0]]},{spellings[names[-1]]}"
+        attributes.append(f'{SINGLE_DENORMALS if type_ else DENORMALS}="{value}"')
+    return attributes

@@ -1,90 +1,70 @@
-"""Parse attributes and metadata: keep what has a modelled meaning, and refuse what has another."""
+"""Parse attributes, linkage and conventions. `vocabulary` says which are kept, dropped or refused."""
 
 from collections.abc import Mapping
 
 from reference.errors import Unsupported
 from reference.ir.function import ARGUMENT_MEMORY, OTHER_MEMORY, PARTLY_CAPTURED, PLAIN, Attributes, Range
 from reference.semantics.readings import DENORMALS, SINGLE_DENORMALS
-from reference.syntax.floats import checked_denormals, parse_classes
+from reference.syntax.floats import checked_denormals, parse_classes, parse_denormal_environment
+from reference.syntax.keywords import is_free_word
 from reference.syntax.parse_values import parse_constant, parse_type, starts_type
 from reference.syntax.tokens import Tokens
+from reference.syntax.vocabulary import Place, Treatment, supported, treatment_of
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_KEPT_ON_VALUES = _words("noundef zeroext signext returned noalias nonnull readonly readnone writeonly nocapture")
-# No supported instruction frees a pointer, and every object of the caller's is writable.
-_HARMLESS_ON_VALUES = _words("nofree immarg inreg noext writable")
-_UNMODELLED_ON_VALUES = _words(
-    "byval byref sret inalloca preallocated elementtype nest swiftself swiftasync swifterror"
-    " alignstack allocalign allocptr dead_on_unwind dead_on_return"
-)
-_VALUE_ATTRIBUTES = (
-    _KEPT_ON_VALUES
-    | _HARMLESS_ON_VALUES
-    | _UNMODELLED_ON_VALUES
-    | _words("range align dereferenceable dereferenceable_or_null captures initializes nofpclass")
-)
-
-_KEPT_ON_FUNCTIONS = _words(
-    "nounwind willreturn mustprogress nofree nosync norecurse noreturn optsize minsize readnone readonly writeonly"
-)
-_HARMLESS_ON_FUNCTIONS = _words(
-    "alwaysinline inlinehint noinline optnone optdebug cold hot uwtable ssp sspstrong sspreq nonlazybind"
-    " noredzone nobuiltin builtin noimplicitfloat nomerge noduplicate convergent nocallback noprofile"
-    " skipprofile nocf_check alignstack nosanitize_coverage nosanitize_bounds"
-    " unnamed_addr local_unnamed_addr comdat nocreateundeforpoison"
-)
-_WITH_ONE_ARGUMENT = _words("section partition gc align")
-_FLOAT_MODES = (
-    '"no-nans-fp-math"',
-    '"no-infs-fp-math"',
-    '"unsafe-fp-math"',
-    '"no-signed-zeros-fp-math"',
-    '"approx-func-fp-math"',
-)
-_TARGET_STRINGS = ('"target-cpu"', '"target-features"')
+_WITH_ONE_ARGUMENT = ("section", "partition", "align")
 # These matter only to functions with floats, or only to ones with scalable vectors.
 FLOAT_MODE, VSCALE_RANGE = "a floating-point mode attribute", "the attribute vscale_range"
 
 _MOST_INITIALIZED = 16384
 _EFFECTS = {"none": "readnone", "read": "readonly", "write": "writeonly"}
+# No supported instruction touches the memory that the others name.
+_LOCATIONS = ("", "argmem", "inaccessiblemem", "errnomem", "target_mem0", "target_mem1")
 
-HARMLESS_METADATA = _words(
-    "!dbg !prof !llvm.loop !srcloc !annotation !unpredictable !nontemporal !DIAssignID !nosanitize"
-    " !misexpect !type !kcfi_type"
-)
-ALIASING_METADATA = _words("!tbaa !tbaa.struct !alias.scope !noalias !llvm.access.group")
+
+def parse_convention(tokens: Tokens) -> str:
+    """The calling convention, or nothing for C's."""
+    if not treatment_of(Place.CONVENTION, tokens.peek()):
+        return ""
+    supported(Place.CONVENTION, word := tokens.next())
+    return "" if word == "ccc" else word
+
+
+def parse_result_attributes(tokens: Tokens) -> Attributes:
+    """Those before a type. A word that the table lacks is left to `parse_type`, since it may be a mistyped type."""
+    attributes = PLAIN
+    while treatment_of(Place.VALUE, tokens.peek()) or tokens.peek()[:1] == '"':
+        attributes = _with_next(tokens, attributes)
+    return attributes
 
 
 def parse_value_attributes(tokens: Tokens) -> Attributes:
+    """Those after a type."""
     attributes = PLAIN
-    while (word := tokens.peek()) in _VALUE_ATTRIBUTES or word[:1] == '"':
-        tokens.next()
-        if word in _UNMODELLED_ON_VALUES:
-            raise Unsupported(f"the attribute {word}")
-        if word in _KEPT_ON_VALUES:
-            attributes = attributes._replace(words=tuple(sorted({*attributes.words, word})))
-        elif word == "range":
-            attributes = attributes._replace(range=_range(tokens))
-        elif word == "nofpclass":
-            attributes = attributes._replace(nofpclass=parse_classes(tokens))
-        elif word == "align":
-            attributes = attributes._replace(align=parse_alignment(tokens))
-        elif word == "dereferenceable":
-            attributes = attributes._replace(dereferenceable=_bracketed_number(tokens))
-        elif word == "dereferenceable_or_null":
-            attributes = attributes._replace(dereferenceable_or_null=_bracketed_number(tokens))
-        elif word == "captures":
-            promise = "nocapture" if tokens.skip_group() == ["(", "none", ")"] else PARTLY_CAPTURED
-            attributes = attributes._replace(words=tuple(sorted({*attributes.words, promise})))
-        elif word == "initializes":
-            attributes = attributes._replace(initializes=_byte_ranges(tokens))
-        elif tokens.peek() == "(" or tokens.accept("="):
-            tokens.skip_group()
+    while (word := tokens.peek())[:1] == '"' or (is_free_word(word) and not starts_type(word)):
+        attributes = _with_next(tokens, attributes)
     return attributes
+
+
+def _with_next(tokens: Tokens, attributes: Attributes) -> Attributes:
+    word = tokens.next()
+    if supported(Place.VALUE, word) is Treatment.HARMLESS:
+        return attributes
+    match word:
+        case "range":
+            return attributes._replace(range=_range(tokens))
+        case "nofpclass":
+            return attributes._replace(nofpclass=parse_classes(tokens))
+        case "align":
+            return attributes._replace(align=parse_alignment(tokens))
+        case "dereferenceable":
+            return attributes._replace(dereferenceable=_bracketed_number(tokens))
+        case "dereferenceable_or_null":
+            return attributes._replace(dereferenceable_or_null=_bracketed_number(tokens))
+        case "initializes":
+            return attributes._replace(initializes=_byte_ranges(tokens))
+        case "captures":
+            word = "nocapture" if tokens.skip_group() == ["(", "none", ")"] else PARTLY_CAPTURED
+    return attributes._replace(words=tuple(sorted({*attributes.words, word})))
 
 
 def parse_alignment(tokens: Tokens) -> int:
@@ -143,13 +123,11 @@ def parse_range_metadata(tokens: Tokens) -> tuple[Range, ...]:
 
 
 def at_function_attribute(tokens: Tokens) -> bool:
-    """After a call, where the next instruction may follow instead."""
+    """After a call or a declaration, where the next statement may follow instead."""
     word = tokens.peek()
-    others = ("memory", "argmemonly", "inaccessiblememonly", "strictfp", "speculatable")
-    known = word in _KEPT_ON_FUNCTIONS or word in _HARMLESS_ON_FUNCTIONS or word in others
     if word[:1] == "#":
         return word[1:].isdigit()
-    return (known or word[:1] == '"') and tokens.peek(1) != ":"
+    return (word[:1] == '"' or is_free_word(word)) and tokens.peek(1) != ":"
 
 
 def parse_function_attribute(tokens: Tokens, groups: Mapping[str, int]) -> list[str]:
@@ -158,34 +136,41 @@ def parse_function_attribute(tokens: Tokens, groups: Mapping[str, int]) -> list[
     if word[0] == "#":
         return _group(tokens, groups[word]) if word in groups else []
     if word[0] == '"':
-        value = tokens.next() if tokens.accept("=") else ""
-        if word in _TARGET_STRINGS:
-            return [f"{word}={value}"]
-        if word in (DENORMALS, SINGLE_DENORMALS):
-            return [checked_denormals(tokens, word, value)]
-        return [FLOAT_MODE] if word in _FLOAT_MODES and value == '"true"' else []
+        return _string_attribute(tokens, word)
+    if not word.isidentifier() or starts_type(word):
+        raise tokens.error(f"expected an attribute or '{{', found {word[:40]!r}", tokens.position - 1)
+    treatment = supported(Place.FUNCTION, word)
     if word in _WITH_ONE_ARGUMENT or (word == "alignstack" and tokens.peek() == "="):
         tokens.accept("=")
         tokens.next()
         return []
-    if word == "personality":  # without an invoke it is never used
+    if word == "personality":
         while tokens.peek() != "{" and tokens.peek()[:1] != "!":
             tokens.skip_group()
         return []
+    if word == "denormal_fpenv":
+        return parse_denormal_environment(tokens)
     inside = tokens.skip_group()[1:-1] if tokens.peek() == "(" else []
     if word == "memory":
         return _memory_effects(inside)
     if word == "argmemonly":
         return [OTHER_MEMORY + "readnone"]
     if word == "vscale_range":
+        # Every length that is tried has to be in the range.
         return [] if inside[:2] == ["1", ","] and inside[2:] not in (["1"], ["2"]) else [VSCALE_RANGE]
-    if word in _KEPT_ON_FUNCTIONS:
-        return [word]
-    if word in _HARMLESS_ON_FUNCTIONS:
+    return [word] if treatment is Treatment.MODELLED else []
+
+
+def _string_attribute(tokens: Tokens, name: str) -> list[str]:
+    value = tokens.next() if tokens.accept("=") else ""
+    if value == '"false"' and treatment_of(Place.FUNCTION, name):
         return []
-    if not word.isidentifier() or starts_type(word):
-        raise tokens.error(f"expected an attribute or '{{', found {word[:40]!r}", tokens.position - 1)
-    raise Unsupported(f"the attribute {word}")
+    treatment = supported(Place.FUNCTION, name)
+    if name in (DENORMALS, SINGLE_DENORMALS):
+        return [checked_denormals(tokens, name, value)]
+    if treatment is Treatment.FLOAT_MODE:
+        return [FLOAT_MODE]
+    return [f"{name}={value}"] if treatment is Treatment.MODELLED and value else []
 
 
 def _group(tokens: Tokens, start: int) -> list[str]:
@@ -201,6 +186,9 @@ def _group(tokens: Tokens, start: int) -> list[str]:
 def _memory_effects(inside: list[str]) -> list[str]:
     """A word that holds for all memory, which every release can read, and notes of what holds only for some."""
     stated = dict(part.rpartition(":")[::2] for part in "".join(inside).split(","))
+    for location, kind in stated.items():
+        if location not in _LOCATIONS or kind not in (*_EFFECTS, "readwrite"):
+            raise Unsupported(f"the memory effect {location or kind}")
     other = stated.get("", "none")
     arguments = stated.get("argmem", other)
     kinds = {arguments, other} - {"none"} or {"none"}

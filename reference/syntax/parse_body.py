@@ -1,30 +1,34 @@
 """Parse a function's blocks. Constant expressions become instructions ahead of their use."""
 
+import re
 from dataclasses import dataclass, field
 
 from reference.errors import Unsupported
 from reference.ir.data_layout import DEFAULT_LAYOUT, DataLayout
-from reference.ir.function import UNUSED_LANE, Block, Instruction
+from reference.ir.function import PLAIN, UNUSED_LANE, Block, Instruction
 from reference.ir.opcodes import GEP_FLAGS, OPCODES, TERMINATORS, Shape
 from reference.ir.types import I32, PTR, VOID, Type
 from reference.ir.values import UNDEF, Const, Operand, Ref, filled, splat
 from reference.syntax import parse_attributes as attributes
 from reference.syntax.floats import parse_fast_math
+from reference.syntax.keywords import (
+    CALL_PREFIXES,
+    CASTS,
+    EXPRESSIONS,
+    OPERAND_COUNTS,
+    PLAIN_OPCODES,
+    UNMODELLED_OPCODES,
+)
 from reference.syntax.parse_aggregates import AggregateParser
-from reference.syntax.parse_calls import CALL_PREFIXES, Declarations, parse_call
+from reference.syntax.parse_calls import Declarations, parse_call
 from reference.syntax.parse_globals import parse_global
 from reference.syntax.parse_memory import Members, MemoryParser
 from reference.syntax.parse_values import parse_constant, parse_type
 from reference.syntax.tokens import name_of
+from reference.syntax.vocabulary import Place, Treatment, supported
 
-_PLAIN_OPCODES = {name: opcode for name, opcode in OPCODES.items() if not opcode.intrinsic}
-_OPERAND_COUNTS = {"select": 3, "freeze": 1, "extractelement": 2, "insertelement": 3, "shufflevector": 3}
-_OTHER_OPCODES = frozenset((
-    "addrspacecast", "fence", "cmpxchg", "atomicrmw", "invoke", "callbr", "resume", "indirectbr", "va_arg",
-    "landingpad", "catchpad", "cleanuppad", "catchswitch", "catchret", "cleanupret", "blockaddress",
-))  # fmt: skip
-_CASTS = ("bitcast", "ptrtoint", "ptrtoaddr", "inttoptr")
-_EXPRESSIONS = frozenset({*_PLAIN_OPCODES, *_OPERAND_COUNTS, *_OTHER_OPCODES, *_CASTS, "getelementptr"})
+# A `!tbaa` tag of three fields says only which type is accessed. A fourth can say that the memory is constant.
+_PLAIN_TBAA_TAG = re.compile(r"! \{ !\d+ , !\d+ , i64 \d+ \}")
 
 
 @dataclass
@@ -44,6 +48,7 @@ class BodyParser:
         self.tokens, self.types, self.surroundings = types.tokens, types, surroundings
         self.memory = MemoryParser(types, self.value, self._hoist)
         self.places: dict[int, int] = {}
+        self.has_loop_hints = False
         self._alias_tags: set[tuple[str, str]] = set()
         self._globals: dict[str, Instruction] = {}
         self._next_number = next_number
@@ -53,8 +58,12 @@ class BodyParser:
 
     @property
     def has_alias_metadata(self) -> bool:
-        """One `!tbaa` tag throughout promises nothing."""
-        return len(self._alias_tags) > 1 or any(kind != "!tbaa" for kind, _ in self._alias_tags)
+        """One plain `!tbaa` tag throughout promises nothing."""
+        if len(self._alias_tags) != 1:
+            return bool(self._alias_tags)
+        ((kind, node),) = self._alias_tags
+        start = self.surroundings.metadata.get(node, 0)
+        return kind != "!tbaa" or not _PLAIN_TBAA_TAG.match(" ".join(self.tokens.items[start : start + 9]))
 
     def blocks(self) -> tuple[Block, ...]:
         tokens = self.tokens
@@ -104,7 +113,8 @@ class BodyParser:
         instruction = self._instruction()
         if isinstance(instruction, list):
             self.memory.aggregates[self._define(name)] = instruction
-            self._metadata(Instruction("", "", VOID))
+            if self._metadata(Instruction("", "", VOID)).attributes != PLAIN:
+                raise Unsupported("metadata about the value of an array or struct")
             return
         instruction = self._metadata(instruction or Instruction("", "", VOID))
         if instruction.type != VOID:
@@ -130,7 +140,7 @@ class BodyParser:
             known = self.surroundings
             made = parse_call(self.types, known.groups, known.declarations, self.value)
             return [self._hoist(each) for each in made] if isinstance(made, list) else made
-        if op in _EXPRESSIONS:
+        if op in EXPRESSIONS:
             return self._computation(nested=False)
         if op in ("load", "store"):
             return self.memory.access()
@@ -159,7 +169,7 @@ class BodyParser:
             return self._global(type_)
         if type_.lanes and token in ("<", "splat") and self._has_expression():
             return self._vector(type_)
-        if token not in _EXPRESSIONS:
+        if token not in EXPRESSIONS:
             return parse_constant(tokens, type_)
         start, depth = tokens.position, len(self._current)
         expression = self._computation(nested=True)
@@ -227,13 +237,14 @@ class BodyParser:
     def _computation(self, *, nested: bool) -> Instruction:
         tokens = self.tokens
         op = tokens.next()
-        if op in _OTHER_OPCODES:
+        if op in UNMODELLED_OPCODES:
             raise Unsupported(f"the instruction {op}")
-        opcode = _PLAIN_OPCODES.get(op)
+        opcode = PLAIN_OPCODES.get(op)
         allowed = tuple(opcode.flags) if opcode else ()
         if op == "getelementptr":
             allowed = GEP_FLAGS
-        flags = parse_fast_math(tokens) or self._flags(allowed)
+        flags = (*parse_fast_math(tokens), *self._flags(allowed))
+        flags += parse_fast_math(tokens)
         predicate = tokens.next() if opcode and opcode.form is Shape.COMPARE else ""
         if tokens.peek() == "inrange":
             raise Unsupported("inrange")
@@ -243,7 +254,7 @@ class BodyParser:
             made = self.memory.address(flags)
         else:
             operands = [self._typed()]
-            for _ in range(1, opcode.arity if opcode else _OPERAND_COUNTS.get(op, 1)):
+            for _ in range(1, opcode.arity if opcode else OPERAND_COUNTS.get(op, 1)):
                 tokens.expect(",")
                 operands.append(self.value(operands[0].type) if opcode and not nested else self._typed())
             made = self._typed_result(Instruction("", op, operands[0].type, tuple(operands), flags, predicate))
@@ -253,7 +264,7 @@ class BodyParser:
 
     def _typed_result(self, made: Instruction) -> Instruction:
         op, first = made.op, made.type
-        if op in _CASTS or (op in OPCODES and OPCODES[op].form is Shape.CAST):
+        if op in CASTS or (op in OPCODES and OPCODES[op].form is Shape.CAST):
             self.tokens.expect("to")
             # We let a pointer from an integer reach any object, so the two casts to an integer are alike.
             return made._replace(op="ptrtoint" if op == "ptrtoaddr" else op, type=parse_type(self.tokens))
@@ -326,14 +337,14 @@ class BodyParser:
             node = tokens.next()
             if tokens.peek() in ("{", "(") and not node[1:].isdigit():
                 tokens.skip_group()
+            treatment = supported(Place.METADATA, kind)
             if kind == "!range":
                 resume, tokens.position = tokens.position, self.surroundings.metadata.get(node, start)
                 attached = attached._replace(range_metadata=attributes.parse_range_metadata(tokens))
                 tokens.position = resume
-            elif kind in ("!noundef", "!nonnull"):
+            elif treatment is Treatment.MODELLED:
                 attached = attached._replace(words=tuple(sorted({*attached.words, kind[1:]})))
-            elif kind in attributes.ALIASING_METADATA:
+            elif treatment is Treatment.UNCHECKED:
                 self._alias_tags.add((kind, node))
-            elif kind not in attributes.HARMLESS_METADATA:
-                raise Unsupported(f"the metadata {kind}")
+            self.has_loop_hints |= kind == "!llvm.loop"
         return instruction if attached is instruction.attributes else instruction._replace(attributes=attached)

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from reference.errors import Unsupported
 from reference.ir.accesses import (
+    ACCESSES,
     BULK,
+    HISTOGRAM,
     LIFETIMES,
     MEMORY_INTRINSICS,
     VECTOR_ACCESSES,
@@ -14,26 +16,27 @@ from reference.ir.accesses import (
     pointer_place,
 )
 from reference.ir.data_layout import DataLayout
-from reference.ir.function import PLAIN, Attributes, Instruction
+from reference.ir.function import PLAIN, Attributes, Function, Instruction
 from reference.ir.intrinsics import INTRINSICS
-from reference.ir.opcodes import CALL_PROMISES, DEINTERLEAVE, OPCODES
-from reference.ir.types import I1, Type
+from reference.ir.opcodes import CALL_PROMISES, DEINTERLEAVE, MUSTTAIL, OPCODES, TAIL
+from reference.ir.types import I1, VOID, Type
 from reference.ir.values import Const, Operand
 from reference.syntax.floats import parse_fast_math
 from reference.syntax.intrinsic_names import OPS_BY_SPELLING, without_types
 from reference.syntax.library_functions import is_library_function
 from reference.syntax.parse_aggregates import AggregateParser, leaves
 from reference.syntax.parse_attributes import (
+    FLOAT_MODE,
     at_function_attribute,
+    parse_convention,
     parse_function_attribute,
+    parse_result_attributes,
     parse_value_attributes,
     restricts_memory,
 )
 from reference.syntax.parse_values import parse_type
 from reference.syntax.tokens import Tokens, name_of
 
-CALL_PREFIXES = ("call", "tail", "musttail", "notail")
-_CONVENTION = re.compile(r"\w*cc|cc\d+")
 _DEINTERLEAVE = re.compile(r"llvm\.(experimental\.)?vector\.deinterleave[2-8]\.")
 _WITHOUT_EFFECT = ("llvm.dbg.", "llvm.experimental.noalias.scope.decl")
 
@@ -41,10 +44,9 @@ _WITHOUT_EFFECT = ("llvm.dbg.", "llvm.experimental.noalias.scope.decl")
 class Declaration(NamedTuple):
     """`refusal` says why calls to it are unsupported, if they are."""
 
-    params: tuple[Attributes, ...] = ()
+    header: Function = Function("", (), VOID, ())
     words: tuple[str, ...] = ()
     refusal: str = ""
-    result: Attributes = PLAIN
 
 
 Declarations = dict[str, Declaration]
@@ -56,15 +58,16 @@ def parse_call(
     """Returns None for an intrinsic that has no effect, and an instruction for each member of a struct result."""
     tokens = types.tokens
     start = tokens.position
-    if tokens.next() != "call":
+    prefix = tokens.next()
+    if prefix != "call":
         tokens.expect("call")
+    tail = (prefix,) if prefix in (TAIL, MUSTTAIL) else ()
     fast_math = parse_fast_math(tokens)
-    if _CONVENTION.fullmatch(tokens.peek()):
-        tokens.next()
-    result_attributes = parse_value_attributes(tokens)
+    convention = parse_convention(tokens)
+    result_attributes = parse_result_attributes(tokens)
     if tokens.peek() == "{" and _is_deinterleave(tokens):
-        if fast_math:
-            raise Unsupported("fast-math flags on a deinterleave")
+        if fast_math or convention or result_attributes != PLAIN:
+            raise Unsupported("flags or attributes on a deinterleave")
         return _deinterleave(types, groups, value)
     result = parse_type(tokens)
     if tokens.peek() == "(" and "..." in tokens.skip_group():
@@ -100,18 +103,21 @@ def parse_call(
     if debug:
         return None
     made = Instruction("", op, result, tuple(operands), fast_math, predicate, attributes=result_attributes)
+    if FLOAT_MODE in words and any(each.type.kind == "float" for each in (made, *operands)):
+        raise Unsupported(FLOAT_MODE)
     if op == "call":
         if callee not in declarations:
             raise tokens.error(f"@{callee} is not declared", start)
         declared = declarations[callee]
-        given = _external(callee, declared, given, words)
+        made = made._replace(callee=callee, convention=convention)
+        given = _external(made, declared, given, words)
         promises = (word for word in CALL_PROMISES if word in (*words, *declared.words))
-        attributes = _merged(result_attributes, declared.result)
-        made = made._replace(callee=callee, flags=(*fast_math, *promises), attributes=attributes)
-    elif "noreturn" in words:
-        raise Unsupported("the attribute noreturn on an intrinsic")
+        attributes = _merged(result_attributes, declared.header.result_attributes)
+        made = made._replace(flags=(*tail, *fast_math, *promises), attributes=attributes)
+    elif odd := _odd_for_an_intrinsic(op, [prefix, convention, *words], given):
+        raise Unsupported(f"{odd} on a call of llvm.{op}")
     elif op in MEMORY_INTRINSICS:
-        made = _memory_intrinsic(made, given, types.layout)
+        made = _memory_intrinsic(made, given, types.layout)._replace(flags=() if op in LIFETIMES else tail)
         operands = list(made.operands)
     elif op in OPCODES and (flag := OPCODES[op].immediate_flag):
         last = operands.pop() if operands else None
@@ -122,6 +128,37 @@ def parse_call(
         raise Unsupported(f"the intrinsic @{callee} with its flag last, as in LLVM 16")
     given = given[: len(operands)]
     return made._replace(operand_attributes=tuple(given)) if any(x != PLAIN for x in given) else made
+
+
+def _odd_for_an_intrinsic(op: str, words: list[str], given: list[Attributes]) -> str:
+    """Something that a call site says and that the intrinsic's own meaning may contradict, if there is any."""
+    for word in words:
+        if word in ("noreturn", MUSTTAIL) or word.endswith("cc"):
+            return word
+        if op in MEMORY_INTRINSICS and restricts_memory(word):
+            return "a limit on memory effects"
+    for place, attributes in enumerate(given):
+        if attributes.initializes:
+            return "initializes"
+        if broken := _promises_not_kept(op, place).intersection(attributes.words):
+            return min(broken)
+    return ""
+
+
+def _promises_not_kept(op: str, place: int) -> set[str]:
+    """The attributes that need not hold for one operand of an intrinsic."""
+    if op not in MEMORY_INTRINSICS:
+        return {"returned"}
+    writes = place == 0 if op in (*BULK, HISTOGRAM) else "value" in ACCESSES.get(op, ("value",))
+    reads = not writes or op == HISTOGRAM
+    broken = {"returned", "readnone"}
+    if writes:
+        broken.add("readonly")
+    if reads:
+        broken.add("writeonly")
+    if op in ("memcpy", "memmove"):
+        broken.add("noalias")
+    return broken
 
 
 def _is_deinterleave(tokens: Tokens) -> bool:
@@ -192,18 +229,21 @@ def _opcode(callee: str) -> str:
     return op
 
 
-def _external(callee: str, declared: Declaration, given: list[Attributes], words: list[str]) -> list[Attributes]:
+def _external(call: Instruction, declared: Declaration, given: list[Attributes], words: list[str]) -> list[Attributes]:
     """Merges the attributes on the declaration's parameters into those on the call's arguments."""
+    callee, header = call.callee, declared.header
+    params = [param.attributes for param in header.params]
     if declared.refusal:
         raise Unsupported(f"a call to @{callee}, {declared.refusal}")
     if any(map(restricts_memory, (*declared.words, *words))):
         # Such a call may be dropped, moved or merged with another.
         raise Unsupported(f"a call to @{callee}, which has restricted memory effects")
-    if any("returned" in each.words or each.initializes for each in (*given, *declared.params)):
+    if any("returned" in each.words or each.initializes for each in (*given, *params)):
         raise Unsupported(f"a call to @{callee}, which returns or initializes an argument")
-    if len(declared.params) != len(given):
+    declared_as = (header.convention, header.result, [param.type for param in header.params])
+    if declared_as != (call.convention, call.type, [operand.type for operand in call.operands]):
         raise Unsupported(f"a call to @{callee} that differs from its declaration")
-    return list(map(_merged, given, declared.params))
+    return list(map(_merged, given, params))
 
 
 def _merged(here: Attributes, there: Attributes) -> Attributes:

@@ -10,6 +10,7 @@ from reference.syntax.parse_aggregates import Aggregate, AggregateParser, Stored
 from reference.syntax.parse_attributes import parse_alignment
 from reference.syntax.parse_values import parse_constant
 from reference.syntax.tokens import name_of
+from reference.syntax.vocabulary import Place, Treatment, supported
 
 _HARMLESS = frozenset((
     "external", "private", "internal", "common", "dso_local", "dso_preemptable", "default", "hidden", "protected",
@@ -44,8 +45,14 @@ def parse_global(types: AggregateParser, token: str) -> Global:
     while tokens.accept(","):
         if tokens.accept("align"):
             align = parse_alignment(tokens)
-        elif tokens.next() != "comdat" or tokens.peek() == "(":
+            continue
+        word = tokens.next()
+        if supported(Place.METADATA if word[0] == "!" else Place.FUNCTION, word) is not Treatment.HARMLESS:
+            raise Unsupported(f"{word} on a global")
+        if word != "comdat" or tokens.peek() == "(":
             tokens.skip_group()
+    if align > _LARGEST_CONSTANT:
+        raise Unsupported(f"the global {token}, which is aligned to more than 64 KiB")
     tokens.position = resume
     element = _element(stored, contents)
     lanes = _lanes(contents, element, types.layout.big_endian)

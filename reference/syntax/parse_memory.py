@@ -7,7 +7,7 @@ from math import gcd
 from reference.errors import Unsupported
 from reference.ir.function import Attributes, Instruction
 from reference.ir.types import I8, I64, PTR, VOID, Type
-from reference.ir.values import POISON, UNDEF, Const, Operand, filled, splat
+from reference.ir.values import POISON, UNDEF, Const, Operand, filled, signed, splat
 from reference.syntax.parse_aggregates import Aggregate, AggregateParser, Stored, leaves, require_fixed_size
 from reference.syntax.parse_attributes import parse_alignment
 from reference.syntax.parse_values import parse_type
@@ -65,19 +65,34 @@ class MemoryParser:
                     raise tokens.error("this is no field of the struct", tokens.position - 1)
                 offset, stored = stored.member(field)
                 steps.append((splat(index.type.with_bits(64), offset), I8))
-            elif isinstance(stored, Aggregate) or stored.lanes:
-                stored = stored.members[0] if isinstance(stored, Aggregate) else stored.scalar
+            elif isinstance(stored, Aggregate):
+                stored = stored.members[0]
                 steps.append((index, self.types.as_element(stored)))
+            elif stored.lanes:
+                stored = stored.scalar
+                steps.append((index, self._packed_lane(stored)))
             else:
                 raise tokens.error("too many indices for this type")
         made = Instruction("", "bitcast", base.type, (base,))
-        for index, element in [step for step in steps if step[0] != splat(step[0].type.scalar, 0)] or steps[:1]:
+        moving = [step for step in steps if step[0] != splat(step[0].type.scalar, 0)]
+        if "nusw" in flags and "inbounds" not in flags and _may_overflow_together(moving):
+            raise Unsupported("nusw without inbounds on several indices, whose sum must not overflow either")
+        for index, element in moving or steps[:1]:
             base = base if made.op == "bitcast" else self.hoist(made)
             type_ = (
                 PTR._replace(lanes=index.type.lanes, scalable=index.type.scalable) if index.type.lanes else base.type
             )
             made = Instruction("", "getelementptr", type_, (base, index), flags, element=element)
         return made
+
+    def _packed_lane(self, lane: Type) -> Type:
+        """What a step inside a vector goes over. Lanes have no padding between them, unlike an array's elements."""
+        layout = self.types.layout
+        if layout.lane_bits(lane) % 8:
+            raise Unsupported("a getelementptr into a vector whose lanes are not whole bytes")
+        if layout.size(lane) == layout.store_size(lane):
+            return self.types.as_element(lane)
+        return Type("bytes", layout.lane_bits(lane))
 
     def alloca(self) -> Instruction:
         tokens = self.tokens
@@ -166,6 +181,20 @@ class MemoryParser:
         if inserted is not None:
             return [*members[:first], *inserted, *members[end:]]
         return Instruction("", "bitcast", stored, (members[first],)) if isinstance(stored, Type) else members[first:end]
+
+
+def _may_overflow_together(steps: list[tuple[Operand, Type]]) -> bool:
+    """Whether the offsets could overflow as a sum. A chain of single steps would not notice that."""
+    if len(steps) < 2:
+        return False
+    if not all(isinstance(index, Const) and index.defined for index, _ in steps):
+        return True
+    largest = (
+        max(abs(signed(lane, index.type.bits)) for lane in index.lanes) * element.total_bits // 8
+        for index, element in steps
+        if isinstance(index, Const)
+    )
+    return sum(largest) >= 1 << 31
 
 
 def _few(stored: Stored) -> list[tuple[int, Type]]:

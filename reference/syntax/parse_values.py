@@ -1,13 +1,13 @@
 """Parse types and constants."""
 
 import re
-import struct
 
 from reference.algebra.formats import FORMATS
 from reference.errors import Unsupported
 from reference.ir.types import PTR, VOID, Type, format_type, integer
 from reference.ir.values import POISON, UNDEF, Const, filled
-from reference.syntax.constants import HEX_PREFIXES, narrowed
+from reference.syntax.keywords import is_free_word
+from reference.syntax.parse_floats import parse_float
 from reference.syntax.tokens import Tokens
 
 MAX_LANES = 1024
@@ -16,11 +16,6 @@ MAX_BITS = 4096
 _SCALARS = {"void": VOID, "ptr": PTR, **{each.name: VOID.with_format(each) for each in FORMATS}}
 _OTHER_TYPES = frozenset(["fp128", "x86_fp80", "ppc_fp128", "x86_mmx", "x86_amx", "metadata", "token", "target"])
 _SIZED = re.compile(r"[ib][1-9]\d{0,6}", re.ASCII)
-# LLVM 23 adds literals such as +inf, -qnan and f0x3F800000. A plus sign is a token of its own.
-_NEWER_FLOAT = re.compile(r"\+|-(inf|[qs]?nan)|f0x[0-9A-Fa-f]+")
-_DECIMAL = re.compile(r"-?\d+\.\d*(?:[eE][-+]?\d+)?", re.ASCII)
-_HEX = re.compile(r"0x[0-9a-fA-F]{1,16}")
-_HEX_16_BITS = re.compile(r"0x[HR][0-9a-fA-F]{1,4}")
 _HEX_INTEGER = re.compile(r"[us]0x[0-9a-fA-F]{1,1024}")
 # These are `<`, the lanes, `x`, the lane's type and `>`.
 _VECTOR_TOKENS = 5
@@ -52,6 +47,8 @@ def parse_type(tokens: Tokens) -> Type:
 def _type(tokens: Tokens) -> Type:
     token = tokens.peek()
     if not starts_type(token):
+        if _words_precede_a_type(tokens):
+            raise Unsupported(f"the word {token[:60]}")
         raise tokens.unexpected("a type")
     if passes_typed_pointer(tokens):
         return PTR
@@ -69,6 +66,17 @@ def _type(tokens: Tokens) -> Type:
     if int(token[1:]) > MAX_BITS:
         raise Unsupported(f"integers of more than {MAX_BITS} bits")
     return integer(int(tokens.next()[1:]))
+
+
+def _words_precede_a_type(tokens: Tokens) -> bool:
+    """Whether a flag, a convention or an attribute stands here. Otherwise it is a mistake."""
+    start = tokens.position
+    while is_free_word(tokens.peek()) and not starts_type(tokens.peek()):
+        tokens.next()
+        if tokens.peek() == "(" or tokens.peek().isdigit():
+            tokens.skip_group()
+    following, tokens.position = tokens.peek(), start
+    return starts_type(following) and following[0] != "%"
 
 
 def passes_typed_pointer(tokens: Tokens) -> bool:
@@ -126,7 +134,7 @@ def parse_constant(tokens: Tokens, type_: Type) -> Const:
             raise Unsupported(f"the pointer {token} in a constant")
         return Const(PTR, (0,))
     if not type_.lanes:
-        return Const(type_, (_float(tokens, type_) if type_.kind == "float" else _integer(tokens, type_),))
+        return Const(type_, (parse_float(tokens, type_.format) if type_.kind == "float" else _integer(tokens, type_),))
     start = tokens.position
     if tokens.accept("splat"):
         tokens.expect("(")
@@ -176,23 +184,3 @@ def _integer(tokens: Tokens, type_: Type) -> int:
         # LLVM takes the highest set bit of an `s0x` constant for its sign.
         return (number - (1 << number.bit_length()) if token[0] == "s" and number else number) & type_.ones
     return tokens.number() & type_.ones
-
-
-def _float(tokens: Tokens, type_: Type) -> int:
-    token = tokens.peek()
-    if _HEX_16_BITS.fullmatch(token) and token[:3] == HEX_PREFIXES.get(type_.format):
-        return int(tokens.next()[3:], 16)
-    if _HEX.fullmatch(token):
-        double = int(token, 16)
-    elif _DECIMAL.fullmatch(token):
-        double = int.from_bytes(struct.pack("<d", float(token)), "little")
-    elif _NEWER_FLOAT.fullmatch(token):
-        raise Unsupported("a floating-point literal that is neither decimal nor a double's bits")
-    else:
-        raise tokens.unexpected("a floating-point constant")
-    bits = narrowed(type_.format, double)
-    if bits is None:
-        # Up to LLVM 22 this is an error, but later releases round it.
-        raise Unsupported(f"the literal {token}, which is not exactly a {type_.format.name}")
-    tokens.next()
-    return bits

@@ -1,21 +1,24 @@
 """Parse a module, as any release from 10 on prints it or as people write it."""
 
-import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 from reference.errors import Unsupported
 from reference.ir.accesses import WRITERS
 from reference.ir.data_layout import DEFAULT_LAYOUT, DataLayout
-from reference.ir.function import ALIAS_METADATA, Function, Param
+from reference.ir.function import ALIAS_METADATA, LOOP_HINTS, Function, Param
 from reference.ir.types import VOID
-from reference.ir.validate import first_problem, require_modelled_memory
+from reference.ir.validate import first_problem, require_modelled_calls, require_modelled_memory
 from reference.ir.values import Input
+from reference.syntax.keywords import TOP_LEVEL
 from reference.syntax.parse_aggregates import AggregateParser
 from reference.syntax.parse_attributes import (
     FLOAT_MODE,
     VSCALE_RANGE,
     at_function_attribute,
+    parse_convention,
     parse_function_attribute,
+    parse_result_attributes,
     parse_value_attributes,
     restricts_memory,
 )
@@ -23,46 +26,43 @@ from reference.syntax.parse_body import BodyParser, Surroundings
 from reference.syntax.parse_calls import Declaration
 from reference.syntax.parse_inputs import InputParser
 from reference.syntax.parse_values import parse_type
-from reference.syntax.tokens import END, Tokens, name_of
+from reference.syntax.tokens import END, Tokens, name_of, triple_of
+from reference.syntax.vocabulary import Place, Treatment, supported, treatment_of
 
-_LINKAGE = re.compile(
-    r"private|internal|available_externally|linkonce(_odr)?|weak(_odr)?|external|extern_weak|dso_local"
-    r"|dso_preemptable|default|hidden|protected|dllimport|dllexport|\w*cc|cc\d+|\w+_kernel|spir_func"
-)
-_TOP_LEVEL = (
-    "define",
-    "declare",
-    "attributes",
-    "target",
-    "source_filename",
-    "module",
-    "uselistorder",
-    "uselistorder_bb",
-)
+# The loop vectorizer takes either hint as leave to reorder floating point.
+_VECTORIZE_HINTS = ('!"llvm.loop.vectorize.enable"', '!"llvm.loop.vectorize.width"')
 
 
 @dataclass
 class Module:
-    """`names` lists every definition in order. Each is in `functions` or in `unsupported`."""
+    """`names` lists every definition in order. Each is in `functions` or in `unsupported`.
+
+    `called_only_here` are the internal functions that the module itself uses, so that LLVM knows all their callers.
+    """
 
     names: list[str] = field(default_factory=list)
     functions: dict[str, Function] = field(default_factory=dict)
     unsupported: dict[str, str] = field(default_factory=dict)
     triple: str = ""
     layout: DataLayout = DEFAULT_LAYOUT
+    called_only_here: set[str] = field(default_factory=set)
+    text: str = field(default="", repr=False, compare=False)
 
 
-def parse_module(text: str) -> Module:
-    """Raises `InvalidIR`, with a line and a column, for IR that is malformed or ill typed."""
-    return ModuleParser(text).module
+def parse_module(text: str, layout: str = "") -> Module:
+    """Raises `InvalidIR`, with a line and a column, for IR that is malformed or ill typed.
+
+    `layout` takes the place of the module's own, as it does in `opt` under `-data-layout` or `-mtriple`.
+    """
+    return ModuleParser(text, layout).module
 
 
 class ModuleParser:
     """Beside the module it keeps what is needed to put a changed function back into the text."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, layout: str = "") -> None:
         self.tokens = Tokens(text)
-        self.module = Module()
+        self.module = Module(text=text)
         self.surroundings = Surroundings()
         self.spans: dict[str, tuple[int, int]] = {}
         self.linkage: dict[str, str] = {}
@@ -70,7 +70,7 @@ class ModuleParser:
         self._declared: list[tuple[str, int]] = []
         while self.tokens.peek() != END:
             self._skim()
-        self.module.layout = self.surroundings.layout = DataLayout.of(self._layout, self.module.triple)
+        self.module.layout = self.surroundings.layout = DataLayout.of(layout or self._layout, self.module.triple)
         self._types = AggregateParser(self.tokens, self.surroundings.metadata, self.surroundings.layout)
         for name, start in self._declared:
             self._declaration(name, start)
@@ -81,6 +81,9 @@ class ModuleParser:
                 self.module.functions[name] = self._definition(name)
             except Unsupported as error:
                 self.module.unsupported[name] = str(error)
+        if local := [name for name in self.spans if {"internal", "private"} & set(self.linkage[name].split())]:
+            mentions = Counter(name_of(token) for token in self.tokens.items if token.startswith("@"))
+            self.module.called_only_here = {name for name in local if mentions[name] > 1}
 
     def _skim(self) -> None:
         """Notes where one top-level item is. Attribute groups and metadata follow their uses."""
@@ -97,10 +100,10 @@ class ModuleParser:
             key = tokens.next()
             tokens.expect("=")
             if key == "triple":
-                self.module.triple = tokens.next().strip('"')
+                self.module.triple = triple_of(tokens.next())
             else:
                 self._layout = tokens.next().strip('"')
-        elif token in _TOP_LEVEL or (token[0] in "@%$!^" and tokens.peek(1) == "="):
+        elif token in TOP_LEVEL or (token[0] in "@%$!^" and tokens.peek(1) == "="):
             self.surroundings.metadata[token] = start + 2
             tokens.next()
             self._skip_to_next_item()
@@ -110,7 +113,7 @@ class ModuleParser:
     def _skip_to_next_item(self) -> None:
         tokens = self.tokens
         while (
-            (token := tokens.peek()) and token not in _TOP_LEVEL and not (token[0] in "@%$!^" and tokens.peek(1) == "=")
+            (token := tokens.peek()) and token not in TOP_LEVEL and not (token[0] in "@%$!^" and tokens.peek(1) == "=")
         ):
             tokens.skip_group()
 
@@ -143,10 +146,11 @@ class ModuleParser:
     def _header(self, name: str) -> Function:
         tokens = self.tokens
         self.linkage[name] = ""
-        while _LINKAGE.fullmatch(tokens.peek()) or tokens.peek()[:1] == "!":
-            word = tokens.next()
-            self.linkage[name] += f" {word} {tokens.next()}" if word == "cc" else f" {word}"
-        result_attributes = parse_value_attributes(tokens)
+        self._skip_metadata()
+        while treatment_of(Place.LINKAGE, tokens.peek()):
+            self.linkage[name] += f" {tokens.next()}"
+        convention = parse_convention(tokens)
+        result_attributes = parse_result_attributes(tokens)
         result = parse_type(tokens)
         if name_of(tokens.peek() or "?") != name:
             raise tokens.unexpected("the function's name")
@@ -164,7 +168,17 @@ class ModuleParser:
             attributes = parse_value_attributes(tokens)
             named = tokens.peek()[:1] == "%"
             params.append(Param(type_, name_of(tokens.next()) if named else str(_next_number(params)), attributes))
-        return Function(name, tuple(params), result, (), result_attributes)
+        return Function(name, tuple(params), result, (), result_attributes, convention=convention)
+
+    def _skip_metadata(self) -> None:
+        """Passes what is attached to a function as a whole."""
+        tokens = self.tokens
+        while tokens.peek()[:1] == "!":
+            kind = tokens.next()
+            if supported(Place.METADATA, kind) is not Treatment.HARMLESS:
+                raise Unsupported(f"the metadata {kind} on a function")
+            if not tokens.next()[1:].isdigit():
+                tokens.skip_group()
 
     def _declaration(self, name: str, start: int) -> None:
         tokens, declaration = self.tokens, Declaration()
@@ -172,11 +186,10 @@ class ModuleParser:
         if not name.startswith("llvm."):
             try:
                 header = self._header(name)
-                params = tuple(param.attributes for param in header.params)
                 words: list[str] = []
                 while at_function_attribute(tokens):
                     words += parse_function_attribute(tokens, self.surroundings.groups)
-                declaration = Declaration(params, tuple(words), result=header.result_attributes)
+                declaration = Declaration(header, tuple(words))
             except Unsupported as error:
                 declaration = Declaration(refusal=f"whose declaration uses {error}")
         self.surroundings.declarations.setdefault(name, declaration)
@@ -186,12 +199,14 @@ class ModuleParser:
         header = self._header(name)
         words: list[str] = []
         while tokens.peek() != "{":
-            if tokens.peek()[:1] != "!":
+            if tokens.peek()[:1] == "!":
+                self._skip_metadata()
+            else:
                 words += parse_function_attribute(tokens, self.surroundings.groups)
-            elif tokens.next() == "!":
-                tokens.skip_group()
         body = BodyParser(self._types, self.surroundings, _next_number(list(header.params)))
-        function = header._replace(blocks=body.blocks(), layout=self.surroundings.layout)
+        function = header._replace(blocks=body.blocks(), layout=self.module.layout._replace(triple=""))
+        if self.module.layout.triple and function.has_pointers and not self.module.layout.has_plain_pointers:
+            raise Unsupported(f"pointers under the triple {self.module.triple[:60]} with no `target datalayout`")
         if problem := first_problem(function):
             raise tokens.error(problem[1], body.places[id(problem[0])])
         if not function.has_pointers:
@@ -199,6 +214,8 @@ class ModuleParser:
         self._refuse_unmodelled(function, words)
         if body.has_alias_metadata and any(each.op in WRITERS or each.op == "call" for each in function.instructions()):
             words.append(ALIAS_METADATA)
+        if body.has_loop_hints and _carries_floats(function) and any(hint in tokens.text for hint in _VECTORIZE_HINTS):
+            words.append(LOOP_HINTS)
         kept = dict.fromkeys(word for word in words if word not in (FLOAT_MODE, VSCALE_RANGE))
         return function._replace(attributes=tuple(kept))
 
@@ -209,7 +226,12 @@ class ModuleParser:
             raise Unsupported(VSCALE_RANGE)
         if any(map(restricts_memory, words)) and any(each.op == "call" for each in function.instructions()):
             raise Unsupported("a call in a function with restricted memory effects")
+        require_modelled_calls(function)
         require_modelled_memory(function)
+
+
+def _carries_floats(function: Function) -> bool:
+    return any(each.op == "phi" and each.type.kind == "float" for each in function.instructions())
 
 
 def _next_number(params: list[Param]) -> int:

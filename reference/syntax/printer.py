@@ -12,9 +12,21 @@ from reference.ir.accesses import (
     WITH_ALIGNMENT_OPERAND,
     pointer_place,
 )
-from reference.ir.function import PLAIN, UNUSED_LANE, Attributes, Function, Global, Instruction
+from reference.ir.function import (
+    ALIAS_METADATA,
+    ARGUMENT_MEMORY,
+    LOOP_HINTS,
+    OTHER_MEMORY,
+    PARTLY_CAPTURED,
+    PLAIN,
+    UNUSED_LANE,
+    Attributes,
+    Function,
+    Global,
+    Instruction,
+)
 from reference.ir.intrinsics import INTRINSICS
-from reference.ir.opcodes import CALL_PROMISES, DEINTERLEAVE, FAST_MATH, OPCODES, Shape
+from reference.ir.opcodes import CALL_PROMISES, DEINTERLEAVE, FAST_MATH, MUSTTAIL, OPCODES, TAIL, Shape
 from reference.ir.types import I8, Type, format_type, unpadded
 from reference.ir.values import POISON, UNDEF, Const, Operand, Ref, signed
 from reference.syntax.constants import format_global, format_lane, format_lanes
@@ -35,6 +47,22 @@ def print_module(functions: Iterable[Function], dialect: Dialect = LATEST) -> st
     if len(layouts) == 1 and (layout := layouts.pop()):
         bodies.insert(0, f'target datalayout = "{layout}"\n')
     return "\n".join([*bodies, "".join(printer.declarations.values())]).rstrip("\n") + "\n"
+
+
+def withheld_from_llvm(function: Function) -> list[str]:
+    """In words, the promises of a function that are not printed. A fault that needs one of them cannot show."""
+    notes = {ALIAS_METADATA: "alias metadata", LOOP_HINTS: "loop metadata"}
+    withheld = [text for note, text in notes.items() if note in function.attributes]
+    if any(word.startswith((ARGUMENT_MEMORY, OTHER_MEMORY)) for word in function.attributes) and function.has_pointers:
+        withheld.append("memory effects by location")
+    if any(PARTLY_CAPTURED in param.attributes.words for param in function.params):
+        withheld.append("partial captures")
+    return withheld
+
+
+def spaced(word: str) -> str:
+    """The word after a space, or nothing if there is none."""
+    return f" {word}" if word else ""
 
 
 def abi_words(attributes: Attributes) -> str:
@@ -66,7 +94,7 @@ class Printer:
         )
         result = f"{_attributes(function.result_attributes, function.result)} {self._spell(function.result)}"
         words = "".join(f" {word}" for word in function.attributes if word[0] != "!")
-        self._lines = [f"define{linkage}{result} @{function.name}({params}){words} {{"]
+        self._lines = [f"define{linkage}{spaced(function.convention)}{result} @{function.name}({params}){words} {{"]
         for block in function.blocks:
             if len(function.blocks) > 1 or not (block.label.isdigit() or block.label == "entry"):
                 self._lines.append(f"{self._local(block.label)[1:]}:")
@@ -205,8 +233,10 @@ class Printer:
 
     def _called(self, each: Instruction, name: str, types: list[str], arguments: list[str]) -> str:
         result = self._spell(each.type)
-        self.declarations[name] = f"declare {result} @{name}({', '.join(types)})\n"
-        head = f"call{_fast_math(each)}{_attributes(each.attributes, each.type)} {result}"
+        convention = spaced(each.convention)
+        self.declarations[name] = f"declare{convention} {result} @{name}({', '.join(types)})\n"
+        tail = "".join(f"{flag} " for flag in each.flags if flag in (TAIL, MUSTTAIL))
+        head = f"{tail}call{_fast_math(each)}{convention}{_attributes(each.attributes, each.type)} {result}"
         promises = "".join(f" {flag}" for flag in each.flags if flag in CALL_PROMISES)
         return f"{head} @{name}({', '.join(arguments)}){promises}{_range_metadata(each)}"
 

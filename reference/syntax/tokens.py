@@ -9,12 +9,14 @@ from reference.ir.types import Type
 MAX_CHARACTERS = 16 * 1024 * 1024
 MAX_NESTING = 100
 
+# A comment that is never closed is one token, so that the search for its end is not made again at each `/*`.
 _TOKEN = re.compile(
     r"""(?:\s+|;[^\n]*|/\*.*?\*/)*+
-        ( [%@!$^\#]?(?:"[^"]*"|[-\w$.\\]+(?:(?<=\d[eE])\+\d+)?) | \S | \Z )""",
+        ( /\*.* | [%@!$^\#]?(?:"[^"]*"|[-\w$.\\]+(?:(?<=\d[eE])\+\d+)?) | \S | \Z )""",
     re.VERBOSE | re.ASCII | re.DOTALL,
 )
 _PLAIN_NAME = re.compile(r"[-a-zA-Z$._][-\w$.]*", re.ASCII)
+_TRIPLE = re.compile(r'"(\w[-\w]*(?:\.[-\w]+)*)"', re.ASCII)
 _CLOSER = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _CLOSERS = frozenset(_CLOSER.values())
 END = ""
@@ -24,6 +26,11 @@ def name_of(token: str) -> str:
     """A name without its sigil, and with quotes only where it needs them."""
     name = token[1:] if token[0] in "%@" else token
     return name[1:-1] if name[:1] == '"' and _PLAIN_NAME.fullmatch(name[1:-1]) else name
+
+
+def triple_of(token: str) -> str:
+    """The triple in a string. It goes into commands, so one with any odd character counts as none."""
+    return found[1] if (found := _TRIPLE.fullmatch(token)) else ""
 
 
 class Tokens:

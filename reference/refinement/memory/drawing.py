@@ -186,10 +186,22 @@ class Drawing:
             lanes = _mixed(self._some(0.4), alike, lanes, type_)
         if element.kind == "ptr":
             # The object may be a struct that has numbers too.
+            size = self._element_size(POINTED_TO)
             pointed = anchor(HEAP, self.bits) + random.integers(12, size=lanes.shape) * 256
+            if sharers := [self.pointers[name] for name in sorted(self.sharers)]:
+                # On some inputs it points where an argument does, or just beside that.
+                near = np.array(sharers)[random.integers(len(sharers), size=lanes.shape), np.arange(self.count)]
+                near += random.choice((0, 0, 0, 1), lanes.shape) * size * (near != 0)
+                pointed = np.where(self._some(0.25), _narrowed(near, self.bits), pointed)
             is_number = (random.random(lanes.shape) < 0.5) & self._some(0.5)
             lanes = np.where(is_number, random.integers(20, size=lanes.shape), pointed).astype(np.uint64)
         return cells.of_lanes(lanes, poison, type_.bits // 8, self.function.layout.big_endian)
+
+
+def _narrowed(pointers: Array, bits: int) -> Array:
+    """The addresses as they are in a run whose pointers have this width."""
+    regions = (pointers + anchor(1) // 2) // anchor(1)
+    return np.asarray(pointers - regions * anchor(1) + regions * anchor(1, bits))
 
 
 def _may_share(function: Function, param: Param) -> bool:

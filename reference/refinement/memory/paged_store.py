@@ -112,7 +112,8 @@ class PagedStore(Store):
         start = widened(address, self.pointer_bits)
         self._floor[number], self._ceiling[number] = start, start + size
         if contents:
-            self._constants[number] = cells.of_bytes(contents)
+            # The cells count from the region's anchor.
+            self._constants[number] = cells.of_bytes([*bytes(start - anchor(number)), *contents])
 
     def _addresses(self, pointer: Any) -> Array:
         addresses: Array = pointer.bits.data

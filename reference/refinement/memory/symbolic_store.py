@@ -151,21 +151,16 @@ class SymbolicInputs:
         """Whether an address does. One variable then stands for several bytes, and a proof leaves inputs out."""
         return bool(self.terms.choices) and not set(self.terms.choices).isdisjoint(self.terms.below(self._fresh))
 
-    def value_of(self, term: int, model: Mapping[int, int]) -> int:
-        terms = self.terms
-        pinned = {each: terms.number(terms.nodes[each].width, model.get(each, 0)) for each in terms.variables(term)}
-        return terms.value(terms.substitute(term, pinned)) or 0
-
     def allocations(self, model: Mapping[int, int]) -> tuple[Allocation, ...]:
         """For a model that was found with a `span`."""
 
         def value(bits: Any) -> int:
-            return self.value_of(bits.lanes[0], model)
+            return self.terms.value_under(bits.lanes[0], model)
 
         known: dict[int, int] = {}
         for address, byte in self._fresh.items():
             known.setdefault(
-                self.value_of(address, model), POISON if model.get(byte.poison) else model.get(byte.bits, 0)
+                self.terms.value_under(address, model), POISON if model.get(byte.poison) else model.get(byte.bits, 0)
             )
         uses, function = uses_of(self.function), self.function
         elements = {number: variable.element for number, variable in self.globals.items()}
@@ -296,7 +291,7 @@ class SymbolicStore(Store):
         return _Byte(byte.lanes[0], self.terms.number(1, 0), self.terms.number(ORIGIN_BITS, 0))
 
     def _constant_byte(self, number: int, address: int) -> _Byte:
-        terms, start = self.terms, addresses.anchor(number, self.inputs.bits)
+        terms, start = self.terms, self._objects[number].pointer.fixed
         found: Bits = terms.constant(8, (0,))
         for at, byte in enumerate(self._constants[number]):
             here = self._bits(1, self.inputs.same(address, terms.number(self.inputs.bits, start + at)))

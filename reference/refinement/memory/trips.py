@@ -20,15 +20,18 @@ OUTER_TRIPS = 3
 class Trips(NamedTuple):
     """Trip counts to try, the limit on visits to one block, and the elements that a vector loop may do in one trip.
 
-    All are empty where no loop needs to be long.
+    All are empty where no loop needs to be long. A `plain` loop has no memory and was not vectorized, so it is run on
+    the usual inputs as well, and Z3 gets its usual limit.
     """
 
     counts: tuple[int, ...] = ()
     visits: int = 0
     steps: tuple[int, ...] = ()
+    plain: bool = False
 
     def within(self, visits: int) -> "Trips":
-        return Trips(tuple(each for each in self.counts if each < visits), min(self.visits, visits), self.steps)
+        counts = tuple(each for each in self.counts if each < visits)
+        return self._replace(counts=counts, visits=min(self.visits, visits))
 
 
 def plan_trips(source: Function, target: Function, *, thorough: bool) -> Trips:
@@ -37,7 +40,7 @@ def plan_trips(source: Function, target: Function, *, thorough: bool) -> Trips:
         return Trips()
     if source.has_pointers or _widest(_in_loops(target)) > _widest(_in_loops(source)):
         return _plan(source, target, thorough=thorough)
-    return Trips()
+    return _plan(source, target, thorough=True)._replace(plain=True) if thorough else Trips()
 
 
 def _plan(source: Function, target: Function, *, thorough: bool) -> Trips:
