@@ -10,7 +10,7 @@ from pathlib import Path
 from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup, examine
 from oracles.setup import QUICK
-from reference.ir.function import ALIAS_METADATA
+from reference.ir.edit import without_unchecked
 from reference.refinement.judgement import Kind
 from reference.syntax.parser import parse_module
 from triage.c_reproducer.clang import clang_of
@@ -35,9 +35,7 @@ def main() -> None:
         module = parse_module(subprocess.run(command, capture_output=True, text=True, check=True).stdout)
         # As in `fuzz check`, opt is given no alias metadata, so it may not rely on any.
         functions = [
-            each._replace(attributes=tuple(word for word in each.attributes if word != ALIAS_METADATA))
-            for name, each in module.functions.items()
-            if re.search(options.only, name)
+            without_unchecked(each) for name, each in module.functions.items() if re.search(options.only, name)
         ]
         judged = zip(functions, examine(setup, functions, QUICK), strict=True)
         verdicts = {function.name: (verdict.kind, verdict.detail) for function, verdict in judged}

@@ -1,30 +1,35 @@
 """`fuzz check`: take a user's functions through LLVM, each by itself and all of them in their module."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from fuzz.result import Result
+from oracles.compiler import batch_crashes
 from oracles.constant_folder import cross_checked
 from oracles.errors import ToolError
 from oracles.failure import AnyFailure, Failure
 from oracles.llvm.toolchain import Toolchain
 from oracles.modules.examine import rejection, try_module
 from oracles.modules.outline import Outline
-from oracles.modules.source import Source
+from oracles.modules.source import Source, layout_under, read_module
 from oracles.pass_bisection import bisect_passes
 from oracles.pipeline import BatchVerdicts, run_oracles
-from oracles.registry import correctness_setup, cost_setups
+from oracles.registry import correctness_setup, cost_setups, with_triple
 from oracles.setup import THOROUGH, Options, Setup
 from oracles.targets.flags import Flags
 from oracles.targets.table import TARGETS, completed
 from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.errors import InvalidIR
-from reference.ir.function import ALIAS_METADATA, Function
+from reference.ir.edit import without_unchecked
+from reference.ir.function import Function
 from reference.refinement.judgement import Kind
 from reference.syntax.parser import Module, parse_input
+from reference.syntax.printer import withheld_from_llvm
+from triage.finding import Build
 from triage.investigate import investigate
 from triage.store import known
 from triage.store.database import Database, transaction
@@ -55,6 +60,8 @@ class _Plan(NamedTuple):
     groups: list[list[Setup]]
     # One setup for each target and set of flags. The module as a whole is given to each.
     plain: list[Setup]
+    # Those of the plain setups under which values cannot be judged.
+    unjudged: list[Setup]
     warnings: list[str]
 
 
@@ -68,9 +75,12 @@ def check(source: Source, request: Request) -> Checked:
         version = request.toolchain.version
         plan.warnings.append(f"LLVM {version} rejects it as written ({rejected}), so it is not tried as a whole")
 
+    if source.had_assembly:
+        plan.warnings.append("its assembly is given to LLVM as empty strings, since an assembler can read any file")
+
     judged: defaultdict[tuple[str, str], list[Result]] = defaultdict(list)
     for group in plan.groups:
-        for result in _judged_with_input(module, group, request.given):
+        for result in _judged_with_input(_as_read_by(group, source), group, request.given):
             judged[result.function, result.target or ""].append(result)
     whole: defaultdict[tuple[str, str], list[Result]] = defaultdict(list)
     for setup in () if rejected else plan.plain:
@@ -82,7 +92,10 @@ def check(source: Source, request: Request) -> Checked:
         for target in dict.fromkeys(setup.target.name for setup in plan.plain):
             tried = tuple(setup.flags for setup in plan.plain if setup.target.name == target)
             unread = Result(name, Verdict(Kind.UNSUPPORTED, module.unsupported.get(name, "")), target, flags=tried[0])
-            results.append(_merged(judged[name, target] or [unread], whole[name, target])._replace(tried=tried))
+            result = _merged(judged[name, target] or [unread], whole[name, target])
+            unjudged = [setup.flags for setup in plan.unjudged if setup.target.name == target]
+            verdict = _with_what_was_left_out(result.verdict, module.functions.get(name), unjudged)
+            results.append(result._replace(verdict=verdict, tried=tried, llvm=request.toolchain.version))
     if not module.names:
         results = [result for result in results if result.verdict.is_fault]
     return Checked(results, plan.warnings, None if results else InvalidIR("it defines no function"))
@@ -91,18 +104,37 @@ def check(source: Source, request: Request) -> Checked:
 def _plan(source: Source, request: Request) -> _Plan:
     toolchain, triple = request.toolchain, source.module.triple
     own = setups_for(toolchain, request.targets, request.flags, triple)
-    plan = _Plan([own], [setup for setup in own if setup.oracle.judges_correctness], [])
+    plan = _Plan([own], [setup for setup in own if setup.oracle.judges_correctness], [], [])
     for line in source.run_lines if request.flags is None else ():
         if line.target not in request.targets and (request.targets_are_chosen or line.portable):
             continue
-        setup = _with_triple(correctness_setup(toolchain, line.target, line.flags), triple)
+        setup = with_triple(correctness_setup(toolchain, line.target, line.flags), triple)
         if refusal := setup.refusal():
             plan.warnings.append(f"a RUN line is left out: {refusal}")
         elif setup not in plan.plain:
             plan.plain.append(setup)
             if line.judges_values:
                 plan.groups.append([setup])
+            else:
+                plan.unjudged.append(setup)
     return plan
+
+
+def _as_read_by(setups: Sequence[Setup], source: Source) -> Module:
+    """The module under the layout that `opt` takes from its flags, which decides offsets and default alignments."""
+    commands = [setup.command for setup in setups if setup.tool is Tool.OPT]
+    layout = layout_under(commands[0], source.text) if commands else ""
+    return source.module if layout in ("", source.module.layout.text) else read_module(source.text, layout)[0]
+
+
+def _with_what_was_left_out(verdict: Verdict, function: Function | None, unjudged: Sequence[Flags]) -> Verdict:
+    """A verdict that passes names what LLVM was not given, and the flags under which it only had to finish."""
+    if not verdict.passed or function is None:
+        return verdict
+    remarks = [f"values are not judged under {shlex.join(flags)}" for flags in unjudged]
+    if withheld := withheld_from_llvm(function):
+        remarks.append(f"values are judged without its {' and '.join(withheld)}")
+    return replace(verdict, kind=Kind.TESTED, remarks=(*verdict.remarks, *remarks)) if remarks else verdict
 
 
 def setups_for(toolchain: Toolchain, targets: Sequence[str], flags: Flags | None, triple: str) -> list[Setup]:
@@ -110,7 +142,7 @@ def setups_for(toolchain: Toolchain, targets: Sequence[str], flags: Flags | None
     setups = []
     for name in targets:
         plain = correctness_setup(toolchain, name, None if flags is None else completed(TARGETS[name], flags))
-        plain = _with_triple(plain, triple)
+        plain = with_triple(plain, triple)
         if refusal := plain.refusal():
             raise ToolError(refusal)
         # Unless the user chose flags, a back end's code is counted under the features that its target names.
@@ -118,14 +150,6 @@ def setups_for(toolchain: Toolchain, targets: Sequence[str], flags: Flags | None
         costs = cost_setups(toolchain, name, cost_flags, None)
         setups += [plain, *(setup for setup in costs if not setup.refusal())]
     return setups
-
-
-def _with_triple(setup: Setup, triple: str) -> Setup:
-    """Some passes of `opt` decide by the triple, and we do not print the file's own again."""
-    if setup.tool is not Tool.OPT or not triple or any("mtriple" in flag for flag in setup.flags):
-        return setup
-    aimed = replace(setup, flags=(*setup.flags, f"-mtriple={triple}"))
-    return setup if aimed.refusal() else aimed
 
 
 def _broken_alone(judged: dict[tuple[str, str], list[Result]], setup: Setup) -> set[str]:
@@ -165,7 +189,10 @@ def _gravest(results: list[Result]) -> Result:
 
 
 def _judged_with_input(module: Module, setups: Sequence[Setup], given: str | None) -> Iterator[Result]:
-    functions = [_without_alias_metadata(function) for function in module.functions.values()]
+    functions = [without_unchecked(function) for function in module.functions.values()]
+    for name, reason in module.unsupported.items():
+        for setup in (each for each in setups if each.oracle.judges_correctness):
+            yield Result(name, Verdict(Kind.UNSUPPORTED, reason), setup.target.name, flags=setup.flags)
     if given is not None:
         for function in functions:
             yield from _judged([function], setups, THOROUGH._replace(first=parse_input(given, function)))
@@ -173,14 +200,13 @@ def _judged_with_input(module: Module, setups: Sequence[Setup], given: str | Non
         yield from _judged(functions, setups, THOROUGH)
 
 
-def _without_alias_metadata(function: Function) -> Function:
-    """LLVM is given the function without this metadata, so it may not rely on it."""
-    return function._replace(attributes=tuple(word for word in function.attributes if word != ALIAS_METADATA))
-
-
 def _judged(functions: Sequence[Function], setups: Sequence[Setup], options: Options) -> Iterator[Result]:
     found = BatchVerdicts()
-    run_oracles(setups, functions, options, found)
+    with batch_crashes.collected() as crashes:
+        run_oracles(setups, functions, options, found)
+    for crash in crashes:
+        verdict = replace(crash.verdict, remarks=("several functions of the file show it together, and none alone",))
+        yield Result(functions[0].name, verdict, crash.setup.target.name, flags=crash.setup.flags, failures=(crash,))
     flags = {setup.target.name: setup.flags for setup in setups if setup.oracle.judges_correctness}
     failures: dict[tuple[int, str, Kind], Failure] = {}
     for each in found.failures:
@@ -208,10 +234,10 @@ def _explained(failure: Failure, verdict: Verdict, options: Options) -> Verdict:
 
 def store(database: Database, failure: AnyFailure) -> str:
     """Reduce and record a failure. It gives what the user should hear, which is nothing for a repeat."""
-    version = failure.setup.toolchain.version
-    outcome = investigate(replace(failure, pattern="check"), known.known(database, [version]))
+    build = Build.of(failure.setup.toolchain)
+    outcome = investigate(replace(failure, pattern="check"), known.known(database, [build]))
     with transaction(database):
-        finding = known.record(database, outcome, version)
+        finding = known.record(database, outcome, build)
     if finding:
         return f"new finding {finding.id}: {finding.title}"
     return f"a fault is not stored: {outcome.reason}" if outcome.reason else ""

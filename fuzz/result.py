@@ -13,6 +13,7 @@ class Result(NamedTuple):
     # `fuzz verify` compares two given functions, so its results have none of the fields from here on.
     target: str | None = None
     file: str = ""
+    llvm: str = ""
     # The flags that gave the verdict, and every set that was tried.
     flags: Flags = ()
     tried: tuple[Flags, ...] = ()

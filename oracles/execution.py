@@ -230,7 +230,7 @@ def _run(setup: Setup, objects: Sequence[bytes], cases: Sequence[_Case]) -> list
                 elif wrong := wrong_run_among(runner, number, testbench, after):
                     verdicts[function.name] = _at_length(setup, vscale, wrong.verdict())
                 else:
-                    verdicts[function.name] = Verdict(Kind.TESTED, f"{len(testbench.columns)} inputs")
+                    verdicts[function.name] = Verdict(Kind.TESTED, testbench.extent)
     never_defined = _not_run("no input was found on which it is defined")
     return [_with_lengths(setup, case, verdicts.get(case.function.name, never_defined)) for case in cases]
 

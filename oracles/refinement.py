@@ -7,7 +7,7 @@ from functools import lru_cache
 from oracles.compiler.batch import numbered, pieces_of, printed, run_batch
 from oracles.compiler.float_flags import loosening_flag, with_implied_flags
 from oracles.compiler.forced_epilogue import epilogue_misfit
-from oracles.compiler.output import read_output
+from oracles.compiler.output import own_text, read_output
 from oracles.compiler.portability import opt_refusal
 from oracles.cpu_time import Stage, stage
 from oracles.llvm import process
@@ -17,8 +17,9 @@ from oracles.targets.target import Tool
 from oracles.verdict import UNCHANGED, Verdict
 from reference.errors import InvalidIR
 from reference.ir.data_layout import DEFAULT_LAYOUT
-from reference.ir.edit import without_cpu
+from reference.ir.edit import without_cpu, without_unchecked
 from reference.ir.function import Function
+from reference.ir.types import VOID, format_type, unpadded
 from reference.optimizer.driver import optimize
 from reference.refinement.judgement import Kind
 from reference.refinement.refine import refine
@@ -57,7 +58,7 @@ def _modules(functions: Sequence[Function]) -> list[list[Function]]:
             if each.variable:
                 needs[each.variable.name] = each.variable
             elif each.callee:
-                needs[each.callee] = (each.type, *(operand.type for operand in each.operands))
+                needs[each.callee] = (each.convention, each.type, *(operand.type for operand in each.operands))
         fitting = (each for each in modules if all(each[0].get(name, need) == need for name, need in needs.items()))
         if (module := next(fitting, None)) is None:
             modules.append(module := ({}, []))
@@ -116,11 +117,14 @@ def judge(setup: Setup, source: Function, output: Optimized, options: Options) -
         return output
     if source == output and not options.thorough:
         return UNCHANGED
+    source = without_unchecked(source)
     before, after = without_cpu(source)._replace(layout=output.layout), without_cpu(output)
     if before == after and not options.thorough:
         return UNCHANGED
     if flag := loosening_flag(setup.flags, source):
         return Verdict(Kind.UNKNOWN, f"floating-point results are not judged under {flag}")
+    if padded := _padded_element(source, output):
+        return Verdict(Kind.UNKNOWN, f"the layout that these flags give pads {padded}, which the source steps over")
     loosened = with_implied_flags(setup.flags, before)
     langrefs = (LangRef(),) if setup.tool is Tool.REFERENCE else setup.toolchain.langrefs
     with stage(Stage.REFINEMENT):
@@ -134,7 +138,23 @@ def judge(setup: Setup, source: Function, output: Optimized, options: Options) -
         # How far that leave goes is written nowhere, so only the IR's own `reassoc` can show a fault.
         leave = "a forced width lets LLVM reorder the loop's floating point, so write `reassoc` to have this judged"
         return Verdict(Kind.UNKNOWN, f"{leave}: {verdict.detail}")
-    return replace(verdict, output=print_module([output], setup.toolchain.dialect), witness=output)
+    if setup.tool is Tool.REFERENCE:
+        return replace(verdict, output=print_module([output], setup.toolchain.dialect), witness=output)
+    return replace(verdict, output=quoted_output(setup, source, options), witness=output)
+
+
+def _padded_element(source: Function, output: Function) -> str:
+    """A type that has no padding in the source's layout and has some in the one that `opt` has put in its place."""
+    layout = output.layout
+    if layout == source.layout or not layout.text:
+        return ""
+    elements = (unpadded(each.element) for each in source.instructions() if each.element != VOID)
+    return next((format_type(each) for each in elements if layout.size(each) != layout.store_size(each)), "")
+
+
+def quoted_output(setup: Setup, source: Function, options: Options) -> str:
+    """What `opt` itself prints for the function alone. Only a thorough verdict is shown, so no other gets it."""
+    return own_text(setup, print_module([source], setup.toolchain.dialect)) if options.thorough else ""
 
 
 def examine(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[Verdict]:

@@ -1,6 +1,7 @@
 """The function behind each oracle, and the setups in which each is asked."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from oracles import execution, refinement
 from oracles.llvm.toolchain import Toolchain
@@ -39,6 +40,14 @@ def correctness_setup(toolchain: Toolchain, name: str, flags: Flags | None = Non
     target = target_named(name)
     oracle = Oracle.EXECUTION if target.tool is Tool.LLC else Oracle.REFINEMENT
     return Setup(toolchain, target, target.flags if flags is None else flags, oracle)
+
+
+def with_triple(setup: Setup, triple: str) -> Setup:
+    """Some passes of `opt` decide by the triple, and we do not print the file's own again."""
+    if setup.tool is not Tool.OPT or not triple or any("mtriple" in flag for flag in setup.flags):
+        return setup
+    aimed = replace(setup, flags=(*setup.flags, f"-mtriple={triple}"))
+    return setup if aimed.refusal() else aimed
 
 
 def cost_setups(toolchain: Toolchain, name: str, flags: Flags | None, older: Toolchain | None) -> list[Setup]:

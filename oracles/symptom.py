@@ -24,6 +24,8 @@ class Breakdown(StrEnum):
     ASSERTION = "assertion"
     FATAL_ERROR = "fatal error"
     # The values from here on are part of the stored text of a symptom, so they never change.
+    # An assertion in code that all of LLVM uses, such as `cast<Ty>()`. Any bug can end there.
+    HELPER_ASSERTION = "in a helper"
     CANNOT_SELECT = "Cannot select"
     INVALID_IR = "invalid IR"
     INVALID_MODULE = "invalid module"
@@ -59,14 +61,20 @@ class Symptom:
         return self.aspect is Aspect.TRAP
 
     @property
-    def names_its_cause(self) -> bool:
-        """Whether the tool's message tells one bug from another. A signal or a hang could be any bug."""
+    def has_message(self) -> bool:
+        """Whether the tool said what went wrong."""
         return self.breakdown in (
             Breakdown.ASSERTION,
+            Breakdown.HELPER_ASSERTION,
             Breakdown.FATAL_ERROR,
             Breakdown.CANNOT_SELECT,
             Breakdown.INVALID_MODULE,
         )
+
+    @property
+    def names_its_cause(self) -> bool:
+        """Whether the tool's message tells one bug from another. A signal or a hang could be any bug."""
+        return self.has_message and self.breakdown is not Breakdown.HELPER_ASSERTION
 
     def __str__(self) -> str:
         """The text in keys, titles and the database. `triage.store.decoding` reads it back."""
@@ -75,6 +83,8 @@ class Symptom:
                 return f"{self.breakdown} {self.message}"
             case Breakdown.INVALID_MODULE:
                 return f"{self.breakdown}: {self.message}"
+            case Breakdown.HELPER_ASSERTION:
+                return f"{self.message} {self.breakdown}"
             case Breakdown.INVALID_IR | Breakdown.NEVER_FINISHES:
                 return str(self.breakdown)
         if self.held_back:

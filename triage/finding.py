@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from oracles.oracle import Oracle
 from oracles.symptom import BREAKDOWNS, NO_SYMPTOM, Symptom
 from reference.refinement.judgement import Kind
+
+if TYPE_CHECKING:
+    from oracles.llvm.toolchain import Toolchain
 
 
 class Status(StrEnum):
@@ -30,6 +33,18 @@ class Presence(StrEnum):
     BAD = "bad"
     GOOD = "good"
     UNKNOWN = "unknown"
+
+
+class Build(NamedTuple):
+    """The toolchain on which a fault was seen, as a row remembers it."""
+
+    version: str
+    digest: str
+    is_release: bool
+
+    @staticmethod
+    def of(toolchain: "Toolchain") -> "Build":
+        return Build(toolchain.version, toolchain.build, toolchain.is_release)
 
 
 class Verb(StrEnum):
@@ -138,6 +153,8 @@ class Finding:
     bisection: dict[str, Any] | None = None
     suspects: list[str] = field(default_factory=list)
     impact: Impact = NO_IMPACT
+    build: str = ""
+    builds: list[str] = field(default_factory=list)
     id: int = 0
     status: Status = Status.NEW
     hits: int = 1
@@ -167,6 +184,12 @@ class Finding:
     def is_held_back(self) -> bool:
         """Whether LLVM's constant folder contradicts it, so that the mistake may be ours."""
         return self.kind is Kind.UNKNOWN
+
+    @property
+    def has_reprinted_output(self) -> bool:
+        """Whether `output` is our print of what `opt` made, as in the rows of formats 1 and 2."""
+        is_ir = self.target == "opt" and self.culprit is Culprit.LLVM and not self.is_breakdown
+        return is_ir and not self.build
 
     @property
     def releases(self) -> str:

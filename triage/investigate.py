@@ -8,7 +8,7 @@ from typing import NamedTuple
 from oracles.constant_folder import cross_checked
 from oracles.execution import with_other_releases
 from oracles.failure import AnyFailure, Failure, ModuleFailure
-from oracles.llvm.toolchain import Toolchain
+from oracles.modules.examine import examine_module
 from oracles.pass_bisection import bisect_passes
 from oracles.registry import examine_one
 from oracles.setup import QUICK, THOROUGH, Setup
@@ -22,18 +22,19 @@ from reference.refinement.judgement import Kind
 from reference.syntax.printer import print_module
 from triage.c_reproducer import c_reproducer
 from triage.explain.garbage import needs_garbage
-from triage.finding import Culprit, Factor, Finding
+from triage.finding import Culprit, Factor, Finding, Presence
 from triage.group import signature, upstream
+from triage.group.comparison import Comparison, baseline_lacks, unless_old
 from triage.group.footprint import Footprint
 from triage.group.frames import stack_footprint, top_functions
 from triage.group.modules import module_finding, named_repeat
 from triage.group.ordinary import has_ordinary_types
 from triage.group.passing import passes_like, with_plain_signature
 from triage.group.repeats import Known, recognise, with_same_cause
+from triage.intermittent import intermittent
 from triage.reduce import modules
 from triage.reduce.flags import other_targets, with_plainest_flags
 from triage.reduce.impact import impact_of, on_ordinary_types
-from triage.reduce.interestingness import baseline_lacks
 from triage.reduce.stages import reduce_fully, reduce_roughly
 from triage.reduce.suspects import suspicion_of
 from triage.reduce.weight import has_undef
@@ -52,37 +53,65 @@ class Outcome(NamedTuple):
     # Why there is neither a finding nor a repeat.
     reason: str = ""
     footprint: Footprint | None = None
+    # With a reason: the failure was shown to be no fault, and not merely left unconfirmed.
+    is_dismissed: bool = False
+    # Whether the baseline has the fault, if there is a baseline.
+    presence: Presence | None = None
 
 
 def investigate(failure: AnyFailure, known: Sequence[Known] = (), *, in_full: bool = False) -> Outcome:
     """With `in_full`, as in an audit, the failure is compared with what is known only once it is reduced."""
+    comparison = Comparison(failure.baseline)
     if isinstance(failure, ModuleFailure):
-        return _investigate_module(failure, known)
+        outcome = _investigate_module(failure, known, comparison)
+    else:
+        outcome = _investigate_function(failure, known, comparison, in_full=in_full)
+    symptom = failure.verdict.symptom
+    if outcome.reason and not outcome.is_dismissed and symptom.breakdown and not symptom.never_finishes:
+        finding, presence = intermittent(failure, comparison.baseline)
+        return Outcome(finding, presence=presence)
+    return outcome._replace(presence=comparison.presence)
+
+
+def _unconfirmed(first: Verdict, again: Verdict, reason: str) -> Outcome:
+    """A hang or a missed fold that a closer look does not bear out is none, nor is what the tool may refuse."""
+    if first.kind is Kind.HANG or first.symptom.never_finishes:
+        return Outcome(reason="it was slow, but ended", is_dismissed=True)
+    is_excused = first.is_breakdown and again.kind is Kind.UNSUPPORTED and not again.unreadable_output
+    return Outcome(reason=reason, is_dismissed=is_excused or first.kind is Kind.MISSED_FOLD)
+
+
+def _investigate_function(
+    failure: Failure, known: Sequence[Known], comparison: Comparison, *, in_full: bool = False
+) -> Outcome:
     original = failure.function.renamed("f")
     verdict = examine_one(failure.setup, original, QUICK._replace(first=failure.input))
-    if verdict.kind is Kind.UNKNOWN and failure.verdict.kind is Kind.MISCOMPILE:
+    if not verdict.is_fault and failure.verdict.kind is Kind.MISCOMPILE:
         # It may have been found with more of Z3's effort than a quick look has.
         verdict = examine_one(failure.setup, original, THOROUGH._replace(first=failure.input))
     if not verdict.is_fault:
-        return Outcome(reason="it did not fail again alone")
-    baseline = failure.baseline
-    failure = _compared_with(baseline, failure.seen_again(verdict, original))
-    if not in_full and (repeat := _repeat_of(failure, known)):
+        return _unconfirmed(failure.verdict, verdict, "it did not fail again alone")
+    failure = comparison.of(failure.seen_again(verdict, original))
+    if not (in_full or comparison.is_open) and (repeat := _repeat_of(failure, known)):
         return Outcome(repeat=repeat)
 
-    failure, avoided = _apart_from_passing(failure, known)
-    pass_name, failure = bisect_passes(failure, QUICK.starting_from(failure.verdict))
-    rough = _compared_with(baseline, reduce_roughly(failure, avoided))
-    if not in_full and (repeat := _repeat_of(rough, known)):
+    plain, avoided = _apart_from_passing(failure, known)
+    if unless_old(failure, plain) is plain:
+        failure = plain
+    else:
+        avoided = []
+    pass_name, one_pass = bisect_passes(failure, QUICK.starting_from(failure.verdict))
+    rough = comparison.of(reduce_roughly(unless_old(failure, one_pass), avoided))
+    if not (in_full or comparison.is_open) and (repeat := _repeat_of(rough, known)):
         return Outcome(repeat=repeat)
 
     # Two sightings of one fault reduce to the same function only under the same flags.
-    failure = _compared_with(baseline, reduce_fully(with_plainest_flags(rough), avoided))
+    failure = comparison.of(reduce_fully(unless_old(rough, with_plainest_flags(rough)), avoided), reduced=True)
     repeat = _repeat_of(failure, known)
     if repeat and not _is_first_on_ordinary_types(failure.function, next(each for each in known if each.id == repeat)):
         return Outcome(repeat=repeat, reproducers=(tidy_names(rough.function),))
 
-    failure = with_plainest_flags(failure)
+    failure = unless_old(failure, with_plainest_flags(failure))
     reduced = tidy_names(failure.function)
     reproducers: tuple[Function, ...] = (reduced, tidy_names(rough.function))
     suspects, footprint = suspicion_of(failure, [rough.function])
@@ -92,14 +121,12 @@ def investigate(failure: AnyFailure, known: Sequence[Known] = (), *, in_full: bo
         return Outcome(repeat=same.id, reproducers=reproducers, footprint=footprint)
 
     smallest = failure.seen_again(failure.verdict, reduced)
-    ordinary = smallest if avoided else on_ordinary_types(smallest, (rough.function, original))
+    ordinary = smallest if avoided else unless_old(smallest, on_ordinary_types(smallest, (rough.function, original)))
     confirmed = _confirmed(ordinary, pass_name)
     if not _is_finding(confirmed.verdict) and ordinary is not smallest:
         confirmed = _confirmed(smallest, pass_name)
     if not _is_finding(confirmed.verdict):
-        if failure.verdict.symptom.never_finishes:
-            return Outcome(reason="it was slow, but ended")
-        return Outcome(reason=confirmed.verdict.detail or "it passed a closer look")
+        return _unconfirmed(failure.verdict, confirmed.verdict, confirmed.verdict.detail or "it passed a closer look")
     trusted = _arguments_trusted_too_far(smallest, has_cure=bool(footprint and footprint.cure))
     finding = replace(_finding(confirmed, reduced, original, trusted), suspects=suspects)
     reproducers = (*reproducers, confirmed.function)
@@ -179,27 +206,20 @@ def _apart_from_passing(failure: Failure, known: Sequence[Known]) -> tuple[Failu
     return failure, []
 
 
-def _investigate_module(failure: ModuleFailure, known: Sequence[Known]) -> Outcome:
-    confirmed = modules.confirmed(failure, failure.baseline)
-    if not confirmed:
-        return Outcome(reason="it did not fail again alone")
-    if repeat := named_repeat(confirmed, known):
+def _investigate_module(failure: ModuleFailure, known: Sequence[Known], comparison: Comparison) -> Outcome:
+    verdict = examine_module(failure.setup, failure.text)
+    if not verdict.is_fault:
+        return _unconfirmed(failure.verdict, verdict, "it did not fail again alone")
+    confirmed = comparison.of(replace(failure, verdict=verdict))
+    if not comparison.is_open and (repeat := named_repeat(confirmed, known)):
         return Outcome(repeat=repeat)
-    reduced = modules.reduced(confirmed, failure.baseline)
-    if plain := modules.as_function(reduced):
-        return investigate(plain, known)
+    reduced = comparison.of(modules.reduced(confirmed), reduced=True)
+    plain = modules.as_function(reduced)
+    if plain and (not plain.baseline or baseline_lacks(plain)):
+        return _investigate_function(plain, known, comparison)
     suspects = top_functions(reduced.setup, reduced.verdict)
     finding = replace(module_finding(reduced, original=failure.text), suspects=suspects, impact=impact_of(reduced))
     return Outcome(finding, footprint=stack_footprint(reduced.setup, reduced.verdict))
-
-
-def _compared_with(baseline: Toolchain | None, failure: Failure) -> Failure:
-    """The failure keeps the baseline only if the fault is not in it.
-
-    This is asked again after each reduction, since the baseline may fail on the larger case for another reason.
-    """
-    compared = replace(failure, baseline=baseline)
-    return compared if baseline_lacks(compared) else replace(failure, baseline=None)
 
 
 def _repeat_of(failure: Failure, known: Sequence[Known]) -> int | None:
@@ -242,6 +262,8 @@ def _finding(failure: Failure, smallest: Function, original: Function, trusted: 
         evidence=dict(verdict.evidence),
         also_on=also_on,
         seen_on=[toolchain.version],
+        build=toolchain.build,
+        builds=[toolchain.build],
         impact=impact_of(failure),
     )
     if c_reproducer(setup, function, verdict.failing_input, verdict.symptom, original):

@@ -65,7 +65,7 @@ def attempt(finding: Finding, toolchain: Toolchain) -> Attempt:
 
 
 def _attempt_of(finding: Finding, verdict: Verdict, toolchain: Toolchain) -> Attempt:
-    other_error = finding.symptom.names_its_cause and verdict.is_breakdown and verdict.symptom != finding.symptom
+    other_error = finding.symptom.has_message and verdict.is_breakdown and verdict.symptom != finding.symptom
     return Attempt(_presence(finding, verdict), verdict.kind, verdict.detail, toolchain.version, other_error)
 
 

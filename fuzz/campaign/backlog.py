@@ -1,15 +1,18 @@
 """Failures that wait for a worker, and which of them is likeliest to be a new finding."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from fuzz.campaign.audit import Audit, samples_of
-from oracles.failure import Failure
+from oracles.failure import AnyFailure, Failure
+from oracles.llvm.toolchain import Toolchain
 from reference.refinement.judgement import Kind
-from triage.finding import Finding
+from triage.finding import Build, Finding, Presence
+from triage.group.comparison import presence_in
 from triage.group.repeats import Cluster, Known, recognise
 from triage.investigate import Outcome
-from triage.reduce.interestingness import baseline_lacks
 from triage.store import findings, known, pending, runs
 from triage.store.database import Database
 from triage.store.pending import Pending
@@ -18,42 +21,58 @@ from triage.store.pending import Pending
 MAX_WAITING = 300
 # One miscompile or crash is worth as much time as this many missed folds.
 _MISSED_FOLDS_A_FAULT = 4
+_BY_PRESENCE: Mapping[Presence | None, int] = {Presence.GOOD: 0, Presence.UNKNOWN: 1, Presence.BAD: 2}
 
 
-def sort_out(failures: Sequence[Failure], found: Sequence[Known]) -> tuple[Counter[tuple[int, str]], list[Pending]]:
-    """Count the repeats, by finding and version. The rest are for `Backlog.add`, with some repeats for the audit."""
-    by_age: dict[bool, list[Failure]] = {False: [], True: []}
+class Sorted(NamedTuple):
+    # The sightings of known findings, by the finding's number and the build, and how many of them the baseline lacks.
+    repeats: Counter[tuple[int, Build]]
+    not_in_baseline: int
+    # The other failures, for `Backlog.add`, with some repeats for the audit.
+    entries: list[Pending]
+
+
+def sort_out(failures: Sequence[AnyFailure], found: Sequence[Known]) -> Sorted:
+    """Count the repeats. A failure that the baseline cannot judge is a repeat of nothing until it is reduced."""
+    by_presence: defaultdict[Presence | None, list[AnyFailure]] = defaultdict(list)
     for failure in sorted(failures, key=lambda failure: failure.size):
-        by_age[baseline_lacks(failure)].append(failure)
-    counts: Counter[tuple[int, str]] = Counter()
-    entries = []
-    for not_in_baseline, group in by_age.items():
-        pairs = list(zip(group, recognise(group, found, not_in_baseline=not_in_baseline), strict=True))
-        repeats = [(failure, number) for failure, number in pairs if number]
-        counts.update((number, failure.setup.toolchain.version) for failure, number in repeats)
-        entries += _merged([failure for failure, number in pairs if not number], not_in_baseline=not_in_baseline)
-        entries += samples_of(repeats, not_in_baseline=not_in_baseline)
-    return counts, entries
+        by_presence[presence_in(failure.baseline, failure) if failure.baseline else None].append(failure)
+    counts: Counter[tuple[int, Build]] = Counter()
+    entries, new_repeats = [], 0
+    for presence, group in by_presence.items():
+        is_new = presence is Presence.GOOD
+        plain = [each for each in group if isinstance(each, Failure) and presence is not Presence.UNKNOWN]
+        numbers = recognise(plain, found, not_in_baseline=is_new)
+        repeats = [(failure, number) for failure, number in zip(plain, numbers, strict=True) if number]
+        counts.update((number, Build.of(failure.setup.toolchain)) for failure, number in repeats)
+        new_repeats += len(repeats) if is_new else 0
+        recognised = {id(failure) for failure, _ in repeats}
+        entries += _merged([each for each in group if id(each) not in recognised], presence)
+        entries += (replace(each, presence=presence) for each in samples_of(repeats, not_in_baseline=is_new))
+    return Sorted(counts, new_repeats, entries)
 
 
-def _merged(failures: list[Failure], *, not_in_baseline: bool) -> list[Pending]:
+def _merged(failures: list[AnyFailure], presence: Presence | None) -> list[Pending]:
     """On one toolchain, failures count as one if they name the same cause, or come from one case in one component."""
     waiting: dict[object, Pending] = {}
     for failure in failures:
-        setup, cluster = failure.setup, Cluster.of(failure, not_in_baseline=not_in_baseline)
-        cause = cluster.label if cluster.named else (setup.target.name, setup.component.name, failure.case)
+        setup, cluster = failure.setup, Cluster.of(failure, not_in_baseline=presence is Presence.GOOD)
+        case = failure.case if isinstance(failure, Failure) else failure.text
+        cause = cluster.label if cluster.named else (setup.target.name, setup.component.name, case)
         key = (cause, setup.toolchain)
         if key in waiting:
             waiting[key].hits += 1
         else:
-            waiting[key] = Pending(failure, cluster)
+            waiting[key] = Pending(failure, cluster, presence=presence)
     return list(waiting.values())
 
 
 class Backlog:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, baseline: Toolchain | None = None) -> None:
         self._database = database
-        self._waiting = list(pending.adopt(database))
+        self._waiting = list(pending.adopt(database, baseline))
+        # Those that a worker has, or that broke their workers. They stay stored until they are concluded.
+        self._taken: list[Pending] = []
         self._tried: set[Cluster] = set()
         # For each cluster, the CPU seconds spent on it and the new findings that they gave.
         self._seconds: defaultdict[Cluster, float] = defaultdict(lambda: 1)
@@ -67,8 +86,21 @@ class Backlog:
     def __bool__(self) -> bool:
         return bool(self._waiting) or self.audit.is_due
 
-    def _rank(self, entry: Pending) -> tuple[bool, float, int]:
-        """The lowest rank goes first: what is sure to be new, then the cheapest cluster, then the smallest case."""
+    @property
+    def unreduced(self) -> list[Pending]:
+        return [*self._waiting, *self._taken]
+
+    @property
+    def has_news_for_the_gate(self) -> bool:
+        """Whether a failure waits that the baseline lacks, and nothing like it has been tried."""
+        return any(each.presence is Presence.GOOD and each.cluster not in self._tried for each in self._waiting)
+
+    def _rank(self, entry: Pending) -> tuple[int, bool, float, int]:
+        """The lowest rank goes first.
+
+        That is what the baseline lacks or cannot judge, then what is sure to be new, then the cheapest cluster, and
+        then the smallest case.
+        """
         cluster = entry.cluster
         # A failure that names its cause would have been counted as a repeat if that cause had a finding.
         surely_new = cluster.named and cluster not in self._tried
@@ -77,10 +109,10 @@ class Backlog:
             seconds_a_finding /= 1 + self._found[cluster]
         if cluster.kind is Kind.MISSED_FOLD:
             seconds_a_finding *= _MISSED_FOLDS_A_FAULT
-        return not surely_new, seconds_a_finding, entry.failure.size
+        return _BY_PRESENCE.get(entry.presence, 1), not surely_new, seconds_a_finding, entry.failure.size
 
-    def add(self, entries: list[Pending]) -> int:
-        """Call it within a transaction. It gives the number of failures that were dropped."""
+    def add(self, entries: list[Pending]) -> list[Pending]:
+        """Call it within a transaction. It gives the failures that were dropped."""
         self.audit.offer([entry for entry in entries if entry.audit_of])
         entries = [entry for entry in entries if not entry.audit_of]
         for entry in entries:
@@ -89,35 +121,36 @@ class Backlog:
         self._waiting, dropped = ranked[:MAX_WAITING], ranked[MAX_WAITING:]
         for entry in dropped:
             pending.remove(self._database, entry)
-        return len(dropped)
+        return dropped
 
     def take(self) -> Pending:
-        if self.audit.is_due:
+        if self.audit.is_due and not self.has_news_for_the_gate:
             return self.audit.take()
         entry = min(self._waiting, key=self._rank)
         self._waiting = [each for each in self._waiting if each is not entry]
+        self._taken.append(entry)
         self._tried.add(entry.cluster)
         return entry
 
     def conclude(self, entry: Pending, outcome: Outcome, seconds: float, run: int) -> Finding | None:
         """Call it within a transaction, once the entry has been investigated. It gives the finding if that is new."""
-        version = entry.failure.setup.toolchain.version
+        build = Build.of(entry.failure.setup.toolchain)
         hits = 1 if entry.audit_of else entry.hits
-        cause, finding = known.record_in_row(self._database, outcome, version, hits, run)
+        cause, finding = known.record_in_row(self._database, outcome, build, hits, run)
         if entry.audit_of and cause:
             # The sample has now been counted a second time.
-            findings.hit(self._database, entry.audit_of, -1, version)
+            findings.hit(self._database, entry.audit_of, -1, build)
             runs.add_audit(self._database, run, entry.audit_of, cause)
             self.audit.note(entry.audit_of, cause)
-        self.close(entry, seconds, was_new=finding is not None)
+        self.charge(entry, seconds)
+        if not entry.audit_of:
+            pending.remove(self._database, entry)
+            self._taken = [each for each in self._taken if each is not entry]
+            self._found[entry.cluster] += finding is not None
         return finding
 
-    def close(self, entry: Pending, seconds: float, *, was_new: bool) -> None:
-        """Call it within a transaction."""
+    def charge(self, entry: Pending, seconds: float) -> None:
+        """Count the time that went to an entry, whether or not that led anywhere."""
         self.audit.spend(seconds, on_a_sample=entry.audit_of is not None)
-        if entry.audit_of:
-            return
-        pending.remove(self._database, entry)
-        self._seconds[entry.cluster] += seconds
-        if was_new:
-            self._found[entry.cluster] += 1
+        if not entry.audit_of:
+            self._seconds[entry.cluster] += seconds

@@ -49,9 +49,10 @@ class Batch(NamedTuple):
             cases = sorted(generate(self.recipe), key=lambda case: case.function.size)
         trial = Trial(dict(self.watchlists), self.baseline)
         trial.count(cases)
-        for setups in self.setups:
-            if self.recipe.judged_once:
-                run_shared_out(trial, setups, cases, self.options)
-            else:
-                trial.run(setups, cases, self.options, reference=setups is self.setups[0])
+        with trial.collecting():
+            for setups in self.setups:
+                if self.recipe.judged_once:
+                    run_shared_out(trial, setups, cases, self.options)
+                else:
+                    trial.run(setups, cases, self.options, reference=setups is self.setups[0])
         return trial.result(self.known)

@@ -1,6 +1,7 @@
 """What a campaign is asked to do, and from that what each batch does."""
 
 import random
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from fuzz.campaign import intrinsic_batches, vectorizer_batches
 from fuzz.campaign.focus.functions import Focus
 from fuzz.campaign.focus.setups import setups_that_run
+from fuzz.campaign.patch_tests import PatchTest
 from fuzz.campaign.seeds import ModuleReplay, Seeds, run_lines_of
 from fuzz.campaign.target_mix import TargetMix, draw_target_mix
 from fuzz.generate.cases import SWEEP_END, Recipe
@@ -20,9 +22,10 @@ from oracles.errors import ToolError
 from oracles.llvm.coverage.components import PIPELINE
 from oracles.llvm.toolchain import Toolchain
 from oracles.missed.variants import VARIANTS
+from oracles.modules.outline import Outline
 from oracles.modules.run_lines import RunLine
 from oracles.oracle import Oracle
-from oracles.registry import correctness_setup, cost_setups
+from oracles.registry import correctness_setup, cost_setups, with_triple
 from oracles.setup import Setup
 from oracles.targets.flags import DEFAULT_LEVEL, VERIFY_MACHINE_CODE, Flags
 from oracles.targets.opt import OPT
@@ -247,6 +250,26 @@ class Plan:
     def module_replays(self) -> Iterator[ModuleReplay]:
         for seed in self.seeds.modules if self.tries_cases else ():
             yield ModuleReplay(seed, tuple(self._setups_for_seed(seed.run_lines)), self.baseline)
+
+    def patch_tests(self) -> Iterator[PatchTest]:
+        """Each of a patch's tests under its RUN lines, or under the usual flags if it shows none."""
+        for seed in self.seeds.patch_tests if self.tries_cases else ():
+            for toolchain in self.toolchains:
+                lines = [line for line in seed.run_lines if line.judges_values]
+                setups = self._run_line_setups(toolchain, lines) or self._main_setups[toolchain]
+                for setup in dict.fromkeys(with_triple(each, Outline(seed.text).triple) for each in setups):
+                    yield PatchTest(seed.path, seed.text, setup, self.baseline)
+
+    def left_out(self) -> Iterator[str]:
+        """A sentence for each thing that was asked for and that this run will not judge."""
+        yield from self.seeds.left_out
+        for toolchain in self.toolchains:
+            for target in (each for each in self.targets if each not in self._usable[toolchain]):
+                yield f"{target} is left out on LLVM {toolchain.version}"
+            for seed in self.seeds.patch_tests:
+                for line in seed.run_lines:
+                    if not line.portable and not (line.judges_values and self._run_line_setups(toolchain, [line])):
+                        yield f"{seed.path} is not judged on {line.target} under {shlex.join(line.flags)}"
 
     def _setups_for_seed(self, run_lines: Sequence[RunLine]) -> list[Setup]:
         own = [setup for toolchain in self.toolchains for setup in self._run_line_setups(toolchain, run_lines)]

@@ -10,6 +10,7 @@ from fuzz.campaign.catalogue.exploration import Exploration, ExplorationResult, 
 from fuzz.campaign.catalogue.shelf import Shelf
 from fuzz.campaign.catalogue.shelves import Shelves
 from fuzz.campaign.feedback import steered
+from fuzz.campaign.patch_tests import PatchTest
 from fuzz.campaign.plan import Plan
 from fuzz.campaign.seeds import ModuleReplay
 from fuzz.campaign.shares import BLOCKS_A_FINDING, Shares
@@ -65,6 +66,7 @@ class Scheduler:
         self._cases_left = plan.cases
         # The arm of each exploration that is out, by its seed.
         self._arms: dict[str, _Arm] = {}
+        self._patch_tests = plan.patch_tests()
         self._modules = plan.module_replays()
         self._replays = deque(self._in_tasks(self._seeds()))
         self._borrowed = deque(self._in_tasks(self._entries_to_borrow()))
@@ -91,7 +93,13 @@ class Scheduler:
     def has_made_cases(self) -> bool:
         return self._next_batch > 0 or bool(self._arms)
 
-    def next_task(self, known: tuple[Known, ...]) -> Batch | Exploration | ModuleReplay | None:
+    def untried_patch_tests(self) -> list[PatchTest]:
+        """Call it once the run has ended."""
+        return list(self._patch_tests)
+
+    def next_task(self, known: tuple[Known, ...]) -> Batch | Exploration | ModuleReplay | PatchTest | None:
+        if test := next(self._patch_tests, None):
+            return test._replace(known=known)
         if module := next(self._modules, None):
             return module
         if self._replays:

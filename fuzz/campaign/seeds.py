@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from fuzz.campaign.trial import BatchResult
+from fuzz.campaign.trial import BatchResult, Trial
 from fuzz.generate.seeds import ModuleSeed, Seed, Use
 from oracles.llvm.toolchain import Toolchain
 from oracles.modules.examine import try_module
@@ -12,8 +12,6 @@ from oracles.modules.run_lines import RunLine
 from oracles.setup import Setup
 from oracles.targets.flags import values_of
 from oracles.targets.opt import OPT
-from triage.group.repeats import Cluster
-from triage.store.pending import Pending
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,9 @@ class Seeds:
     built_in: frozenset[Seed] = frozenset()
     uses: Counter[Use] = field(default_factory=Counter)
     invalid_files: int = 0
+    # Those of the modules that a patch adds, and a sentence for each part of its tests that cannot be tried.
+    patch_tests: tuple[ModuleSeed, ...] = ()
+    left_out: tuple[str, ...] = ()
 
     def counts(self, usable: int) -> dict[str, object]:
         """`usable` is how many of the functions every toolchain of the run accepts."""
@@ -56,9 +57,8 @@ class ModuleReplay(NamedTuple):
     cpu_limit: float = 120
 
     def perform(self) -> BatchResult:
-        result = BatchResult()
+        trial = Trial({}, self.baseline)
         for setup in self.setups:
-            for found in try_module(setup, self.seed.text).failures.values():
-                failure = replace(found, pattern="replay", baseline=self.baseline)
-                result.failures.append(Pending(failure, Cluster.of(failure, not_in_baseline=False)))
-        return result
+            found = try_module(setup, self.seed.text).failures.values()
+            trial.module_failures += (replace(failure, pattern="replay") for failure in found)
+        return trial.result(())

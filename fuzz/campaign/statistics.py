@@ -4,13 +4,16 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from fuzz.campaign.audit import Audit
 from fuzz.campaign.catalogue.shelves import BlockCount, FocusReach
+from fuzz.campaign.gate import Gate
 from fuzz.campaign.plan import Plan
 from fuzz.campaign.trial import BatchResult, VerdictKey
 from oracles.cpu_time import Stage
+from oracles.symptom import UNDECIDED
 from oracles.targets.opt import REFERENCE
 from reference.refinement.judgement import Kind
 from triage.finding import Finding
@@ -29,6 +32,8 @@ class Statistics:
     failures: Counter[str] = field(default_factory=Counter)
     errors: list[str] = field(default_factory=list)
     error_count: int = 0
+    # Some error cost cases, and not just the reduction of a failure that stays stored.
+    lost_cases: bool = False
     waiting: int = 0
     stopped_early: bool = False
     # The message of the error that ended the run, if one did.
@@ -52,13 +57,16 @@ class Statistics:
         """The counts on all of LLVM's targets together."""
         return self._verdicts_by(lambda _: "all").get("all", {})
 
+    @cached_property
+    def gate(self) -> Gate:
+        return Gate(self.plan)
+
     @property
-    def found_a_new_fault(self) -> bool:
-        """A case that is held back does not count, and with a baseline neither does a fault that it has too."""
-        faults = [finding for finding in self.new_findings if not finding.is_held_back]
-        if self.plan.baseline:
-            return any(finding.not_in_baseline for finding in faults)
-        return bool(faults)
+    def never_judged(self) -> list[str]:
+        """Each target and version that the run was for, and on which every verdict is unknown or unsupported."""
+        judged = {(key.target, key.llvm) for key in self.total.verdicts if key.kind not in UNDECIDED}
+        asked = dict.fromkeys((setup.target.name, setup.toolchain.version) for setup in self.plan.main_setups())
+        return [f"{target} of LLVM {version}" for target, version in asked if (target, version) not in judged]
 
     @property
     def why_nothing_was_tested(self) -> str:
@@ -82,6 +90,8 @@ class Statistics:
     def add(self, result: BatchResult, *, are_seeds: bool = False) -> None:
         """Seeds that are tried as they are do not count as cases, so that `--cases` is exact."""
         self.failures["repeats"] += result.repeats.total()
+        if result.batch_crashes:
+            self.failures["crashes of a whole batch"] += result.batch_crashes
         if are_seeds:
             return
         total = self.total
@@ -93,7 +103,8 @@ class Statistics:
         for target, seconds in result.seconds.items():
             total.seconds[target] = total.seconds.get(target, 0) + seconds
 
-    def add_error(self, message: str) -> None:
+    def add_error(self, message: str, *, lost_cases: bool) -> None:
+        self.lost_cases |= lost_cases
         self.error_count += 1
         self.errors = [*self.errors, message][:_MAX_ERRORS]
 
@@ -127,6 +138,7 @@ class Statistics:
             "undecided": dict(total.reasons.most_common(10)),
             "failures": dict(self.failures),
             "pending": self.waiting,
+            "gate": self.gate.as_json(),
             "errors": self.error_count,
             "audit": self.audit.as_json(),
             "seeds": self.plan.seeds.counts(len(self.plan.usable_seeds)),

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from fuzz.campaign.batch import Batch
 from fuzz.campaign.catalogue.exploration import Exploration, ExplorationResult
+from fuzz.campaign.patch_tests import PatchTest
 from fuzz.campaign.seeds import ModuleReplay
 from fuzz.campaign.selftest import SelfTest, SelfTestResult
 from fuzz.campaign.trial import BatchResult
@@ -34,7 +35,7 @@ class Broken(NamedTuple):
     fatal: bool = False
 
 
-Task = Batch | Exploration | ModuleReplay | Investigation | SelfTest
+Task = Batch | Exploration | ModuleReplay | PatchTest | Investigation | SelfTest
 TaskResult = BatchResult | ExplorationResult | Outcome | SelfTestResult | Broken
 
 

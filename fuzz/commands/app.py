@@ -1,7 +1,6 @@
 """The `fuzz` command. A subcommand imports NumPy, Z3 and rich only when it runs, so that `--help` starts at once."""
 
 from fuzz.commands import check, fold, generate, llvm, reach, run, verify
-from triage.commands.entry import run_as_process
 from triage.commands.options import application
 
 app = application("Find miscompiles, crashes and missed folds in LLVM. `triage` shows what was found.")
@@ -12,7 +11,3 @@ app.command()(fold.fold)
 app.command()(verify.verify)
 app.command()(check.check)
 app.add_typer(llvm.app, name="llvm")
-
-
-def main() -> None:
-    run_as_process(app)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from fuzz.commands.options import FILE_HELP, Llvm, Targets, split_flags, targets_for
+from fuzz.commands.options import FILE_HELP, Llvms, Targets, split_flags, targets_for, toolchains_for
 from reference.errors import InvalidIR
 from triage.commands.options import ExitCode, JsonOption, exit_for, fail, option, user_errors
 from triage.store.database import opened
@@ -14,7 +14,7 @@ from triage.store.database import opened
 
 def check(
     files: Annotated[list[Path], typer.Argument(help=FILE_HELP, show_default=False)],
-    llvm: Llvm = None,
+    llvm: Llvms = None,
     target: Targets = None,
     flags: Annotated[str | None, option("Flags for opt or llc, in place of the target's and the file's.")] = None,
     given: Annotated[str | None, option("Arguments to try first, such as 'i8 1, i8 -2'.", "--input")] = None,
@@ -26,19 +26,18 @@ def check(
     from fuzz.check import Request
     from fuzz.commands.many_files import check_files
     from fuzz.commands.verdicts import print_results
-    from oracles.llvm.releases import toolchain
 
     words = split_flags(flags)
     targets = targets_for(target, words)
     with user_errors():
-        request = Request(toolchain(llvm), targets, bool(target), words, given)
+        requests = [Request(each, targets, bool(target), words, given) for each in toolchains_for(llvm)]
         with opened(db, create=True) if db else nullcontext() as database:
             try:
-                results, bad_files = check_files(files, request, jobs, database)
+                results, bad_files = check_files(files, requests, jobs, database)
             except InvalidIR as error:
                 fail(f"--input: {error.message}")
     if results:
-        print_results(results, as_json, several_files=len(files) > 1)
+        print_results(results, as_json, several_files=len(files) > 1, several_llvms=len(requests) > 1)
     if bad_files:
         raise typer.Exit(ExitCode.USAGE)
     exit_for(result.verdict.kind for result in results)

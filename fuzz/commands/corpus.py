@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import corpus
+from fuzz.campaign.focus.patch import Patch
 from fuzz.campaign.seeds import Seeds
 from fuzz.commands.ir_files import located
 from fuzz.generate.seeds import Corpus, files_in, load_corpus
@@ -13,9 +14,11 @@ from triage.commands.options import fail
 from triage.output.terminal import tell
 
 
-def read_seeds(paths: Sequence[Path] | None, patched_tests: Mapping[str, str], toolchain: Toolchain) -> Seeds:
+def read_seeds(paths: Sequence[Path] | None, patch: Patch | None, toolchain: Toolchain) -> Seeds:
     given = _users_corpus(paths, toolchain) if paths else load_corpus(corpus.files(), toolchain, with_modules=False)
-    patched = _patched_tests(patched_tests, toolchain)
+    tests = patch.tests if patch else {}
+    patched = _patched_tests(tests, toolchain)
+    unusable = [name for name in tests if all(module.path != name for module in patched.modules)]
     return Seeds(
         functions=(*patched.seeds, *given.seeds),
         modules=(*patched.modules, *given.modules),
@@ -23,6 +26,8 @@ def read_seeds(paths: Sequence[Path] | None, patched_tests: Mapping[str, str], t
         built_in=frozenset(() if paths else given.seeds),
         uses=given.functions + patched.functions,
         invalid_files=len(given.invalid) + len(patched.invalid),
+        patch_tests=tuple(patched.modules),
+        left_out=(*(patch.left_out if patch else ()), *(f"LLVM rejects what is added to {name}" for name in unusable)),
     )
 
 
@@ -46,4 +51,5 @@ def _patched_tests(tests: Mapping[str, str], toolchain: Toolchain) -> Corpus:
         loaded = load_corpus(list(names), toolchain)
     for path, error in loaded.invalid.items():
         tell(f"skipped what the patch adds to {names[path]}: {error.message}")
+    loaded.modules = [module._replace(path=names[Path(module.path)]) for module in loaded.modules]
     return loaded

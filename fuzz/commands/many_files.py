@@ -20,6 +20,7 @@ from fuzz.result import Result
 from oracles.errors import ToolError
 from oracles.modules.source import read_text, source_of
 from reference.errors import InvalidIR
+from triage.commands.entry import interrupts_held
 from triage.output.terminal import tell
 from triage.store.database import Database
 
@@ -29,24 +30,32 @@ class _File(NamedTuple):
     # A worker has no standard input, and could not open a pipe such as /dev/fd/63, so those are read beforehand.
     text: str | None
 
-    def checked(self, request: Request) -> Checked:
+    def checked(self, requests: Sequence[Request]) -> Checked:
+        """There is a request for each toolchain. The newest reads bitcode, since it can read the most."""
         try:
-            text = read_text(self.path, request.toolchain.name) if self.text is None else self.text
-            source = source_of(text)
+            text = read_text(self.path, _newest(requests)) if self.text is None else self.text
+            sources = [source_of(text, request.toolchain) for request in requests]
         except InvalidIR as error:
             return Checked([], [], error)
-        return check(source, request)
+        each = list(map(check, sources, requests))
+        results = [result for checked in each for result in checked.results]
+        warnings = dict.fromkeys(warning for checked in each for warning in checked.warnings)
+        return Checked(results, list(warnings), next((checked.error for checked in each if checked.error), None))
+
+
+def _newest(requests: Sequence[Request]) -> str:
+    return max((request.toolchain for request in requests), key=lambda toolchain: toolchain.major).name
 
 
 def check_files(
-    paths: Sequence[Path], request: Request, jobs: int | None, database: Database | None
+    paths: Sequence[Path], requests: Sequence[Request], jobs: int | None, database: Database | None
 ) -> tuple[list[Result], list[Path]]:
     """The results in the order of the files, and the files that are not IR. One of those does not stop the others."""
     jobs = min(jobs or len(os.sched_getaffinity(0)), len(paths))
-    files = [_file(path, request, in_this_process=jobs == 1) for path in paths]
+    files = [_file(path, requests, in_this_process=jobs == 1) for path in paths]
     by_place: dict[int, list[Result]] = {}
     bad_files = []
-    with closing(_in_any_order(files, request, jobs)) as finished:
+    with closing(_in_any_order(files, requests, jobs)) as finished:
         for place, checked in finished:
             path = paths[place]
             by_place[place] = [result._replace(file=str(path)) for result in checked.results]
@@ -62,13 +71,13 @@ def check_files(
     return [result for place in sorted(by_place) for result in by_place[place]], bad_files
 
 
-def _file(path: Path, request: Request, *, in_this_process: bool) -> _File:
+def _file(path: Path, requests: Sequence[Request], *, in_this_process: bool) -> _File:
     if str(path) != "-":
         path.stat()  # A name that is mistyped should not wait for its turn.
     if in_this_process or (path.is_file() and not path.is_relative_to("/dev")):
         return _File(path, None)
     try:
-        return _File(path, read_text(path, request.toolchain.name))
+        return _File(path, read_text(path, _newest(requests)))
     except InvalidIR as error:
         raise ToolError(located(path, error)) from error
 
@@ -79,13 +88,16 @@ def _store(database: Database, results: Sequence[Result]) -> None:
             tell(news)
 
 
-def _in_any_order(files: Sequence[_File], request: Request, jobs: int) -> Generator[tuple[int, Checked], None, None]:
+def _in_any_order(
+    files: Sequence[_File], requests: Sequence[Request], jobs: int
+) -> Generator[tuple[int, Checked], None, None]:
     if jobs == 1:
-        yield from enumerate(file.checked(request) for file in files)
+        yield from enumerate(file.checked(requests) for file in files)
         return
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker) as pool:
         try:
-            places = {pool.submit(file.checked, request): place for place, file in enumerate(files)}
+            with interrupts_held():
+                places = {pool.submit(file.checked, requests): place for place, file in enumerate(files)}
             for future in as_completed(places):
                 yield places[future], future.result()
         except BrokenProcessPool as error:

@@ -1,8 +1,9 @@
 """The options that several subcommands of `fuzz` share, and the checks of their values."""
 
+import os
 import random
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,7 +14,9 @@ from oracles.targets.table import DEFAULT_TARGETS, TARGETS, implied_target
 from triage.commands.options import LLVM_HELP, chosen, fail, option
 
 if TYPE_CHECKING:
+    from fuzz.campaign.focus.patch import Patch
     from fuzz.campaign.plan import Plan
+    from oracles.llvm.toolchain import Toolchain
 
 _DEFAULT_LLVM = " Default: the one on PATH, else the latest."
 FILE_HELP = "LLVM IR as text or bitcode, or - for standard input."
@@ -46,9 +49,16 @@ def chosen_targets(names: Sequence[str] | None) -> tuple[str, ...]:
 
 def split_flags(flags: str | None) -> Flags | None:
     try:
-        return None if flags is None else tuple(shlex.split(flags))
+        return None if flags is None else tuple(map(_with_absolute_path, shlex.split(flags)))
     except ValueError as error:
         fail(f"--flags: {error}")
+
+
+def _with_absolute_path(flag: str) -> str:
+    """A tool runs in a folder of its own, so a file that the user names, such as a plugin, needs its whole path."""
+    option, equals, value = flag.partition("=") if flag.startswith("-") else ("", "", flag)
+    names_a_file = ("/" in value or "." in value) and os.path.exists(value)
+    return f"{option}{equals}{os.path.abspath(value)}" if names_a_file else flag
 
 
 def targets_for(names: Sequence[str] | None, flags: Flags | None) -> tuple[str, ...]:
@@ -59,6 +69,14 @@ def targets_for(names: Sequence[str] | None, flags: Flags | None) -> tuple[str, 
     if flags is not None and len(targets) > 1:
         fail("--flags are for one tool, so they need exactly one --target")
     return targets
+
+
+def toolchains_for(names: Sequence[str] | None) -> tuple["Toolchain", ...]:
+    """Two names, such as 22 and latest, may mean one toolchain."""
+    from oracles.llvm.releases import toolchain
+
+    given = [toolchain(name) for name in names] if names else [toolchain()]
+    return tuple({each.opt: each for each in given}.values())
 
 
 def chosen_fault(name: str) -> str:
@@ -74,22 +92,19 @@ def plan_from(
     seed: int | None,
     *,
     wants_coverage: bool = False,
-    patched_tests: Mapping[str, str] | None = None,
+    patch: "Patch | None" = None,
     **rest: Any,
 ) -> "Plan":
     """The plan for the options that choose the cases. `rest` are its other fields."""
     from fuzz.campaign.catalogue.traceable import traceable
     from fuzz.campaign.plan import DEFAULT_SHARES, Plan
     from fuzz.commands.corpus import read_seeds
-    from oracles.llvm.releases import toolchain
 
     named = chosen("--pattern", patterns, DEFAULT_SHARES)
-    given = [toolchain(name) for name in llvm] if llvm else [toolchain()]
+    toolchains = toolchains_for(llvm)
     if wants_coverage:
-        given = [traceable(each) for each in given]
-    # Two names, such as 22 and latest, may mean one toolchain.
-    toolchains = tuple({each.opt: each for each in given}.values())
-    seeds = read_seeds(corpus, patched_tests or {}, toolchains[-1])
+        toolchains = tuple({each.opt: each for each in map(traceable, toolchains)}.values())
+    seeds = read_seeds(corpus, patch, toolchains[-1])
     if seed is None:
         seed = random.randrange(10**9)
     return Plan(toolchains, patterns=named, seeds=seeds, seed=seed, **rest)

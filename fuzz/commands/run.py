@@ -5,7 +5,7 @@ import os
 import shlex
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -25,6 +25,9 @@ from oracles.targets.table import TARGETS, completed
 from triage.commands.options import DEFAULT_DATABASE, DatabaseOption, ExitCode, JsonOption, fail, option, user_errors
 from triage.output import terminal
 
+if TYPE_CHECKING:
+    from fuzz.campaign.statistics import Statistics
+
 
 def run(
     hours: Annotated[float | None, option("How long to run. Default: until it is stopped.", min=0)] = None,
@@ -38,7 +41,9 @@ def run(
     jobs: Annotated[int | None, option("Worker processes. Default: one for each core.", min=1, max=1024)] = None,
     no_feedback: Annotated[bool, option("Let no finding change the cases.", "--no-feedback")] = False,
     inject: Inject = "",
-    fail_on_new: Annotated[bool, option("Exit 1 if a new finding was stored.", "--fail-on-new")] = False,
+    fail_on_new: Annotated[
+        bool, option("Exit 1 on a new fault, and 3 if that cannot be told.", "--fail-on-new")
+    ] = False,
     baseline: Annotated[
         str | None, option("Mark, and fail on, only faults that this LLVM lacks.", metavar="LLVM")
     ] = None,
@@ -74,13 +79,16 @@ def run(
         changes = read_patch(patch) if patch else Patch((), {})
         if patch and not (changes.changed or focus):
             terminal.tell(f"{patch} changes no C++ function, so the run has no focus and only takes seeds from it")
+            changes = changes._replace(left_out=(*changes.left_out, f"{patch} gives no focus"))
+        if not target and words is None:
+            targets = tuple(dict.fromkeys((*targets, *changes.back_ends())))
         plan = plan_from(
             llvm,
             pattern,
             corpus,
             seed,
             wants_coverage=not no_feedback,
-            patched_tests=changes.tests,
+            patch=changes,
             targets=targets,
             flags=None if words is None else completed(TARGETS[targets[0]], words),
             focus=Focus(tuple(focus or ()), changes.changed),
@@ -99,13 +107,32 @@ def run(
         print(*summary_lines(statistics), sep="\n")
     if statistics.fatal_error:
         fail(statistics.fatal_error)
-    if fail_on_new and statistics.found_a_new_fault:
-        raise typer.Exit(ExitCode.FAULT)
-    # A person who presses Ctrl-C at once needs no error, but a gate must not pass that way.
-    if (cause := statistics.why_nothing_was_tested) and (fail_on_new or not statistics.stopped_early):
+    if fail_on_new:
+        _end_as_a_gate(statistics)
+    # A person who presses Ctrl-C at once needs no error.
+    elif (cause := statistics.why_nothing_was_tested) and not statistics.stopped_early:
         fail(f"nothing was tested: {cause}")
-    if fail_on_new and plan.focus and not statistics.entered_the_focus:
+
+
+def _end_as_a_gate(statistics: "Statistics") -> None:
+    """It returns only if what was asked for was tested, and every failure is shown to be old."""
+    plan, gate = statistics.plan, statistics.gate
+    if gate.new_faults:
+        which = "that the baseline lacks" if plan.baseline else "of a new fault"
+        terminal.tell(f"gate: {gate.new_faults:,} {terminal.plural(gate.new_faults, 'failure')} {which}")
+        raise typer.Exit(ExitCode.FAULT)
+    if not plan.tries_cases:
+        fail("nothing was tested: a gate needs some time and some cases")
+    if cause := statistics.why_nothing_was_tested:
+        fail(f"nothing was tested: {cause}")
+    if statistics.lost_cases:
+        fail(f"foldfuzz broke on some cases, first with {statistics.errors[0]}")
+    if plan.focus and not statistics.entered_the_focus:
         fail("no case was seen to enter the focus; run longer, give tests that reach it, or use a build with symbols")
+    for doubt, count in gate.doubts.items():
+        terminal.tell(f"gate: cannot tell, since {doubt}" + (f" ({count:,} times)" if count > 1 else ""))
+    if gate.doubts:
+        raise typer.Exit(ExitCode.UNDECIDED)
 
 
 def _duration(hours: float | None, minutes: float | None) -> float | None:

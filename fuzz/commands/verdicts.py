@@ -20,14 +20,17 @@ def report_results(results: Sequence[Result], as_json: bool) -> NoReturn:
     exit_for(result.verdict.kind for result in results)
 
 
-def print_results(results: Sequence[Result], as_json: bool, *, several_files: bool = False) -> None:
+def print_results(
+    results: Sequence[Result], as_json: bool, *, several_files: bool = False, several_llvms: bool = False
+) -> None:
     if as_json:
         terminal.print_json([_as_json(result) for result in results])
         if several_files:
             terminal.tell(counted(results))
         return
     for result in results:
-        print(terminal.printable("\n".join(_lines(_subject(result, several_files), result.verdict))))
+        subject = _subject(result, several_files) + (f" in LLVM {result.llvm}" if several_llvms else "")
+        print(terminal.printable("\n".join(_lines(subject, result.verdict))))
     if several_files or len(results) > _RESULTS_AT_A_GLANCE:
         print(counted(results))
 
@@ -51,6 +54,8 @@ def _as_json(result: Result) -> dict[str, object]:
         row.update(flags=shlex.join(result.flags), tried=[shlex.join(flags) for flags in result.tried])
     if result.file:
         row["file"] = result.file
+    if result.llvm:
+        row["llvm"] = result.llvm
     return row
 
 

@@ -66,7 +66,7 @@ def load_corpus(paths: Sequence[Path], toolchain: Toolchain, *, with_modules: bo
     seen: set[Seed] = set()
     for path in files_in(paths):
         try:
-            source = source_of(read_text(path, toolchain.name))
+            source = source_of(read_text(path, toolchain.name), toolchain)
         except InvalidIR as error:
             corpus.invalid[path] = error
             continue

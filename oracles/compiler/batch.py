@@ -1,17 +1,24 @@
 """Give many functions to one `opt` or `llc`. A crash or hang costs one function, not the batch."""
 
 import math
+import signal
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from oracles.compiler import batch_crashes
 from oracles.cpu_time import Stage, stage
 from oracles.errors import ToolError
+from oracles.failure import ModuleFailure
 from oracles.llvm import process, timeouts
+from oracles.llvm.coverage.watch import Disabling
 from oracles.llvm.crash import crashing_function, read_crash
 from oracles.llvm.toolchain import refusal_now, refusal_of
+from oracles.oracle import Oracle
 from oracles.setup import Setup
+from oracles.symptom import Breakdown, Symptom
 from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.ir.function import Function
@@ -24,6 +31,7 @@ from reference.syntax.printer import print_module
 _SECONDS_A_FUNCTION, _SECONDS_A_LANE = 0.002, 0.00015
 # Without a stack dump, a hang is cheaper to isolate in a few wide steps than by halving.
 _PIECES_AFTER_A_HANG = 8
+_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 
 class Piece(NamedTuple):
@@ -54,6 +62,8 @@ def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str],
     command = (*setup.command, *extra)
     run = partial(_run, setup, command, timeout, timeouts.current())
     waiting: list[Sequence[Function]] = [expressible]
+    # For each way in which the tool crashed, the smallest group that showed it.
+    crashes: dict[Symptom, tuple[Sequence[Function], Verdict]] = {}
     while waiting:
         group = waiting.pop()
         if not group:
@@ -62,14 +72,39 @@ def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str],
         setup.toolchain.require_unchanged()
         if finished.ok:
             yield Piece(group, finished.output)
-        elif refusal := refusal_of(command):
+            continue
+        if refusal := refusal_of(command):
             raise ToolError(refusal)
-        elif len(group) == 1:
+        verdict = read_crash(Path(command[0]).name, finished, setup.flags)
+        if _is_own_crash(setup, finished, verdict) and len(group) <= len(crashes.get(verdict.symptom, (group,))[0]):
+            crashes[verdict.symptom] = group, verdict
+        if len(group) > 1:
+            waiting += _split_after_failure(group, finished)
+        elif refusal := refusal_now(command):
+            raise ToolError(f"the toolchain has stopped working: {refusal}")
+        else:
+            yield Piece(group, verdict)
+    _note_batch_crashes(setup, command, list(crashes.values()))
+
+
+def _is_own_crash(setup: Setup, finished: process.Finished, verdict: Verdict) -> bool:
+    """A batch's limits are only guesses, and some signals come from outside or from our own breakpoints."""
+    if finished.exceeded or finished.killed_by in _FROM_OUTSIDE or isinstance(setup.watch, Disabling):
+        return False
+    return verdict.kind is Kind.CRASH and not (setup.watch and finished.killed_by is signal.SIGTRAP)
+
+
+def _note_batch_crashes(
+    setup: Setup, command: tuple[str, ...], crashes: Sequence[tuple[Sequence[Function], Verdict]]
+) -> None:
+    """A stray write ends in one signal here and another there, so a function's own signal explains them all."""
+    alone = {verdict.symptom.breakdown for group, verdict in crashes if len(group) == 1}
+    for group, verdict in crashes:
+        if len(group) > 1 and not (verdict.symptom.breakdown is Breakdown.SIGNAL and Breakdown.SIGNAL in alone):
             if refusal := refusal_now(command):
                 raise ToolError(f"the toolchain has stopped working: {refusal}")
-            yield Piece(group, read_crash(Path(command[0]).name, finished, setup.flags))
-        else:
-            waiting += _split_after_failure(group, finished)
+            whole = replace(setup.unwatched, oracle=Oracle.WHOLE_MODULE, older=None, inject="")
+            batch_crashes.note(ModuleFailure(whole, print_module(group, setup.toolchain.dialect), verdict))
 
 
 @lru_cache(maxsize=2)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from oracles.llvm import process
+from oracles.setup import Setup
 from reference.ir.function import Function
 from reference.syntax.parser import Module, parse_module
 
@@ -10,6 +12,13 @@ _DEFINITION = re.compile(r"^(define [^@\n]*@(\w+)\(.*?\))(?: (#\d+))? \{(\n(?:.*
 _DECLARATION = re.compile(r"^(declare [^@\n]*@([\w.]+)\(.*\))(?: (#\d+))?$", re.MULTILINE)
 # `opt` notes `-mcpu` and `-mattr` on each function in such a group.
 _CPU_GROUP = re.compile(r'^attributes (#\d+) = \{(?: "target-[a-z]+"="[^"]*")+ \}$', re.MULTILINE)
+_NAMES_THE_INPUT = re.compile(r"^(; ModuleID|source_filename) .*\n", re.MULTILINE)
+
+
+def own_text(setup: Setup, module: str) -> str:
+    """What `opt` prints for a module, word for word, less the two lines that name its input."""
+    finished = process.run(setup.text_command, module.encode())
+    return _NAMES_THE_INPUT.sub("", finished.output.decode(errors="replace")).strip("\n") + "\n"
 
 
 def read_output(text: str, given: str, functions: Sequence[Function]) -> Module:

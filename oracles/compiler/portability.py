@@ -42,6 +42,9 @@ def _back_end_refusal(setup: Setup, function: Function) -> str:
         return "denormal-fp-math, on a back end"
     if flag := loosening_flag(setup.flags, function):
         return f"floating point under {flag}"
+    conventions = {function.convention, *(each.convention for each in function.instructions())}
+    if foreign := conventions - {"", *setup.back_end.conventions}:
+        return f"the calling convention {min(foreign)}, on {setup.target.name}"
     ops = {each.op for each in function.instructions()}
     if HISTOGRAM in ops or (any(op.startswith("vp.strided.") for op in ops) and not function.scalable):
         return "a histogram or a strided access of fixed vectors, which most back ends do not lower"

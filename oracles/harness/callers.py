@@ -9,10 +9,10 @@ from oracles.harness.record import Signature
 from oracles.harness.slots import Slot
 from oracles.machines.base import GUARDED_PAGES, PAGE_BYTES
 from oracles.targets.flags import cpu_attributes
-from reference.ir.function import Function
+from reference.ir.function import Function, Instruction
 from reference.ir.types import I32, PTR, VOID, Type, format_type
 from reference.syntax.dialect import Dialect
-from reference.syntax.printer import Printer
+from reference.syntax.printer import Printer, spaced
 
 
 def pointer_to(pointee: str, dialect: Dialect) -> str:
@@ -36,7 +36,7 @@ def callers_module(cases: Sequence[tuple[Function, Signature]], dialect: Dialect
             callers[signature, cpu] = f"caller{len(callers)}"
             lines.append(_Caller(signature, dialect, by_lane).text(callers[signature, cpu], cpu))
         result, params = _function_type(signature, dialect)
-        declared[function.name] = f"declare {result} @{function.name}({params})"
+        declared[function.name] = f"declare{spaced(function.convention)} {result} @{function.name}({params})"
         own_type = pointer_to(f"{result} ({params})", dialect)
         entries += [f"{caller_type} @{callers[signature, cpu]}", f"{own_type} @{function.name}"]
     lines += declared.values()
@@ -69,9 +69,8 @@ def _support(functions: Sequence[Function], dialect: Dialect) -> list[str]:
         f"@log.next = internal global {byte_pointer} null",
         "@log.room = internal global i32 0",
     ]
-    callees = {name: types for function in functions for name, types in callees_of(function).items()}
-    results = {each.callee: each.type for function in functions for each in function.instructions() if each.callee}
-    return lines + [_Callee(dialect, by_lane=False).text(name, types, results[name]) for name, types in callees.items()]
+    calls = {each.callee: each for function in functions for each in function.instructions() if each.callee}
+    return lines + [_Callee(dialect, by_lane=False).text(call) for call in calls.values()]
 
 
 def _passed(slot: Slot, dialect: Dialect) -> str:
@@ -142,8 +141,9 @@ class _Body:
 
 
 class _Callee(_Body):
-    def text(self, name: str, types: tuple[Type, ...], result: Type) -> str:
+    def text(self, call: Instruction) -> str:
         """It has no attribute such as `zeroext`, since the functions that share it need not agree on those."""
+        types, result = tuple(operand.type for operand in call.operands), call.type
         entry = entry_for(types, False)
         spelled = [self.bytes if type_ == PTR else format_type(type_) for type_ in types]
         params = ", ".join(f"{type_} %a{index}" for index, type_ in enumerate(spelled))
@@ -161,7 +161,7 @@ class _Callee(_Body):
         self._point_the_log_at(self._address(entry.size), self._emit(f"sub i32 %room, {entry.size}"))
         returned = "void" if result == VOID else f"{format_type(result)} zeroinitializer"
         body = "".join(f"  {line}\n" for line in (*self.lines, "br label %exit", "exit:", f"ret {returned}"))
-        return f"define {format_type(result)} @{name}({params}) nounwind {{\n{body}}}"
+        return f"define{spaced(call.convention)} {format_type(result)} @{call.callee}({params}) nounwind {{\n{body}}}"
 
 
 class _Caller(_Body):
@@ -179,10 +179,11 @@ class _Caller(_Body):
         self._point_the_log_at(self._address(self.signature.log.start), len(self.signature.log))
         arguments = ", ".join(f"{_passed(slot, self.dialect)}{slot.abi} {self._argument(slot)}" for slot in slots)
         callee = f"@{direct}" if direct else self._cast("%function", f"{result} ({params})")
+        call = f"call{spaced(self.signature.convention)}"
         if returned:
-            self._store_slot(returned, self._emit(f"call{returned.abi} {result} {callee}({arguments})"))
+            self._store_slot(returned, self._emit(f"{call}{returned.abi} {result} {callee}({arguments})"))
         else:
-            self.lines.append(f"call void {callee}({arguments})")
+            self.lines.append(f"{call} void {callee}({arguments})")
         for slot in self.paged:
             self.lines.append(f"call void @move_out({self._window(slot)})")
         body = "".join(f"  {line}\n" for line in self.lines)

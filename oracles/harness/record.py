@@ -28,6 +28,7 @@ class Signature(NamedTuple):
     stride: int
     big_endian: bool = False
     log: range = range(0)
+    convention: str = ""
 
 
 def _rounded_up(size: int, alignment: int) -> int:
@@ -54,7 +55,8 @@ def signature_of(function: Function, fixed: Function, window_sizes: Mapping[int,
         result = Slot(function.result, abi, fixed.result, bits, _rounded_up(end, 16), big_endian)
         end = result.end
     log = range(_rounded_up(end, 16), _rounded_up(end, 16) + log_size(function))
-    return Signature(tuple(arguments), result, _rounded_up(max(end, log.stop - 1) + 1, ALIGNMENT), big_endian, log)
+    stride = _rounded_up(max(end, log.stop - 1) + 1, ALIGNMENT)
+    return Signature(tuple(arguments), result, stride, big_endian, log, function.convention)
 
 
 @lru_cache(maxsize=64)

@@ -17,7 +17,9 @@ from oracles.harness.windows import Windows
 from oracles.machines.base import SECONDS_TO_RUN, Job, Trap
 from oracles.setup import Options
 from reference.algebra.arrays import Array
+from reference.algebra.bits import Algebra
 from reference.algebra.floating import FloatRules
+from reference.ir.control_flow import has_loop
 from reference.ir.function import Function
 from reference.ir.retyping import at_vscale
 from reference.ir.values import Input
@@ -30,6 +32,7 @@ from reference.refinement.open_bits import nearest
 from reference.refinement.proof import steering_inputs
 from reference.refinement.samples import Samples, layout_of, sample
 from reference.semantics.langref import LangRef
+from reference.semantics.readings import REWRITE_BOUND, may_be_rewritten
 from reference.syntax.constants import format_input
 
 # With fewer defined inputs than this, a campaign asks Z3 for more.
@@ -79,6 +82,16 @@ class Testbench:
         return Testbench(
             function, fixed, signature, samples, windows, columns, records[columns], wanted[columns], matters[columns]
         )
+
+    @property
+    def extent(self) -> str:
+        """What a run of all its inputs shows, and what that leaves out."""
+        text = f"{len(self.columns)} inputs"
+        if has_loop(self.fixed):
+            text += f", with loops cut at {self.samples.visits or Algebra.visit_budget} trips"
+        if may_be_rewritten(self.fixed):
+            text += f", comparing only {REWRITE_BOUND}"
+        return text
 
     def job(self, case: int, rows: slice = slice(None)) -> Job:
         signature = self.signature

@@ -22,6 +22,10 @@ _MESSAGES = (
     re.compile(r"LLVM ERROR: (.*)"),
     re.compile(r"\berror: (.*)"),
 )
+# An assertion is one pass's own unless it stands in a header or in a library that all passes use, or is a cast's.
+_IN_A_HELPER = re.compile(
+    r"(?:\.h|/(?:Support|IR)/\w+\.cpp|SelectionDAG\.cpp|c\+\+/[\w/.]+):\d+: .*Assertion |Assertion .*(?:cast|isa)<"
+)
 _CANNOT_SELECT = re.compile(r"Cannot select: (\S+ = )?(intrinsic %[\w.]+|[\w:]+)")
 _NODE_NUMBER = re.compile(r"(0x[0-9a-f]+|\bt\d+): ")
 _LOG_LINES, _LOG_COLUMNS = 40, 300
@@ -74,7 +78,8 @@ def _message_and_symptom(finished: Finished) -> tuple[str, Symptom]:
         if selecting := _CANNOT_SELECT.match(message):
             return selecting[0], Symptom(Breakdown.CANNOT_SELECT, selecting[2])
         if message.startswith("Assertion"):
-            return message, Symptom(Breakdown.ASSERTION, message)
+            is_in_a_helper = _IN_A_HELPER.search(finished.log)
+            return message, Symptom(Breakdown.HELPER_ASSERTION if is_in_a_helper else Breakdown.ASSERTION, message)
         return message, Symptom(Breakdown.FATAL_ERROR, without_particulars(message))
     message = finished.ending
     frames = [frame for frame in _FRAME.findall(finished.log) if not _HANDLERS.search(frame)]

@@ -7,17 +7,26 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
+import psutil
 
 from oracles.errors import ToolError
 
 _COMPLETE = ".complete"
+# The seconds before each further try. A busy mirror mostly answers the next request. Not measured.
+_PAUSES = (0.5, 2)
+# A download of any size may take its time, but not this long without writing `_PROGRESS_BYTES` or computing.
+_STALL_SECONDS = 20
+# This is more than a progress bar writes in that time.
+_PROGRESS_BYTES, _PROGRESS_CPU_SECONDS = 128 * 1024, 1
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("FOLDFUZZ_CACHE") or platformdirs.user_cache_dir("foldfuzz"))
+    return Path(os.environ.get("FOLDFUZZ_CACHE") or platformdirs.user_cache_dir("foldfuzz")).absolute()
 
 
 def cached(package: str, major: int) -> Path | None:
@@ -33,27 +42,56 @@ def fetch(package: str, major: int, remedy: str) -> Path:
     prefix = cache_folder() / f"{package}-{major}"
     try:
         prefix.parent.mkdir(parents=True, exist_ok=True)
-        with prefix.with_suffix(".lock").open("w") as lock:
+        # All packages share their downloads, and a fetch that waited for another's would look stalled.
+        with prefix.with_name("fetch.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not cached(package, major):
                 print(f"Fetching {package} {major} from conda-forge into {prefix}", file=sys.stderr)
-                # Without the marker, whatever is here was left by an interrupted fetch.
-                shutil.rmtree(prefix, ignore_errors=True)
-                _install_in_a_child(f"{package} {major}.*", prefix)
+                _install_patiently(f"{package} {major}.*", prefix)
                 (prefix / _COMPLETE).touch()
     except (OSError, ToolError) as error:
         raise ToolError(f"cannot fetch {package} {major} ({error}). {remedy}") from error
     return prefix / "bin"
 
 
+def _install_patiently(spec: str, prefix: Path) -> None:
+    """Tries several times. What an earlier try has downloaded is kept."""
+    for pause in _PAUSES:
+        try:
+            return _install_in_a_child(spec, prefix)
+        except ToolError as error:
+            print(f"Trying again: {error}", file=sys.stderr)
+            time.sleep(pause)
+    return _install_in_a_child(spec, prefix)
+
+
 def _install_in_a_child(spec: str, prefix: Path) -> None:
     """The threads of rattler outlive an error, and abort the process if they wake while Python shuts down."""
+    # Without the marker, whatever is here was left by a fetch that did not end.
+    shutil.rmtree(prefix, ignore_errors=True)
     command = [sys.executable, "-P", "-m", __name__, spec, str(prefix)]
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=environment)
-    if done.returncode:
-        cause = done.stdout.decode(errors="replace").strip().partition("\n")[0]
-        raise ToolError(cause or f"the installer ended with status {done.returncode}")
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=environment) as child:
+        try:
+            said = _output_unless_stalled(child)
+        finally:
+            child.kill()
+    if child.returncode:
+        cause = said.decode(errors="replace").strip().partition("\n")[0]
+        raise ToolError(cause or f"the installer ended with status {child.returncode}")
+
+
+def _output_unless_stalled(child: subprocess.Popen[bytes]) -> bytes:
+    written, cpu = 0, 0.0
+    while True:
+        with suppress(subprocess.TimeoutExpired):
+            return child.communicate(timeout=_STALL_SECONDS)[0]
+        with suppress(psutil.NoSuchProcess):
+            usage = psutil.Process(child.pid)
+            now_written, now_cpu = usage.io_counters().write_chars, sum(usage.cpu_times()[:2])
+            if now_written < written + _PROGRESS_BYTES and now_cpu < cpu + _PROGRESS_CPU_SECONDS:
+                raise ToolError(f"nothing has arrived for {_STALL_SECONDS} s")
+            written, cpu = now_written, now_cpu
 
 
 async def _install(spec: str, prefix: Path) -> None:

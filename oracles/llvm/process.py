@@ -1,4 +1,4 @@
-"""Run a tool under limits on time, memory and output."""
+"""Run a tool in an empty folder of its own, under limits on time, memory and output."""
 
 import errno
 import math
@@ -65,12 +65,20 @@ class Finished(NamedTuple):
         return self.log.strip().partition("\n")[0] or self.ending
 
 
+class _Launch(NamedTuple):
+    command: Sequence[str]
+    environment: Mapping[str, str]
+    folder: str
+
+
 def run(
     command: Sequence[str], given: bytes = b"", seconds: float = 60, environment: Mapping[str, str] | None = None
 ) -> Finished:
     """`seconds` counts CPU time and sleep but not waiting for a core, so a busy machine causes no false hang."""
     try:
-        return _run(command, given, seconds, environment or {})
+        # Whatever files its flags make a tool write, none can be the user's.
+        with tempfile.TemporaryDirectory(prefix="foldfuzz-tool-", ignore_cleanup_errors=True) as folder:
+            return _run(_Launch(command, environment or {}, folder), given, seconds)
     except OSError as error:
         if error.errno not in _NO_ROOM:
             raise
@@ -80,14 +88,14 @@ def run(
         ) from error
 
 
-def _run(command: Sequence[str], given: bytes, seconds: float, environment: Mapping[str, str]) -> Finished:
+def _run(launch: _Launch, given: bytes, seconds: float) -> Finished:
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as log:
         stdin.write(given)
         stdin.seek(0)
         # The pipe closes when the tool ends, which wakes us at once.
         ended, held = os.pipe()
         try:
-            tool = _start(command, stdin, out, log, held, environment)
+            tool = _start(launch, stdin, out, log, held)
             try:
                 exceeded = _watch(tool, ended, seconds, (out, log))
                 if exceeded:
@@ -116,14 +124,15 @@ def _require_room(finished: Finished, out: IO[bytes]) -> None:
             raise OSError(number, os.strerror(number))
 
 
-def _start(
-    command: Sequence[str], stdin: IO[bytes], out: IO[bytes], log: IO[bytes], held: int, environment: Mapping[str, str]
-) -> subprocess.Popen[bytes]:
+def _start(launch: _Launch, stdin: IO[bytes], out: IO[bytes], log: IO[bytes], held: int) -> subprocess.Popen[bytes]:
+    command, environment, folder = launch
+    # A relative PATH gives a relative program, which must not be looked for in the tool's folder.
+    program = os.path.abspath(command[0]) if os.sep in command[0] else command[0]
     resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
     try:
         # A group can be signalled whole. A session would too, but Linux schedules those apart, past any `nice`.
         return subprocess.Popen(
-            command, stdin=stdin, stdout=out, stderr=log, pass_fds=[held],
+            [program, *command[1:]], stdin=stdin, stdout=out, stderr=log, pass_fds=[held], cwd=folder,
             env={**os.environ, **_ENVIRONMENT, **environment}, process_group=0,
         )  # fmt: skip
     except OSError as error:

@@ -1,5 +1,6 @@
 """A pair of `opt` and `llc`, and what they accept."""
 
+import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -48,6 +49,16 @@ class Toolchain:
         for file in self.content:
             if digest_of(file.path) != file.digest:
                 raise ToolError(f"the toolchain changed while it was in use ({file.path}); run again once it is built")
+
+    @property
+    def build(self) -> str:
+        """A digest of what its files hold, wherever they lie. Two builds of one version differ in it."""
+        return hashlib.sha256("".join(sorted(file.digest for file in self.content)).encode()).hexdigest()[:16]
+
+    @property
+    def is_release(self) -> bool:
+        """Whether it was asked for by its number, and so is nobody's own build."""
+        return self.name.isdigit()
 
     @property
     def major(self) -> int:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from oracles.compiler.assembly import Assembly, assemblies
 from oracles.missed.witness import has_typical_types, is_witness, with_assembly
-from oracles.refinement import optimized
+from oracles.refinement import optimized, quoted_output
 from oracles.setup import Options, Setup
 from oracles.symptom import Symptom
 from oracles.targets.opt import OPT
@@ -15,7 +15,6 @@ from reference.ir.edit import remove_dead_code
 from reference.ir.function import Function
 from reference.optimizer.driver import FOLDS, Fold, apply_fold
 from reference.refinement.judgement import Kind
-from reference.syntax.printer import print_module
 
 # One run of InstCombine need not reach a fixpoint.
 _RUNS_OF_OPT = 2
@@ -62,7 +61,7 @@ def _missed_by_opt(setup: Setup, matches: list[_Match], options: Options) -> Ite
         matches = list(_still_matching(setup, matches, options))
     for match in matches:
         if is_witness(match.folded, originals[match.case], setup, options):
-            output = print_module([match.source], setup.toolchain.dialect)
+            output = quoted_output(setup, originals[match.case], options)
             yield match.case, match.missed(f"{match.fold.name} still applies to what opt prints", match.folded, output)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from oracles.missed.witness import is_contrived, is_typical, is_witness
 from oracles.oracle import Oracle
-from oracles.refinement import Optimized, optimized
+from oracles.refinement import Optimized, optimized, quoted_output
 from oracles.setup import Options, Setup
 from oracles.verdict import TESTED, Verdict
 from reference.ir.edit import replace, swapped, without_flag
@@ -16,7 +16,6 @@ from reference.ir.validate import is_valid
 from reference.ir.values import Ref
 from reference.optimizer.cost import ir_cost
 from reference.refinement.judgement import Kind
-from reference.syntax.printer import print_module
 
 
 class Variant(NamedTuple):
@@ -105,7 +104,7 @@ def cheaper_ir(
     return Verdict(
         Kind.MISSED_FOLD,
         f"opt leaves a cost of {cost}, but {better} {how}",
-        output=print_module([got], setup.toolchain.dialect),
+        output=quoted_output(setup, source, options),
         witness=witness,
         evidence={"cost": str(cost), "witness_cost": str(better)},
     )

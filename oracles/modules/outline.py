@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from reference.syntax.tokens import END, Tokens, name_of
+from reference.syntax.tokens import END, Tokens, name_of, triple_of
 
 _TERMINATORS = frozenset(
     ("ret", "br", "switch", "indirectbr", "invoke", "callbr", "resume", "catchret", "cleanupret", "unreachable")
@@ -33,7 +33,7 @@ class Outline:
         self.text = text
         self._tokens = Tokens(text)
         self.definitions = dict(self._definitions())
-        self.triple = next((after[2].strip('"') for after in self._after("target", 3) if after[0] == "triple"), "")
+        self.triple = next((triple_of(after[2]) for after in self._after("target", 3) if after[0] == "triple"), "")
 
     def _after(self, keyword: str, count: int) -> Iterator[list[str]]:
         items = self._tokens.items
@@ -93,6 +93,20 @@ class Outline:
                 line_ends = "\n" * self.text.count("\n", each.body, each.end)
                 pieces += [self.text[copied : each.body], "{ unreachable", line_ends, " }"]
                 copied = each.end
+        return "".join([*pieces, self.text[copied:]])
+
+    def without_assembly(self) -> str:
+        """The text with each string of assembly emptied. The assembler has many ways to read a file of the host's."""
+        items, pieces, copied = self._tokens.items, [], 0
+        is_due = False
+        for at, token in enumerate(items):
+            if is_due and token.startswith('"') and token.strip('"\n'):
+                offset = self._tokens.offset(at)
+                # Lines keep their numbers.
+                pieces += [self.text[copied:offset], '""', "\n" * token.count("\n")]
+                copied = offset + len(token)
+            # LLVM needs no space between a number or a type and the keyword, and takes a zero byte for a space.
+            is_due = token.endswith("asm") or (is_due and (token.isidentifier() or token == "\0"))
         return "".join([*pieces, self.text[copied:]])
 
     def function_at(self, line: int) -> str | None:

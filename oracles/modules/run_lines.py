@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from oracles.modules.outline import Outline
-from oracles.targets.flags import Flags, option_of, values_of
+from oracles.targets.flags import Flags, architecture_in, option_of, values_of
 from oracles.targets.opt import OPT
 from oracles.targets.table import BACK_ENDS, completed, implied_target
 from oracles.targets.target import BackEnd
@@ -18,6 +18,9 @@ _TOOL = re.compile(r"(?:.*/|%)?(opt|llc)(?:-\d+)?")
 _SEPARATORS = ("|", "||", "&&", ";", "%{", "%}")
 _REDIRECTION = re.compile(r"(?<!\S)(?:[\d&]?>[>&]?|<)\s*[^\s|;]+")
 _INPUT_FILE = re.compile(r"-|.*%.*|.*\.(ll|bc)")
+# A tool runs in an empty folder, so only a flag with one of these could name a file of the user's. lit puts a path for
+# a percent sign, and a word that begins with an at sign is a file of further flags.
+_PATH = re.compile(r"[/\\%@~]|\.\.|[^ -~]")
 # An option with one of these words in its name reports on the work, names a file, or starts another program.
 _OUTPUT_WORDS = frozenset({
     "output", "print", "printer", "debug", "dump", "stats", "remarks", "view", "dot", "dotcfg", "mssa", "show",
@@ -49,10 +52,8 @@ _PRESERVING_PASSES = frozenset({
     "scalarizer", "sccp", "sink", "slsr", "sroa", "separate-const-offset-from-gep", "simple-loop-unswitch",
     "simplifycfg", "slp-vectorizer", "speculative-execution", "tailcallelim", "typepromotion", "vector-combine",
 })  # fmt: skip
-# These options let LLVM assume more than the IR says, or change the layout that it is read under.
-_CHANGES_MEANING = re.compile(r"fp-math|fp-contract|unsafe|denormal|data-layout|force-attribute|passes-ep|assume|recip")
-# `opt` takes its layout from the triple, and values are judged in a little-endian one.
-_LITTLE_ENDIAN = re.compile(r"(x86_64|i.86|aarch64|arm64|riscv\d+|wasm\d+|amdgcn|nvptx\d*|(arm|thumb)(v\w+)?|\w+le)")
+# These options let LLVM assume more than the IR says.
+_CHANGES_MEANING = re.compile(r"fp-math|fp-contract|unsafe|denormal|force-attribute|passes-ep|assume|recip")
 
 
 class RunLine(NamedTuple):
@@ -66,12 +67,7 @@ class RunLine(NamedTuple):
         """Whether the output has to mean what the input does. If not, only a crash or a hang is a fault."""
         if any(_CHANGES_MEANING.search(option_of(flag)) for flag in self.flags):
             return False
-        if self.target != OPT.name:
-            return True
-        architectures = [triple.partition("-")[0] for triple in values_of(self.flags, "mtriple")]
-        if any(name.endswith("eb") or not _LITTLE_ENDIAN.fullmatch(name) for name in architectures):
-            return False
-        return _PRESERVING_PASSES.issuperset(_passes(self.flags))
+        return self.target != OPT.name or _PRESERVING_PASSES.issuperset(_passes(self.flags))
 
 
 def _passes(flags: Flags) -> list[str]:
@@ -96,6 +92,13 @@ def run_lines(text: str) -> list[RunLine]:
     return list(dict.fromkeys(found))
 
 
+def foreign_machines(text: str) -> list[str]:
+    """What the commands of `llc` that `run_lines` leaves out for want of a back end are for."""
+    triple = Outline(text).triple
+    foreign = (flags for tool, flags in _commands(text) if tool == "llc" and not _for_back_ends(flags, triple))
+    return [architecture_in(flags) or triple for flags in foreign]
+
+
 def _commands(text: str) -> Iterator[tuple[str, Flags]]:
     script = "".join(f"{line.strip()}\n" for line in _RUN.findall(text)).replace("\\\n", " ")
     for line in script.splitlines():
@@ -113,20 +116,19 @@ def _commands(text: str) -> Iterator[tuple[str, Flags]]:
 
 
 def _flags(arguments: Sequence[str]) -> Flags:
-    """Each option as one word, less the inputs and the options that only name or choose outputs."""
+    """Each option as one word, less the inputs, paths, and the options that only name or choose outputs."""
     options: list[str] = []
     for word in arguments:
         if word.startswith("-") and word != "-":
             options.append(word.removeprefix("-") if word.startswith("--") else word)
         elif options and "=" not in options[-1] and not _INPUT_FILE.fullmatch(word):
             options[-1] += f"={word}"
-    return tuple(flag for flag in options if not _is_about_output(flag))
+    return tuple(flag for flag in options if not _is_about_output(flag) and not _PATH.search(flag))
 
 
 def _is_about_output(flag: str) -> bool:
     option = option_of(flag)
-    names_a_file = "%" in flag or "/" in flag
-    return names_a_file or option in _OUTPUT_OPTIONS or not _OUTPUT_WORDS.isdisjoint(option.split("-"))
+    return option in _OUTPUT_OPTIONS or not _OUTPUT_WORDS.isdisjoint(option.split("-"))
 
 
 def _for_back_ends(flags: Flags, module_triple: str) -> list[RunLine]:

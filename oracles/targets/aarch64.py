@@ -37,6 +37,7 @@ AARCH64 = BackEnd(
     machine=unicorn_aarch64.MACHINE,
     emulated=_UNICORN,
     linux=LinuxStartUp("_start: bl serve; syscall3: mov x8, x3; svc 0; ret", read=63, write=64, exit=93, mprotect=226),
+    conventions=("fastcc", "tailcc"),
     upstream_name="AArch64",
 )
 

@@ -147,6 +147,8 @@ class BackEnd(Target):
     # The sets of its own intrinsics that we model. Campaigns generate the last.
     extensions: tuple[Extension, ...] = ()
     scalable_vectors: ScalableVectors | None = None
+    # The calling conventions, beside C's, under which a function is run.
+    conventions: tuple[str, ...] = ("fastcc",)
     # Whether its vector unit takes subnormal floats for zero, which the LangRef knows of and LLVM does not work around.
     flushes_subnormals: bool = False
 

@@ -89,5 +89,6 @@ X86_64 = BackEnd(
     linux=LinuxStartUp(
         "_start: call serve; syscall3: mov %rcx, %rax; syscall; ret", read=0, write=1, exit=60, mprotect=10
     ),
+    conventions=("fastcc", "coldcc", "tailcc"),
     upstream_name="X86",
 )

@@ -169,7 +169,7 @@ def _breaks_alike(build: Build, program: str, symptom: Symptom) -> bool:
 def _is_same_breakdown(finished: Finished, symptom: Symptom) -> bool:
     if symptom.never_finishes or finished.exceeded:
         return symptom.never_finishes and bool(finished.exceeded)
-    if symptom.names_its_cause:
+    if symptom.has_message:
         lines = (line.partition("error in backend: ")[2] or line for line in finished.log.splitlines())
         return any(symptom.message in line or symptom.message in without_particulars(line) for line in lines)
     return _CRASHED in finished.log and "error in backend" not in finished.log

@@ -1,7 +1,6 @@
 """The `triage` command. A subcommand imports NumPy, Z3 and rich only when it runs, so that `list` starts at once."""
 
 from triage.commands import bisect, export, list_findings, mark, report, repro, runs, show
-from triage.commands.entry import run_as_process
 from triage.commands.options import application
 
 app = application("Read, reproduce, bisect and report what `fuzz run` found.")
@@ -13,7 +12,3 @@ app.command()(export.export)
 app.command()(mark.mark)
 app.command("runs")(runs.list_runs)
 app.command()(report.report)
-
-
-def main() -> None:
-    run_as_process(app)

@@ -6,12 +6,11 @@ import os
 import signal
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
 from types import FrameType
 from typing import NoReturn
-
-from triage.commands.options import ExitCode
-from triage.output.terminal import tell
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
@@ -22,7 +21,30 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
 
 
-def run_as_process(command: Callable[[], object]) -> None:
+@contextmanager
+def interrupts_held() -> Iterator[None]:
+    """Ctrl-C waits until the block ends. A process that is started in it never gets one, even while it imports."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def run_as_process(module: str) -> None:
+    """Run the `app` of a module. It is imported only here, so that Ctrl-C is quiet from the start."""
+    try:
+        _run(module)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+
+
+def _run(module: str) -> None:
+    with interrupts_held():
+        from triage.commands.options import ExitCode
+        from triage.output.terminal import tell
+
+        command = import_module(module).app
     collect_garbage_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

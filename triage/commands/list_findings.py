@@ -1,5 +1,8 @@
 """`triage list`."""
 
+import shlex
+import sys
+from pathlib import Path
 from typing import Annotated
 
 from oracles.symptom import FAULTS
@@ -17,7 +20,7 @@ from triage.commands.options import (
 )
 from triage.finding import Status
 from triage.output import tables, terminal
-from triage.store import findings
+from triage.store import findings, runs
 from triage.store.database import Database, opened
 from triage.store.findings import ORDERS, Query
 
@@ -66,11 +69,24 @@ def list_findings(
             tables.write_csv(findings.select(database, query))
         else:
             _print_table(database, query)
+        if note := _waiting_note(database, db):
+            print(terminal.printable(note), file=sys.stderr if as_json or as_csv else sys.stdout)
+
+
+def _waiting_note(database: Database, db: Path) -> str:
+    count, toolchain = runs.waiting(database)
+    if not count:
+        return ""
+    command = shlex.join(["fuzz", "run", "--cases", "0", "--llvm", toolchain, "--db", str(db)])
+    return f"{count:,} {'failure waits' if count == 1 else 'failures wait'} to be reduced; `{command}` finishes that."
 
 
 def _print_table(database: Database, query: Query) -> None:
     rows = findings.briefly(database, query)
-    print("\n".join(tables.finding_lines(rows, table_width())) if rows else "No findings.")
+    if rows:
+        print("\n".join(tables.finding_lines(rows, table_width())))
+    elif not runs.waiting(database)[0]:
+        print("No findings.")
     matching = findings.count(database, query)
     if matching > len(rows):
         terminal.tell(f"{matching - len(rows):,} more with --limit 0")

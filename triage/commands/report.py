@@ -12,6 +12,7 @@ def report(
     out: Annotated[Path, option("The page to write.", metavar="FILE.html")], db: DatabaseOption = DEFAULT_DATABASE
 ) -> None:
     """Write one HTML page with every finding and campaign. It needs no network."""
+    from triage.output.files import write_whole
     from triage.output.report import page
     from triage.output.report.reach import reach_of
 
@@ -19,5 +20,5 @@ def report(
         if out.exists() and out.samefile(db):
             fail(f"{out} is the database")
         found = findings.select(database, findings.Query(everything=True, order="impact"))
-        out.write_text(page(found, runs.listed(database), reach_of(database)), encoding="utf-8")
+        write_whole(out, page(found, runs.listed(database), reach_of(database)).encode())
     print(out)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from oracles.refinement import optimized
+from oracles.refinement import optimized, quoted_output
 from oracles.setup import THOROUGH, Setup
 from reference.ir.edit import without_cpu
 from reference.ir.function import Function, Instruction
@@ -18,11 +18,15 @@ _EFFORT = Effort(samples=64, units=2_000_000, polish=False)
 
 
 class Step(NamedTuple):
-    """The function before the step, which is still right, and after it. `flag` makes the pass stop after the step."""
+    """The function before the step, which is still right, and after it. `flag` makes the pass stop after the step.
+
+    `texts` are the two as `opt` prints them.
+    """
 
     before: Function
     after: Function
     flag: str
+    texts: tuple[str, str] = ("", "")
 
     @property
     def rewritten(self) -> list[Instruction]:
@@ -41,12 +45,14 @@ def wrong_step(setup: Setup, source: Function, pass_name: str, failing: Input | 
         chosen = {0: str(2**31), 1: "0"}.get(steps, f"0-{steps - 1}")
         return f"-debug-counter={_COUNTERS[pass_name]}={chosen}"
 
+    def limited(steps: int) -> Setup:
+        return replace(setup, flags=(*setup.flags, flag(steps)))
+
     @cache
     def after(steps: int) -> Function | None:
-        limited = replace(setup, flags=(*setup.flags, flag(steps)))
-        if limited.refusal():
+        if limited(steps).refusal():
             return None
-        (output,) = optimized(limited, [source], THOROUGH)
+        (output,) = optimized(limited(steps), [source], THOROUGH)
         return without_cpu(output) if isinstance(output, Function) else None
 
     def is_wrong(before: Function | None, output: Function | None) -> bool:
@@ -70,5 +76,6 @@ def wrong_step(setup: Setup, source: Function, pass_name: str, failing: Input | 
             right = middle
     last_right, first_wrong = after(right), after(wrong)
     if last_right and first_wrong and is_wrong(last_right, first_wrong):
-        return Step(last_right, first_wrong, flag(wrong))
+        texts = quoted_output(limited(right), source, THOROUGH), quoted_output(limited(wrong), source, THOROUGH)
+        return Step(last_right, first_wrong, flag(wrong), texts)
     return None

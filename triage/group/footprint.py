@@ -46,11 +46,15 @@ class Footprint(NamedTuple):
             return False
         if self.cure & other.cure:
             return True
-        if self.operation != other.operation:
+        if self.operation != other.operation or self.lacks_cure_of(other):
             return False
         # An odd type may stay by chance, since constants do not always carry over to another width.
         one_is_plainer = self.odd_types < other.odd_types or other.odd_types < self.odd_types
         return self.odd_types == other.odd_types or (one_is_plainer and self.symptom == other.symptom)
+
+    def lacks_cure_of(self, other: "Footprint") -> bool:
+        """Whether the other fault goes with some function of LLVM, and this one with none."""
+        return bool(other.cure) and not self.cure
 
     def fits(self, function: Function) -> bool:
         """Whether the function has all that the fault needs."""

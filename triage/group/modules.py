@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterable
+from dataclasses import replace
 
 from oracles.failure import ModuleFailure
 from oracles.modules.outline import Outline
@@ -51,6 +52,18 @@ def module_finding(failure: ModuleFailure, original: str) -> Finding:
         not_in_baseline=failure.baseline.version if failure.baseline else "",
         original=original,
         seen_on=[toolchain.version],
+        build=toolchain.build,
+        builds=[toolchain.build],
+    )
+
+
+def intermittent_finding(failure: ModuleFailure) -> Finding:
+    """A crash that comes and goes is not reduced, so its operations say nothing of it."""
+    finding = module_finding(failure, original=failure.text)
+    key = f"{_key(failure, finding.blamed, [])}|comes and goes"
+    title = _title(failure, finding.blamed, [])
+    return replace(
+        finding, key=qualified(key, not_in_baseline=failure.baseline is not None), title=f"{title} (comes and goes)"
     )
 
 

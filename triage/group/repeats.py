@@ -12,8 +12,9 @@ from oracles.llvm.coverage.image import NoCoverage
 from oracles.oracle import Oracle
 from oracles.registry import examine
 from oracles.setup import QUICK, Setup
-from oracles.symptom import Breakdown, Symptom
-from oracles.targets.opt import OPT, REFERENCE
+from oracles.symptom import Symptom
+from oracles.targets.opt import REFERENCE
+from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.ir import edit
 from reference.ir.control_flow import has_loop
@@ -33,8 +34,6 @@ from triage.group.spectra import image_for, reached_by_each
 _SHARE_OF_BLOCKS, _SHARE_WITH_A_CURE = 0.75, 0.5
 # A function with more instructions than this beyond a reproducer's may run its blocks and fail in another part.
 _FURTHER_INSTRUCTIONS = 4
-# In a key, this comes before the address that tells two causes with like IR apart.
-_SPLIT = "|at "
 
 
 class Known(NamedTuple):
@@ -51,6 +50,8 @@ class Known(NamedTuple):
     reproducers: tuple[Function, ...]
     not_in_baseline: bool = False
     footprints: tuple[Footprint, ...] = ()
+    # The digests of the builds that it was seen on. A row of format 1 or 2 has none until it is seen again.
+    builds: tuple[str, ...] = ()
 
     @staticmethod
     def of(finding: Finding, reproducers: tuple[Function, ...], footprints: tuple[Footprint, ...]) -> "Known":
@@ -66,6 +67,7 @@ class Known(NamedTuple):
             reproducers=reproducers,
             not_in_baseline=bool(finding.not_in_baseline),
             footprints=footprints,
+            builds=tuple(finding.builds),
         )
 
     def wrongly_passed(self, function: Function) -> list[Type]:
@@ -192,8 +194,10 @@ def _by_reproducer(failure: Failure, findings: Sequence[Known]) -> _Claim | None
         if not finding.could_be(failure):
             continue
         if sites := finding.sites(failure.function):
-            rest = _without(failure.function, sites)
-            return _Claim(finding.id, finding.cure_in(failure.setup), rest if rest.size else None)
+            rest, cure = _without(failure.function, sites), finding.cure_in(failure.setup)
+            # Two faults of `opt` may lie in one instruction. Without a cure, only how each is wrong tells them apart.
+            if cure or failure.setup.tool is not Tool.OPT or finding.symptom.aspect is failure.verdict.symptom.aspect:
+                return _Claim(finding.id, cure, rest if rest.size else None)
         if types := finding.wrongly_passed(failure.function):
             return _Claim(finding.id, frozenset(), with_plain_signature(failure.function, types))
     return None
@@ -239,50 +243,6 @@ def with_same_cause(footprint: Footprint | None, oracle: Oracle, known: Iterable
         return None
     same_oracle = (each for each in known if each.oracle is oracle)
     return next((each for each in same_oracle if any(map(footprint.shares_cause_with, each.footprints))), None)
-
-
-def key_among(
-    finding: Finding, reproducers: Sequence[Function], footprint: Footprint | None, known: Sequence[Known]
-) -> str:
-    """The key of the row that the finding belongs in. A footprint outweighs the key that the IR gives, both ways."""
-    peers = [each for each in known if each.not_in_baseline == bool(finding.not_in_baseline)]
-    if same := with_same_cause(footprint, finding.oracle, peers):
-        return same.key
-    # Two workers may have reduced one fault at once, each under another pass.
-    reduced = [edit.tidy_names(each) for each in reproducers[:1]]
-    for each in peers:
-        is_alike = (each.kind, each.symptom, each.targets[0]) == (finding.kind, finding.symptom, finding.target)
-        if (
-            is_alike
-            and each.oracle is finding.oracle
-            and any(edit.tidy_names(form) in reduced for form in each.reproducers)
-        ):
-            return each.key
-    if footprint and (same := _with_same_wild_access(finding, reduced, footprint, peers)):
-        return same.key
-    # One fault of a back end runs other blocks at each type, so there unlike blocks show nothing.
-    if not footprint or finding.symptom.names_its_cause or not (footprint.on_stack or finding.target == OPT.name):
-        return finding.key
-    namesakes = [each for each in peers if each.key.partition(_SPLIT)[0] == finding.key]
-    for each in namesakes:
-        comparable = [other for other in each.footprints if other.image == footprint.image]
-        if not comparable or any(other.addresses & footprint.addresses for other in comparable):
-            return each.key
-    return f"{finding.key}{_SPLIT}{footprint.image[:8]}+{min(footprint.addresses):x}" if namesakes else finding.key
-
-
-def _with_same_wild_access(
-    finding: Finding, reduced: Sequence[Function], footprint: Footprint, peers: Sequence[Known]
-) -> Known | None:
-    """A stray write stops the tool at once or when its function returns, so the top frame and the signal may differ."""
-    by_signals = (each for each in peers if finding.symptom.breakdown is each.symptom.breakdown is Breakdown.SIGNAL)
-    for each in by_signals:
-        stacks = (other for other in each.footprints if other.on_stack and other.image == footprint.image)
-        shares_a_frame = any(other.addresses & footprint.addresses for other in stacks)
-        is_alike = any(families(mine) == families(theirs) for mine in reduced for theirs in each.reproducers)
-        if shares_a_frame and is_alike:
-            return each
-    return None
 
 
 def _without(function: Function, sites: list[Instruction]) -> Function:

@@ -36,6 +36,7 @@ _EFFECTS: dict[Aspect | None, str] = {
     Aspect.POISON: ": adds poison",
     Aspect.UNDEFINED_BEHAVIOUR: ": adds UB",
     Aspect.TRAP: ": the code traps",
+    Aspect.TERMINATION: ": the output never returns",
 }
 
 

@@ -13,9 +13,7 @@ from oracles.setup import Setup
 from reference.ir.function import Function
 from reference.refinement.judgement import Kind
 from reference.semantics.langref import langrefs_of
-from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
-from reference.syntax.printer import Printer
 from triage.c_reproducer import CReproducer, c_reproducer
 from triage.explain.cure import curing_suspect
 from triage.explain.garbage import needs_garbage
@@ -55,8 +53,8 @@ class Explanation(NamedTuple):
         if not step or (_same_code(step.before, function_of(finding)) and _same_code(step.after, _output(finding))):
             return []
         return [
-            Listing("Before the wrong step", "llvm", Printer(LATEST).function(step.before).rstrip()),
-            Listing("After the wrong step", "llvm", Printer(LATEST).function(step.after).rstrip()),
+            Listing("Before the wrong step", "llvm", step.texts[0].rstrip()),
+            Listing("After the wrong step", "llvm", step.texts[1].rstrip()),
         ]
 
 

@@ -22,6 +22,7 @@ _WHOLE_DIFFERENCES: dict[Aspect | None, str] = {
     Aspect.UNDEFINED_BEHAVIOUR: "the output has UB, and the source has none",
     Aspect.CALL: "the calls that are made differ",
     Aspect.TRAP: "the compiled code does not return, though the source has no UB",
+    Aspect.TERMINATION: "the output never returns, and the source does",
 }
 
 
@@ -130,4 +131,5 @@ def _output(finding: Finding) -> Listing:
         return Listing(heading, "text", finding.output)
     whose = "The reference optimizer's" if finding.culprit is Culprit.REFERENCE else "LLVM's"
     language = "asm" if TARGETS[finding.target].tool is Tool.LLC else "llvm"
-    return Listing(f"{whose} output", language, finding.output)
+    caveat = ", as foldfuzz read it" if finding.has_reprinted_output else ""
+    return Listing(f"{whose} output{caveat}", language, finding.output)

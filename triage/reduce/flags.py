@@ -11,8 +11,8 @@ from oracles.setup import QUICK, Setup
 from oracles.targets.flags import DEFAULT_LEVEL, option_of, values_of, without
 from oracles.targets.table import BACK_ENDS, completed
 from oracles.targets.target import Tool
+from triage.group.comparison import same_fault
 from triage.group.signature import signature_of_symptom
-from triage.reduce.interestingness import same_fault
 
 # A vector loop with a short step shows its fault after few trips.
 _LEAST_FORCED = {"force-vector-width": 2, "force-vector-interleave": 1}

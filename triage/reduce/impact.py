@@ -16,10 +16,11 @@ from reference.ir.function import Function
 from reference.ir.validate import is_valid
 from reference.refinement.judgement import Aspect, Kind
 from triage.finding import Factor, Impact
+from triage.group.comparison import baseline_lacks, same_fault
 from triage.group.footprint import Hazard, hazards_of
 from triage.group.ordinary import has_ordinary_types
 from triage.reduce.hints import Hints
-from triage.reduce.interestingness import InterestingnessTest, baseline_lacks, same_fault
+from triage.reduce.interestingness import InterestingnessTest
 from triage.reduce.reducer import EVERYTHING, Reducer
 from triage.reduce.types import ordinary_types
 

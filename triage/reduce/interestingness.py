@@ -1,18 +1,19 @@
 """The interestingness test: does a candidate fail in the way that the case did?"""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from oracles.compiler.batch import numbered, run_batch
 from oracles.compiler.portability import opt_refusal
 from oracles.failure import Failure
-from oracles.registry import examine, examine_one
+from oracles.registry import examine
 from oracles.setup import QUICK, Options
-from oracles.symptom import Breakdown, Symptom
+from oracles.symptom import Breakdown
 from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.ir.function import Function
-from reference.refinement.judgement import Aspect, Kind
+from reference.refinement.judgement import Kind
+from triage.group.comparison import baseline_lacks, same_fault
 from triage.reduce.hints import Hints
 
 # This is ten times what a tool needs for one small function. The end result must then outlast THOROUGH.
@@ -22,32 +23,7 @@ REDUCING = QUICK._replace(effort=QUICK.effort._replace(samples=128, units=20_000
 # Running code has a fixed cost of three processes, and this many candidates cost about as much.
 _CANDIDATES_A_BATCH = 24
 _SPARE_VISITS = 3
-_WITH_A_STACK_DUMP = (Breakdown.SIGNAL, Breakdown.ASSERTION)
-
-
-def same_fault(first: Verdict, second: Verdict) -> bool:
-    if first.symptom.never_finishes or second.symptom.never_finishes:
-        return first.symptom == second.symptom
-    if first.kind is Kind.MISCOMPILE and second.kind is Kind.MISCOMPILE:
-        # A trap often follows from a wrong value, but undefined behaviour is a fault of its own kind.
-        if _is_wrong_result(second.symptom) and (_is_wrong_result(first.symptom) or first.symptom.traps):
-            return True
-        return first.symptom == second.symptom
-    return (first.kind, first.symptom, first.pass_name) == (second.kind, second.symptom, second.pass_name)
-
-
-def _is_wrong_result(symptom: Symptom) -> bool:
-    return symptom.in_call or symptom.aspect in (Aspect.VALUE, Aspect.POISON, Aspect.MEMORY, Aspect.CALL)
-
-
-def baseline_lacks(failure: Failure) -> bool:
-    """Whether the failure's baseline is seen to get the function right. One that cannot try it shows nothing."""
-    if not failure.baseline or failure.setup.tool is Tool.REFERENCE:
-        return False
-    setup = replace(failure.setup, toolchain=failure.baseline)
-    if setup.refusal():
-        return False
-    return examine_one(setup, failure.function, QUICK.starting_from(failure.verdict)).passed
+_WITH_A_STACK_DUMP = (Breakdown.SIGNAL, Breakdown.ASSERTION, Breakdown.HELPER_ASSERTION)
 
 
 @dataclass(frozen=True)

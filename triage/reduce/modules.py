@@ -7,35 +7,26 @@ from oracles.failure import Failure, ModuleFailure
 from oracles.llvm.crash import crashing_function
 from oracles.llvm.reduce import llvm_reduce
 from oracles.llvm.releases import companion
-from oracles.llvm.toolchain import Toolchain
 from oracles.modules.examine import examine_module
 from oracles.modules.outline import Outline
 from oracles.modules.source import source_of
 from oracles.pass_bisection import last_pass_alone
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK, THOROUGH
-from triage.reduce.interestingness import same_fault
+from triage.group.comparison import baseline_lacks, same_fault
 
 _SECONDS = 60
 # A candidate counts as a hang after this long. The end result must then outlast THOROUGH.
 _TIMEOUT_WHILE_REDUCING = 0.5
 
 
-def confirmed(failure: ModuleFailure, baseline: Toolchain | None) -> ModuleFailure | None:
-    """The failure with a fresh verdict, if it still fails. It has the baseline only if the fault is not in that."""
-    verdict = examine_module(failure.setup, failure.text)
-    if not verdict.is_fault:
-        return None
-    return _compared_with(baseline, replace(failure, verdict=verdict))
-
-
-def reduced(failure: ModuleFailure, baseline: Toolchain | None) -> ModuleFailure:
+def reduced(failure: ModuleFailure) -> ModuleFailure:
     """The smallest form of a confirmed failure that still fails under a close look, with its function named @f."""
     failure = _with_one_pass(failure)
     try:
         program = companion(failure.setup.toolchain, "llvm-reduce")
     except ToolError as error:
-        return _remarking(_with_function_named_f(failure), f"it is not reduced: {error}")
+        return _remarking(with_function_named_f(failure), f"it is not reduced: {error}")
     triple = Outline(failure.text).triple
 
     def is_interesting(text: str) -> bool:
@@ -44,9 +35,9 @@ def reduced(failure: ModuleFailure, baseline: Toolchain | None) -> ModuleFailure
         )
 
     text = llvm_reduce(program, failure.text, is_interesting, _SECONDS)
-    tidy = _with_function_named_f(replace(failure, text=_without_comments(text)))
+    tidy = with_function_named_f(replace(failure, text=_without_comments(text)))
     smaller = _alike(tidy) or _alike(replace(failure, text=text))
-    return _compared_with(baseline, smaller or _remarking(failure, "it is not reduced: the smaller form did not fail"))
+    return smaller or _remarking(with_function_named_f(failure), "it is not reduced: the smaller form did not fail")
 
 
 def as_function(failure: ModuleFailure) -> Failure | None:
@@ -68,14 +59,9 @@ def _alike(candidate: ModuleFailure, timeout: float = THOROUGH.timeout) -> Modul
     verdict = examine_module(candidate.setup, candidate.text, timeout)
     if not verdict.is_fault or not same_fault(candidate.verdict, verdict):
         return None
-    if candidate.baseline and not _compared_with(candidate.baseline, candidate).baseline:
+    if candidate.baseline and not baseline_lacks(candidate):
         return None
     return replace(candidate, verdict=verdict)
-
-
-def _compared_with(baseline: Toolchain | None, failure: ModuleFailure) -> ModuleFailure:
-    lacks_it = baseline and examine_module(replace(failure.setup, toolchain=baseline), failure.text).passed
-    return replace(failure, baseline=baseline if lacks_it else None)
 
 
 def _with_one_pass(failure: ModuleFailure) -> ModuleFailure:
@@ -86,7 +72,7 @@ def _with_one_pass(failure: ModuleFailure) -> ModuleFailure:
     return _alike(replace(failure, setup=setup, text=text)) or failure
 
 
-def _with_function_named_f(failure: ModuleFailure) -> ModuleFailure:
+def with_function_named_f(failure: ModuleFailure) -> ModuleFailure:
     """The function is the one that the log names, or else the largest."""
     outline = Outline(failure.text)
     sizes = {name: each.size for name, each in outline.definitions.items()}

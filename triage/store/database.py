@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,7 @@ APPLICATION_ID = int.from_bytes(b"fold", "big")
 _SECONDS_TO_WAIT_FOR_A_WRITER = 60
 _SECONDS_TO_WAIT_WHEN_STOPPED = 2
 _SECONDS_A_TRY = 0.1
+_CANNOT_WRITE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL)
 
 # Step n takes a database from version n to n + 1. A released step never changes.
 MIGRATIONS = (
@@ -63,6 +64,10 @@ MIGRATIONS = (
     );
     CREATE INDEX shelves ON catalogue (image, component)
     """,
+    """
+    ALTER TABLE findings ADD COLUMN build TEXT NOT NULL DEFAULT '';
+    ALTER TABLE findings ADD COLUMN builds TEXT NOT NULL DEFAULT '[]'
+    """,
 )
 
 
@@ -98,15 +103,28 @@ def opened(path: Path, *, create: bool = False, stop: threading.Event | None = N
     if not create and not path.exists():
         raise StoreError(f"there is no database at {path}; `fuzz run` makes one, and --db or $FUZZ_DB names another")
     try:
-        with closing(
-            sqlite3.connect(path, timeout=_SECONDS_A_TRY, isolation_level=None, factory=_PatientConnection)
-        ) as database:
-            database.stop = stop
-            database.row_factory = sqlite3.Row
-            _prepare(database, path)
+        with ExitStack() as stack:
+            database = stack.enter_context(_connected(path, stop))
+            try:
+                _prepare(database, path)
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF not in _CANNOT_WRITE:
+                    raise
+                # An older file that cannot be migrated in place can still be read, through a copy in memory.
+                stored, database = database, stack.enter_context(_connected(":memory:", stop))
+                stored.backup(database)
+                _prepare(database, path)
+                database.execute("PRAGMA query_only = ON")
             yield database
     except sqlite3.DatabaseError as error:
         raise StoreError(f"{path}: {error}") from error
+
+
+def _connected(path: Path | str, stop: threading.Event | None) -> "closing[Database]":
+    database = sqlite3.connect(path, timeout=_SECONDS_A_TRY, isolation_level=None, factory=_PatientConnection)
+    database.stop = stop
+    database.row_factory = sqlite3.Row
+    return closing(database)
 
 
 @contextmanager

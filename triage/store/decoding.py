@@ -37,6 +37,8 @@ def _breakdown(text: str) -> Symptom:
         prefix = breakdown + separator
         if text.startswith(prefix):
             return Symptom(breakdown, text.removeprefix(prefix))
+    if text.startswith("Assertion") and text.endswith(suffix := f" {Breakdown.HELPER_ASSERTION}"):
+        return Symptom(Breakdown.HELPER_ASSERTION, text.removesuffix(suffix))
     if _SIGNAL.fullmatch(text):
         return Symptom(Breakdown.SIGNAL, text)
     if _EXIT_STATUS.fullmatch(text):

@@ -8,11 +8,23 @@ from typing import Any, NamedTuple
 
 from oracles.oracle import Oracle
 from reference.refinement.judgement import Kind
-from triage.finding import COLUMNS, Culprit, Factor, Finding, Impact, Status, Title, is_regression, spans, version_key
+from triage.finding import (
+    COLUMNS,
+    Build,
+    Culprit,
+    Factor,
+    Finding,
+    Impact,
+    Status,
+    Title,
+    is_regression,
+    spans,
+    version_key,
+)
 from triage.store import decoding
 from triage.store.database import Database, StoreError, now, table, transaction
 
-_JSON_COLUMNS = ("lanes", "evidence", "also_on", "seen_on", "bisection", "suspects")
+_JSON_COLUMNS = ("lanes", "evidence", "also_on", "seen_on", "bisection", "suspects", "builds")
 _BRIEF_COLUMNS = """id, kind, target, title, status, hits, not_in_baseline, upstream, bisection, needs_undef,
     suspects, impact, known_as"""
 _MAX_REPRODUCERS = 12
@@ -165,45 +177,55 @@ def get(database: Database, number: int) -> Finding:
     return _finding(row)
 
 
-def is_back(finding: Finding, version: str) -> bool:
-    """Whether a sighting on this version would mean that a fix did not last."""
-    return finding.status is Status.FIXED and version_key(version) > max(map(version_key, finding.seen_on))
+def is_back(finding: Finding, build: Build) -> bool:
+    """Whether a sighting would mean that a fix did not last: on a newer version, or a new build of the same."""
+    if finding.status is not Status.FIXED:
+        return False
+    version, newest = version_key(build.version), max(map(version_key, finding.seen_on))
+    return version > newest or (version == newest and not build.is_release and build.digest not in finding.builds)
 
 
-def add(database: Database, found: Finding, hits: int = 1) -> tuple[Finding, bool]:
-    """Call it within a transaction. It gives the stored finding, and whether that is new or has come back."""
+def add(
+    database: Database, found: Finding, build: Build, hits: int = 1, *, is_same_fault: bool = False
+) -> tuple[Finding, bool]:
+    """Call it within a transaction. It gives the stored finding, and whether that is new or has come back.
+
+    A row with the same key counts the sighting. It takes the case or anything else from it only if `is_same_fault`.
+    """
     row = database.execute("SELECT * FROM findings WHERE key = ?", [found.key]).fetchone()
     if not row:
         number = _write(database, replace(found, hits=hits, first_seen=now(), last_seen=now()))
         return get(database, number), True
     old = _finding(row)
-    back = is_back(old, found.llvm)
+    back = is_back(old, build)
     # Once a person has acted on a case, it stays as they saw it.
     untouched = old.status is Status.NEW and not old.bisection
     is_better = (found.impact.score, -found.size) > (old.impact.score, -old.size)
-    if back or (untouched and is_better and found.llvm == old.llvm):
-        kept = {name: getattr(old, name) for name in ("id", "hits", "link", "note", "seen_on", "first_seen")}
+    if is_same_fault and (back or (untouched and is_better and found.llvm == old.llvm)):
+        kept = {name: getattr(old, name) for name in ("id", "hits", "link", "note", "seen_on", "builds", "first_seen")}
         kept |= {name: getattr(old, name) for name in ("known_as", "upstream") if getattr(old, name) and not back}
         _write(database, replace(found, **kept, run=found.run if back else old.run))
-    else:
+    elif back:
+        _write(database, replace(old, status=Status.NEW, run=found.run))
+    elif is_same_fault:
         # A row from a build without coverage, or from an earlier format, gains what it lacks.
         lacking = [name for name in ("suspects", "known_as", "upstream") if not getattr(old, name)]
         _write(database, replace(old, **{name: getattr(found, name) for name in lacking}))
-    hit(database, old.id, hits, found.llvm)
+    hit(database, old.id, hits, build)
     return get(database, old.id), back
 
 
-def hit(database: Database, number: int, hits: int, version: str) -> None:
+def hit(database: Database, number: int, hits: int, build: Build) -> None:
     """Call it within a transaction. The hits of a merged duplicate count for its original too."""
     finding = get(database, number)
-    seen_on = set(finding.seen_on)
-    # A fixed finding keeps its versions, since they say what counts as newer.
+    changes: dict[str, object] = {"hits": finding.hits + hits, "last_seen": now()}
+    # A fixed finding keeps its versions and builds, since they say what counts as newer.
     if finding.status is not Status.FIXED:
-        seen_on.add(version)
-    versions = sorted(seen_on, key=version_key)
-    table(database, "findings").update(number, {"hits": finding.hits + hits, "last_seen": now(), "seen_on": versions})
+        changes["seen_on"] = sorted({*finding.seen_on, build.version}, key=version_key)
+        changes["builds"] = list(dict.fromkeys([*finding.builds, build.digest]))
+    table(database, "findings").update(number, changes)
     if finding.duplicate_of:
-        hit(database, finding.duplicate_of, hits, version)
+        hit(database, finding.duplicate_of, hits, build)
 
 
 def add_reproducer(database: Database, number: int, ir: str) -> None:

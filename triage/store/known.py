@@ -9,8 +9,9 @@ from reference.ir.function import Function
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
-from triage.finding import Finding
-from triage.group.repeats import Known, key_among
+from triage.finding import Build, Finding
+from triage.group.repeats import Known
+from triage.group.rows import row_among
 from triage.investigate import Outcome
 from triage.store import findings, footprints
 from triage.store.database import Database
@@ -25,13 +26,13 @@ def _parsed(ir: str) -> Function | None:
     return parse_module(ir).functions.get("f")
 
 
-def known(database: Database, versions: Sequence[str]) -> tuple[Known, ...]:
-    """A fixed finding that one of these versions would bring back is left out, since it must be confirmed anew."""
+def known(database: Database, builds: Sequence[Build]) -> tuple[Known, ...]:
+    """A fixed finding that one of these builds would bring back is left out, since it must be confirmed anew."""
     recent = findings.select(database, findings.Query(everything=True, order="newest", limit=_MOST_RECENT))
     return tuple(
         _as_known(database, finding)
         for finding in reversed(recent)
-        if not any(findings.is_back(finding, version) for version in versions)
+        if not any(findings.is_back(finding, build) for build in builds)
     )
 
 
@@ -47,26 +48,26 @@ class Recorded(NamedTuple):
     new_finding: Finding | None = None
 
 
-def record(database: Database, outcome: Outcome, version: str, hits: int = 1, run: int | None = None) -> Finding | None:
+def record(database: Database, outcome: Outcome, build: Build, hits: int = 1, run: int | None = None) -> Finding | None:
     """Call it within a transaction. It gives the finding if that is new."""
-    return record_in_row(database, outcome, version, hits, run).new_finding
+    return record_in_row(database, outcome, build, hits, run).new_finding
 
 
-def record_in_row(database: Database, outcome: Outcome, version: str, hits: int, run: int | None) -> Recorded:
+def record_in_row(database: Database, outcome: Outcome, build: Build, hits: int, run: int | None) -> Recorded:
     new_finding = None
     if outcome.finding:
         # Another worker may have found the same cause meanwhile, so the row is chosen here.
-        if outcome.repeat:
+        key, is_same = row_among(outcome.finding, outcome.reproducers, outcome.footprint, known(database, ()))
+        if outcome.repeat and not is_same:
             key = findings.get(database, outcome.repeat).key
-        else:
-            key = key_among(outcome.finding, outcome.reproducers, outcome.footprint, known(database, ()))
-        stored, is_new = findings.add(database, replace(outcome.finding, key=key, run=run), hits)
+        found = replace(outcome.finding, key=key, run=run)
+        stored, is_new = findings.add(database, found, build, hits, is_same_fault=is_same)
         number = stored.id
         if is_new:
             new_finding = stored
     elif outcome.repeat:
         number = outcome.repeat
-        findings.hit(database, number, hits, version)
+        findings.hit(database, number, hits, build)
     else:
         return Recorded()
     for reproducer in outcome.reproducers:

@@ -11,6 +11,7 @@ import psutil
 from oracles.errors import ToolError
 from oracles.failure import AnyFailure, Failure, ModuleFailure
 from oracles.llvm import releases
+from oracles.llvm.toolchain import Toolchain
 from oracles.oracle import Oracle
 from oracles.setup import Setup
 from oracles.targets.table import target_named
@@ -19,6 +20,7 @@ from reference.syntax.constants import format_input
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_input, parse_module
 from reference.syntax.printer import print_module
+from triage.finding import Presence
 from triage.group.repeats import Cluster, Known
 from triage.investigate import Outcome, investigate
 from triage.store import decoding
@@ -36,6 +38,10 @@ class Pending:
     retried: bool = False
     # The finding that it was counted as a repeat of, if it is a sample for the audit. Those are not stored.
     audit_of: int | None = None
+    # Whether the baseline had the fault when it was seen, if there is a baseline.
+    presence: Presence | None = None
+    # An earlier run left it, and the toolchain may have been built anew since.
+    is_stale: bool = False
 
     def investigate(self, known: Sequence[Known]) -> Outcome:
         return investigate(self.failure, known, in_full=self.audit_of is not None)
@@ -71,9 +77,20 @@ def add(database: Database, entry: Pending) -> None:
         "baseline": failure.baseline.name if failure.baseline else None,
         "bucket": f"{cluster.kind}|{cluster.label}|{cluster.not_in_baseline}",
         "named": cluster.named,
+        "build": setup.toolchain.build,
+        "baseline_build": failure.baseline.build if failure.baseline else None,
+        "presence": entry.presence,
+        "crash": _crash(failure.verdict),
     }
     row = {"owner": _owner(), "suspect": record, "hits": entry.hits}
     entry.id = int(table(database, "pending").insert(row).last_rowid or 0)
+
+
+def _crash(verdict: Verdict) -> dict[str, str] | None:
+    """What the tool said, since a crash may not come again."""
+    if not verdict.is_breakdown:
+        return None
+    return {"reason": verdict.reason, "symptom": str(verdict.symptom), "pass": verdict.pass_name, "log": verdict.output}
 
 
 def _case(failure: AnyFailure) -> dict[str, str | None]:
@@ -92,8 +109,11 @@ def release(database: Database) -> None:
     database.execute("UPDATE pending SET owner = 'nobody 0 0' WHERE owner = ?", [_owner()])
 
 
-def adopt(database: Database) -> Iterator[Pending]:
-    """Take over what ended runs left behind. A failure whose toolchain is not here now goes on waiting."""
+def adopt(database: Database, baseline: Toolchain | None = None) -> Iterator[Pending]:
+    """Take over what ended runs left behind. A failure whose toolchain is not here now goes on waiting.
+
+    A `baseline` takes the place of the one that each was seen with.
+    """
     with transaction(database):
         rows = [row for row in database.execute("SELECT * FROM pending") if not _is_running(row["owner"])]
         database.executemany("UPDATE pending SET owner = ? WHERE id = ?", [(_owner(), row["id"]) for row in rows])
@@ -101,16 +121,31 @@ def adopt(database: Database) -> Iterator[Pending]:
         record = json.loads(row["suspect"])
         cluster = Cluster(*decoding.cluster_of(record["bucket"]), named=record["named"])
         try:
-            failure = _failure(record, Verdict(cluster.kind))
+            failure = _failure(record, Verdict(cluster.kind), baseline)
         except ToolError:
             continue
-        yield Pending(failure, cluster, row["hits"], row["id"])
+        yield _as_it_was_seen(Pending(failure, cluster, row["hits"], row["id"]), record)
 
 
-def _failure(record: dict[str, Any], verdict: Verdict) -> AnyFailure:
+def _as_it_was_seen(entry: Pending, record: dict[str, Any]) -> Pending:
+    """What was learnt of a failure holds only for the very builds that showed it. Formats 1 and 2 do not name those."""
+    failure, kind = entry.failure, entry.cluster.kind
+    if record.get("build") != failure.setup.toolchain.build:
+        return replace(entry, is_stale=True)
+    if crash := record["crash"]:
+        symptom = decoding.symptom_of(kind, crash["symptom"])
+        verdict = Verdict(kind, crash["reason"], symptom, pass_name=crash["pass"], output=crash["log"])
+        entry = replace(entry, failure=replace(failure, verdict=verdict))
+    if failure.baseline and record["baseline_build"] == failure.baseline.build and record["presence"]:
+        entry = replace(entry, presence=Presence(record["presence"]))
+    return entry
+
+
+def _failure(record: dict[str, Any], verdict: Verdict, baseline: Toolchain | None) -> AnyFailure:
     toolchain = releases.toolchain(record["toolchain"])
     older = releases.toolchain(record["older"]) if record["older"] else None
-    baseline = releases.toolchain(record["baseline"]) if record["baseline"] else None
+    if not baseline and record["baseline"]:
+        baseline = releases.toolchain(record["baseline"])
     target, oracle = target_named(record["target"]), Oracle(record["oracle"])
     setup = Setup(toolchain, target, tuple(record["flags"]), oracle, older, record["inject"])
     function = None if oracle is Oracle.WHOLE_MODULE else parse_module(record["ir"]).functions.get("f")

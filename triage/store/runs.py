@@ -39,3 +39,9 @@ def listed(database: Database) -> list[dict[str, Any]]:
     for row in database.execute("SELECT * FROM accidents"):
         runs[row["run"]]["accidents"].append({name: row[name] for name in ("seed", "number", "ir", "error")})
     return list(runs.values())
+
+
+def waiting(database: Database) -> tuple[int, str]:
+    """How many failures are not reduced yet, and the `--llvm` of one of them."""
+    count, toolchain = database.execute("SELECT count(*), json_extract(suspect, '$.toolchain') FROM pending").fetchone()
+    return count, toolchain or ""

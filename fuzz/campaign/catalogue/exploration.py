@@ -82,6 +82,13 @@ class Exploration(NamedTuple):
 
     def perform(self) -> ExplorationResult:
         trial = Trial({self.setup: self.watchlist} if self.watchlist else {}, self.baseline)
+        with trial.collecting():
+            smaller = self._explore(trial)
+        entries = [Entry.of(self.setup.target.name, self.setup.flags, *each, SHRUNK) for each in smaller]
+        return ExplorationResult(trial.result(self.known), entries)
+
+    def _explore(self, trial: Trial) -> list[Sighting]:
+        """Gives the entries that were shrunk."""
         with stage(Stage.PRINT_AND_PARSE):
             parsed = [(entry, entry.function()) for entry in self.entries]
         parents = [(entry, each) for entry, each in parsed if each and features_of(each) <= self.dialect]
@@ -100,8 +107,7 @@ class Exploration(NamedTuple):
             by_size = sorted((function for (function,) in families), key=lambda each: each.size)
             families = [[function] for function in compile_only(trial.watched(self.setup), by_size)]
         self._try(trial, families)
-        entries = [Entry.of(self.setup.target.name, self.setup.flags, *each, SHRUNK) for each in smaller]
-        return ExplorationResult(trial.result(self.known), entries)
+        return smaller
 
     @property
     def _rounds(self) -> tuple[Hazards, ...]:

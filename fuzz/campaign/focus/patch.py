@@ -10,6 +10,8 @@ from unidiff.patch import Hunk, PatchedFile, PatchSet
 
 from fuzz.campaign.focus.functions import Changed
 from oracles.errors import ToolError
+from oracles.modules.run_lines import foreign_machines, run_lines
+from oracles.targets.table import BACK_ENDS
 
 _COLOUR = re.compile("\x1b\\[[0-9;]*m")
 _SOURCES = (".cpp", ".h", ".inc")
@@ -24,6 +26,13 @@ class Patch(NamedTuple):
     changed: tuple[Changed, ...]
     # For each test that gains IR, its path and a module of the functions that it adds or changes.
     tests: dict[str, str]
+    # A sentence for each part of the patch that a run cannot judge.
+    left_out: tuple[str, ...] = ()
+
+    def back_ends(self) -> list[str]:
+        """Those that the tests are for."""
+        lines = (line for text in self.tests.values() for line in run_lines(text))
+        return [line.target for line in lines if line.target in BACK_ENDS and not line.portable]
 
 
 def read_patch(name: Path) -> Patch:
@@ -34,13 +43,26 @@ def read_patch(name: Path) -> Patch:
         raise ToolError(f"{name} is not a whole diff ({str(error).strip()}); save it again with `git diff`") from error
     changed = [each for file in files if _is_source(file) for each in _changed_functions(file)]
     tests: dict[str, str] = {}
+    left_out = []
     for number, file in enumerate(files):
         if file.path.endswith(".ll") and (module := _added_ir(file)):
+            module = _with_run_line(module, file.path)
+            if machines := foreign_machines(module):
+                left_out.append(f"{file.path} is for {machines[0]}, which is no target of foldfuzz")
             # The commits of a series may each touch one test.
             tests[f"{file.path} (part {number})" if file.path in tests else file.path] = module
     if not changed and not tests:
         raise ToolError(f"{name} changes no C++ function and adds no IR to a .ll file; --patch takes a diff of LLVM")
-    return Patch(tuple(dict.fromkeys(changed)), tests)
+    return Patch(tuple(dict.fromkeys(changed)), tests, tuple(left_out))
+
+
+def _with_run_line(module: str, path: str) -> str:
+    """A hunk seldom shows the RUN lines of its file, but the folder of a test of `llc` names the back end."""
+    folder = re.search(r"\bCodeGen/(\w+)/", path)
+    if not folder or "RUN:" in module or folder[1] == "Generic":
+        return module
+    triples = (each.triple for each in BACK_ENDS.values() if each.upstream_name.replace("-", "") == folder[1])
+    return f"; RUN: llc -mtriple={next(triples, folder[1].lower())}\n{module}"
 
 
 def _is_source(file: PatchedFile) -> bool:

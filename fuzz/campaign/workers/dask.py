@@ -7,7 +7,9 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from ipaddress import ip_address
 from typing import Any
+from urllib.parse import urlsplit
 
 from fuzz.campaign.tasks import Answer, Broken, Task, perform
 from oracles.errors import ToolError
@@ -21,18 +23,20 @@ _SECONDS_TO_CONNECT, _SECONDS_BETWEEN_COUNTS = 10, 2
 
 
 class _Packer(pickle.Pickler):
-    """A toolchain travels as its name and version, since its paths are one machine's."""
+    """A toolchain travels as its name, version and build, since its paths are one machine's."""
 
-    def persistent_id(self, value: Any) -> tuple[str, str] | None:
-        return (value.name, value.version) if isinstance(value, Toolchain) else None
+    def persistent_id(self, value: Any) -> tuple[str, str, str] | None:
+        return (value.name, value.version, value.build) if isinstance(value, Toolchain) else None
 
 
 class _Unpacker(pickle.Unpickler):
     def persistent_load(self, reference: Any) -> Toolchain:
-        name, version = reference
+        name, version, build = reference
         own = releases.toolchain(name)
         if own.version != version:
             raise ToolError(f"its --llvm {name} is LLVM {own.version}, but the campaign's is {version}")
+        if own.build != build and not own.is_release:
+            raise ToolError(f"its --llvm {name} is another build of LLVM {version} than the campaign's")
         return own
 
 
@@ -111,15 +115,40 @@ class Cluster:
         return []
 
 
+def require_safe(address: str) -> None:
+    """Whoever can reach a cluster can run code on it and on us, so only TLS may leave this machine."""
+    try:
+        parts = urlsplit(address if "://" in address else f"tcp://{address}")
+    except ValueError as error:
+        raise ToolError(f"--scheduler {address} is no address ({error})") from error
+    is_local = parts.scheme == "tcp" and "@" not in parts.netloc and _is_loopback(parts.hostname)
+    if parts.scheme != "tls" and not is_local:
+        raise ToolError(
+            f"--scheduler {address} would let anyone on the network run code;"
+            " give tls://HOST:PORT as docs/service.md shows, or tcp://127.0.0.1:PORT on this machine"
+        )
+
+
+def _is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
 @contextmanager
 def cluster_workers(address: str, tell: Callable[[str], None]) -> Iterator[Cluster]:
+    require_safe(address)
     try:
         from distributed import Client
     except ImportError as error:
         raise ToolError("--scheduler needs Dask: run `pip install '.[cluster]'` in foldfuzz's folder") from error
     try:
         client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except TypeError as error:
+        # This is how Dask says that its configuration names no certificates.
+        raise ToolError(f"cannot use {address} ({error}); docs/service.md shows how to set TLS up") from error
+    except (OSError, ValueError, RuntimeError) as error:
         raise ToolError(f"no Dask scheduler answers at {address}: {error}") from error
     with client:
         if not client.nthreads():

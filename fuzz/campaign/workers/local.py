@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 
 import psutil
@@ -15,7 +16,7 @@ import psutil
 from fuzz.campaign.tasks import Answer, Broken, Task, perform
 from fuzz.campaign.workers.scratch import scratch_folder
 from oracles.llvm.timeouts import BatchTimeouts
-from triage.commands.entry import collect_garbage_rarely
+from triage.commands.entry import collect_garbage_rarely, interrupts_held
 
 # Z3 and the emulators run inside the worker, so these are their limits too.
 MEMORY_LIMIT, _RETIRE_ABOVE = 1000 << 20, 600 << 20
@@ -55,7 +56,10 @@ class _Worker:
         context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(theirs, scratch), daemon=True)
-        self.process.start()
+        # Starting this helper lets interrupts through again, so it comes first.
+        resource_tracker.ensure_running()
+        with interrupts_held():
+            self.process.start()
         theirs.close()
         self.usage = psutil.Process(self.process.pid)
         self.task: Task | None = None

@@ -4,6 +4,7 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
+from oracles.compiler.output import own_text
 from oracles.errors import ToolError
 from oracles.llvm import releases
 from oracles.oracle import Oracle
@@ -21,6 +22,7 @@ from triage.output.export.draft import draft
 from triage.output.export.lit import lit_files
 from triage.output.export.script import script_files
 from triage.output.export.tools import Files, plainest_stages
+from triage.output.files import write_whole
 from triage.reproduce import function_of, setup_of
 
 
@@ -36,10 +38,18 @@ def _without_idle_features(finding: Finding, setup: Setup) -> tuple[Finding, Set
     return replace(finding, flags=shlex.join(bare.flags), command=shlex.join(command)), bare
 
 
+def _with_own_output(finding: Finding, setup: Setup) -> Finding:
+    """A draft quotes what `opt` prints. A row of format 1 or 2 holds only our reading of that."""
+    if not finding.has_reprinted_output or setup.toolchain.version != finding.llvm:
+        return finding
+    return replace(finding, output=own_text(setup, finding.ir), build=setup.toolchain.build)
+
+
 def write_export(finding: Finding, folder: Path, *, force: bool = False) -> list[Path]:
     if finding.culprit is not Culprit.LLVM or finding.is_held_back:
         raise ToolError(f"finding {finding.id} is not known to be LLVM's fault, so there is nothing to report")
     finding, setup = _without_idle_features(finding, setup_of(finding, releases.toolchain(finding.toolchain)))
+    finding = _with_own_output(finding, setup)
     commands = plainest_stages(finding, setup)
     function = None if finding.oracle is Oracle.WHOLE_MODULE else function_of(finding)
     in_c = c_reproducer_of(finding, setup)
@@ -58,7 +68,7 @@ def write_export(finding: Finding, folder: Path, *, force: bool = False) -> list
             raise ToolError(f"{path} is there already and differs; choose another folder, or give --force")
     folder.mkdir(parents=True, exist_ok=True)
     for path, data in files.items():
-        path.write_bytes(data)
+        write_whole(path, data)
         if path.suffix == ".sh":
             path.chmod(0o755)
     return list(files)

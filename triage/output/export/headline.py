@@ -52,6 +52,7 @@ _MISCOMPILES: dict[Aspect | None, str] = {
     Aspect.POISON: "Fold of {what} introduces poison",
     Aspect.UNDEFINED_BEHAVIOUR: "Fold of {what} introduces UB",
     Aspect.TRAP: "Code for {what} traps",
+    Aspect.TERMINATION: "Fold of {what} makes a loop endless",
 }
 _UNNAMED = TERMINATORS | {"call", "extractvalue", "getelementptr", "freeze", "phi"}
 # Where a title has no room for all operations, these go first: they mostly carry a value to the one at fault.
@@ -139,7 +140,7 @@ def _summary(finding: Finding, what: str) -> str:
         return f"Invalid module for {what}"
     if finding.is_breakdown:
         message = str(symptom).replace("`", "'")[:_MESSAGE_LENGTH]
-        return f"Crash compiling {what}: `{message}`" if symptom.names_its_cause else f"Crash compiling {what}"
+        return f"Crash compiling {what}: `{message}`" if symptom.has_message else f"Crash compiling {what}"
     if symptom.endless:
         return f"Code for {what} never returns"
     return _MISCOMPILES.get(symptom.aspect, "Miscompile of {what}").format(what=what)

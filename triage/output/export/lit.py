@@ -21,6 +21,9 @@ _COLUMNS = 80
 _SECONDS_FOR_A_HANG = 10
 _DEFINITION = re.compile(r"^define .*@f\(.*\{\n", re.MULTILINE)
 _LOCAL = re.compile(r"%([\w.]+)")
+# lit and FileCheck act on these wherever they stand in a file, in a string too.
+_DIRECTIVE = re.compile(r"(RUN|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES|DEFINE|CHECK[-A-Z0-9]*):")
+_STRING_COMMENT_OR_LABEL = re.compile(r'"[^"]*"|;.*|(?<![-\w$.])[-\w$.]+:')
 _LABEL = re.compile(r"([\w.]+):")
 
 
@@ -32,15 +35,29 @@ def lit_files(finding: Finding, setup: Setup, commands: Sequence[shell.Stage]) -
     if finding.kind is Kind.MISCOMPILE:
         fixme += _comment([f"  {name + ':':<8}{value}" for name, value in sections.values(finding)])
     if finding.is_breakdown and finding.symptom.breakdown is not Breakdown.INVALID_MODULE:
-        head, body = _failing_run(finding, commands), finding.ir
+        head, body = _failing_run(finding, commands), _defused(finding.ir)
     else:
         # The checks are for text, even where the fault is in the object file.
         as_text = [(Path(setup.text_command[0]).name, *setup.text_command[1:])] if finding.is_breakdown else commands
         head = [f"RUN: {_run_line(as_text)} | FileCheck %s"]
         output = printed(setup, as_text, finding.ir)
         checks = _ir_checks(output) if setup.tool is Tool.OPT else _assembly_checks(output, setup)
-        body = _DEFINITION.sub(lambda found: found[0] + _comment([*checks, ""]), finding.ir, count=1)
-    return {"case.ll": f"{_comment(head)}\n{fixme}{body}", "lit.cfg.py": config}
+        body = _DEFINITION.sub(lambda found: found[0] + _comment([*checks, ""]), _defused(finding.ir), count=1)
+    return {"case.ll": f"{_comment(head)}\n{_defused(fixme)}{body}", "lit.cfg.py": config}
+
+
+def _defused(ir: str) -> str:
+    """IR that means the same, and in which lit and FileCheck find no directive."""
+
+    def respelled(found: re.Match[str]) -> str:
+        text = found[0]
+        if text[0] == '"':
+            return _DIRECTIVE.sub(r"\1\\3A", text)
+        if text[0] == ";":
+            return _DIRECTIVE.sub(r"\1", text)
+        return f'"{text[:-1]}":' if _DIRECTIVE.search(text) else text
+
+    return _STRING_COMMENT_OR_LABEL.sub(respelled, ir)
 
 
 def _comment(lines: Sequence[str]) -> str:
@@ -73,8 +90,9 @@ def _complaint(finding: Finding) -> str:
 
 
 def _literal(text: str) -> str:
-    """FileCheck gives doubled brackets a meaning."""
-    return re.sub(r"\[\[|\{\{", lambda found: "{{" + re.escape(found[0]) + "}}", " ".join(text.split()))
+    """A pattern for FileCheck that matches the text. Doubled brackets have a meaning, and so has a directive."""
+    escaped = re.sub(r"\[\[|\{\{", lambda found: "{{" + re.escape(found[0]) + "}}", " ".join(text.split()))
+    return _DIRECTIVE.sub(r"\1{{:}}", escaped)
 
 
 def _ir_checks(output: str) -> Iterator[str]:
