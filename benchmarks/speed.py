@@ -89,10 +89,9 @@ def workers(folder: Path) -> Rows:
     options = ("--llvm", 22, "--pattern", "random", "--cases", 6000, "--target", "opt", "--target", "x86-64")
     one, two = (rate(folder / f"{jobs}.db", *options, "--jobs", jobs) for jobs in (1, 2))
     yield "Cases a second with two workers, over one", f"{two / one:.2f}"
-    with dask_cluster(folder) as (client, address, start_worker):
+    with dask_cluster(folder) as (address, start_worker):
         for number in range(2):
             start_worker(FOLDFUZZ_CACHE=str(folder / f"cache-{number}"))
-        client.wait_for_workers(2, timeout=120)
         rate(folder / "first.db", *options, "--scheduler", address)
         remote = rate(folder / "dask.db", *options, "--scheduler", address)
     yield "Cases a second with two Dask workers, over one local worker", f"{remote / one:.2f}"
@@ -113,9 +112,8 @@ def _blocks(path: Path) -> set[object]:
 
 def coordinator(folder: Path) -> Rows:
     """It can feed as many workers as they use CPU seconds for each of its own. Starting is left out."""
-    with dask_cluster(folder) as (client, address, start_worker):
+    with dask_cluster(folder) as (address, start_worker):
         start_worker(), start_worker()
-        client.wait_for_workers(2, timeout=120)
         options = ("--llvm", 22, "--seed", 1, "--scheduler", address)
         _, idle = with_cpu(lambda: campaign(folder / "idle.db", *options, "--cases", 0))
         summary, own = with_cpu(lambda: campaign(folder / "fed.db", *options, "--minutes", 1.5))

@@ -6,17 +6,13 @@ from hypothesis import settings
 
 from oracles.llvm.fetch import fetch
 from oracles.llvm.releases import toolchain
-from tests.support import NARROW_LSHR, run
+from tests.frozen import thawed
+from triage.commands.entry import collect_garbage_rarely
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-FAULTS = """
-define <2 x i1> @poisoned(<2 x i1> %a) {
-  %r = call <2 x i1> @llvm.fshl.v2i1(<2 x i1> zeroinitializer, <2 x i1> %a, <2 x i1> <i1 false, i1 poison>)
-  ret <2 x i1> %r
-}
-"""
+collect_garbage_rarely()
 
 
 @pytest.fixture(scope="session")
@@ -39,23 +35,9 @@ def empty(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def stocked(tmp_path_factory):
-    """Real findings of LLVM 22: a wasm miscompile, one of opt, a crash and a missed fold."""
-    folder = tmp_path_factory.mktemp("stocked")
-    (folder / "opt.ll").write_text(FAULTS)
-    (folder / "crash.ll").write_text(
-        "define i32 @f(<32 x i16> %a, <32 x i16> %b) {\n%c = icmp eq <32 x i16> %a, %b\n"
-        "%r = bitcast <32 x i1> %c to i32\nret i32 %r\n}"
-    )
-    missed = NARROW_LSHR.parent.parent / "patterns" / "extract-bitcast-splat.ll"
-    for file, target in (
-        (NARROW_LSHR, "wasm32"),
-        (folder / "opt.ll", "opt"),
-        (folder / "crash.ll", "wasm32"),
-        (missed, "opt"),
-    ):
-        run("fuzz", "check", file, "--llvm", 22, "--target", target, "--db", folder / "findings.db", status=1)
-    return folder / "findings.db"
+def stocked(tmp_path_factory, llvm):
+    """Findings of LLVM 22, as real triage stores them: a wasm miscompile, one of opt, a crash and a missed fold."""
+    return thawed(tmp_path_factory.mktemp("stocked") / "findings.db", llvm)
 
 
 @pytest.fixture

@@ -7,9 +7,11 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 
 import psutil
+from typer.testing import CliRunner
 
 import corpus
 from oracles.llvm.releases import toolchain
@@ -20,6 +22,10 @@ ROOT = Path(__file__).parent.parent
 # What the tests fetch: the newest, Debian's default, and both sides of each fold's arrival.
 RELEASES = (10, 11, 12, 14, 16, 17, 18, 22)
 NARROW_LSHR = corpus.ROOT / "known-bugs" / "wasm-narrow-lshr.ll"
+# foldfuzz gives a tool a file as its input, which can be opened again. An exported script may give it a pipe.
+_INPUT_AS_A_FILE = (
+    "if [ -f /dev/fd/0 ]; then exec 3<&0; else ir=$(mktemp); exec 3<>$ir; rm $ir; cat >&3; fi; ir=/dev/fd/3"
+)
 
 
 def start(*words, **settings):
@@ -43,28 +49,36 @@ def alive(processes):
     return [process for process in processes if runs(process)]
 
 
-@contextmanager
-def dask_cluster(folder):
-    """A scheduler on loopback. Gives a client, the address, and a function that starts a worker."""
-    from distributed import Client
+def certificates(folder):
+    """The environment in which Dask uses TLS, with a key that is made as docs/service.md says."""
+    (command,) = re.findall(r"^openssl .*", (ROOT / "docs" / "service.md").read_text(), re.MULTILINE)
+    subprocess.run(command, shell=True, cwd=folder, check=True, capture_output=True)
+    (settings,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / "service.md").read_text(), re.DOTALL)
+    (folder / "dask.yaml").write_text(settings.replace("/etc/foldfuzz", str(folder)))
+    return {"DASK_CONFIG": str(folder / "dask.yaml")}
 
+
+@contextmanager
+def dask_cluster(folder, **shared):
+    """A scheduler on loopback, with this environment. Gives its address, and a function that starts a worker."""
     started = []
 
     def dask(*words, **environment):
         local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        started.append(start("dask", *words, *local, env=os.environ | environment, cwd=folder, **quiet))
+        log = {"stdout": subprocess.DEVNULL, "stderr": (folder / f"dask-{len(started)}.log").open("w")}
+        started.append(start("dask", *words, *local, env=os.environ | shared | environment, cwd=folder, **log))
         return started[-1]
 
-    dask("scheduler", "--port", 0, "--scheduler-file", folder / "scheduler.json")
+    def worker(**environment):
+        log = folder / f"dask-{len(started)}.log"
+        process = dask("worker", address, "--nthreads", 1, "--no-nanny", **environment)
+        wait_for(lambda: "Registered to" in log.read_text())
+        return process
+
+    dask("scheduler", "--port", 0, "--protocol", "tls" if shared else "tcp")
     try:
-        with Client(scheduler_file=str(folder / "scheduler.json"), timeout=60) as client:
-            address = client.scheduler.address
-            yield (
-                client,
-                address,
-                lambda **environment: dask("worker", address, "--nthreads", 1, "--no-nanny", **environment),
-            )
+        address = wait_for(lambda: re.search(r"Scheduler at: +(\S+)", (folder / "dask-0.log").read_text()))[1]
+        yield address, worker
     finally:
         for process in started:
             process.kill()
@@ -72,6 +86,18 @@ def dask_cluster(folder):
 
 
 def run(*words, status=0, given=None, **environment):
+    """Run a command in this process, where LLVM is probed only once. What needs a process of its own gets one."""
+    words = list(map(str, words))
+    has_workers = words[:2] == ["fuzz", "run"] or sum(word.endswith(".ll") for word in words) > 1
+    if environment or given is not None or has_workers:
+        return run_process(*words, status=status, given=given, **environment)
+    app = import_module(f"{words[0]}.commands.app").app
+    done = CliRunner().invoke(app, words[1:], prog_name=words[0], catch_exceptions=False)
+    assert done.exit_code == status, done.stdout + done.stderr
+    return done
+
+
+def run_process(*words, status=0, given=None, **environment):
     command = [str(BIN / words[0]), *map(str, words[1:])]
     done = subprocess.run(
         command, capture_output=True, text=True, input=given, env=os.environ | environment, timeout=400
@@ -103,7 +129,7 @@ def wrapper(folder, release="22", *, opt="", llc=""):
     for name, command in (("opt", opt), ("llc", llc)):
         script = f'#!/bin/bash\nreal={getattr(real, name)}\n[ "$1" = --version ] && exec $real "$@"\n'
         if command:
-            script += f"set -o pipefail\nir=$(mktemp)\nexec 3<>$ir\nrm $ir\nir=/dev/fd/3\ncat >$ir\n{command}\n"
+            script += f"set -o pipefail\n{_INPUT_AS_A_FILE}\n{command}\n"
         else:
             script += 'exec $real "$@"\n'
         (folder / name).write_text(script)

@@ -1,94 +1,134 @@
 """Each file of the corpus does what its header says, on the releases that the tests fetch."""
 
 import shlex
+from collections import defaultdict
 
 import pytest
 
 import corpus
-from fuzz.check import Request, check
+from fuzz.check import Request, check, setups_for
+from oracles.compiler.portability import respelled
+from oracles.constant_folder import cross_checked
 from oracles.llvm.releases import toolchain
+from oracles.modules.examine import examine_module
 from oracles.modules.source import source_of
+from oracles.registry import examine
+from oracles.setup import THOROUGH
 from oracles.targets.x86_64 import X86_64
+from reference.ir.edit import without_unchecked
+from reference.syntax.parser import parse_input
 from tests.support import RELEASES
 
+PATIENT = THOROUGH._replace(effort=THOROUGH.effort._replace(polish=False))
+# One test waits as long as `fuzz check` does before it calls a tool hung. The others need not.
+SHORT = PATIENT._replace(timeout=0.5)
 
-def verdict_of(path, release, *, with_input=True):
+
+def flags_of(path):
     header = corpus.headers(path)
-    flags = tuple(shlex.split(header["flags"])) if "flags" in header else None
+    return tuple(shlex.split(header["flags"])) if "flags" in header else None
+
+
+def checked(path, release, *, with_input=True):
+    """The verdict of `fuzz check`."""
+    header = corpus.headers(path)
     given = header.get("input") if with_input else None
-    request = Request(toolchain(str(release)), (header["target"],), flags=flags, given=given)
-    (checked,) = check(source_of(path.read_text()), request).results
-    return checked.verdict
+    request = Request(toolchain(str(release)), (header["target"],), flags=flags_of(path), given=given)
+    (result,) = check(source_of(path.read_text(), request.toolchain), request).results
+    return result.verdict
 
 
-def newest(folders, line):
-    for path in (path for folder in folders for path in corpus.files(folder)):
-        if listed := [each for each in RELEASES if str(each) in corpus.headers(path)[line].split()]:
-            yield pytest.param(path, listed[-1], id=f"{path.stem}-{listed[-1]}")
+def verdicts_in_batches(paths, release, options):
+    """By path. The files that have the same flags share the tool's process."""
+    llvm, groups, verdicts = toolchain(str(release)), defaultdict(dict), {}
+    for path in paths:
+        source = source_of(path.read_text(), llvm)
+        setup = setups_for(llvm, [corpus.headers(path)["target"]], flags_of(path), source.module.triple)[0]
+        if function := source.module.functions.get("f"):
+            groups[setup][path] = respelled(without_unchecked(function), llvm.dialect)
+        else:
+            verdicts[path] = examine_module(setup, source.text, options.timeout)
+    for setup, functions in groups.items():
+        inputs = {
+            function.blocks: parse_input(corpus.headers(path)["input"], function)
+            for path, function in functions.items()
+            if "input" in corpus.headers(path)
+        }
+        given = options._replace(hint=lambda function, inputs=inputs: inputs.get(function.blocks))
+        found = examine(setup, list(functions.values()), given)
+        for (path, function), verdict in zip(functions.items(), found, strict=True):
+            verdicts[path] = cross_checked(setup, function, verdict)
+    return verdicts
 
 
-@pytest.mark.parametrize(("path", "release"), list(newest(["known-bugs", "found"], "bad")))
-def test_a_known_fault_is_caught(path, release):
-    verdict, kind = verdict_of(path, release), corpus.headers(path)["kind"]
-    lacking = X86_64.obstacle(release, corpus.headers(path).get("flags", "").split())
-    if kind == "miscompile" and corpus.headers(path)["target"] == "x86-64" and lacking:
-        # Only a CPU that has the features can show it.
-        assert verdict.kind == "unknown" and lacking in verdict.detail
-    else:
-        assert verdict.kind == kind or (verdict.symptom.never_finishes and kind in ("crash", "hang"))
+def batches(line):
+    """The files by their target, and by the newest release on this line of their header."""
+    groups = defaultdict(list)
+    for path in (*corpus.files("known-bugs"), *corpus.files("found")):
+        header = corpus.headers(path)
+        if listed := [each for each in RELEASES if str(each) in header[line].split()]:
+            groups[header["target"], listed[-1]].append(path)
+    for (target, release), paths in sorted(groups.items()):
+        yield pytest.param(paths, release, id=f"{target}-{release}")
 
 
-@pytest.mark.parametrize(("path", "release"), list(newest(["known-bugs", "found"], "good")))
-def test_a_good_release_is_not_accused(path, release):
-    assert verdict_of(path, release).kind not in ("miscompile", "crash", "hang")
-
-
-def needing_a_machine():
-    for path in corpus.files("known-bugs"):
-        if {"machine", "target-intrinsics"} & set(corpus.headers(path).get("needs", "").split()):
-            yield pytest.param(path, id=path.stem)
-
-
-@pytest.mark.parametrize("path", list(needing_a_machine()))
-def test_a_fault_of_a_machine_is_seen_with_no_input_given(path):
+def lacks_the_cpu(path, release, verdict):
+    """Only a CPU that has the features can run the code."""
     header = corpus.headers(path)
-    assert verdict_of(path, header["bad"].split()[-1], with_input=False).kind == header["kind"]
+    lacking = header["target"] == "x86-64" and X86_64.obstacle(release, header.get("flags", "").split())
+    return bool(lacking) and verdict.kind == "unknown" and lacking in verdict.detail
 
 
-def needing_memory(line):
+@pytest.mark.parametrize(("paths", "release"), list(batches("bad")))
+def test_the_known_faults_are_caught(paths, release):
+    def is_caught(path, verdict):
+        kind = corpus.headers(path)["kind"]
+        loops = verdict.symptom.never_finishes and kind in ("crash", "hang")
+        return verdict.kind == kind or loops or (kind == "miscompile" and lacks_the_cpu(path, release, verdict))
+
+    verdicts = verdicts_in_batches(paths, release, SHORT)
+    # A fault that needs its module, or `opt`'s output on a back end, shows only in a whole check.
+    again = {path: checked(path, release) for path, verdict in verdicts.items() if not is_caught(path, verdict)}
+    assert {path.name: verdict.detail for path, verdict in again.items() if not is_caught(path, verdict)} == {}
+
+
+@pytest.mark.parametrize(("paths", "release"), list(batches("good")))
+def test_a_good_release_passes(paths, release):
+    verdicts = verdicts_in_batches(paths, release, PATIENT)
+    others = {path: verdict for path, verdict in verdicts.items() if not verdict.passed}
+    assert {x.name: f"{y.kind}: {y.detail}" for x, y in others.items() if not lacks_the_cpu(x, release, y)} == {}
+
+
+def test_a_hang_outlasts_the_whole_wait():
+    assert checked(corpus.ROOT / "found" / "slp-sext-of-phis-hangs.ll", 22).symptom.never_finishes
+
+
+def needing(wanted, line):
     for path in corpus.files("known-bugs"):
         header = corpus.headers(path)
-        needs = set(header.get("needs", "").split())
-        if needs and needs <= {"memory", "loops"} and header[line]:
+        if wanted(set(header.get("needs", "").split())) and header[line]:
             yield pytest.param(path, header[line].split()[-1], id=path.stem)
 
 
-@pytest.mark.parametrize(("path", "release"), list(needing_memory("bad")))
-def test_a_fault_about_memory_or_loops_is_seen_with_no_input_given(path, release):
-    assert verdict_of(path, release, with_input=False).kind == "miscompile"
+def a_machine(needs):
+    return needs & {"machine", "target-intrinsics"}
 
 
-@pytest.mark.parametrize(("path", "release"), list(needing_memory("good")))
+def memory_or_floats(needs):
+    is_about_floats = needs & {"float", "intrinsics"} and "machine" not in needs
+    return is_about_floats or (needs and needs <= {"memory", "loops"})
+
+
+@pytest.mark.parametrize(
+    ("path", "release"), list(needing(lambda needs: a_machine(needs) or memory_or_floats(needs), "bad"))
+)
+def test_a_fault_beyond_integer_vectors_is_seen_with_no_input_given(path, release):
+    assert checked(path, release, with_input=False).kind == corpus.headers(path)["kind"]
+
+
+@pytest.mark.parametrize(("path", "release"), list(needing(memory_or_floats, "good")))
 def test_and_a_good_release_gets_a_verdict_on_it(path, release):
-    assert verdict_of(path, release, with_input=False).kind in ("tested", "correct")
-
-
-def needing_floats(line):
-    for path in corpus.files("known-bugs"):
-        header = corpus.headers(path)
-        needs = set(header.get("needs", "").split())
-        if needs & {"float", "intrinsics"} and "machine" not in needs:
-            yield pytest.param(path, header[line].split()[-1], id=path.stem)
-
-
-@pytest.mark.parametrize(("path", "release"), list(needing_floats("bad")))
-def test_a_fault_about_floats_or_intrinsics_is_seen_with_no_input_given(path, release):
-    assert verdict_of(path, release, with_input=False).kind == corpus.headers(path)["kind"]
-
-
-@pytest.mark.parametrize(("path", "release"), list(needing_floats("good")))
-def test_and_is_not_seen_on_a_good_release(path, release):
-    assert verdict_of(path, release, with_input=False).kind in ("tested", "correct")
+    assert checked(path, release, with_input=False).passed
 
 
 def boundaries():
@@ -102,4 +142,4 @@ def boundaries():
 @pytest.mark.parametrize(("path", "release", "line"), list(boundaries()))
 def test_a_fold_is_missed_until_the_release_that_has_it(path, release, line):
     assert release in RELEASES
-    assert verdict_of(path, release).kind in (("missed-fold",) if line == "missed" else ("correct", "tested"))
+    assert checked(path, release).kind in (("missed-fold",) if line == "missed" else ("correct", "tested"))

@@ -83,7 +83,15 @@ def _failing(setup: Setup, targets: tuple[str, ...], *, is_breakdown: bool) -> l
     failures = [Failure(setup, each.function, verdict) for each, verdict in zip(chosen, verdicts, strict=True)]
     if setup.tool is Tool.OPT and is_breakdown:
         failures = list(map(_or_under_its_own_flags, failures, chosen))
-    return [(each.name, failure) for each, failure in zip(chosen, failures, strict=True) if failure.verdict.is_fault]
+    return [(each.name, failure) for each, failure in zip(chosen, failures, strict=True) if _is_its_own(each, failure)]
+
+
+def _is_its_own(reproducer: _Reproducer, failure: Failure) -> bool:
+    """Whether the file fails as its header says. A build with a new fault in the same operation may fail it by that."""
+    found, stated = failure.verdict.counterexample, reproducer.header.get("got", "")
+    if failure.setup.tool is not Tool.OPT or not found or reproducer.header["target"] != failure.setup.target.name:
+        return failure.verdict.is_fault
+    return failure.verdict.is_fault and ("poison" in found.got) == ("poison" in stated)
 
 
 def _or_under_its_own_flags(failure: Failure, reproducer: _Reproducer) -> Failure:

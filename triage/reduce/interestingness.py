@@ -42,6 +42,10 @@ class InterestingnessTest:
     def failures(self, candidates: Sequence[Function], hints: Hints) -> Iterator[Failure]:
         allowed = [each for each in candidates if not self.allows or self.allows(each)]
         wanted = self.failure.verdict
+        if wanted.symptom.breakdown is Breakdown.HELPER_ASSERTION:
+            # Any bug can end in it, so a candidate with another operation may show another one.
+            own = {each.op for each in self.failure.function.instructions()}
+            allowed = [each for each in allowed if own.issuperset(step.op for step in each.instructions())]
         shows_in_the_log = wanted.is_breakdown and not wanted.symptom.escaped_verifier
         ask = self._breakdowns if shows_in_the_log and self.failure.setup.tool is Tool.OPT else self.verdicts
         for function, verdict in ask(allowed, hints):

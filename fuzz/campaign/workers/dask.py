@@ -140,14 +140,13 @@ def _is_loopback(host: str | None) -> bool:
 def cluster_workers(address: str, tell: Callable[[str], None]) -> Iterator[Cluster]:
     require_safe(address)
     try:
-        from distributed import Client
+        from distributed import Client, Security
     except ImportError as error:
         raise ToolError("--scheduler needs Dask: run `pip install '.[cluster]'` in foldfuzz's folder") from error
     try:
+        if address.startswith("tls://") and not Security().get_connection_args("client")["ssl_context"]:
+            raise ToolError(f"{address} needs a key in Dask's configuration; docs/service.md shows how to set TLS up")
         client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except TypeError as error:
-        # This is how Dask says that its configuration names no certificates.
-        raise ToolError(f"cannot use {address} ({error}); docs/service.md shows how to set TLS up") from error
     except (OSError, ValueError, RuntimeError) as error:
         raise ToolError(f"no Dask scheduler answers at {address}: {error}") from error
     with client:

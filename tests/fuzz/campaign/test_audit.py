@@ -8,6 +8,7 @@ from oracles.registry import correctness_setup
 from oracles.verdict import Verdict
 from reference.refinement.judgement import Kind
 from tests.support import run, run_json, spoiling_input, straight, wrapper
+from triage.finding import Build
 from triage.investigate import Outcome
 from triage.store import findings, runs
 from triage.store.database import opened, transaction
@@ -34,7 +35,7 @@ def test_a_sampled_repeat_that_has_another_cause_moves_to_that_row(db, llvm):
         with transaction(database):
             for _ in range(2):
                 assert not backlog
-                findings.hit(database, 1, 1, llvm.version)
+                findings.hit(database, 1, 1, Build.of(llvm))
                 backlog.add(samples_of([(repeat, 1)], not_in_baseline=False))
             backlog.conclude(backlog.take(), Outcome(repeat=2), 1, number)
         assert [findings.get(database, each).hits - 1 for each in (1, 2)] == before

@@ -25,7 +25,7 @@ def test_a_tool_that_breaks_on_every_function_fails_the_self_test(tmp_path, empt
 
 
 def test_a_cluster_without_a_worker_does_not_pass_the_gate(tmp_path, empty):
-    with dask_cluster(tmp_path) as (_, address, _):
+    with dask_cluster(tmp_path) as (address, _):
         options = ("--llvm", 22, "--scheduler", address, "--corpus", empty, "--db", tmp_path / "f.db")
         done = run("fuzz", "run", "--minutes", 0.01, "--fail-on-new", *options, status=2)
     assert "nothing was tested: no worker" in done.stderr
@@ -53,7 +53,7 @@ def test_the_home_of_an_unknown_user_is_a_missing_folder():
 
 
 def test_an_error_of_ours_is_not_a_fault():
-    code = "from triage.commands.entry import run_as_process; run_as_process(lambda: 1 / 0)"
+    code = "from triage.commands.entry import run_as_process; app = lambda: 1 / 0; run_as_process('__main__')"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
     assert done.returncode == 2 and "ZeroDivisionError" in done.stderr
 

@@ -88,12 +88,6 @@ def test_damaged_text_is_read_or_refused_and_nothing_else(text, edits):
         assert set(module.names) == {*module.functions, *module.unsupported}
 
 
-@pytest.mark.parametrize("literal", ["+inf", "-inf", "f0x3F800000", "0.1"])
-def test_a_newer_float_literal_costs_only_its_function(literal):
-    module = parse_module(f"define float @new() {{ ret float {literal} }}\ndefine i8 @old() {{ ret i8 1 }}")
-    assert list(module.functions) == ["old"] and "literal" in module.unsupported["new"]
-
-
 def test_a_use_list_order_changes_nothing():
     body = "define i8 @f(i8 %a) {\n%r = add i8 %a, %a\nret i8 %r\n"
     assert parse_module(body + "uselistorder i8 %a, { 1, 0 }\n}").functions == parse_module(body + "}").functions

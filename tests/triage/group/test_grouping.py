@@ -13,7 +13,7 @@ from oracles.verdict import Verdict
 from reference.ir.types import integer
 from reference.refinement.judgement import Aspect, Kind
 from tests.support import function, spoiling_input, straight, wrapper
-from triage.finding import Status
+from triage.finding import Build, Status
 from triage.group.signature import key, main_type
 from triage.investigate import investigate
 from triage.store import findings, known
@@ -34,7 +34,7 @@ def sighting(tmp_path):
                 Failure(setup, source, Verdict(Kind.MISCOMPILE)), known.known(database, []) if with_known else ()
             )
             with transaction(database):
-                known.record(database, outcome, setup.toolchain.version)
+                known.record(database, outcome, Build.of(setup.toolchain))
             return outcome, [each.hits for each in findings.select(database, findings.Query(order="id"))]
 
         yield see
@@ -54,7 +54,7 @@ def test_one_fault_that_is_reduced_under_two_passes_at_once_is_one_row(tmp_path)
     with opened(tmp_path / "findings.db", create=True) as database, transaction(database):
         for name in ("instcombine", "vector-combine"):
             setup = correctness_setup(llvm, "opt", (f"-passes={name}",))
-            known.record(database, investigate(Failure(setup, source, Verdict(Kind.MISCOMPILE))), llvm.version)
+            known.record(database, investigate(Failure(setup, source, Verdict(Kind.MISCOMPILE))), Build.of(llvm))
         assert [each.hits for each in findings.select(database, findings.Query())] == [2]
 
 
@@ -70,15 +70,32 @@ def test_a_new_fault_is_not_hidden_by_a_known_one_beside_it(sighting):
     assert " sub " in outcome.finding.ir and hits == [1, 1]
 
 
-@pytest.mark.parametrize(("version", "status"), [("21.1.0", "fixed"), ("22.1.2", "fixed"), ("23.0.0git", "new")])
-def test_a_fixed_finding_that_returns_on_a_newer_llvm_is_new(db, version, status):
+@pytest.mark.parametrize(
+    ("version", "digest", "is_release", "status"),
+    [
+        ("21.1.0", "other", False, "fixed"),
+        ("", "", False, "fixed"),
+        ("", "other", True, "fixed"),
+        ("", "other", False, "new"),
+        ("23.0.0git", "other", False, "new"),
+    ],
+)
+def test_a_fixed_finding_that_returns_on_a_later_build_is_new(db, version, digest, is_release, status):
     with opened(db) as database:
         old = findings.mark(database, 1, Status.FIXED, None, "kept", None)
-        version = old.llvm if version.startswith("22") else version
-        assert (1 in [each.id for each in known.known(database, [version])]) == (status == "fixed")
+        build = Build(version or old.llvm, digest or old.build, is_release)
+        assert (1 in [each.id for each in known.known(database, [build])]) == (status == "fixed")
         with transaction(database):
-            stored, is_new = findings.add(database, replace(old, id=0, status=Status.NEW, llvm=version, note=""))
+            stored, is_new = findings.add(database, replace(old, id=0, status=Status.NEW, note=""), build)
     assert (stored.id, stored.status, stored.note, is_new) == (1, status, "kept", status == "new")
+
+
+def test_a_better_case_takes_a_rows_place_only_if_it_is_shown_to_be_the_same_fault(db, llvm):
+    with opened(db) as database, transaction(database):
+        old = findings.get(database, 1)
+        smaller = replace(old, id=0, size=0, ir="another case")
+        assert findings.add(database, smaller, Build.of(llvm))[0].ir == old.ir
+        assert findings.add(database, smaller, Build.of(llvm), is_same_fault=True)[0].ir == "another case"
 
 
 def test_a_finding_is_named_for_its_values_and_not_for_an_index():
@@ -118,7 +135,7 @@ def rows_of(tmp_path, *sightings):
         for setup, source in sightings:
             outcome = investigate(Failure(setup, source, Verdict(Kind.MISCOMPILE)))
             assert outcome.finding, outcome.reason
-            known.record(database, outcome, setup.toolchain.version)
+            known.record(database, outcome, Build.of(setup.toolchain))
         return [each.hits for each in findings.select(database, findings.Query(order="id"))]
 
 
