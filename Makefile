@@ -1,16 +1,20 @@
-# `make run` fuzzes for two minutes and lists what it found. `make test` runs the tests.
+# `make run` fuzzes for two minutes and lists what it found. `make test` runs the tests, and `make quick` some of them.
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test lint system bytecode
+.PHONY: run test quick lint system bytecode
 
 run: .venv/installed bytecode
 	$(BIN)/fuzz run --minutes 2 --llvm latest
 	$(BIN)/triage list
 
 test: .venv/installed-dev system bytecode
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(PYTEST)
+
+quick: .venv/installed-dev system bytecode
+	$(PYTEST) -m 'not slow'
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -22,9 +26,9 @@ lint: .venv/installed-dev
 bytecode: .venv/installed
 	@$(BIN)/python -m compileall -q fuzz oracles reference triage
 
-# The tests run exported scripts and open the report. Fuzzing itself needs none of these.
+# The tests run exported scripts, open the report and make a key. Fuzzing itself needs none of these.
 system:
-	@missing=$$(for pair in qemu-riscv64:qemu-user node:nodejs chromium:chromium; do \
+	@missing=$$(for pair in qemu-riscv64:qemu-user node:nodejs chromium:chromium openssl:openssl; do \
 	  command -v $${pair%:*} >/dev/null || echo $${pair#*:}; done); \
 	if [ -n "$$missing" ]; then \
 	  sudo=$$([ $$(id -u) = 0 ] || echo sudo); echo "Installing" $$missing; \

@@ -84,10 +84,10 @@ def _presence(finding: Finding, verdict: Verdict) -> Presence:
 
 
 # An attempt as JSON, with the `name` and the major `release` of its toolchain.
-Build = dict[str, Any]
+Tried = dict[str, Any]
 
 
-def bisect(finding: Finding, names: Sequence[str], tell: Callable[[str, Attempt], None]) -> list[Build]:
+def bisect(finding: Finding, names: Sequence[str], tell: Callable[[str, Attempt], None]) -> list[Tried]:
     """Try the named toolchains, or else every release. All are tried, since faults come and go."""
     builds = []
     for name in names or map(str, releases.RELEASES):
@@ -104,7 +104,7 @@ def bisect(finding: Finding, names: Sequence[str], tell: Callable[[str, Attempt]
     return builds
 
 
-def bisection_of(builds: list[Build], earlier: dict[str, Any] | None = None) -> dict[str, Any]:
+def bisection_of(builds: list[Tried], earlier: dict[str, Any] | None = None) -> dict[str, Any]:
     """A release is bad if any build of it is. What was found `earlier` stays for builds that were not tried again."""
     earlier_builds = earlier["builds"] if earlier else []
     latest = {build["name"]: build for build in (*earlier_builds, *builds)}

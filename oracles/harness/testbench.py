@@ -37,9 +37,10 @@ from reference.syntax.constants import format_input
 
 # With fewer defined inputs than this, a campaign asks Z3 for more.
 _FEW_INPUTS = 2
-# Up to LLVM 15 a broken range is undefined behaviour, so no back end is given such an input.
+# Up to LLVM 15 a broken range is undefined behaviour, so no back end is given such an input. Up to 21 a lane
+# of a step vector that overflows is poison.
 # Machines differ in the payloads of their NaNs, so any is accepted.
-_LANGREF = LangRef(broken_range_is_undefined=True, floats=FloatRules(any_payload=True))
+_LANGREF = LangRef(broken_range_is_undefined=True, overflowing_step_is_poison=True, floats=FloatRules(any_payload=True))
 
 
 @dataclass(frozen=True)

@@ -156,7 +156,7 @@ class Run(State):
             return recut(operands[0], instruction.operands[0].type.count, instruction.type.bits, big_endian=True)
         else:
             if op == "stepvector":
-                return step_vector(self.algebra, instruction.type)
+                return step_vector(self.algebra, instruction.type, self.langref)
             if op == "icmp" and operands[0].origin is not None:
                 self.memory.pointers.compare(instruction, *operands)
             self._require_defined(instruction, operands)

@@ -15,6 +15,7 @@ class LangRef(NamedTuple):
     boolean_select_is_logic: bool = False
     broken_range_is_undefined: bool = False
     empty_lane_mask_is_poison: bool = False
+    overflowing_step_is_poison: bool = False
     floats: FloatRules = FloatRules()
 
 
@@ -31,6 +32,7 @@ def langrefs_of(major: int) -> tuple[LangRef, ...]:
         langrefs += [each._replace(boolean_select_is_logic=True) for each in langrefs]
     if major <= 21:
         langrefs += [each._replace(empty_lane_mask_is_poison=True) for each in langrefs]
+        langrefs += [each._replace(overflowing_step_is_poison=True) for each in langrefs]
     return tuple(langrefs)
 
 

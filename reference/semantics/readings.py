@@ -16,6 +16,8 @@ def with_readings(langrefs: Sequence[LangRef], source: Function, target: Functio
     """Each LangRef under each reading that could matter to this pair."""
     if not any(each.op == "get.active.lane.mask" for each in source.instructions()):
         langrefs = [each for each in langrefs if not each.empty_lane_mask_is_poison] or langrefs
+    if not any(each.op == "stepvector" for each in source.instructions()):
+        langrefs = [each for each in langrefs if not each.overflowing_step_is_poison] or langrefs
     # The other readings take freedom away, so they can only help a target that has the operation.
     readings = list(langrefs)
     if any("nsz" in each.flags and each.op != "fcmp" for each in target.instructions()):

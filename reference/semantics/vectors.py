@@ -26,8 +26,11 @@ def lane_numbers(like: Bits, count: int) -> Bits:
     return like.algebra.constant(like.width, [lane & like.ones for lane in range(count)])
 
 
-def step_vector(algebra: Algebra, type_: Type) -> Value:
-    return Value(lane_numbers(algebra.constant(type_.bits, (0,)), type_.count), algebra.truth(False))
+def step_vector(algebra: Algebra, type_: Type, langref: LangRef) -> Value:
+    poison = algebra.truth(False)
+    if langref.overflowing_step_is_poison and type_.count > type_.ones + 1:
+        poison = algebra.constant(1, [int(lane > type_.ones) for lane in range(type_.count)])
+    return Value(lane_numbers(algebra.constant(type_.bits, (0,)), type_.count), poison)
 
 
 def _insert(call: Instruction, operands: Sequence[Value], _: LangRef) -> Value:

@@ -25,5 +25,5 @@ _CONSTANTS = re.compile(r"true|false|null|none|undef|poison|zeroinitializer|spla
 
 
 def is_free_word(token: str) -> bool:
-    """Whether the token is a word that begins no statement and no constant."""
-    return token.isidentifier() and token not in _STATEMENTS and not _CONSTANTS.fullmatch(token)
+    """Whether the token is spelled like a keyword, and begins no statement and no constant."""
+    return token.isidentifier() and token.islower() and token not in _STATEMENTS and not _CONSTANTS.fullmatch(token)

@@ -1,8 +1,9 @@
 """Which file of the built-in corpus has the same fault as a finding, and so which upstream report it has."""
 
 import re
+from collections.abc import Set
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import corpus
@@ -52,9 +53,9 @@ def known_as(setup: Setup, finding: Known, original: Function) -> KnownAs:
     """A file has the finding's fault if it fails on the same toolchain, and would be taken for a repeat."""
     if not setup.oracle.judges_correctness:
         return KnownAs()
-    failing = _failing(setup, finding.targets, is_breakdown=finding.kind in BREAKDOWNS)
-    repeats = recognise([failure for _, failure in failing], [finding])
     reduced = finding.reproducers[0]
+    failing = _failing(setup, finding.targets, families(reduced) | families(original), finding.kind in BREAKDOWNS)
+    repeats = recognise([failure for _, failure in failing], [finding])
     distances: dict[KnownAs, int] = {}
     for (name, failure), repeat in zip(failing, repeats, strict=True):
         function = failure.function
@@ -69,12 +70,15 @@ def known_as(setup: Setup, finding: Known, original: Function) -> KnownAs:
     return min(distances, key=lambda name: max(distances[name], _NEAR), default=KnownAs())
 
 
-@lru_cache(maxsize=64)
-def _failing(setup: Setup, targets: tuple[str, ...], *, is_breakdown: bool) -> list[tuple[KnownAs, Failure]]:
+def _failing(
+    setup: Setup, targets: tuple[str, ...], operations: Set[str], is_breakdown: bool
+) -> list[tuple[KnownAs, Failure]]:
+    """The files that fail here, of those that have one of these families of operations, or that only pass a value."""
     chosen = [
         each
         for each in _reproducers()
         if (each.header["kind"] in BREAKDOWNS) == is_breakdown and _is_meant_for(each.header, setup, targets)
+        if not (operations and families(each.function)) or not operations.isdisjoint(families(each.function))
     ]
     inputs = {
         each.function: parse_input(each.header["input"], each.function) for each in chosen if each.header.get("input")

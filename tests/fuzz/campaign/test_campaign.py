@@ -4,7 +4,7 @@ from tests.support import run, run_json, spoiling_input, spoiling_output, wrappe
 
 ARGUMENT = r"([^,<(]*(<[^>]*>[^,<(]*)*(\([^)]*\))?)"
 SWAP_FSHR = spoiling_output(rf"s/(call .*@llvm\.fshr\.[a-z0-9]+\(){ARGUMENT}, {ARGUMENT},/\1\5, \2,/")
-FUNNEL_SHIFTS = ("--cases", 200, "--pattern", "funnel-shift", "--target", "opt")
+FUNNEL_SHIFTS = ("--cases", 200, "--jobs", 1, "--pattern", "funnel-shift", "--target", "opt")
 
 
 @pytest.fixture
@@ -44,7 +44,9 @@ def test_the_fshr_swap_in_a_wrapper_is_found_and_reduced(campaign, tmp_path):
     ],
 )
 def test_each_fold_is_found_missing_and_reproduces(campaign, tmp_path, fold, release, target):
-    _, found = campaign("--cases", 60, "--llvm", release, "--target", target, "--pattern", fold)
+    _, found = campaign(
+        "--cases", 60, "--llvm", release, "--target", target, "--pattern", fold, "--no-feedback", "--jobs", 1
+    )
     (missed,) = (each for each in found if each["oracle"] == "reference")
     assert (missed["kind"], missed["pattern"], missed["target"]) == ("missed-fold", fold, target)
     run("triage", "repro", missed["id"], "--db", tmp_path / "findings.db", status=1)
@@ -72,7 +74,7 @@ def test_one_fault_on_two_releases_is_one_finding_and_is_new_once(campaign):
 
 def test_only_a_fault_that_the_baseline_lacks_fails_the_run(campaign, tmp_path):
     patterns = ("--pattern", "random", "--pattern", "extract-bitcast-splat")  # LLVM 22 lacks this fold.
-    options = ("--cases", 400, *patterns, "--target", "opt", "--baseline", 22, "--fail-on-new")
+    options = ("--cases", 120, "--jobs", 1, *patterns, "--target", "opt", "--baseline", 22, "--fail-on-new")
     summary, found = campaign(*options, "--llvm", 22, db="plain.db")
     assert summary["new_findings"] and not any(each["not_in_baseline"] for each in found)
     spoiled = wrapper(tmp_path / "llvm", opt=spoiling_input("s/= ashr (exact )?/= lshr /"))

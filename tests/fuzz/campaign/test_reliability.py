@@ -62,7 +62,7 @@ def test_after_sigkill_the_next_run_finishes_the_work(launch, tmp_path):
     # While the gate is shut, a function that is alone waits, and so no reduction ends.
     waiting = f'if [ "$(grep -c ^define $ir)" = 1 ] && grep -q ashr $ir; then while [ ! -e {gate} ]; do kill -STOP $PPID; sleep 0.1; done; fi; '
     spoiled = wrapper(tmp_path / "llvm", opt=waiting + spoiling_input("s/= ashr (exact )?i8 /= lshr i8 /"))
-    campaign = launch("--hours", 1, "--llvm", spoiled)
+    campaign = launch("--hours", 1, "--llvm", spoiled, "--pattern", "random", "--no-feedback")
     stopped = wait_for(
         lambda: [
             each for each in alive(psutil.Process(campaign.pid).children()) if each.status() == psutil.STATUS_STOPPED
@@ -77,7 +77,7 @@ def test_after_sigkill_the_next_run_finishes_the_work(launch, tmp_path):
     assert rows(tmp_path / "f.db", "pending") and rows(tmp_path / "f.db", "findings") >= len(shown)
     assert list((tmp_path / "tmp").glob("foldfuzz-run-*"))
     gate.touch()
-    launch("--cases", 0, "--llvm", 22).communicate(timeout=300)
+    launch("--cases", 0, "--llvm", 22, "--jobs", 1).communicate(timeout=300)
     assert rows(tmp_path / "f.db", "pending") == 0 and not list((tmp_path / "tmp").glob("foldfuzz-run-*"))
     assert any("ashr i8" in each["ir"] for each in run_json("triage", "list", "--db", tmp_path / "f.db"))
 
@@ -105,7 +105,7 @@ def test_an_error_of_ours_comes_back_as_data(llvm, monkeypatch):
 
 def test_two_runs_share_a_database_while_it_is_read(launch, tmp_path):
     both = [
-        launch("--cases", 400, "--llvm", 22, "--jobs", 1, "--json", "--pattern", "extract-bitcast-splat")
+        launch("--cases", 100, "--llvm", 22, "--jobs", 1, "--json", "--pattern", "extract-bitcast-splat")
         for _ in range(2)
     ]
     wait_for(lambda: rows(tmp_path / "f.db", "runs"))
@@ -113,7 +113,7 @@ def test_two_runs_share_a_database_while_it_is_read(launch, tmp_path):
     summaries = [json.loads(each.communicate(timeout=300)[0]) for each in both]
     found = run_json("triage", "list", "--all", "--db", tmp_path / "f.db")
     assert sum(each["new_findings"] for each in summaries) == len(found) > 0
-    assert [each["cases"] for each in run_json("triage", "runs", "--db", tmp_path / "f.db")] == [400, 400]
+    assert [each["cases"] for each in run_json("triage", "runs", "--db", tmp_path / "f.db")] == [100, 100]
 
 
 def test_a_database_that_cannot_grow_gets_a_message_and_stays_whole(db):

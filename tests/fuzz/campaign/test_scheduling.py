@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -13,6 +14,7 @@ from oracles.symptom import Symptom
 from oracles.verdict import Verdict
 from reference.refinement.judgement import Aspect, Kind
 from reference.syntax.parser import parse_module
+from triage.finding import Presence
 from triage.group.repeats import Cluster, Known
 from triage.store.database import opened
 from triage.store.pending import Pending
@@ -42,7 +44,7 @@ def failure(llvm):
 def test_a_name_without_a_row_goes_before_smaller_failures_but_only_once(backlog, failure):
     backlog.add([failure(Kind.MISCOMPILE), *(failure(Kind.MISSED_FOLD, 12, named=True) for _ in range(2))])
     first = backlog.take()
-    backlog.close(first, 1, was_new=True)
+    backlog.charge(first, 1)
     assert [first.cluster.named, backlog.take().cluster.named, backlog.take().cluster.named] == [True, False, True]
 
 
@@ -50,10 +52,17 @@ def test_quick_repeats_cost_a_cluster_less_than_a_slow_finding(backlog, failure)
     backlog.add(
         [failure(Kind.HANG, 1), failure(Kind.HANG, 9), *(failure(Kind.MISCOMPILE, size) for size in (2, 3, 4, 10))]
     )
-    backlog.close(backlog.take(), 30, was_new=True)
+    backlog.charge(backlog.take(), 30)
     for _ in range(3):
-        backlog.close(backlog.take(), 0.1, was_new=False)
+        backlog.charge(backlog.take(), 0.1)
     assert [backlog.take().cluster.kind, backlog.take().cluster.kind] == ["miscompile", "hang"]
+
+
+def test_what_the_baseline_lacks_goes_first_and_what_it_has_last(backlog, failure):
+    order = [Presence.BAD, Presence.UNKNOWN, Presence.GOOD]
+    backlog.add([replace(failure(Kind.MISCOMPILE, size), presence=each) for size, each in enumerate(order, 1)])
+    assert backlog.has_news_for_the_gate
+    assert [backlog.take().presence for _ in order] == order[::-1]
 
 
 def batches(plan):

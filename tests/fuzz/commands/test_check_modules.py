@@ -78,7 +78,7 @@ def test_a_run_line_adds_its_back_end_and_a_sanitizer_is_no_miscompile():
     text = "; RUN: llc -mtriple=riscv64 -O0 < %s\n; RUN: opt -passes=sancov-module -sanitizer-coverage-level=1 %s\n"
     results = json.loads(run_any_status("fuzz", "check", "-", "--llvm", 22, "--json", given=text + PLAIN))
     assert [each["target"] for each in results] == ["opt", "wasm32", "aarch64", "riscv64"]
-    assert results[0]["verdict"] == "correct" and len(results[0]["tried"]) == 2
+    assert results[0]["verdict"] == "tested" and len(results[0]["tried"]) == 2
     assert results[-1]["tried"] == ["-mtriple=riscv64 -O0"]
 
 
@@ -123,11 +123,11 @@ def test_a_worker_that_dies_does_not_leave_the_tools_of_the_others(stuck_check):
     wait_for(lambda: not alive([other_tool]), 20)
 
 
-def test_a_fault_that_does_not_come_again_is_said_not_to_be_stored(tmp_path):
+def test_a_crash_that_does_not_come_again_is_stored_as_such(tmp_path):
     # It takes two crashes to get that verdict. Triage then sees none.
     twice = f"(mkdir {tmp_path}/first || mkdir {tmp_path}/second) 2>/dev/null && kill -SEGV $$"
     llvm, db = wrapper(tmp_path / "llvm", opt=on_seeing("mul i8 .*, 77", twice)), tmp_path / "findings.db"
     source = "define i8 @f(i8 %a) {\n%r = mul i8 %a, 77\nret i8 %r\n}"
     done = run("fuzz", "check", "-", "--llvm", llvm, "--target", "opt", "--db", db, given=source, status=1)
-    assert "a fault is not stored: it did not fail again alone" in done.stderr
-    assert run_json("triage", "list", "--all", "--db", db) == []
+    assert "(comes and goes)" in done.stderr
+    assert "mul i8 %a, 77" in run_json("triage", "show", 1, "--db", db)["ir"]

@@ -97,7 +97,10 @@ def test_a_new_fault_in_the_instruction_of_an_old_one_gets_its_own_row(options, 
     old_fault = corpus.ROOT / "found" / "funnel-shift-zero-lane.ll"
     run("fuzz", "check", old_fault, "--llvm", 22, "--target", "opt", "--db", tmp_path / "f.db", status=1)
     (before,) = listed()
-    swapped = wrapper(tmp_path / "llvm", opt=spoiling_input("s/llvm.fshl.v2i8/llvm.fshr.v2i8/"))
+    swapped = wrapper(
+        tmp_path / "llvm",
+        opt=f'[[ $* =~ -passes ]] || exec $real "$@" <$ir; {spoiling_input("s/llvm.fshl.v2i8/llvm.fshr.v2i8/")}',
+    )
     seed = """define <2 x i8> @f(<2 x i8> %a) {
       %r = call <2 x i8> @llvm.fshl.v2i8(<2 x i8> zeroinitializer, <2 x i8> %a, <2 x i8> <i8 1, i8 2>)
       ret <2 x i8> %r

@@ -79,6 +79,17 @@ def test_a_store_of_one_odd_lane_stays_inside_its_vector(checked):
     assert checked(text, "--flags=-passes=vector-combine")[0]["verdict"] in ("correct", "tested")
 
 
+@pytest.mark.slow
+def test_a_step_vector_that_overflows_is_poison_for_a_release_that_says_so(checked):
+    text = """define i8 @f() {
+      %v = call <vscale x 512 x i8> @llvm.experimental.stepvector.nxv512i8()
+      %r = extractelement <vscale x 512 x i8> %v, i64 256
+      ret i8 %r
+    }
+    declare <vscale x 512 x i8> @llvm.experimental.stepvector.nxv512i8()"""
+    assert checked(text, "--target", "opt", llvm=18)[0]["verdict"] == "tested"
+
+
 def test_what_opt_prints_for_a_triple_without_a_layout_verifies(llvm, tmp_path):
     text = 'target triple = "armv7-linux-gnueabihf"\ndefine i64 @f(ptr %p) {\n  %q = getelementptr { i8, i64 }, ptr %p, i32 0, i32 1\n  %v = load i64, ptr %q\n  ret i64 %v\n}\n'
     (tmp_path / "a.ll").write_text(text)

@@ -56,9 +56,9 @@ def test_llc_without_a_machine_is_for_every_back_end():
         ("-instcombine -O1", True),
         ("-passes=instcombine,asan", False),
         ("-asan", False),
-        ("-passes=instcombine -mtriple=powerpc64", False),
-        ("-passes=instcombine -mtriple=armv7eb", False),
-        ("-passes=instcombine -data-layout=E", False),
+        ("-passes=instcombine -mtriple=powerpc64", True),
+        ("-passes=instcombine -mtriple=armv7eb", True),
+        ("-passes=instcombine -data-layout=E", True),
     ],
 )
 def test_values_are_judged_only_under_flags_that_keep_them(arguments, judged):

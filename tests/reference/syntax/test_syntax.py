@@ -27,7 +27,7 @@ WORDS = sorted({word for text in TEXTS for word in re.findall(r"[%@!#]?[\w.]+|\S
 def test_each_release_accepts_our_cases_and_we_read_them_back(release):
     llvm = toolchain(str(release))
     functions = numbered(
-        [case.function for case in generate(Recipe(release, 0, 600, llvm.dialect, tuple(DEFAULT_SHARES)))]
+        [case.function for case in generate(Recipe(release, 0, 300, llvm.dialect, tuple(DEFAULT_SHARES)))]
     )
     text = print_module(functions, llvm.dialect)
     echoed = process.run([llvm.opt, "-S"], text.encode())

@@ -22,10 +22,15 @@ from triage.store.database import opened, transaction
 V4, V8 = "<4 x i32>", "<8 x i16>"
 
 
-@pytest.fixture
-def sighting(tmp_path):
+@pytest.fixture(scope="module")
+def setup(tmp_path_factory):
     rules = (f"s/ashr {V4}/lshr {V4}/", f"s/ashr {V8}/lshr {V8}/", f"s/sub {V4}/add {V4}/")
-    setup = correctness_setup(toolchain(str(wrapper(tmp_path / "llvm", llc=spoiling_input(*rules)))), "aarch64")
+    llvm = toolchain(str(wrapper(tmp_path_factory.mktemp("llvm"), llc=spoiling_input(*rules))))
+    return correctness_setup(llvm, "aarch64")
+
+
+@pytest.fixture
+def sighting(setup, tmp_path):
     with opened(tmp_path / "findings.db", create=True) as database:
 
         def see(type_, *lines, with_known=True):

@@ -146,25 +146,27 @@ def test_the_draft_of_a_function_without_arguments_speaks_of_no_input(tmp_path):
     )
 
 
+@pytest.fixture(scope="module")
+def spoiled(tmp_path_factory):
+    command = f'if [[ "$*" =~ -O2|instcombine ]]; then {spoiling_input("s/= ashr/= lshr/")}; else $real "$@" <$ir; fi'
+    return {tool: wrapper(tmp_path_factory.mktemp("llvm"), **{tool: command}) for tool in ("opt", "llc")}
+
+
 @pytest.mark.parametrize(
     ("target", "tool"), [("aarch64", "llc"), ("x86-64", "llc"), ("riscv64", "llc"), ("wasm32", "llc"), ("opt", "opt")]
 )
-def test_both_notice_a_mended_llvm_and_llvm_reduce_can_use_the_script(tmp_path, target, tool):
-    spoiled = wrapper(
-        tmp_path / "llvm",
-        **{
-            tool: f'if [[ "$*" =~ -O2|instcombine ]]; then {spoiling_input("s/= ashr/= lshr/")}; else $real "$@" <$ir; fi'
-        },
-    )
+def test_both_notice_a_mended_llvm_and_llvm_reduce_can_use_the_script(spoiled, tmp_path, target, tool):
     (tmp_path / "a.ll").write_text("define i32 @f(i32 %a) {\n%r = ashr i32 %a, 3\nret i32 %r\n}")
     db, out = tmp_path / "findings.db", tmp_path / "out"
-    run("fuzz", "check", tmp_path / "a.ll", "--llvm", spoiled, "--target", target, "--db", db, status=1)
+    run("fuzz", "check", tmp_path / "a.ll", "--llvm", spoiled[tool], "--target", target, "--db", db, status=1)
     run("triage", "export", 1, "--out", out, "--db", db)
     assert script(out).returncode == 0 and "PASS:" in lit(out)
     assert script(out, LLVM_BIN=tools("22")).returncode == 1 and "FAIL:" in lit(out, LLVM_BIN=tools("22"))
     if target in ("opt", "x86-64"):
         reduce = [
             Path(tools("22"), "llvm-reduce"),
+            # These are the passes that can take the fault out.
+            "--delta-passes=functions,instructions,operands-zero,operands-to-args",
             "--test",
             out / "repro.sh",
             out / "case.ll",
