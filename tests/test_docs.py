@@ -44,6 +44,7 @@ def workplace(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("block", blocks("console"), ids=lambda block: block[2:30])
 def test_the_commands_shown_run(workplace, block):
     lines = re.findall(r"^\$ (.*)", block, re.MULTILINE)

@@ -69,7 +69,8 @@ def batches(line):
         if listed := [each for each in RELEASES if str(each) in header[line].split()]:
             groups[header["target"], listed[-1]].append(path)
     for (target, release), paths in sorted(groups.items()):
-        yield pytest.param(paths, release, id=f"{target}-{release}")
+        marks = () if release == RELEASES[-1] else pytest.mark.slow
+        yield pytest.param(paths, release, id=f"{target}-{release}", marks=marks)
 
 
 def lacks_the_cpu(path, release, verdict):
@@ -79,6 +80,7 @@ def lacks_the_cpu(path, release, verdict):
     return bool(lacking) and verdict.kind == "unknown" and lacking in verdict.detail
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("paths", "release"), list(batches("bad")))
 def test_the_known_faults_are_caught(paths, release):
     def is_caught(path, verdict):
@@ -99,6 +101,7 @@ def test_a_good_release_passes(paths, release):
     assert {x.name: f"{y.kind}: {y.detail}" for x, y in others.items() if not lacks_the_cpu(x, release, y)} == {}
 
 
+@pytest.mark.slow
 def test_a_hang_outlasts_the_whole_wait():
     assert checked(corpus.ROOT / "found" / "slp-sext-of-phis-hangs.ll", 22).symptom.never_finishes
 
@@ -119,6 +122,7 @@ def memory_or_floats(needs):
     return is_about_floats or (needs and needs <= {"memory", "loops"})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "release"), list(needing(lambda needs: a_machine(needs) or memory_or_floats(needs), "bad"))
 )
@@ -126,6 +130,7 @@ def test_a_fault_beyond_integer_vectors_is_seen_with_no_input_given(path, releas
     assert checked(path, release, with_input=False).kind == corpus.headers(path)["kind"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("path", "release"), list(needing(memory_or_floats, "good")))
 def test_and_a_good_release_gets_a_verdict_on_it(path, release):
     assert checked(path, release, with_input=False).passed
@@ -139,6 +144,7 @@ def boundaries():
                 yield pytest.param(path, int(releases[place]), line, id=f"{path.stem}-{line}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("path", "release", "line"), list(boundaries()))
 def test_a_fold_is_missed_until_the_release_that_has_it(path, release, line):
     assert release in RELEASES

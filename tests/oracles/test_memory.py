@@ -20,6 +20,7 @@ def older(functions):
     return [each for each in functions if not any(step.op.startswith(NEWER) for step in each.instructions())]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["12", "22"])
 def test_what_opt_prints_back_means_the_same(release):
     functions = [each for name, each in PAIRS.items() if not name.endswith("unknown")]

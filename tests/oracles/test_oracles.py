@@ -19,6 +19,7 @@ from tests.support import function, spoiling_input, spoiling_output, straight, w
 SHIFT = straight("<4 x i32> %a", "%r = ashr <4 x i32> %a, splat (i32 3)", "<4 x i32>")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", BACK_ENDS)
 def test_each_machine_runs_code_and_sees_a_wrong_lane(tmp_path, llvm, target):
     assert examine_one(correctness_setup(llvm, target), SHIFT, THOROUGH).kind == "tested"
@@ -27,6 +28,7 @@ def test_each_machine_runs_code_and_sees_a_wrong_lane(tmp_path, llvm, target):
     assert verdict.kind == "miscompile" and len(verdict.counterexample.lanes) == 1 and verdict.output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", BACK_ENDS)
 @pytest.mark.parametrize("op", ["mul", "sdiv", "urem", "shl", "ashr"])
 def test_the_runtime_has_the_helpers_for_wide_integers(llvm, target, op):
@@ -65,6 +67,7 @@ def test_an_emulator_overrules_a_faulty_constant_folder(llvm):
     assert cross_checked(setup, source, examine_one(setup, source, THOROUGH)).kind == "miscompile"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("oracle", "type_", "trigger"),
     [
@@ -92,6 +95,7 @@ def test_a_flag_that_leaves_one_value_is_no_missed_fold(tmp_path, first, kind):
     assert examine_one(setup, straight("i32 %a, i32 %b", *lines, "i32"), THOROUGH).kind == kind
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("amount", "kind"), [(32, "tested"), (3, "missed-fold")])
 @pytest.mark.parametrize(
     "use", ["xor i32 %s, %b", "call i32 @llvm.umin.i32(i32 %s, i32 %b)", "select i1 %c, i32 %s, i32 %b"]
@@ -119,6 +123,7 @@ def test_splat_compare_harms_avx512():
     assert len(verdict.output.splitlines()) > len(verdict.evidence["witness_output"].splitlines())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("type_", "missed"), [("<4 x i32>", True), ("<6 x i65>", False)])
 def test_a_back_end_is_held_only_to_typical_types(type_, missed):
     text = (corpus.ROOT / "patterns" / "sink-bitselect.ll").read_text()
@@ -134,6 +139,7 @@ def test_a_source_that_is_always_poison_has_no_witness(llvm, mask, worth_it):
     assert is_witness(zero, source, correctness_setup(llvm, "opt"), THOROUGH) == worth_it
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["10", "22"])
 def test_a_generated_function_that_opt_leaves_alone_needs_no_proof(release):
     setup = correctness_setup(toolchain(release), "opt")
@@ -146,6 +152,7 @@ RANGED = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("release", "kind"), [("15", "correct"), ("16", "miscompile")])
 def test_a_broken_range_is_undefined_behaviour_up_to_15(release, kind):
     verdict = examine_one(correctness_setup(toolchain(release), "opt"), function(RANGED), THOROUGH)

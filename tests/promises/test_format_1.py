@@ -26,6 +26,7 @@ def test_held_cases_and_those_that_need_undef_stay_out_of_the_plain_list(release
     assert listed == FINDINGS.keys() - {HELD, NEEDS_UNDEF}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", FINDINGS)
 def test_each_finding_shows(released_db, number):
     shown = run("triage", "show", number, "--db", released_db, COLUMNS="300").stdout
@@ -33,6 +34,7 @@ def test_each_finding_shows(released_db, number):
     assert all(line.strip() in shown for line in FINDINGS[number]["ir"].splitlines())
 
 
+@pytest.mark.slow
 def test_each_finding_reproduces(released_db):
     results = run_json("triage", "repro", "--all", "--db", released_db, status=1)
     verdicts = {each["id"]: (each["outcome"], each["verdict"]) for each in results}
@@ -41,6 +43,7 @@ def test_each_finding_reproduces(released_db):
     assert verdicts == expected | {HELD: ("bad", "miscompile")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", sorted(FINDINGS.keys() - {REFERENCE_FAULT, HELD}))
 def test_each_fault_of_llvm_exports(released_db, tmp_path, number):
     out = tmp_path / "export"
@@ -75,6 +78,7 @@ def test_the_report_has_every_finding(released_db, tmp_path):
     assert all(row["title"].split("<")[0] in page for row in FINDINGS.values())
 
 
+@pytest.mark.slow
 def test_a_later_run_finishes_the_pending_failures(released_db):
     assert len(rows_of("pending")) == 3
     summary = run_json("fuzz", "run", "--cases", 0, "--jobs", 1, "--llvm", 22, "--target", "opt", "--db", released_db)
@@ -84,6 +88,7 @@ def test_a_later_run_finishes_the_pending_failures(released_db):
     assert hits_gained == sum(row["hits"] for row in rows_of("pending"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "file", "option"),
     [

@@ -23,6 +23,7 @@ def workplace(released_db, monkeypatch):
     monkeypatch.chdir(released_db.parent)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", RELEASED["flags"])
 def test_each_command_has_its_flags(command):
     shown = run(*command.split(), "--help", COLUMNS="300").stdout
@@ -31,6 +32,7 @@ def test_each_command_has_its_flags(command):
     assert set(RELEASED["flags"][command]) - set(offered) == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("call", RELEASED["calls"], ids=lambda call: call["command"][:40])
 def test_each_call_has_its_exit_status_and_its_json_keys(workplace, call):
     printed = run(*shlex.split(call["command"]), status=call["status"]).stdout

@@ -1,3 +1,5 @@
+import pytest
+
 from oracles.failure import Failure
 from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup, examine_one
@@ -6,6 +8,7 @@ from tests.support import spoiling_input, straight, wrapper
 from triage.investigate import investigate
 
 
+@pytest.mark.slow
 def test_a_fault_is_new_if_the_baseline_fails_only_on_the_unreduced_case(tmp_path):
     build = toolchain(str(wrapper(tmp_path / "build", opt=spoiling_input("s/= ashr /= lshr /"))))
     baseline = toolchain(str(wrapper(tmp_path / "baseline", opt=spoiling_input("s/= mul /= add /"))))

@@ -1,5 +1,7 @@
 """A broad finding must not absorb other faults."""
 
+import pytest
+
 import corpus
 from fuzz.campaign.audit import samples_of
 from fuzz.campaign.backlog import Backlog
@@ -14,6 +16,7 @@ from triage.store import findings, runs
 from triage.store.database import opened, transaction
 
 
+@pytest.mark.slow
 def test_a_fault_in_passing_a_type_does_not_absorb_another_at_that_type(tmp_path):
     llvm = wrapper(tmp_path / "llvm", llc=spoiling_input("s/= sub /= add /"))
     (tmp_path / "sub.ll").write_text(

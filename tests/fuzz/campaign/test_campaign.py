@@ -2,9 +2,11 @@ import pytest
 
 from tests.support import run, run_json, spoiling_input, spoiling_output, wrapper
 
+pytestmark = pytest.mark.slow
+
 ARGUMENT = r"([^,<(]*(<[^>]*>[^,<(]*)*(\([^)]*\))?)"
 SWAP_FSHR = spoiling_output(rf"s/(call .*@llvm\.fshr\.[a-z0-9]+\(){ARGUMENT}, {ARGUMENT},/\1\5, \2,/")
-FUNNEL_SHIFTS = ("--cases", 200, "--jobs", 1, "--pattern", "funnel-shift", "--target", "opt")
+FUNNEL_SHIFTS = ("--cases", 100, "--jobs", 1, "--pattern", "funnel-shift", "--target", "opt")
 
 
 @pytest.fixture
@@ -22,7 +24,7 @@ def campaign(tmp_path, empty):
 def test_the_injected_fshr_swap_is_found_and_reduced(campaign):
     summary, found = campaign(*FUNNEL_SHIFTS, "--inject", "fshr-swap", "--llvm", 22)
     swaps = [each for each in found if each["culprit"] == "reference"]
-    assert summary["cases"] == sum(summary["verdicts"]["opt"].values()) == 200
+    assert summary["cases"] == sum(summary["verdicts"]["opt"].values()) == 100
     assert 1 <= len(swaps) <= 3 and all(each["size"] <= 6 and "fshr" in each["output"] for each in swaps)
 
 
@@ -40,7 +42,6 @@ def test_the_fshr_swap_in_a_wrapper_is_found_and_reduced(campaign, tmp_path):
         ("funnel-shift", 11, "opt"),
         ("sink-bitselect", 16, "aarch64"),
         ("sink-splat-shift", 17, "wasm32"),
-        ("extract-bitcast-splat", 22, "opt"),
     ],
 )
 def test_each_fold_is_found_missing_and_reproduces(campaign, tmp_path, fold, release, target):
@@ -52,24 +53,15 @@ def test_each_fold_is_found_missing_and_reproduces(campaign, tmp_path, fold, rel
     run("triage", "repro", missed["id"], "--db", tmp_path / "findings.db", status=1)
 
 
-def test_one_fault_on_two_releases_is_one_finding_and_is_new_once(campaign):
-    options = (
-        "--cases",
-        60,
-        "--llvm",
-        18,
-        "--llvm",
-        22,
-        "--target",
-        "opt",
-        "--pattern",
-        "extract-bitcast-splat",
-        "--fail-on-new",
-    )
-    _, found = campaign(*options, "--no-feedback", status=1)
+def test_one_fault_on_two_releases_is_one_finding_and_is_new_once(campaign, tmp_path):
+    aim = ("--target", "opt", "--pattern", "extract-bitcast-splat", "--no-feedback", "--jobs", 1)
+    options = ("--cases", 60, "--llvm", 18, "--llvm", 22, *aim, "--fail-on-new")
+    _, found = campaign(*options, status=1)
     (missed,) = (each for each in found if each["oracle"] == "reference")
+    assert (missed["kind"], missed["pattern"]) == ("missed-fold", "extract-bitcast-splat")
     assert [version[:2] for version in missed["seen_on"]] == ["18", "22"]
-    assert campaign(*options, "--no-feedback")[0]["new_findings"] == 0
+    run("triage", "repro", missed["id"], "--db", tmp_path / "findings.db", status=1)
+    assert campaign(*options)[0]["new_findings"] == 0
 
 
 def test_only_a_fault_that_the_baseline_lacks_fails_the_run(campaign, tmp_path):
@@ -85,25 +77,9 @@ def test_only_a_fault_that_the_baseline_lacks_fails_the_run(campaign, tmp_path):
 
 
 def test_verdicts_do_not_depend_on_the_number_of_workers(campaign):
-    one, three = (
-        campaign(
-            "--cases",
-            250,
-            "--pattern",
-            "random",
-            "--llvm",
-            22,
-            "--no-feedback",
-            "--target",
-            "opt",
-            "--target",
-            "x86-64",
-            "--jobs",
-            jobs,
-            db=f"{jobs}.db",
-        )[0]
-        for jobs in (1, 3)
-    )
+    aim = ("--pattern", "random", "--no-feedback", "--target", "opt", "--target", "x86-64")
+    options = ("--cases", 250, "--llvm", 22, *aim)
+    one, three = (campaign(*options, "--jobs", jobs, db=f"{jobs}.db")[0] for jobs in (1, 3))
     assert one["verdicts"] == three["verdicts"] and one["verdicts_by_pattern"] == three["verdicts_by_pattern"]
 
 

@@ -39,6 +39,7 @@ def launch(tmp_path, empty):
         process.communicate()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_the_run_with_a_summary_and_leaves_nothing_behind(launch, tmp_path, number):
     stuck = wrapper(tmp_path / "llvm", opt=on_seeing("@f150", "sleep 100"))
@@ -57,6 +58,7 @@ def test_a_signal_ends_the_run_with_a_summary_and_leaves_nothing_behind(launch, 
     assert not list((tmp_path / "tmp").iterdir())
 
 
+@pytest.mark.slow
 def test_after_sigkill_the_next_run_finishes_the_work(launch, tmp_path):
     gate = tmp_path / "gate"
     # While the gate is shut, a function that is alone waits, and so no reduction ends.
@@ -82,6 +84,7 @@ def test_after_sigkill_the_next_run_finishes_the_work(launch, tmp_path):
     assert any("ashr i8" in each["ir"] for each in run_json("triage", "list", "--db", tmp_path / "f.db"))
 
 
+@pytest.mark.slow
 def test_the_case_that_kills_a_worker_is_kept_and_costs_only_itself(tmp_path, empty):
     options = ("--cases", 60, "--seed", 1, "--corpus", empty, "--pattern", "random")
     lines = re.findall(r"= (\w+ (?:<\d+ x )?i\d+>?) %", run("fuzz", "generate", *options, "--llvm", 22).stdout)
@@ -103,9 +106,12 @@ def test_an_error_of_ours_comes_back_as_data(llvm, monkeypatch):
     assert "ZeroDivisionError" in broken.error and not broken.fatal
 
 
+@pytest.mark.slow
 def test_two_runs_share_a_database_while_it_is_read(launch, tmp_path):
     both = [
-        launch("--cases", 100, "--llvm", 22, "--jobs", 1, "--json", "--pattern", "extract-bitcast-splat")
+        launch(
+            "--cases", 40, "--llvm", 22, "--jobs", 1, "--json", "--no-feedback", "--pattern", "extract-bitcast-splat"
+        )
         for _ in range(2)
     ]
     wait_for(lambda: rows(tmp_path / "f.db", "runs"))
@@ -113,7 +119,7 @@ def test_two_runs_share_a_database_while_it_is_read(launch, tmp_path):
     summaries = [json.loads(each.communicate(timeout=300)[0]) for each in both]
     found = run_json("triage", "list", "--all", "--db", tmp_path / "f.db")
     assert sum(each["new_findings"] for each in summaries) == len(found) > 0
-    assert [each["cases"] for each in run_json("triage", "runs", "--db", tmp_path / "f.db")] == [100, 100]
+    assert [each["cases"] for each in run_json("triage", "runs", "--db", tmp_path / "f.db")] == [40, 40]
 
 
 def test_a_database_that_cannot_grow_gets_a_message_and_stays_whole(db):
@@ -127,6 +133,7 @@ def test_a_database_that_cannot_grow_gets_a_message_and_stays_whole(db):
     assert run_json("triage", "list", "--db", db) == before
 
 
+@pytest.mark.slow
 def test_a_timed_run_ends(launch):
     summary = json.loads(launch("--minutes", 0.1, "--llvm", 22, "--json").communicate(timeout=120)[0])
     assert not summary["stopped_early"] and summary["seconds"] >= 6

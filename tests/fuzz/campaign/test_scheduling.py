@@ -69,6 +69,7 @@ def batches(plan):
     return [(plan.recipe(n), frozenset(setup.target.name for setup in plan.setups(n)[0])) for n in PAST_THE_SWEEP]
 
 
+@pytest.mark.slow
 def test_a_timed_run_gives_each_tool_batches_of_its_own(llvm):
     drawn = batches(Plan((llvm,), TARGETS, (), seed=1, seconds=60))
     # A batch of one machine's intrinsics goes to that machine and to `opt`.

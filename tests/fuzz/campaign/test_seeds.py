@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support import on_seeing, run, run_json, wrapper
+
+pytestmark = pytest.mark.slow
 
 SEED = """; RUN: opt -passes=reassociate -S %s | FileCheck %s
 target triple = "x86_64-unknown-linux-gnu"

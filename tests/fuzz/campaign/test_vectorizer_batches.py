@@ -30,6 +30,7 @@ def test_each_pattern_goes_through_its_own_vectorizers(llvm):
     assert seen["chains"] - {"default<O3>"} == {"slp-vectorizer", "load-store-vectorizer"}
 
 
+@pytest.mark.slow
 def test_an_old_release_gets_only_flags_that_it_accepts():
     plan = Plan((toolchain("11"),), ("opt",), ("loops", "chains"), seed=1, seconds=60)
     setups = [setup for number in range(3) for group in plan.setups(number) for setup in group]

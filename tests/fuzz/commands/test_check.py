@@ -58,6 +58,7 @@ def test_unsupported_is_named_and_never_passes():
     assert result["verdict"] == "unsupported" and "fp128" in result["detail"]
 
 
+@pytest.mark.slow
 def test_check_stores_nothing_unless_asked(tmp_path):
     run("fuzz", "check", NARROW_LSHR, "--llvm", 22, status=1, FUZZ_DB=str(tmp_path / "findings.db"))
     assert not list(tmp_path.iterdir())

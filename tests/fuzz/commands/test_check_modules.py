@@ -33,6 +33,7 @@ PLAIN = "define i8 @f(i8 %a) {\n  %r = add i8 %a, %a\n  ret i8 %r\n}\n"
 ON_INVOKE_AND_ATOMICS = on_seeing("invoke", "grep -q atomicrmw $ir && kill -SEGV $$")
 
 
+@pytest.mark.slow
 def test_a_crash_on_ir_that_we_cannot_read_is_reduced_reproduced_and_exported(tmp_path):
     llvm, db = wrapper(tmp_path / "llvm", opt=ON_INVOKE_AND_ATOMICS), tmp_path / "f.db"
     results = run_json("fuzz", "check", "-", "--llvm", llvm, "--target", "opt", "--db", db, given=THROWS, status=1)
@@ -61,6 +62,7 @@ def test_a_module_that_only_compiles_is_not_called_correct():
     assert results[1]["verdict"] == "unsupported" and "no crash" in results[1]["detail"]
 
 
+@pytest.mark.slow
 def test_run_lines_are_tried_unless_flags_are_given(tmp_path):
     spoiled = 'case "$*" in *gvn*) sed "s/= add/= mul/" $ir;; *) cat $ir;; esac | $real "$@"'
     llvm, made = wrapper(tmp_path / "llvm", opt=spoiled), tmp_path / "made"
@@ -74,6 +76,7 @@ def test_run_lines_are_tried_unless_flags_are_given(tmp_path):
     assert result["tried"] == ["-passes=sccp"]
 
 
+@pytest.mark.slow
 def test_a_run_line_adds_its_back_end_and_a_sanitizer_is_no_miscompile():
     text = "; RUN: llc -mtriple=riscv64 -O0 < %s\n; RUN: opt -passes=sancov-module -sanitizer-coverage-level=1 %s\n"
     results = json.loads(run_any_status("fuzz", "check", "-", "--llvm", 22, "--json", given=text + PLAIN))
@@ -87,6 +90,7 @@ def run_any_status(*words, given):
     return start(*words, stdin=subprocess.PIPE).communicate(given)[0]
 
 
+@pytest.mark.slow
 def test_many_files_give_progress_and_counts_and_a_bad_one_costs_only_itself(tmp_path):
     files = [tmp_path / name for name in ("a.ll", "b.ll", "c.ll")]
     for file, text in zip(files, (THROWS, "define nonsense", PLAIN), strict=True):
@@ -123,6 +127,7 @@ def test_a_worker_that_dies_does_not_leave_the_tools_of_the_others(stuck_check):
     wait_for(lambda: not alive([other_tool]), 20)
 
 
+@pytest.mark.slow
 def test_a_crash_that_does_not_come_again_is_stored_as_such(tmp_path):
     # It takes two crashes to get that verdict. Triage then sees none.
     twice = f"(mkdir {tmp_path}/first || mkdir {tmp_path}/second) 2>/dev/null && kill -SEGV $$"

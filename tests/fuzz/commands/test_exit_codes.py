@@ -15,6 +15,7 @@ from tests.support import NARROW_LSHR, ROOT, dask_cluster, on_seeing, run, start
 PAIR = ROOT / "docs" / "example.ll"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("tool", "target"), [("opt", "opt"), ("llc", "aarch64")])
 def test_a_tool_that_breaks_on_every_function_fails_the_self_test(tmp_path, empty, tool, target):
     broken = wrapper(tmp_path / "llvm", **{tool: on_seeing("define i32 @f0", "kill -SEGV $$")})
@@ -24,6 +25,7 @@ def test_a_tool_that_breaks_on_every_function_fails_the_self_test(tmp_path, empt
     assert json.loads(done.stdout)["cases"] == 0
 
 
+@pytest.mark.slow
 def test_a_cluster_without_a_worker_does_not_pass_the_gate(tmp_path, empty):
     with dask_cluster(tmp_path) as (address, _):
         options = ("--llvm", 22, "--scheduler", address, "--corpus", empty, "--db", tmp_path / "f.db")
@@ -64,6 +66,7 @@ def test_a_note_is_safe_on_any_terminal(db):
     assert r"a\x1b[2Jb \u2192" in listed
 
 
+@pytest.mark.slow
 def test_a_percent_sign_in_the_temporary_folder_changes_nothing(tmp_path):
     (folder := tmp_path / "100%").mkdir()
     done = run("fuzz", "check", NARROW_LSHR, "--llvm", 22, "--json", status=1, TMPDIR=str(folder))

@@ -10,6 +10,8 @@ import pytest
 import corpus
 from tests.support import on_seeing, run, run_json, spoiling_input, start, wait_for, wrapper
 
+pytestmark = pytest.mark.slow
+
 ASHR = "define i8 @f(i8 %a, i8 %b) {\n  %r = ashr i8 %a, %b\n  ret i8 %r\n}\n"
 SUB = "define i16 @g(i16 %a, i16 %b) {\n  %r = sub i16 %a, %b\n  ret i16 %r\n}\n"
 LOGICAL = spoiling_input("s/= ashr i8 /= lshr i8 /")

@@ -15,6 +15,7 @@ from tests.support import BIN, on_seeing, run, run_json, wrapper
 FUNCTION = "define i8 @f(i8 %a) {\n  %r = add i8 %a, 1\n  ret i8 %r\n}\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("option", ["-fo=findings.db", "-So=findings.db", "-fo={folder}/findings.db", "-fo=../../{name}/findings.db"])  # fmt: skip
 def test_a_run_line_overwrites_no_file(tmp_path, monkeypatch, option):
     monkeypatch.chdir(tmp_path)
@@ -45,6 +46,7 @@ def test_a_file_that_the_user_names_in_flags_is_still_found(tmp_path, monkeypatc
     assert result["flags"].endswith(f"={tmp_path}/names.txt")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -67,6 +69,7 @@ def test_assembly_is_found_however_it_is_spaced(before):
     assert "include" not in Outline(f'{before}".include", "r"').without_assembly()
 
 
+@pytest.mark.slow
 def test_a_run_line_in_a_string_is_no_command_of_the_exported_test(tmp_path):
     marker = tmp_path / "pwned"
     llvm = wrapper(tmp_path / "llvm", opt=f"[[ $* =~ instcombine ]] || exec $real \"$@\" <$ir; {on_seeing('pwned', 'kill -SEGV $$')}")  # fmt: skip

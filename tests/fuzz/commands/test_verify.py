@@ -52,6 +52,7 @@ def test_the_solver_limit_decides_whether_a_proof_ends():
     assert "correct" in run("fuzz", "verify", "-", "--solver-limit", 1e6, given=text).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("option", ["--widths=0", "--widths=8,x", "--solver-limit=0", "--solver-limit=nan"])
 def test_a_wrong_value_gets_a_message(option):
     assert option.partition("=")[0] in run("fuzz", "verify", "-", option, given=DOUBLING, status=2).stderr

@@ -32,11 +32,13 @@ def test_a_tail_call_is_compiled_as_written(checked):
     assert (ours["verdict"], foreign["verdict"]) == ("miscompile", "unsupported")
 
 
+@pytest.mark.slow
 def test_fastcc_is_run_on_every_back_end(checked):
     text = "declare fastcc void @g(float, i64)\ndefine fastcc float @f(i64 %a, float %b) {\n  tail call fastcc void @g(float %b, i64 %a)\n  ret float %b\n}"
     assert {each["verdict"] for each in checked(text, "--target", "all")} == {"correct", "tested"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flag", ["-data-layout=E", "-mtriple=powerpc64-linux-gnu"])
 def test_values_are_judged_under_a_run_line_that_sets_the_layout(checked, tmp_path, flag):
     text = f"; RUN: opt -passes=instcombine {flag}\n{LANE}"

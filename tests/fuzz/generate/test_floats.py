@@ -16,6 +16,7 @@ def functions(dialect, pattern, count):
     return [case.function for case in generate(Recipe(1, 0, count, dialect, (pattern,)))]
 
 
+@pytest.mark.slow
 def test_float_cases_are_valid_and_reach_every_opcode_flag_and_format():
     made = functions(LATEST, "float", 3000)
     assert [each for each in made if first_problem(each)] == []
@@ -35,6 +36,7 @@ def test_intrinsic_cases_are_valid_and_reach_every_intrinsic():
     assert (listed | {DEINTERLEAVE}) - used <= {*PREDICATED} and len(used & {*PREDICATED}) > 0.9 * len(PREDICATED)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["14", "22"])
 def test_each_release_accepts_the_cases_made_for_it(release):
     llvm = toolchain(release)

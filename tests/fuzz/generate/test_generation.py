@@ -22,6 +22,7 @@ from triage.group.matching import occurrences
 INTEGER_OPCODES = {op: opcode for op, opcode in OPCODES.items() if not opcode.has_floats}
 
 
+@pytest.mark.slow
 def test_cases_are_valid_and_reach_every_opcode_and_flag():
     cases = generate(Recipe(1, 0, 8000, LATEST, (*DEFAULT_SHARES, *["random"] * 20)))
     assert [case for case in cases if first_problem(case.function)] == []
@@ -30,6 +31,7 @@ def test_cases_are_valid_and_reach_every_opcode_and_flag():
     assert wanted - used == set()
 
 
+@pytest.mark.slow
 def test_two_processes_make_the_same_cases_and_another_seed_does_not():
     first, again, other = (
         run("fuzz", "generate", "--cases", 250, "--seed", seed, "--llvm", 22, PYTHONHASHSEED=hashing).stdout
@@ -71,6 +73,7 @@ def test_a_known_fault_is_avoided():
     assert 0 < avoiding < free / 3
 
 
+@pytest.mark.slow
 def test_a_campaign_opens_with_every_operation_at_every_register_type():
     cases = generate(Recipe(1, 0, SWEEP_END, LATEST, ("random",)))
     seen = {
@@ -80,6 +83,7 @@ def test_a_campaign_opens_with_every_operation_at_every_register_type():
     assert set(wanted) - seen == {("bswap", integer(8, 16))}  # LLVM has no such call.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["14", "22"])
 def test_scouts_are_valid_and_have_memory_and_control_flow(release):
     llvm = toolchain(release)

@@ -32,6 +32,7 @@ def vectorized(llvm, functions, flags):
     return finished.output.decode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pattern", ["loops", "chains"])
 @pytest.mark.parametrize("release", ["10", "22"])
 def test_kernels_are_valid_in_the_releases_dialect(pattern, release):

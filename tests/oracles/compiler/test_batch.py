@@ -15,6 +15,7 @@ from tests.support import on_seeing, straight, wrapper
 BATCH = [straight("i32 %a", f"%r = xor i32 %a, {number}", "i32") for number in range(1000, 1012)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["opt", "aarch64"])
 @pytest.mark.parametrize(
     ("action", "kind", "said"),
@@ -34,6 +35,7 @@ def test_a_breakdown_costs_one_function(tmp_path, target, action, kind, said):
     assert verdicts[7].kind == kind and said in verdicts[7].detail
 
 
+@pytest.mark.slow
 def test_a_tool_that_eats_memory_is_stopped():
     assert process.run(["tail", "/dev/zero"], seconds=60).exceeded == "memory"
 

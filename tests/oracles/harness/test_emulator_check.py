@@ -33,6 +33,7 @@ def test_a_scalar_fault_at_every_level_is_cleared_by_another_release(tmp_path):
     assert verdict.kind == "miscompile" and "by LLVM 22" in verdict.detail
 
 
+@pytest.mark.slow
 def test_llvm_is_not_blamed_for_an_emulator_that_miscomputes(tmp_path):
     lying = tmp_path / "qemu-ppc64le"
     lying.write_text(f'#!/bin/sh\n{shutil.which("qemu-ppc64le")} "$@" | tr A B\n')

@@ -40,6 +40,7 @@ def test_a_read_that_alignment_makes_safe_does_not(tmp_path):
     assert examine_one(setup, straight("ptr %p", "%r = load i8, ptr %p, align 2", "i8"), QUICK).kind == "tested"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["wasm32", "s390x"])
 def test_a_callee_must_get_the_right_arguments(tmp_path, llvm, target):
     assert examine_one(correctness_setup(llvm, target), CALLS, QUICK).kind == "tested"

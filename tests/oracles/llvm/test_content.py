@@ -32,6 +32,7 @@ def test_a_library_that_changes_stops_the_work_and_one_that_is_only_touched_does
         examine_module(setup, "")
 
 
+@pytest.mark.slow
 def test_a_rebuild_during_a_run_stops_it_and_the_next_run_finds_the_true_crash(tmp_path, empty):
     (empty / "seed.ll").write_text("define void @f() {\n  fence acquire\n  ret void\n}\n")
     # Only what llvm-reduce prints has a ModuleID, so the rebuild comes while the crash is being reduced.

@@ -30,6 +30,7 @@ def test_a_block_is_credited_to_the_first_function_that_reaches_it(unstripped):
     assert entered(unstripped, command, INSTCOMBINE, "::visitMul(") == [False, True, False]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["10", "12", "17"])
 def test_older_releases_credit_each_function_too(unstripped, release):
     older = traceable(toolchain(release))

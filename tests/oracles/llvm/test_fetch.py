@@ -34,6 +34,7 @@ def proxy(tmp_path, monkeypatch):
         each.close()
 
 
+@pytest.mark.slow
 def test_a_silent_proxy_ends_the_fetch(proxy, monkeypatch):
     monkeypatch.setattr(fetch, "_STALL_SECONDS", 1)
     with pytest.raises(ToolError, match="nothing has arrived"):

@@ -28,6 +28,7 @@ def test_a_tool_with_no_room_even_to_complain_is_an_error_too():
     assert b"ToolError: no room in" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_fetch_that_fails_ends_with_a_message(tmp_path):
     # The proxy is a port of our own on which nothing listens, so no request leaves this machine.
     with socket.socket() as closed:

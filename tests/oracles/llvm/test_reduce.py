@@ -7,6 +7,7 @@ from oracles.llvm.releases import companion, toolchain
 HANGS_16 = (corpus.ROOT / "known-bugs" / "opt-nested-select-hang.ll").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["11", "14", "16", "22"])
 def test_each_release_reduces_even_a_case_on_which_its_own_optimizer_hangs(release):
     def is_interesting(text):

@@ -1,3 +1,5 @@
+import pytest
+
 from oracles.harness.program import ModuleRunner
 from oracles.machines import qemu_riscv_audit as riscv_audit
 from oracles.registry import correctness_setup, examine_one
@@ -11,6 +13,7 @@ def with_bit_manipulation(llvm, *flags):
     return correctness_setup(llvm, "riscv64", completed(RISCV64, ("-mattr=+zba,+zbb,+zbs", *flags)))
 
 
+@pytest.mark.slow
 def test_qemu_and_the_audit_agree_but_for_the_fault_of_qemu_7(llvm):
     assert riscv_audit.miscomputed(" ".join(riscv_audit.AUDITED), ModuleRunner(with_bit_manipulation(llvm))) in (
         [],

@@ -66,6 +66,7 @@ def test_a_deliberate_trap_is_still_a_miscompile(tmp_path, target):
     assert examine_one(correctness_setup(toolchain(str(trapping)), target), CASE, QUICK).symptom.traps
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["16", "22"])
 def test_flags_that_break_trivial_functions_make_no_finding(release):
     """On 22 the module is invalid, and on 16 `llc` crashes while it writes it."""

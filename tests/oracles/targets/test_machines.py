@@ -19,6 +19,7 @@ SVE = BACK_ENDS["aarch64-sve"]
 VARIED = ("aarch64-sve", "aarch64-be", "arm", "ppc64le", "s390x")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", VARIED)
 def test_each_variation_runs_code_that_depends_on_byte_order(llvm, name):
     target = BACK_ENDS[name]

@@ -37,6 +37,7 @@ def lone_calls(extension):
                 yield with_needed_features(lone_call(op, form, immediate))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["x86-64", "aarch64", "aarch64-sve", "arm", "wasm32"])
 def test_each_rule_gives_what_the_machine_does(llvm, target):
     calls = list(lone_calls(BACK_ENDS[target].extensions[-1]))
@@ -90,6 +91,7 @@ def test_an_amount_that_no_instruction_encodes_is_unsupported(amount):
     assert "cannot encode" in module.unsupported["f"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extension", Extension)
 def test_generated_cases_are_valid_and_have_every_group(extension):
     cases = [each.function for each in generate(Recipe(1, 0, 200, LATEST, ("target-intrinsics",), extension=extension))]
@@ -99,6 +101,7 @@ def test_generated_cases_are_valid_and_have_every_group(extension):
     assert all(parse_module(print_module([case])).functions["f"].size == case.size for case in cases)
 
 
+@pytest.mark.slow
 def test_a_batch_goes_to_its_own_machine_and_to_opt_with_that_triple(llvm):
     plan = Plan((llvm,), ("opt", "x86-64", "arm", "s390x"), ("target-intrinsics",), seed=1, cases=1600)
     for number, recipe in enumerate(plan.recipes()):
@@ -109,6 +112,7 @@ def test_a_batch_goes_to_its_own_machine_and_to_opt_with_that_triple(llvm):
         assert all(examine_one(setup, case.function, CONCRETE).kind != "unsupported" for setup in setups)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spoiled", "kind"),
     [("s/splat \\(i32 3\\)/splat (i32 4)/", "miscompile"), ("s/sve.asr/sve.lsr/", "unknown")],

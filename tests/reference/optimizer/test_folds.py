@@ -94,6 +94,7 @@ def test_sinking_moves_the_instruction_into_the_loop(name, op):
     assert apply_fold(optimize(source), FOLD[name]) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FOLD)
 def test_each_strategy_makes_matches_and_misses_and_each_fold_refines(name):
     cases = [case.function for case in generate(Recipe(7, 0, 150, LATEST, (name,)))]

@@ -21,6 +21,7 @@ def written(code, attributes=""):
     )
 
 
+@pytest.mark.slow
 def test_verdicts_are_never_opposite_to_those_of_alive2():
     sources, targets = (parse_module((DATA / name).read_text()).functions for name in ("sources.ll", "targets.ll"))
     rows = [line.split("\t") for line in (DATA / "verdicts.tsv").read_text().splitlines()[1:]]
@@ -86,6 +87,7 @@ RULES = [
 ]  # fmt: skip
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("source", "target", "verdict"), RULES)
 def test_only_what_the_langref_promises_is_a_miscompile(source, target, verdict):
     pair = written(source), written(target)

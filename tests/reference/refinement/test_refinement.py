@@ -10,6 +10,7 @@ from tests.support import ROOT, function, straight
 DATA = ROOT / "tests" / "data" / "refinement"
 
 
+@pytest.mark.slow
 def test_verdicts_are_those_of_alive2():
     sources, targets = (reference.parse((DATA / name).read_text()) for name in ("sources.ll", "targets.ll"))
     with (DATA / "verdicts.tsv").open() as file:

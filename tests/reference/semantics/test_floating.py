@@ -87,6 +87,7 @@ PARTLY_FOLDED = ("canonicalize", "sqrt", "minnum", "maxnum")
 UNFOLDED = ("lrint", "llrint", "lround", "llround", *PARTLY_FOLDED)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "op", [op for op, row in OPCODES.items() if row.has_floats and row.form is not Shape.REDUCE and op not in UNFOLDED]
 )
@@ -123,6 +124,7 @@ def test_fma_rounds_once(format_):
         assert Fraction(fused) == Fraction(tie[0]) * Fraction(tie[1]) + half_a_place
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("op", "result", "source", "widths"),
     [

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from oracles.compiler.batch import numbered
 from oracles.constant_folder import folded_result
 from oracles.llvm.releases import toolchain
@@ -60,6 +62,7 @@ def float_operations():
                 yield from (lone(op, made, [type_]) for made in (I64, real(16), real(64)) if converts(op, type_, made))
 
 
+@pytest.mark.slow
 def test_each_operation_agrees_with_a_machine(llvm):
     """Each machine gets what the one before does not implement, or what LLVM miscompiles for it."""
     functions = [*float_operations(), *(call for op in GENERIC for call in calls(op))]

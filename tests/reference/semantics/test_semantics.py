@@ -135,6 +135,7 @@ def folded(llvm, functions, passes="scalarizer,instsimplify"):
     return [folded_result(each) for each in optimized(setup, functions, THOROUGH)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("op", [op for op, opcode in INTEGER_OPCODES.items() if opcode.form is not Shape.REDUCE])
 def test_each_opcode_and_flag_agrees_with_the_constant_folder(llvm, op):
     ours, theirs = zip(*pairs(op), strict=True)
@@ -142,6 +143,7 @@ def test_each_opcode_and_flag_agrees_with_the_constant_folder(llvm, op):
         assert expected is not None and evaluated(function) == expected, function.blocks[0].instructions[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("op", [op for op, opcode in INTEGER_OPCODES.items() if opcode.form is Shape.REDUCE])
 def test_each_reduction_agrees_with_the_constant_folder(llvm, op):
     functions = []

@@ -23,6 +23,7 @@ TEXTS = [path.read_text() for path in corpus.files()]
 WORDS = sorted({word for text in TEXTS for word in re.findall(r"[%@!#]?[\w.]+|\S", re.sub(";.*", "", text))})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", RELEASES)
 def test_each_release_accepts_our_cases_and_we_read_them_back(release):
     llvm = toolchain(str(release))
@@ -74,6 +75,7 @@ def test_input_past_a_limit_is_refused(text):
         reference.parse(text)
 
 
+@pytest.mark.slow
 @settings(max_examples=1500)
 @given(
     st.sampled_from(TEXTS),

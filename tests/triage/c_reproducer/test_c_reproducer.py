@@ -99,6 +99,7 @@ FUNCTIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FUNCTIONS)
 @pytest.mark.parametrize("has_builtins", [True, False])
 def test_the_c_computes_what_the_ir_does_without_undefined_behaviour(llvm, clang, name, has_builtins):
@@ -115,6 +116,7 @@ def test_the_c_computes_what_the_ir_does_without_undefined_behaviour(llvm, clang
     assert len(cases) >= 20 and build.run(compiled.output).status == len(cases) + 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", BACK_ENDS)
 def test_each_machine_runs_c_in_its_own_byte_order(llvm, clang, target):
     setup = correctness_setup(llvm, target)

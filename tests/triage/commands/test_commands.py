@@ -57,6 +57,7 @@ def test_the_table_goes_by_impact_and_names_the_first_suspect(db):
     assert "100: clang shows it on a C program" in shown and "foldIt (a suspect" in shown
 
 
+@pytest.mark.slow
 def test_a_long_listing_is_cut_when_shown_and_folded_in_the_draft(tmp_path):
     case, database = tmp_path / "case.ll", tmp_path / "long.db"
     case.write_text(
@@ -77,12 +78,14 @@ def test_a_finding_like_a_known_report_shows_its_number(db):
     assert run_json("triage", "show", 4, "--db", db)["upstream"] == ""
 
 
+@pytest.mark.slow
 def test_repro_says_what_a_build_fixes(db):
     assert {each["outcome"] for each in run_json("triage", "repro", "--all", "--db", db, status=1)} == {"bad"}
     assert "does not reproduce" in run("triage", "repro", 1, "--llvm", 12, "--db", db).stdout
     assert "cannot be judged" in run("triage", "repro", 1, "--llvm", 10, "--db", db, status=3).stdout
 
 
+@pytest.mark.slow
 def test_bisect_is_stored_and_adds_up(db):
     result = run_json(
         "triage", "bisect", 1, "--db", db, *(word for release in (10, 12, 14) for word in ("--llvm", release))
@@ -92,6 +95,7 @@ def test_bisect_is_stored_and_adds_up(db):
     assert "14, 22-" in run("triage", "list", "--db", db).stdout
 
 
+@pytest.mark.slow
 def test_a_release_on_which_the_code_traps_says_nothing_of_a_wrong_value(tmp_path):
     # LLVM 12 cannot pass three lanes on riscv64, whatever the function does.
     (case,) = (path for path in corpus.files("found") if path.stem == "riscv-ctlz-three-lanes")
@@ -158,6 +162,7 @@ def test_a_mistake_gets_a_message(db, words, said):
     assert said in run("triage", *words, "--db", db, status=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [("triage", "list"), ("fuzz", "run", "--cases", 1, "--llvm", 22)])
 @pytest.mark.parametrize(
     ("statement", "said"),

@@ -90,6 +90,7 @@ def test_the_step_is_the_first_that_is_wrong(llvm):
     assert refine(source, step.before).verdict == "correct" and refine(step.before, step.after).verdict == "miscompile"
 
 
+@pytest.mark.slow
 def test_a_release_that_ignores_the_counter_gives_no_step():
     assert wrong_step(correctness_setup(toolchain("18"), "opt"), ODD_CTLZ, "instcombine", None) is None
 

@@ -45,6 +45,7 @@ def sighting(setup, tmp_path):
         yield see
 
 
+@pytest.mark.slow
 def test_one_fault_in_different_code_is_one_row(sighting):
     sighting(V4, "%x = xor T %a, %b", "%r = ashr T %x, splat (i32 3)")
     outcome, hits = sighting(V4, "%x = ashr T %a, %b", "%r = or T %x, %b")
@@ -53,6 +54,7 @@ def test_one_fault_in_different_code_is_one_row(sighting):
     assert outcome.finding and hits == [3]
 
 
+@pytest.mark.slow
 def test_one_fault_that_is_reduced_under_two_passes_at_once_is_one_row(tmp_path):
     llvm = toolchain(str(wrapper(tmp_path / "llvm", opt=spoiling_input("s/= ashr /= lshr /"))))
     source = straight("i8 %a, i8 %b", "%r = ashr i8 %a, %b", "i8")
@@ -63,12 +65,14 @@ def test_one_fault_that_is_reduced_under_two_passes_at_once_is_one_row(tmp_path)
         assert [each.hits for each in findings.select(database, findings.Query())] == [2]
 
 
+@pytest.mark.slow
 def test_another_opcode_or_type_is_another_row(sighting):
     sighting(V4, "%r = ashr T %a, %b")
     sighting(V8, "%r = ashr T %a, %b")
     assert sighting(V4, "%r = sub T %a, %b")[1] == [1, 1, 1]
 
 
+@pytest.mark.slow
 def test_a_new_fault_is_not_hidden_by_a_known_one_beside_it(sighting):
     sighting(V4, "%r = ashr T %a, %b")
     outcome, hits = sighting(V4, "%x = lshr T %a, splat (i32 1)", "%y = ashr T %x, splat (i32 1)", "%r = sub T %y, %b")
@@ -115,6 +119,7 @@ def test_two_faults_that_show_in_a_calls_argument_keep_their_own_keys(llvm):
     assert key(Failure(setup, first, verdict), generic=False) != key(Failure(setup, second, verdict), generic=False)
 
 
+@pytest.mark.slow
 def test_a_mask_that_is_misread_on_the_stack_is_one_row_whatever_uses_it():
     setup = correctness_setup(toolchain("22"), "s390x")
     sources = (
@@ -144,6 +149,7 @@ def rows_of(tmp_path, *sightings):
         return [each.hits for each in findings.select(database, findings.Query(order="id"))]
 
 
+@pytest.mark.slow
 def test_big_endian_machines_share_the_row_of_a_mask_that_is_misread_on_the_stack(tmp_path):
     def choosing(target, type_):
         source = straight(
@@ -154,6 +160,7 @@ def test_big_endian_machines_share_the_row_of_a_mask_that_is_misread_on_the_stac
     assert rows_of(tmp_path, choosing("s390x", "<16 x float>"), choosing("aarch64-be", "<16 x i32>")) == [2]
 
 
+@pytest.mark.slow
 def test_the_spare_bits_of_one_lane_are_one_row_whatever_reads_them(tmp_path):
     shifted = straight("<1 x i2> %a", "%r = shl <1 x i2> <i2 1>, %a", "<1 x i2>")
     divided = straight("<1 x i1> %a", "%r = udiv <1 x i1> <i1 true>, %a", "<1 x i1>")
@@ -161,6 +168,7 @@ def test_the_spare_bits_of_one_lane_are_one_row_whatever_reads_them(tmp_path):
     assert rows_of(tmp_path, (x86, shifted), (wasm, divided)) == [2]
 
 
+@pytest.mark.slow
 def test_one_stray_write_is_one_row_whichever_signal_it_brings(tmp_path):
     setup = correctness_setup(toolchain("22"), "opt", ("-passes=vector-combine",))
 
@@ -173,6 +181,7 @@ def test_one_stray_write_is_one_row_whichever_signal_it_brings(tmp_path):
     assert rows_of(tmp_path, far, near, compared) == [2, 1]
 
 
+@pytest.mark.slow
 def test_a_crash_is_known_by_a_file_that_needs_other_flags():
     setup = correctness_setup(toolchain("22"), "opt", ("-passes=vector-combine",))
     lines = ("%x = zext <2 x i1> splat (i1 true) to <2 x i8>", "%r = lshr <2 x i8> %x, zeroinitializer")
@@ -180,6 +189,7 @@ def test_a_crash_is_known_by_a_file_that_needs_other_flags():
     assert finding.known_as == "found/shrink-type-shift-by-zero.ll"
 
 
+@pytest.mark.slow
 def test_a_crash_is_known_by_a_file_that_names_another_pass():
     path = corpus.ROOT / "known-bugs" / "opt-wasm-dot-constant-expr-lane.ll"
     failure = Failure(correctness_setup(toolchain("22"), "opt"), function(path.read_text()), Verdict(Kind.CRASH))
@@ -187,6 +197,7 @@ def test_a_crash_is_known_by_a_file_that_names_another_pass():
     assert investigate(failure).finding.upstream == corpus.headers(path)["upstream"]
 
 
+@pytest.mark.slow
 def test_a_file_that_also_fails_by_a_commoner_fault_does_not_lend_it_its_report():
     setup = correctness_setup(toolchain("17"), "opt")
     line = "%r = shufflevector <2 x i8> %a, <2 x i8> undef, <2 x i32> <i32 0, i32 2>"

@@ -35,6 +35,7 @@ def tools(release):
     return str(Path(toolchain(release).opt).parent)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "title", "result", "said"),
     [
@@ -59,6 +60,7 @@ def test_the_script_shows_the_fault_and_the_lit_test_records_it(db, tmp_path, nu
     assert "Cannot select" in typed.stderr if result == "XFAIL" else "@f" in typed.stdout
 
 
+@pytest.mark.slow
 def test_the_c_reproducer_runs_without_a_c_library(llvm, tmp_path):
     if not clang_of(llvm):
         pytest.skip("clang 22 cannot be had")
@@ -76,6 +78,7 @@ def test_the_c_reproducer_runs_without_a_c_library(llvm, tmp_path):
     assert script(out, PATH=f"{tmp_path}:{BARE['PATH']}").returncode == 0
 
 
+@pytest.mark.slow
 def test_a_harmful_folds_command_gives_the_worse_code(tmp_path):
     db, out = tmp_path / "findings.db", tmp_path / "out"
     run("fuzz", "check", corpus.ROOT / "patterns" / "splat-compare-avx512.ll", "--llvm", 22, "--target", "wasm32", "--db", db, status=1)  # fmt: skip
@@ -111,12 +114,14 @@ def test_a_title_says_what_kind_of_function_fails(db, file, subject):
     assert f"Miscompile of {subject}" in headline.title(finding, source, None)
 
 
+@pytest.mark.slow
 def test_a_lone_freeze_is_named_in_the_title(tmp_path):
     db = tmp_path / "findings.db"
     run("fuzz", "check", corpus.ROOT / "found" / "freeze-of-half-quiets.ll", "--llvm", 22, "--target", "ppc64le", "--db", db, status=1)  # fmt: skip
     assert "freeze on half" in run_json("triage", "show", 1, "--db", db)["title"]
 
 
+@pytest.mark.slow
 def test_a_draft_says_where_a_crash_is_only_if_there_is_a_stack_dump(tmp_path):
     db = tmp_path / "findings.db"
     run("fuzz", "check", corpus.ROOT / "found" / "extract-past-the-end.ll", "--llvm", 22, "--target", "opt", "--flags=-passes=vector-combine", "--db", db, status=1)  # fmt: skip
@@ -128,6 +133,7 @@ def test_a_draft_says_where_a_crash_is_only_if_there_is_a_stack_dump(tmp_path):
     assert "the crash is in" not in (tmp_path / "without" / "report.md").read_text()
 
 
+@pytest.mark.slow
 def test_a_fault_that_needs_a_long_proof_is_stored_and_its_undef_explained(tmp_path):
     db, out = tmp_path / "findings.db", tmp_path / "out"
     run("fuzz", "check", corpus.ROOT / "found" / "maximum-keeps-nsz.ll", "--llvm", 22, "--target", "opt", "--db", db, status=1)  # fmt: skip
@@ -135,6 +141,7 @@ def test_a_fault_that_needs_a_long_proof_is_stored_and_its_undef_explained(tmp_p
     assert re.search(r"got: +float undef\n```\n\n`undef` stands for a value", (out / "report.md").read_text())
 
 
+@pytest.mark.slow
 def test_the_draft_of_a_function_without_arguments_speaks_of_no_input(tmp_path):
     db, out = tmp_path / "findings.db", tmp_path / "out"
     spoiled = wrapper(tmp_path / "llvm", opt=f'if [[ "$*" =~ -passes=gvn ]]; then {spoiling_input("s/i8 77/i8 78/")}; else $real "$@" <$ir; fi')  # fmt: skip
@@ -152,6 +159,7 @@ def spoiled(tmp_path_factory):
     return {tool: wrapper(tmp_path_factory.mktemp("llvm"), **{tool: command}) for tool in ("opt", "llc")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("target", "tool"), [("aarch64", "llc"), ("x86-64", "llc"), ("riscv64", "llc"), ("wasm32", "llc"), ("opt", "opt")]
 )
@@ -182,6 +190,7 @@ def test_the_pair_for_alive2_is_a_miscompile(db, tmp_path):
     run("fuzz", "verify", tmp_path / "alive2.ll", status=1)
 
 
+@pytest.mark.slow
 def test_an_edited_draft_is_not_overwritten(db, tmp_path):
     run("triage", "export", 2, "--out", tmp_path, "--db", db)
     (tmp_path / "report.md").write_text("my words")
@@ -189,6 +198,7 @@ def test_an_edited_draft_is_not_overwritten(db, tmp_path):
     assert (tmp_path / "report.md").read_text() == "my words"
 
 
+@pytest.mark.slow
 def test_a_tools_words_stay_text_in_the_script(tmp_path):
     (tmp_path / "words").write_text("LLVM ERROR: '$(touch pwned)' `touch pwned` ```\n")
     spoiled = wrapper(
@@ -202,6 +212,7 @@ def test_a_tools_words_stay_text_in_the_script(tmp_path):
     assert "FAULT SHOWN" in shown.stdout and "pwned" not in os.listdir(tmp_path / "out")
 
 
+@pytest.mark.slow
 def test_a_fault_of_relaxed_simd_has_an_input_that_node_gets_wrong_too(tmp_path):
     db, out = tmp_path / "findings.db", tmp_path / "out"
     run("fuzz", "check", corpus.ROOT / "found" / "wasm-relaxed-min.ll", "--llvm", 22, "--target", "wasm32", "--flags=-mattr=+relaxed-simd", "--db", db, status=1)  # fmt: skip
@@ -220,6 +231,7 @@ def test_code_that_never_returns_is_not_said_to_trap(db):
     assert headline.title(finding, function_of(finding), None).endswith("never returns")
 
 
+@pytest.mark.slow
 def test_a_draft_names_only_a_suspect_that_the_fault_needs(unstripped, tmp_path):
     def draft_of(name, target):
         db, out = tmp_path / f"{name}.db", tmp_path / name
@@ -240,6 +252,7 @@ def test_two_back_ends_are_named_and_three_blame_their_common_code(db):
     assert headline.areas(replace(finding, also_on=["aarch64", "arm"])) == ["SelectionDAG"]
 
 
+@pytest.mark.slow
 def test_a_release_with_another_error_is_not_said_to_show_the_crash(tmp_path):
     db, out = tmp_path / "findings.db", tmp_path / "out"
     run("fuzz", "check", corpus.ROOT / "found" / "arm-maximum-double.ll", "--llvm", 22, "--target", "arm", "--db", db, status=1)  # fmt: skip

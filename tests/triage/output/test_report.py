@@ -116,6 +116,7 @@ def browser(tmp_path):
             os.killpg(process.pid, signal.SIGKILL)
 
 
+@pytest.mark.slow
 def test_the_page_as_a_user_meets_it(db, llvm, browser, tmp_path):
     run("triage", "mark", 1, "reported", "--note", NOTE, "--link", "javascript:alert(1)", "--db", db)
     with sqlite3.connect(db) as database:

@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from oracles.llvm.releases import toolchain
 from oracles.modules.examine import try_module
 from oracles.oracle import Oracle
@@ -33,6 +35,7 @@ def test_a_pending_module_outlives_its_run_and_is_compared_with_the_baseline(tmp
     assert finding.title == "aarch64 crashes on fence: SIGSEGV" and "@f()" in finding.ir
 
 
+@pytest.mark.slow
 def test_a_module_that_reduces_to_a_readable_function_becomes_an_ordinary_finding(llvm):
     finding = investigate(try_module(correctness_setup(llvm, "wasm32"), WIDE_MASK).failures["mask"]).finding
     assert finding.oracle is Oracle.EXECUTION and "fence" not in finding.ir

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 import corpus
 from oracles.failure import Failure
 from oracles.registry import correctness_setup, examine_one
@@ -18,6 +20,7 @@ def failing(setup, function):
     return Failure(setup, function, verdict)
 
 
+@pytest.mark.slow
 def test_the_function_whose_absence_cures_a_fault_names_it_and_gathers_its_other_forms(unstripped):
     setup = correctness_setup(unstripped, "wasm32")
     saturating = straight(
@@ -41,6 +44,7 @@ def test_a_crash_has_its_top_frames_and_is_marked_as_known(unstripped):
     assert (outcome.finding.known_as, outcome.finding.upstream[-7:]) == (f"found/{path.name}", "#225272")
 
 
+@pytest.mark.slow
 def test_an_ill_typed_neighbour_does_not_lose_the_finding(unstripped):
     even_lanes = straight(
         "<16 x i8> %a",

@@ -46,6 +46,7 @@ def test_ctrl_c_ends_the_wait_for_a_lock(tmp_path, other):
     assert not isinstance(caught.value.__context__, StoreError)
 
 
+@pytest.mark.slow
 def test_a_run_that_is_stopped_gives_up_on_a_lock(tmp_path, other):
     other.execute("BEGIN EXCLUSIVE")
     stop = threading.Event()

@@ -7,6 +7,7 @@ from tests.support import ROOT, run, run_json
 from triage.store.database import MIGRATIONS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
 def test_a_database_of_each_format_opens_whole(tmp_path, version):
     db = tmp_path / "old.db"

@@ -94,6 +94,7 @@ def traced(unstripped, tmp_path_factory):
     return folder / "f.db", summaries
 
 
+@pytest.mark.slow
 def test_the_catalogue_is_kept_between_runs(traced):
     _, (first, second) = traced
     (before,), (after,) = first["blocks"], second["blocks"]
@@ -101,6 +102,7 @@ def test_the_catalogue_is_kept_between_runs(traced):
     assert after["reached"] == before["reached"] + after["new"] and after["new"] < before["new"] / 20
 
 
+@pytest.mark.slow
 def test_reach_counts_what_the_runs_counted(traced):
     db, (_, last) = traced
     rows = run_json("fuzz", "reach", "--db", db)
@@ -109,6 +111,7 @@ def test_reach_counts_what_the_runs_counted(traced):
     assert "InstCombineSelect.cpp" in run("fuzz", "reach", "--db", db).stdout
 
 
+@pytest.mark.slow
 def test_reach_prints_ir_that_enters_the_function(traced, unstripped):
     printed = run(
         "fuzz", "reach", "--db", traced[0], "--match", r"::visitAShr\(llvm::BinaryOperator&\)$", "--ir"
@@ -118,6 +121,7 @@ def test_reach_prints_ir_that_enters_the_function(traced, unstripped):
     assert first.count(" = ") == 1 and " = ashr " in first
 
 
+@pytest.mark.slow
 def test_an_empty_shelf_starts_from_another_builds_entries(traced, unstripped, tmp_path):
     with sqlite3.connect(traced[0]) as source, sqlite3.connect(tmp_path / "f.db") as copy:
         source.backup(copy)
@@ -129,6 +133,7 @@ def test_an_empty_shelf_starts_from_another_builds_entries(traced, unstripped, t
     assert setup.toolchain == unstripped and len(entries) == stored > 0
 
 
+@pytest.mark.slow
 def test_a_run_says_once_that_it_has_no_coverage_and_goes_on(tmp_path, empty):
     # Without its environment, the tool cannot be told to load the tracer.
     folder = wrapper(tmp_path / "llvm")

@@ -81,6 +81,7 @@ def test_a_patch_gives_its_changed_functions_and_added_tests(git, tmp_path, word
     assert NEW_TEST in patch.tests[TEST] and "@old" not in patch.tests[TEST]
 
 
+@pytest.mark.slow
 def test_a_run_aimed_at_a_patch_finds_the_fault_beside_its_test(git, unstripped, tmp_path, empty):
     (tmp_path / "patch").write_bytes(git("show"))
     options = ("--llvm", unstripped.name, "--corpus", empty, "--seed", 1, "--jobs", 1, "--db", tmp_path / "f.db")
@@ -94,6 +95,7 @@ def test_a_run_aimed_at_a_patch_finds_the_fault_beside_its_test(git, unstripped,
     assert any("@llvm.fshl" in each["ir"] for each in run_json("triage", "list", "--db", tmp_path / "f.db"))
 
 
+@pytest.mark.slow
 def test_a_gate_does_not_pass_when_nothing_entered_the_focus(unstripped, tmp_path, empty):
     options = ("--llvm", unstripped.name, "--corpus", empty, "--seed", 1, "--cases", 5, "--db", tmp_path / "f.db")
     options += ("--target", "opt", "--flags=-passes=instcombine")
@@ -102,6 +104,7 @@ def test_a_gate_does_not_pass_when_nothing_entered_the_focus(unstripped, tmp_pat
     assert "enter the focus" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_focus_or_a_patch_that_names_nothing_is_refused(unstripped, tmp_path):
     options = ("--llvm", unstripped.name, "--cases", 5, "--db", tmp_path / "f.db")
     assert "matches no function" in run("fuzz", "run", "--focus", "noSuchFold", *options, status=2).stderr

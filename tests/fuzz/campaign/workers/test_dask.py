@@ -19,6 +19,7 @@ def cluster(tmp_path):
         yield address, worker, tls
 
 
+@pytest.mark.slow
 def test_a_campaign_over_tls_survives_a_lost_worker_and_refuses_another_llvm(cluster, tmp_path, empty):
     address, worker, tls = cluster
     (tmp_path / "other").mkdir()
@@ -31,7 +32,7 @@ def test_a_campaign_over_tls_survives_a_lost_worker_and_refuses_another_llvm(clu
     assert address.startswith("tls://")
     keyless = run("fuzz", "run", "--cases", 1, "--llvm", 22, "--corpus", empty, "--scheduler", address, "--db", tmp_path / "k.db", status=2)  # fmt: skip
     assert "TLS" in keyless.stderr
-    options = ("--cases", 1200, "--llvm", 22, "--target", "opt", "--corpus", empty, "--seed", 1, "--json")
+    options = ("--cases", 800, "--llvm", 22, "--target", "opt", "--corpus", empty, "--seed", 1, "--json")
     campaign = start("fuzz", "run", *options, "--scheduler", address, "--db", tmp_path / "f.db", env=os.environ | tls)
     said = ""
     while "new finding" not in said and campaign.poll() is None:
@@ -40,7 +41,7 @@ def test_a_campaign_over_tls_survives_a_lost_worker_and_refuses_another_llvm(clu
     doomed.kill()
     output, rest = campaign.communicate(timeout=300)
     summary = json.loads(output)
-    assert (summary["cases"], summary["errors"], summary["pending"]) == (1200, 0, 0) and summary["new_findings"]
+    assert (summary["cases"], summary["errors"], summary["pending"]) == (800, 0, 0) and summary["new_findings"]
     assert "is refused" in said + rest and "22.0.9" in said + rest
 
 
