@@ -155,6 +155,8 @@ class Memory:
             pointer, size = self._lane_addresses(instruction.op, given, enabled, type_.count, lane_size), lane_size
             if "stride" in given:
                 pointer = self.pointers.aligned(pointer, self._lane_alignment(instruction, lane_size))
+            if instruction.op in ("masked.load", "masked.store"):
+                self._require_aligned_base(instruction, given["pointer"])
         else:
             enabled, size = self.algebra.truth(True), lane_size * type_.count
             pointer = self.pointers.aligned(given["pointer"], instruction.attributes.align)
@@ -165,6 +167,12 @@ class Memory:
         if "passthru" in given:
             return choose(enabled, loaded, given["passthru"])
         return Value(loaded.bits, loaded.poison | ~enabled, loaded.origin)
+
+    def _require_aligned_base(self, masked: Instruction, base: Value) -> None:
+        """The LangRef equates it with a plain access, whose alignment must hold even if no lane is enabled."""
+        align = alignment_of(masked, pointer_place(masked.op))
+        if align > 1 and self.state.world.role is not Role.TARGET:
+            self.state.undefined_if((base.bits & (align - 1)).ne(0))
 
     def _lane_alignment(self, strided: Instruction, lane_size: int) -> int:
         """It is a gather, so each lane needs the alignment. Whether that goes past a lane's own size is not said."""

@@ -219,3 +219,27 @@ define half @tgt(i32 %x) {
   %r = sitofp ninf i32 %x to half
   ret half %r
 }
+
+; tested: a masked load becomes a load of its own alignment
+declare <2 x i16> @llvm.masked.load.v2i16.p0(ptr, i32, <2 x i1>, <2 x i16>)
+define <2 x i16> @src(ptr dereferenceable(4) %p, <2 x i1> %on, <2 x i16> %other) {
+  %r = call <2 x i16> @llvm.masked.load.v2i16.p0(ptr %p, i32 2, <2 x i1> %on, <2 x i16> %other)
+  ret <2 x i16> %r
+}
+define <2 x i16> @tgt(ptr dereferenceable(4) %p, <2 x i1> %on, <2 x i16> %other) {
+  %all = load <2 x i16>, ptr %p, align 2
+  %r = select <2 x i1> %on, <2 x i16> %all, <2 x i16> %other
+  ret <2 x i16> %r
+}
+
+; miscompile: a masked load becomes a load of a greater alignment
+declare <2 x i16> @llvm.masked.load.v2i16.p0(ptr, i32, <2 x i1>, <2 x i16>)
+define <2 x i16> @src(ptr dereferenceable(4) %p, <2 x i1> %on, <2 x i16> %other) {
+  %r = call <2 x i16> @llvm.masked.load.v2i16.p0(ptr %p, i32 2, <2 x i1> %on, <2 x i16> %other)
+  ret <2 x i16> %r
+}
+define <2 x i16> @tgt(ptr dereferenceable(4) %p, <2 x i1> %on, <2 x i16> %other) {
+  %all = load <2 x i16>, ptr %p, align 4
+  %r = select <2 x i1> %on, <2 x i16> %all, <2 x i16> %other
+  ret <2 x i16> %r
+}
