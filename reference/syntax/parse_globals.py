@@ -3,6 +3,7 @@
 import re
 
 from reference.errors import Unsupported
+from reference.ir.data_layout import DataLayout
 from reference.ir.function import Global
 from reference.ir.types import I8, Type
 from reference.ir.values import POISON, UNDEF, bytes_of
@@ -54,17 +55,19 @@ def parse_global(types: AggregateParser, token: str) -> Global:
     if align > _LARGEST_CONSTANT:
         raise Unsupported(f"the global {token}, which is aligned to more than 64 KiB")
     tokens.position = resume
-    element = _element(stored, contents)
+    element = _element(stored, contents, types.layout)
     lanes = _lanes(contents, element, types.layout.big_endian)
     return Global(name_of(token), element, size * 8 // element.bits, lanes, align, constant)
 
 
-def _element(stored: Stored, contents: list[int]) -> Type:
+def _element(stored: Stored, contents: list[int], layout: DataLayout) -> Type:
+    """The element of an array that has the same bytes. The layout may pad an array where it packs a vector."""
     while isinstance(stored, Aggregate) and stored.offsets is None:
         stored = stored.members[0]
     if isinstance(stored, Aggregate) or stored.kind == "ptr" or UNDEF in contents:
         return I8
-    return stored.scalar if stored.bits in (8, 16, 32, 64) else I8
+    is_packed = stored.bits in (8, 16, 32, 64) and layout.size(stored.scalar) * 8 == stored.bits
+    return stored.scalar if is_packed else I8
 
 
 def _lanes(contents: list[int], element: Type, big_endian: bool) -> tuple[int, ...]:

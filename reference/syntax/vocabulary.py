@@ -112,8 +112,9 @@ TABLE = (
     Row(Place.METADATA, _MODELLED, "promises about a value", "!range !noundef !nonnull"),
     Row(Place.METADATA, _HARMLESS, "they describe the source or a profile", """!dbg !DIAssignID !srcloc !annotation
         !prof !misexpect !irr_loop !memprof !callsite !heapallocsite !alloc_token !pcsections !section_prefix"""),
-    Row(Place.METADATA, _HARMLESS, "they steer optimization, and allow no other result", """!llvm.loop !unpredictable
+    Row(Place.METADATA, _HARMLESS, "they steer optimization, and allow no other result", """!unpredictable
         !nontemporal !llvm.licm.disable !make.implicit"""),
+    Row(Place.METADATA, _HARMLESS, "it steers, or promises an end, and no endless source is judged", "!llvm.loop"),
     Row(Place.METADATA, _HARMLESS, "only a sanitizer or the linker reads them", """!nosanitize !func_sanitize !type
         !kcfi_type !callee_type !associated !exclude !implicit.ref"""),
     Row(Place.METADATA, _UNCHECKED, "they promise that accesses do not overlap", """!tbaa !tbaa.struct !alias.scope

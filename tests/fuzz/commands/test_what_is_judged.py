@@ -120,3 +120,14 @@ def test_a_miscompile_is_shown_in_opts_own_words(tmp_path):
     assert (
         "{ i32, i32 }" in run("fuzz", "check", tmp_path / "a.ll", "--llvm", wrong, "--target", "opt", status=1).stdout
     )
+
+
+@pytest.mark.parametrize("stored", ["<2 x i16> <i16 258, i16 772>", "[2 x i16] [i16 258, i16 772]"])
+def test_a_global_keeps_its_bytes_under_a_layout_that_pads_arrays(tmp_path, stored):
+    (tmp_path / "a.ll").write_text(f"""target datalayout = "i16:32"
+        @table = constant {stored}
+        define i32 @f() {{
+          %r = load i32, ptr @table, align 1
+          ret i32 %r
+        }}""")
+    run("fuzz", "check", tmp_path / "a.ll", "--llvm", 22, "--target", "opt", "--flags=-passes=instcombine")
