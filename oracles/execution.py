@@ -1,5 +1,6 @@
 """The execution oracle: what `llc` makes must compute what the evaluator does."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -76,7 +77,7 @@ def examine_as(setup: Setup, compiled: Function, expected: Function, options: Op
     try:
         return _run(setup, [result], [case])[0]
     except (CannotBuild, InvalidProgram) as error:
-        return _unrunnable(setup, error)
+        return _unrunnable(setup, compiled, error)
 
 
 @lru_cache(maxsize=256)
@@ -127,14 +128,14 @@ def _in_parts(
 ) -> Iterator[tuple[str, Verdict]]:
     """After a program of these functions could not be built or loaded."""
     if len(functions) == 1:
-        yield functions[0].name, _unrunnable(setup, error)
+        yield functions[0].name, _unrunnable(setup, functions[0], error)
         return
     others = list(functions)
     if isinstance(error, MissingHelpers):
         for function, listing in zip(functions, assemblies(setup, functions, options), strict=True):
             if isinstance(listing, Assembly) and (called := listing.mentions(error.names)):
                 others.remove(function)
-                yield function.name, _unrunnable(setup, MissingHelpers(called, error.cause))
+                yield function.name, _unrunnable(setup, function, MissingHelpers(called, error.cause))
     for part in pieces_of(others, 4) if len(others) == len(functions) else [others]:
         yield from _compile_and_run(setup, part, options)
 
@@ -194,12 +195,23 @@ def _not_run(reason: str) -> Verdict:
     return Verdict(Kind.UNKNOWN, reason, not_run=True)
 
 
-def _unrunnable(setup: Setup, error: CannotBuild | InvalidProgram) -> Verdict:
+def _most_parameters(function: Function) -> int:
+    """How many the function or one of its callees has at most, once each lane and each 64 bits is passed apart."""
+    signatures = [function.params, *(each.operands for each in function.instructions() if each.op == "call")]
+    counts = [sum(each.type.count * math.ceil(each.type.bits / 64) for each in values) for values in signatures]
+    # A wide result is returned through one more.
+    return max(counts) + 1
+
+
+def _unrunnable(setup: Setup, function: Function, error: CannotBuild | InvalidProgram) -> Verdict:
     if isinstance(error, CannotBuild):
         return _not_run(str(error))
     draft = setup.back_end.draft_encoding
     if draft and setup.toolchain.major < draft.final_in:
         return _not_run(f"to {draft.description}")
+    limit = setup.back_end.machine.most_parameters
+    if limit and _most_parameters(function) > limit:
+        return _not_run(f"its vectors may be split into more than the {limit:,} parameters that the machine takes")
     # The engine's message gives a byte offset first, and that differs from case to case.
     message = str(error).rpartition("offset")[2].partition(": ")[2] or str(error)
     symptom = Symptom(Breakdown.INVALID_MODULE, without_particulars(message))

@@ -63,3 +63,5 @@ class Machine(NamedTuple):
     linker_since: int = 0
     # A real CPU needs no check before LLVM is blamed, and nor does a machine whose second way has agreed.
     trusted: bool = False
+    # It refuses a program in which a function has more parameters, though the program is valid. 0 is no limit.
+    most_parameters: int = 0

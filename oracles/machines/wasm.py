@@ -67,5 +67,9 @@ def _load(program: Path, second_opinion: bool) -> Runner:
 
 
 MACHINE = Machine(
-    "wasm-ld", ("--no-entry", "--export=run", "--fatal-warnings", "-z", "stack-size=1048576"), _load, trusted=True
+    "wasm-ld",
+    ("--no-entry", "--export=run", "--fatal-warnings", "-z", "stack-size=1048576"),
+    _load,
+    trusted=True,
+    most_parameters=1000,
 )

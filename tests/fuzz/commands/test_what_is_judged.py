@@ -131,3 +131,11 @@ def test_a_global_keeps_its_bytes_under_a_layout_that_pads_arrays(tmp_path, stor
           ret i32 %r
         }}""")
     run("fuzz", "check", tmp_path / "a.ll", "--llvm", 22, "--target", "opt", "--flags=-passes=instcombine")
+
+
+@pytest.mark.parametrize(("lanes", "verdict", "status"), [(1000, "unknown", 3), (999, "tested", 0)])
+def test_a_limit_of_the_wasm_engine_is_no_fault_of_llvm(tmp_path, lanes, verdict, status):
+    type_ = f"<{lanes} x i1>"
+    (tmp_path / "a.ll").write_text(f"define {type_} @f({type_} %a) {{\n  ret {type_} %a\n}}")
+    (result,) = run_json("fuzz", "check", tmp_path / "a.ll", "--llvm", 22, "--target", "wasm32", status=status)
+    assert result["verdict"] == verdict
