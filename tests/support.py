@@ -88,8 +88,8 @@ def dask_cluster(folder, **shared):
 def run(*words, status=0, given=None, **environment):
     """Run a command in this process, where LLVM is probed only once. What needs a process of its own gets one."""
     words = list(map(str, words))
-    has_workers = words[:2] == ["fuzz", "run"] or sum(word.endswith(".ll") for word in words) > 1
-    if environment or given is not None or has_workers:
+    has_many_files = sum(word.endswith(".ll") for word in words) > 1
+    if environment or given is not None or has_many_files:
         return run_process(*words, status=status, given=given, **environment)
     app = import_module(f"{words[0]}.commands.app").app
     done = CliRunner().invoke(app, words[1:], prog_name=words[0], catch_exceptions=False)
@@ -122,12 +122,16 @@ def straight(params, *lines):
     return function(f"define {result} @f({params}) {{\n" + "\n".join(body) + f"\nret {result} %r\n}}")
 
 
-def wrapper(folder, release="22", *, opt="", llc=""):
-    """A toolchain whose tools are shell commands. `$real` is the real tool and `$ir` a file with its input."""
+def wrapper(folder, release="22", *, opt="", llc="", traced=True):
+    """A toolchain whose tools are shell commands. `$real` is the real tool and `$ir` a file with its input.
+
+    One that is not `traced` gives no coverage, as a stripped build does, so triage spends no time on suspects.
+    """
     real = toolchain(release)
     folder.mkdir(exist_ok=True)
     for name, command in (("opt", opt), ("llc", llc)):
-        script = f'#!/bin/bash\nreal={getattr(real, name)}\n[ "$1" = --version ] && exec $real "$@"\n'
+        script = "#!/bin/bash\n" if traced else "#!/bin/bash\nunset LD_DEBUG LD_PRELOAD\n"
+        script += f'real={getattr(real, name)}\n[ "$1" = --version ] && exec $real "$@"\n'
         if command:
             script += f"set -o pipefail\n{_INPUT_AS_A_FILE}\n{command}\n"
         else:

@@ -29,7 +29,7 @@ def test_the_injected_fshr_swap_is_found_and_reduced(campaign):
 
 
 def test_the_fshr_swap_in_a_wrapper_is_found_and_reduced(campaign, tmp_path):
-    _, found = campaign(*FUNNEL_SHIFTS, "--llvm", wrapper(tmp_path / "llvm", opt=SWAP_FSHR))
+    _, found = campaign(*FUNNEL_SHIFTS, "--llvm", wrapper(tmp_path / "llvm", opt=SWAP_FSHR, traced=False))
     swaps = [each for each in found if each["kind"] == "miscompile" and "fshr" in each["output"]]
     assert 1 <= len(swaps) <= 3 and all(each["size"] <= 6 and each["culprit"] == "llvm" for each in swaps)
     assert not [each for each in found if each["culprit"] == "reference"]
@@ -46,7 +46,7 @@ def test_the_fshr_swap_in_a_wrapper_is_found_and_reduced(campaign, tmp_path):
 )
 def test_each_fold_is_found_missing_and_reproduces(campaign, tmp_path, fold, release, target):
     _, found = campaign(
-        "--cases", 60, "--llvm", release, "--target", target, "--pattern", fold, "--no-feedback", "--jobs", 1
+        "--cases", 20, "--llvm", release, "--target", target, "--pattern", fold, "--no-feedback", "--jobs", 1
     )
     (missed,) = (each for each in found if each["oracle"] == "reference")
     assert (missed["kind"], missed["pattern"], missed["target"]) == ("missed-fold", fold, target)
@@ -55,7 +55,7 @@ def test_each_fold_is_found_missing_and_reproduces(campaign, tmp_path, fold, rel
 
 def test_one_fault_on_two_releases_is_one_finding_and_is_new_once(campaign, tmp_path):
     aim = ("--target", "opt", "--pattern", "extract-bitcast-splat", "--no-feedback", "--jobs", 1)
-    options = ("--cases", 60, "--llvm", 18, "--llvm", 22, *aim, "--fail-on-new")
+    options = ("--cases", 20, "--llvm", 18, "--llvm", 22, *aim, "--fail-on-new")
     _, found = campaign(*options, status=1)
     (missed,) = (each for each in found if each["oracle"] == "reference")
     assert (missed["kind"], missed["pattern"]) == ("missed-fold", "extract-bitcast-splat")

@@ -4,6 +4,7 @@ import json
 import signal
 import sqlite3
 from contextlib import closing, suppress
+from functools import partial
 
 import pytest
 
@@ -17,6 +18,7 @@ SUB = "define i16 @g(i16 %a, i16 %b) {\n  %r = sub i16 %a, %b\n  ret i16 %r\n}\n
 LOGICAL = spoiling_input("s/= ashr i8 /= lshr i8 /")
 IS_ALONE = '[ "$(grep -c ^define $ir)" = 1 ]'
 AGAINST_22 = ("--baseline", 22)
+stripped = partial(wrapper, traced=False)
 
 
 @pytest.fixture
@@ -69,7 +71,7 @@ def test_a_sound_build_passes(options, tmp_path):
 
 
 def test_a_failure_that_waits_at_a_signal_fails_the_gate_and_is_listed(options, tmp_path):
-    stuck = wrapper(tmp_path / "llvm", opt=f"if {IS_ALONE} && grep -q 'ashr i8' $ir && grep -q @f0 $ir; then kill -STOP $PPID; fi; {LOGICAL}")  # fmt: skip
+    stuck = stripped(tmp_path / "llvm", opt=f"if {IS_ALONE} && grep -q 'ashr i8' $ir && grep -q @f0 $ir; then kill -STOP $PPID; fi; {LOGICAL}")  # fmt: skip
     gate = start(*options(stuck, ASHR + SUB, *AGAINST_22, "--minutes", 5))
     wait_for(lambda: waiting(tmp_path / "f.db"))
     gate.send_signal(signal.SIGTERM)
@@ -79,17 +81,17 @@ def test_a_failure_that_waits_at_a_signal_fails_the_gate_and_is_listed(options, 
 
 
 def test_a_failure_that_kills_its_workers_stays_stored_and_fails_the_gate(options, tmp_path):
-    deadly = wrapper(tmp_path / "llvm", opt=f"if {IS_ALONE} && grep -q 'ashr i8' $ir && grep -q @f0 $ir; then kill -9 $PPID; fi; {LOGICAL}")  # fmt: skip
+    deadly = stripped(tmp_path / "llvm", opt=f"if {IS_ALONE} && grep -q 'ashr i8' $ir && grep -q @f0 $ir; then kill -9 $PPID; fi; {LOGICAL}")  # fmt: skip
     summary = run_json(*options(deadly, ASHR + SUB, *AGAINST_22), status=1)
     assert summary["errors"] == summary["pending"] == waiting(tmp_path / "f.db") == 1
 
 
 def test_a_broken_build_fails_each_time_and_its_fault_comes_back_in_another(options, listed, tmp_path):
-    broken = wrapper(tmp_path / "llvm", opt=LOGICAL)
+    broken = stripped(tmp_path / "llvm", opt=LOGICAL)
     assert run_json(*options(broken, ASHR, *AGAINST_22), status=1)["new_findings"] == 1
     assert run_json(*options(broken, ASHR, *AGAINST_22), status=1)["new_findings"] == 0
     run("triage", "mark", 1, "fixed", "--db", tmp_path / "f.db")
-    rebuilt = wrapper(tmp_path / "llvm", opt=f"{LOGICAL} # built again")
+    rebuilt = stripped(tmp_path / "llvm", opt=f"{LOGICAL} # built again")
     run(*options(rebuilt, ASHR, *AGAINST_22), status=1)
     assert [(each["status"], len(each["builds"])) for each in listed()] == [("new", 2)]
 
@@ -119,28 +121,28 @@ def test_two_crashes_in_one_helpers_assertion_are_two_rows(listed, tmp_path):
         "opt: llvm/Support/Casting.h:578: decltype(auto) llvm::cast(From*):"
         ' Assertion `isa<To>(Val) && "cast<Ty>() argument of incompatible type!"\' failed.\n'
     )
-    llvm = wrapper(tmp_path / "llvm", opt=f"[[ $* =~ instcombine ]] || exec $real \"$@\" <$ir; {on_seeing('= (ashr|sub) ', f'cat {tmp_path}/log >&2; kill -ABRT $$')}")  # fmt: skip
+    llvm = stripped(tmp_path / "llvm", opt=f"[[ $* =~ instcombine ]] || exec $real \"$@\" <$ir; {on_seeing('= (ashr|sub) ', f'cat {tmp_path}/log >&2; kill -ABRT $$')}")  # fmt: skip
     (tmp_path / "a.ll").write_text(ASHR + SUB + ASHR.replace("@f", "@h"))
     run("fuzz", "check", tmp_path / "a.ll", "--llvm", llvm, "--target", "opt", "--db", tmp_path / "f.db", status=1)
     assert [("ashr" in each["ir"], each["hits"]) for each in listed()] == [(True, 2), (False, 1)]
 
 
 def test_a_fold_that_a_quick_proof_cannot_settle_on_the_baseline_is_still_new(options, tmp_path):
-    wrong = wrapper(tmp_path / "llvm", opt='$real "$@" <$ir | sed -E "/fmul/s/2.500000e-01/5.000000e-01/"')
+    wrong = stripped(tmp_path / "llvm", opt='$real "$@" <$ir | sed -E "/fmul/s/2.500000e-01/5.000000e-01/"')
     seed = "define float @f(float %x) {\n  %r = fdiv float %x, 4.0\n  ret float %r\n}"
     run(*options(wrong, seed, *AGAINST_22), status=1)
 
 
 def test_a_crash_under_an_option_that_the_baseline_lacks_cannot_be_told(options, tmp_path):
     crashes = "if [[ $* =~ -new-fold ]] && grep -q 'ashr i8' $ir; then kill -SEGV $$; fi"
-    llvm = wrapper(tmp_path / "llvm", opt=f'{crashes}; set -- "${{@/-new-fold/-S}}"; exec $real "$@" <$ir')
+    llvm = stripped(tmp_path / "llvm", opt=f'{crashes}; set -- "${{@/-new-fold/-S}}"; exec $real "$@" <$ir')
     done = run(*options(llvm, f"; RUN: opt -passes=instcombine -new-fold\n{ASHR}", *AGAINST_22), status=3)
     assert "the baseline cannot judge" in done.stderr
 
 
 def test_a_crash_that_needs_two_functions_is_a_finding(options, listed, tmp_path):
     both = "if [[ $* =~ instcombine ]] && grep -q 'ashr i8' $ir && grep -q 'sub i16' $ir; then kill -SEGV $$; fi"
-    llvm = wrapper(tmp_path / "llvm", opt=f'{both}; exec $real "$@" <$ir')
+    llvm = stripped(tmp_path / "llvm", opt=f'{both}; exec $real "$@" <$ir')
     # In two files, they meet only in a batch.
     (tmp_path / "second.ll").write_text(SUB)
     summary = run_json(*options(llvm, ASHR, *AGAINST_22, "--corpus", tmp_path / "second.ll"), status=1)
@@ -151,14 +153,14 @@ def test_a_crash_that_needs_two_functions_is_a_finding(options, listed, tmp_path
 
 def test_a_crash_that_never_comes_again_is_a_finding(options, listed, tmp_path):
     once = f"if grep -q 'ashr i8' $ir && grep -q @f0 $ir && mkdir {tmp_path}/crashed; then kill -SEGV $$; fi"
-    llvm = wrapper(tmp_path / "llvm", opt=f'{once} 2>/dev/null; exec $real "$@" <$ir')
+    llvm = stripped(tmp_path / "llvm", opt=f'{once} 2>/dev/null; exec $real "$@" <$ir')
     run(*options(llvm, ASHR, *AGAINST_22), status=1)
     (finding,) = listed()
     assert "comes and goes" in finding["title"] and "0 of 10" in finding["detail"] and finding["not_in_baseline"]
 
 
 def test_a_miscompile_that_shows_only_in_a_batch_cannot_be_told(options, tmp_path):
-    llvm = wrapper(tmp_path / "llvm", opt=f'if {IS_ALONE}; then exec $real "$@" <$ir; fi; {LOGICAL}')
+    llvm = stripped(tmp_path / "llvm", opt=f'if {IS_ALONE}; then exec $real "$@" <$ir; fi; {LOGICAL}')
     assert "not confirmed" in run(*options(llvm, ASHR + SUB, *AGAINST_22), status=3).stderr
 
 

@@ -156,7 +156,7 @@ def test_the_draft_of_a_function_without_arguments_speaks_of_no_input(tmp_path):
 @pytest.fixture(scope="module")
 def spoiled(tmp_path_factory):
     command = f'if [[ "$*" =~ -O2|instcombine ]]; then {spoiling_input("s/= ashr/= lshr/")}; else $real "$@" <$ir; fi'
-    return {tool: wrapper(tmp_path_factory.mktemp("llvm"), **{tool: command}) for tool in ("opt", "llc")}
+    return {tool: wrapper(tmp_path_factory.mktemp("llvm"), traced=False, **{tool: command}) for tool in ("opt", "llc")}
 
 
 @pytest.mark.slow

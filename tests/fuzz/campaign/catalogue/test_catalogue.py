@@ -21,7 +21,6 @@ from oracles import refinement
 from oracles.llvm.coverage.blocks import blocks_in
 from oracles.llvm.coverage.image import NO_BLOCKS, image_of
 from oracles.llvm.coverage.watch import Watch
-from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup
 from oracles.setup import QUICK
 from tests.support import run, run_json, straight, wrapper
@@ -135,12 +134,9 @@ def test_an_empty_shelf_starts_from_another_builds_entries(traced, unstripped, t
 
 @pytest.mark.slow
 def test_a_run_says_once_that_it_has_no_coverage_and_goes_on(tmp_path, empty):
-    # Without its environment, the tool cannot be told to load the tracer.
-    folder = wrapper(tmp_path / "llvm")
-    for name in ("opt", "llc"):
-        (folder / name).write_text(f'#!/bin/sh\nexec env -i {getattr(toolchain("22"), name)} "$@"\n')
-    options = ("--llvm", folder, "--db", tmp_path / "f.db")
-    done = run("fuzz", "run", "--cases", 20, "--corpus", empty, "--target", "opt", "--target", "aarch64", *options)
+    options = ("--llvm", wrapper(tmp_path / "llvm", traced=False), "--db", tmp_path / "f.db")
+    targets = ("--target", "opt", "--target", "aarch64")
+    done = run("fuzz", "run", "--cases", 20, "--seed", 1, "--corpus", empty, *targets, *options)
     assert done.stderr.count("without coverage") == 1 and "20 cases" in done.stdout
     assert "cannot be traced" in run("fuzz", "reach", *options, status=2).stderr
 
