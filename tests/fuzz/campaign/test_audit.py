@@ -18,7 +18,7 @@ from triage.store.database import opened, transaction
 
 @pytest.mark.slow
 def test_a_fault_in_passing_a_type_does_not_absorb_another_at_that_type(tmp_path):
-    llvm = wrapper(tmp_path / "llvm", llc=spoiling_input("s/= sub /= add /"))
+    llvm = wrapper(tmp_path / "llvm", llc=spoiling_input("s/= sub /= add /"), traced=False)
     (tmp_path / "sub.ll").write_text(
         "define <12 x i6> @f(<12 x i6> %a, <12 x i6> %b) {\n%r = sub <12 x i6> %a, %b\nret <12 x i6> %r\n}"
     )

@@ -26,7 +26,8 @@ def test_a_tool_that_breaks_on_every_function_fails_the_self_test(tmp_path, empt
 
 
 @pytest.mark.slow
-def test_a_cluster_without_a_worker_does_not_pass_the_gate(tmp_path, empty):
+def test_a_cluster_without_a_worker_does_not_pass_the_gate(tmp_path, empty, monkeypatch):
+    monkeypatch.setattr("fuzz.campaign.coordinator._GRACE", 1)
     with dask_cluster(tmp_path) as (address, _):
         options = ("--llvm", 22, "--scheduler", address, "--corpus", empty, "--db", tmp_path / "f.db")
         done = run("fuzz", "run", "--minutes", 0.01, "--fail-on-new", *options, status=2)

@@ -25,7 +25,7 @@ V4, V8 = "<4 x i32>", "<8 x i16>"
 @pytest.fixture(scope="module")
 def setup(tmp_path_factory):
     rules = (f"s/ashr {V4}/lshr {V4}/", f"s/ashr {V8}/lshr {V8}/", f"s/sub {V4}/add {V4}/")
-    llvm = toolchain(str(wrapper(tmp_path_factory.mktemp("llvm"), llc=spoiling_input(*rules))))
+    llvm = toolchain(str(wrapper(tmp_path_factory.mktemp("llvm"), llc=spoiling_input(*rules), traced=False)))
     return correctness_setup(llvm, "aarch64")
 
 
