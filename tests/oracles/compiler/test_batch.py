@@ -30,7 +30,9 @@ BATCH = [straight("i32 %a", f"%r = xor i32 %a, {number}", "i32") for number in r
 def test_a_breakdown_costs_one_function(tmp_path, target, action, kind, said):
     command = on_seeing("a, 1007", action)
     llvm = toolchain(str(wrapper(tmp_path, **{"opt" if target == "opt" else "llc": command})))
-    verdicts = list(examine(correctness_setup(llvm, target), BATCH, QUICK))
+    # A slow disk must not turn output that grows into a hang.
+    options = QUICK if kind == "hang" else QUICK._replace(timeout=60)
+    verdicts = list(examine(correctness_setup(llvm, target), BATCH, options))
     assert [place for place, verdict in enumerate(verdicts) if verdict.kind not in ("correct", "tested")] == [7]
     assert verdicts[7].kind == kind and said in verdicts[7].detail
 
