@@ -185,7 +185,7 @@ def _merged(judged: list[Result], whole: list[Result]) -> Result:
 
 
 def _gravest(results: list[Result]) -> Result:
-    return min(results, key=lambda result: list(Kind).index(result.verdict.kind))
+    return min(results, key=lambda result: result.verdict.kind.rank)
 
 
 def _judged_with_input(module: Module, setups: Sequence[Setup], given: str | None) -> Iterator[Result]:

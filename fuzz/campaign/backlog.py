@@ -79,10 +79,6 @@ class Backlog:
         self._found: Counter[Cluster] = Counter()
         self.audit = Audit()
 
-    def __len__(self) -> int:
-        """The failures that wait. A sample for the audit is counted as a repeat already."""
-        return len(self._waiting)
-
     def __bool__(self) -> bool:
         return bool(self._waiting) or self.audit.is_due
 

@@ -254,10 +254,11 @@ class Plan:
     def patch_tests(self) -> Iterator[PatchTest]:
         """Each of a patch's tests under its RUN lines, or under the usual flags if it shows none."""
         for seed in self.seeds.patch_tests if self.tries_cases else ():
+            lines = [line for line in seed.run_lines if line.judges_values]
+            triple = Outline(seed.text).triple
             for toolchain in self.toolchains:
-                lines = [line for line in seed.run_lines if line.judges_values]
                 setups = self._run_line_setups(toolchain, lines) or self._main_setups[toolchain]
-                for setup in dict.fromkeys(with_triple(each, Outline(seed.text).triple) for each in setups):
+                for setup in dict.fromkeys(with_triple(each, triple) for each in setups):
                     yield PatchTest(seed.path, seed.text, setup, self.baseline)
 
     def left_out(self) -> Iterator[str]:

@@ -15,7 +15,7 @@ from oracles.failure import ModuleFailure
 from oracles.llvm import process, timeouts
 from oracles.llvm.coverage.watch import Disabling
 from oracles.llvm.crash import crashing_function, read_crash
-from oracles.llvm.toolchain import refusal_now, refusal_of
+from oracles.llvm.toolchain import refusal_of, require_working
 from oracles.oracle import Oracle
 from oracles.setup import Setup
 from oracles.symptom import Breakdown, Symptom
@@ -80,9 +80,8 @@ def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str],
             crashes[verdict.symptom] = group, verdict
         if len(group) > 1:
             waiting += _split_after_failure(group, finished)
-        elif refusal := refusal_now(command):
-            raise ToolError(f"the toolchain has stopped working: {refusal}")
         else:
+            require_working(command)
             yield Piece(group, verdict)
     _note_batch_crashes(setup, command, list(crashes.values()))
 
@@ -101,8 +100,7 @@ def _note_batch_crashes(
     alone = {verdict.symptom.breakdown for group, verdict in crashes if len(group) == 1}
     for group, verdict in crashes:
         if len(group) > 1 and not (verdict.symptom.breakdown is Breakdown.SIGNAL and Breakdown.SIGNAL in alone):
-            if refusal := refusal_now(command):
-                raise ToolError(f"the toolchain has stopped working: {refusal}")
+            require_working(command)
             whole = replace(setup.unwatched, oracle=Oracle.WHOLE_MODULE, older=None, inject="")
             batch_crashes.note(ModuleFailure(whole, print_module(group, setup.toolchain.dialect), verdict))
 

@@ -83,6 +83,12 @@ def refusal_of(command: tuple[str, ...]) -> str:
     return refusal_now(command)
 
 
+def require_working(command: tuple[str, ...]) -> None:
+    """Raises `ToolError` if the tool now fails whatever it is given, so that no input gets the blame."""
+    if refusal := refusal_now(command):
+        raise ToolError(f"the toolchain has stopped working: {refusal}")
+
+
 def refusal_now(command: tuple[str, ...]) -> str:
     """The same, but asked again, since a toolchain may be rebuilt or removed while we run."""
     finished = process.run(command)

@@ -11,7 +11,7 @@ from oracles.failure import ModuleFailure
 from oracles.llvm import process
 from oracles.llvm.crash import crashing_function, read_crash
 from oracles.llvm.releases import companion
-from oracles.llvm.toolchain import Toolchain, refusal_now
+from oracles.llvm.toolchain import Toolchain, require_working
 from oracles.modules.excuses import excuse
 from oracles.modules.outline import Outline
 from oracles.oracle import Oracle
@@ -155,8 +155,8 @@ def _outcome(setup: Setup, text: str, timeout: float) -> Verdict:
         return Verdict(Kind.UNSUPPORTED, f"{tool} declines the module: {said}")
     if finished.exceeded is process.Limit.MEMORY and len(text) > _LARGE:
         return Verdict(Kind.UNKNOWN, f"{tool} needs more than {process.MEMORY_LIMIT >> 20} MiB for this large module")
-    if verdict.is_fault and (refusal := refusal_now(setup.command)):
-        raise ToolError(f"the toolchain has stopped working: {refusal}")
+    if verdict.is_fault:
+        require_working(setup.command)
     return verdict
 
 

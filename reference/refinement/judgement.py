@@ -15,6 +15,11 @@ class Kind(StrEnum):
     TESTED = "tested"
     CORRECT = "correct"
 
+    @property
+    def rank(self) -> int:
+        """The gravest kind has the lowest."""
+        return list(Kind).index(self)
+
 
 class Aspect(StrEnum):
     """The way in which a miscompiled function differs from its source."""

@@ -109,7 +109,7 @@ def refine(
 
 def _in_each_mode(judgements: dict[str, Judgement]) -> Judgement:
     """The gravest judgement. A caller may also set results and operands, or two types, to different modes."""
-    mode, gravest = min(judgements.items(), key=lambda pair: list(Kind).index(pair[1].verdict))
+    mode, gravest = min(judgements.items(), key=lambda pair: pair[1].verdict.rank)
     if gravest.verdict is Kind.CORRECT:
         detail = f"proved within one mode for all that denormal-fp-math leaves dynamic; {_NO_UNDEF}"
         return Judgement(Kind.TESTED, detail, has_bounded_proof=True)

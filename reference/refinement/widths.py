@@ -11,7 +11,6 @@ from reference.ir.retyping import retype, without_ranges
 from reference.ir.types import Type
 from reference.ir.validate import is_valid
 from reference.ir.values import Const, signed
-from reference.refinement.judgement import Kind
 from reference.refinement.refine import Effort, Judgement, refine
 
 _INDEXED = ("extractelement", "insertelement")
@@ -34,13 +33,9 @@ def refine_at_widths(source: Function, target: Function, widths: Sequence[int], 
         except Unsupported as error:
             remarks.append(f"not tried at i{width}, since {error}")
     labelled = [replace(each, detail=f"at i{width}: {each.detail}") for width, each in judged.items()]
-    gravest = min([own, *labelled], key=_gravity)
+    gravest = min([own, *labelled], key=lambda judgement: judgement.verdict.rank)
     summary = ", ".join((f"{own.verdict} as written", *remarks))
     return replace(gravest, detail="; ".join(filter(None, (gravest.detail, summary))))
-
-
-def _gravity(judgement: Judgement) -> int:
-    return list(Kind).index(judgement.verdict)
 
 
 def _refine_at(source: Function, target: Function, width: int, effort: Effort) -> Judgement:
@@ -56,7 +51,7 @@ def _refine_at(source: Function, target: Function, width: int, effort: Effort) -
         raise obstacles[0]
     judgements = [refine(*pair, effort) for pair in dict.fromkeys(pairs)]
     # A reading under which the source is never defined is right for no good reason.
-    return max(judgements, key=lambda each: (not each.always_undefined, _gravity(each)))
+    return max(judgements, key=lambda each: (not each.always_undefined, each.verdict.rank))
 
 
 def _main_width(source: Function) -> int:

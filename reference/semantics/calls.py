@@ -56,10 +56,6 @@ def _result(byte: Bits, type_: Type) -> Bits:
     return lanes.sext(type_.bits) if type_.bits > 8 else lanes.resize(type_.bits)
 
 
-def _is_tail(instruction: Instruction) -> bool:
-    return TAIL in instruction.flags or MUSTTAIL in instruction.flags
-
-
 def _words_at(instruction: Instruction, place: int) -> tuple[str, ...]:
     attributes = instruction.operand_attributes
     return attributes[place].words if 0 <= place < len(attributes) else ()
@@ -75,6 +71,7 @@ class _Reach:
     def __init__(self, state: State, memory: Memory, instruction: Instruction, operands: list[Value]) -> None:
         self.state, self.memory, self.store, self.instruction = state, memory, memory.store, instruction
         self.in_source = [each for each in state.world.source.instructions() if each.callee == instruction.callee]
+        self.is_tail = any(TAIL in each.flags or MUSTTAIL in each.flags for each in (instruction, *self.in_source))
         self.pointers = {place: operand for place, operand in enumerate(operands) if operand.origin is not None}
         self.noalias = [
             (region(memory.arguments[own.name]), {"readonly", "readnone"}.isdisjoint(param.attributes.words))
@@ -121,7 +118,7 @@ class _Reach:
         for own, writable in self.noalias:
             if not writable:
                 given &= regions.ne(own)
-        if any(map(_is_tail, (self.instruction, *self.in_source))):
+        if self.is_tail:
             return given & ~is_private(regions)
         return given & ~(is_private(regions) & regions.ult(FIRST_ALLOCA))
 
@@ -143,7 +140,7 @@ class _Reach:
         """The first bytes behind a pointer to an alloca or a constant. Any others are poison."""
         algebra = self.state.algebra
         private = is_private(region(pointer)) & ~pointer.poison & ~self.memory.is_dead(pointer)
-        if any(map(_is_tail, (self.instruction, *self.in_source))):
+        if self.is_tail:
             private &= region(pointer).ult(FIRST_ALLOCA)
         if algebra.never(private) or {"writeonly", "readnone"}.intersection(_words_at(self.instruction, place)):
             return Value(algebra.constant(8, (0,)), algebra.truth(True))

@@ -63,13 +63,14 @@ def list_findings(
         limit=limit,
     )
     with user_errors(), opened(db) as database:
+        note = _waiting_note(database, db)
         if as_json:
             terminal.print_json([finding.as_json() for finding in findings.select(database, query)])
         elif as_csv:
             tables.write_csv(findings.select(database, query))
         else:
-            _print_table(database, query)
-        if note := _waiting_note(database, db):
+            _print_table(database, query, failures_wait=bool(note))
+        if note:
             print(terminal.printable(note), file=sys.stderr if as_json or as_csv else sys.stdout)
 
 
@@ -81,11 +82,11 @@ def _waiting_note(database: Database, db: Path) -> str:
     return f"{count:,} {'failure waits' if count == 1 else 'failures wait'} to be reduced; `{command}` finishes that."
 
 
-def _print_table(database: Database, query: Query) -> None:
+def _print_table(database: Database, query: Query, *, failures_wait: bool) -> None:
     rows = findings.briefly(database, query)
     if rows:
         print("\n".join(tables.finding_lines(rows, table_width())))
-    elif not runs.waiting(database)[0]:
+    elif not failures_wait:
         print("No findings.")
     matching = findings.count(database, query)
     if matching > len(rows):
