@@ -1,6 +1,6 @@
 """Run compiled code again on inputs that Z3 chooses. Wrong machine code often shows on one input in billions."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from oracles import execution
 from oracles.compiler.assembly import Assembly, assemblies
@@ -17,25 +17,23 @@ from reference.refinement.edges import edge_inputs
 from reference.refinement.samples import Layout
 
 _QUERIES_IN_A_CAMPAIGN, _QUERIES_IN_A_CHECK = 10, 32
-# Of a campaign's batch, this many cases are taken for their new blocks, and as many for the numbers in their code.
+# Of a campaign's batch, this many cases are taken from its start, and as many for the numbers in their code.
 _CASES_A_REASON = 4
 _NUMBERS_A_FUNCTION = 2
 # A number whose bits change less often than this is a mask or an offset, and near an edge that is tried anyway.
 _LEAST_CHANGES = 8
 
 
-def examine(
-    setup: Setup, functions: Mapping[int, Function], reaching: Collection[int], options: Options
-) -> Iterator[tuple[int, Verdict]]:
-    """New verdicts for some of the functions, or if thorough for all. Those in `reaching` reached new blocks."""
+def examine(setup: Setup, functions: Mapping[int, Function], options: Options) -> Iterator[tuple[int, Verdict]]:
+    """New verdicts for some of the functions, or if thorough for all."""
     read = {key: each for key, each in functions.items() if options.thorough or _may_compare_with_a_number(each)}
     listings = zip(read, assemblies(setup, list(read.values()), options), strict=True)
     numbers = {key: _new_numbers(setup, read[key], code) for key, code in listings if isinstance(code, Assembly)}
     chosen = list(functions)
     if not options.thorough:
-        new = [key for key, function in functions.items() if key in reaching and not has_loop(function)]
+        straight = [key for key, function in functions.items() if not has_loop(function)]
         with_numbers = [key for key in numbers if numbers[key]]
-        chosen = sorted({*new[:_CASES_A_REASON], *with_numbers[:_CASES_A_REASON]})
+        chosen = sorted({*straight[:_CASES_A_REASON], *with_numbers[:_CASES_A_REASON]})
     by_body = {on_machine(setup, functions[key]).blocks: numbers.get(key, []) for key in chosen}
     queries = _QUERIES_IN_A_CHECK if options.thorough else _QUERIES_IN_A_CAMPAIGN
 

@@ -10,6 +10,7 @@ from oracles.compiler.assembly import Assembly, assemblies
 from oracles.compiler.batch import numbered, pieces_of, run_batch
 from oracles.compiler.machine_form import on_machine
 from oracles.compiler.portability import refused_by_back_end
+from oracles.harness.bulk_testbenches import testbenches_in_bulk
 from oracles.harness.callers import callers_module
 from oracles.harness.emulator_check import Trial, emulator_checked, other_releases_remark
 from oracles.harness.program import OBJECT_FILE, CannotBuild, MissingHelpers, ModuleRunner, program
@@ -70,7 +71,7 @@ def examine(setup: Setup, functions: Sequence[Function], options: Options) -> It
 
 def examine_as(setup: Setup, compiled: Function, expected: Function, options: Options) -> Verdict:
     """Run one function's code against what another computes. This is how the self-test plants a fault."""
-    ((_, result),) = run_batch(setup, [compiled], OBJECT_FILE, options.timeout)
+    ((_, result),) = run_batch(setup, [compiled], OBJECT_FILE, options)
     if isinstance(result, Verdict):
         return result
     case = _Case(compiled, _testbenches(setup, on_machine(setup, expected), options))
@@ -100,8 +101,8 @@ def _has_listing(setup: Setup, function: Function) -> bool:
 
 
 def _compile_and_run(setup: Setup, batch: Sequence[Function], options: Options) -> Iterator[tuple[str, Verdict]]:
-    objects, cases = [], []
-    for functions, result in run_batch(setup, batch, OBJECT_FILE, options.timeout):
+    objects, runnable = [], []
+    for functions, result in run_batch(setup, batch, OBJECT_FILE, options):
         if isinstance(result, Verdict):
             yield functions[0].name, result
             continue
@@ -112,13 +113,15 @@ def _compile_and_run(setup: Setup, batch: Sequence[Function], options: Options) 
             if reason := obstacle or _own_obstacle(setup, function):
                 yield function.name, _not_run(f"was not run: {reason}")
             else:
-                cases.append(_Case(function, _testbenches(setup, function.renamed("f"), options)))
-    if not cases:
+                runnable.append(function)
+    if not runnable:
         return
+    in_bulk = testbenches_in_bulk(runnable, options, flushing=setup.back_end.flushes_subnormals)
+    cases = [_Case(each, _testbenches(setup, each.renamed("f"), options, in_bulk.get(each.name))) for each in runnable]
     try:
         verdicts = _run(setup, objects, cases)
     except (CannotBuild, InvalidProgram) as error:
-        yield from _in_parts(setup, [case.function for case in cases], error, options)
+        yield from _in_parts(setup, runnable, error, options)
     else:
         yield from zip((case.function.name for case in cases), verdicts, strict=True)
 
@@ -163,10 +166,18 @@ def _misfitting_format(setup: Setup, function: Function) -> str:
     return next((name for name in sorted(doubted) if _library_misfits(setup, name)), "")
 
 
-def _testbenches(setup: Setup, function: Function, options: Options) -> dict[int, Testbench]:
-    back_end, scalable = setup.back_end, function.scalable
+def _testbenches(
+    setup: Setup, function: Function, options: Options, made: Testbench | None = None
+) -> dict[int, Testbench]:
+    """One for each `vscale`. One that is `made` already serves for all."""
+    back_end = setup.back_end
+    if made:
+        return dict.fromkeys(back_end.vscales(setup.flags, function), made)
+    scalable = function.scalable
     return {
-        vscale: testbench_for(function, options, vscale if scalable else 0, back_end.flushes_subnormals)
+        vscale: testbench_for(
+            function, options._replace(watch=None), vscale if scalable else 0, back_end.flushes_subnormals
+        )
         for vscale in back_end.vscales(setup.flags, function)
     }
 
@@ -188,7 +199,7 @@ def _miscomputed_conversions(setup: Setup, function: Function) -> list[str]:
     if not audit or not any(each.type.lanes and each.op in _TRUNCATIONS for each in function.instructions()):
         return []
     (listing,) = assemblies(setup, [function], QUICK)
-    return audit(listing.text, ModuleRunner(setup.unwatched)) if isinstance(listing, Assembly) else []
+    return audit(listing.text, ModuleRunner(setup)) if isinstance(listing, Assembly) else []
 
 
 def _not_run(reason: str) -> Verdict:
@@ -289,7 +300,7 @@ def with_other_releases(setup: Setup, function: Function, verdict: Verdict) -> V
 def _confirmed(setup: Setup, trial: Trial, options: Options) -> Verdict:
     """Run a miscompile again: alone, on a second engine if there is one, and through a second caller."""
     function = trial.function
-    ((_, compiled),) = run_batch(setup, [function], OBJECT_FILE, options.timeout)
+    ((_, compiled),) = run_batch(setup, [function], OBJECT_FILE, options)
     if isinstance(compiled, Verdict):
         return compiled
     testbench = Testbench.of(function, Samples.of([trial.given]))

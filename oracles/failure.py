@@ -1,12 +1,24 @@
 """A function or a module that fails under a setup. It goes from the oracle, through reduction, to the database."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from oracles.llvm.toolchain import Toolchain
 from oracles.setup import Setup
 from oracles.verdict import Verdict
 from reference.ir.function import Function
 from reference.ir.values import Input
+
+
+class Lineage(NamedTuple):
+    """How a campaign came to a case: the source that gave it, the seed that it came from, and its mutators in order."""
+
+    source: str = ""
+    seed: str = ""
+    mutators: tuple[str, ...] = ()
+
+
+NO_LINEAGE = Lineage()
 
 
 @dataclass(frozen=True)
@@ -22,6 +34,7 @@ class Failure:
     baseline: Toolchain | None = None
     # Of its verdict, a failure that waited in the database keeps only the kind and this input.
     stored_input: Input | None = None
+    lineage: Lineage = NO_LINEAGE
 
     @property
     def size(self) -> int:
@@ -48,6 +61,7 @@ class ModuleFailure:
     verdict: Verdict
     pattern: str = ""
     baseline: Toolchain | None = None
+    lineage: Lineage = NO_LINEAGE
 
     @property
     def size(self) -> int:

@@ -1,6 +1,6 @@
 """Take a batch of functions through both optimizers and every target."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from oracles import edge_inputs, refinement
 from oracles.compiler.portability import opt_refusal
 from oracles.cpu_time import cpu_seconds
 from oracles.failure import Failure
+from oracles.llvm.coverage.watch import Watch
 from oracles.oracle import Oracle
 from oracles.registry import correctness_setup, examine
 from oracles.setup import Options, Setup
@@ -48,7 +49,7 @@ class BatchVerdicts:
 
     def note(self, setup: Setup, entry: _Entry, verdict: Verdict) -> None:
         if verdict.is_fault:
-            self.failures.append(Failure(setup.unwatched, entry.function, verdict, entry.case))
+            self.failures.append(Failure(setup, entry.function, verdict, entry.case))
         if entry.origin:
             # The verdict on an optimizer's output counts for the case only if it is a fault.
             if not verdict.is_fault:
@@ -67,18 +68,30 @@ def run_reference(setup: Setup, functions: Sequence[Function], options: Options,
             into.note(reference, _Entry(case, functions[case]), verdict)
 
 
-def run_oracles(setups: Sequence[Setup], functions: Sequence[Function], options: Options, into: BatchVerdicts) -> None:
-    """All of the setups must be for one toolchain."""
+def run_oracles(
+    setups: Sequence[Setup],
+    functions: Sequence[Function],
+    options: Options,
+    into: BatchVerdicts,
+    watches: Mapping[Setup, Watch] | None = None,
+    *,
+    with_folded: bool = True,
+) -> None:
+    """All of the setups must be for one toolchain. `with_folded` gives back ends the reference optimizer's output too.
+
+    A watch sees case N under the name `fN`, and the optimizers' outputs after the cases.
+    """
     cases = [_Entry(case, function) for case, function in enumerate(functions)]
     has_back_end = any(setup.oracle is Oracle.EXECUTION for setup in setups)
-    outputs = list(_reference_outputs(functions)) if has_back_end else []
+    outputs = list(_reference_outputs(functions)) if has_back_end and with_folded else []
     into.outputs.clear()
     for setup in sorted(setups, key=lambda each: _ORDER.get(each.oracle, len(_ORDER))):
+        watched = options._replace(watch=watches.get(setup)) if watches else options
         with into.timing(setup):
             if setup.oracle is Oracle.REFINEMENT:
-                outputs += _through_opt(setup, functions, options, into)
+                outputs += _through_opt(setup, cases, watched, into)
             elif setup.oracle is Oracle.EXECUTION:
-                _through_llc(setup, cases + outputs, options, into)
+                _through_llc(setup, cases + outputs, watched, into)
             else:
                 _through(setup, cases, options, into)
 
@@ -90,30 +103,29 @@ def _reference_outputs(functions: Sequence[Function]) -> Iterator[_Entry]:
             yield _Entry(case, output, Origin.REFERENCE)
 
 
-def _through_opt(
-    setup: Setup, functions: Sequence[Function], options: Options, into: BatchVerdicts
-) -> Iterator[_Entry]:
+def _through_opt(setup: Setup, cases: Sequence[_Entry], options: Options, into: BatchVerdicts) -> Iterator[_Entry]:
     """Gives the outputs for the back ends: at most one for each case, from the first pipeline that changed it."""
-    for case, output in enumerate(refinement.optimized(setup, functions, options)):
-        source = functions[case]
-        if case in into.verdicts.get(setup.target.name, ()) and opt_refusal(setup, source):
+    sources, judged = [each.function for each in cases], set(into.verdicts.get(setup.target.name, ()))
+    outputs = refinement.optimized(setup, sources, options)
+    for entry, output, verdict in zip(
+        cases, outputs, refinement.judge_all(setup, sources, outputs, options), strict=True
+    ):
+        case, source, _ = entry
+        if case in judged and opt_refusal(setup, source):
             continue  # This pipeline cannot take the case, and another one has judged it.
-        into.note(setup, _Entry(case, source), refinement.judge(setup, source, output, options))
+        into.note(setup, entry, verdict)
         if isinstance(output, Function) and output.blocks != source.blocks and output.size and case not in into.outputs:
             into.outputs[case] = output
             yield _Entry(case, output, Origin.OPT)
 
 
 def _through_llc(setup: Setup, entries: Sequence[_Entry], options: Options, into: BatchVerdicts) -> None:
-    earlier = len(setup.watch.firsts) if setup.watch else 0
     verdicts = list(examine(setup, [entry.function for entry in entries], options))
-    passed = {place: entries[place].function for place, each in enumerate(verdicts) if each.kind is Kind.TESTED}
-    # The watch saw the functions under the names that their places in the batch gave them.
-    new = {each.function.name for each in setup.watch.firsts[earlier:]} if setup.watch else set()
-    reaching = {place for place in passed if f"f{place}" in new}
-    for place, verdict in edge_inputs.examine(setup.unwatched, passed, reaching, options):
-        if verdict.is_fault or verdict.symptom.held_back:
-            verdicts[place] = verdict
+    if options.effort.units:
+        passed = {place: entries[place].function for place, each in enumerate(verdicts) if each.kind is Kind.TESTED}
+        for place, verdict in edge_inputs.examine(setup, passed, options._replace(watch=None)):
+            if verdict.is_fault or verdict.symptom.held_back:
+                verdicts[place] = verdict
     for entry, verdict in zip(entries, verdicts, strict=True):
         into.note(setup, entry, verdict)
 

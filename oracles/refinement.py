@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from oracles.compiler.batch import numbered, pieces_of, printed, run_batch
+from oracles.compiler.batch import modules_of, numbered, pieces_of, printed, run_batch
 from oracles.compiler.float_flags import loosening_flag, with_implied_flags
 from oracles.compiler.forced_epilogue import epilogue_misfit
 from oracles.compiler.output import own_text, read_output
@@ -18,9 +18,10 @@ from oracles.verdict import UNCHANGED, Verdict
 from reference.errors import InvalidIR
 from reference.ir.data_layout import DEFAULT_LAYOUT
 from reference.ir.edit import without_cpu, without_unchecked
-from reference.ir.function import Function
+from reference.ir.function import Block, Function
 from reference.ir.types import VOID, format_type, unpadded
 from reference.optimizer.driver import optimize
+from reference.refinement.bulk.screen import Screened, screen
 from reference.refinement.judgement import Kind
 from reference.refinement.refine import refine
 from reference.semantics.langref import LangRef
@@ -28,6 +29,8 @@ from reference.syntax.printer import print_module
 
 Optimized = Function | Verdict
 
+# Fewer pairs than this share too little to repay a graph. Not measured.
+LEAST_FOR_BULK = 4
 # The pipelines of a batch often make the same output.
 _refine_once = lru_cache(maxsize=1024)(refine)
 
@@ -43,44 +46,28 @@ def optimized(setup: Setup, functions: Sequence[Function], options: Options) -> 
         if reason := opt_refusal(setup, function):
             results[function.name] = Verdict(Kind.UNSUPPORTED, reason)
     accepted = [function for function in batch if function.name not in results]
-    for module in _modules(accepted):
+    for module in modules_of(accepted):
         results.update(_through_opt(setup, module, options))
     pairs = zip(functions, (results[each.name] for each in batch), strict=True)
     return [output if isinstance(output, Verdict) else _named_as(source, output) for source, output in pairs]
 
 
-def _modules(functions: Sequence[Function]) -> list[list[Function]]:
-    """Groups of functions that agree on the data layout, and on what each global and callee is."""
-    modules: list[tuple[dict[str, object], list[Function]]] = []
-    for function in functions:
-        needs: dict[str, object] = {"": function.layout.text}
-        for each in function.instructions():
-            if each.variable:
-                needs[each.variable.name] = each.variable
-            elif each.callee:
-                needs[each.callee] = (each.convention, each.type, *(operand.type for operand in each.operands))
-        fitting = (each for each in modules if all(each[0].get(name, need) == need for name, need in needs.items()))
-        if (module := next(fitting, None)) is None:
-            modules.append(module := ({}, []))
-        module[0].update(needs)
-        module[1].append(function)
-    return [members for _, members in modules]
-
-
 def _named_as(source: Function, output: Function) -> Function:
     """The label of a lone block is not printed, and an unchanged function has to equal its source."""
-    if len(source.blocks) == len(output.blocks) == 1:
-        output = output._replace(blocks=(output.blocks[0]._replace(label=source.blocks[0].label),))
+    blocks = output.blocks
+    if len(source.blocks) == len(blocks) == 1:
+        blocks = (Block(source.blocks[0].label, blocks[0].instructions),)
     # Without a stated layout `opt` has worked with the default one, whatever the triple is.
     layout = output.layout if output.layout.text else DEFAULT_LAYOUT
     is_alike = layout != source.layout and layout.big_endian == source.layout.big_endian
     if is_alike and not (source.has_pointers or output.has_pointers):
         layout = source.layout
-    return output._replace(name=source.name, layout=layout)
+    _, params, result, _, result_attributes, attributes, _, convention = output
+    return Function(source.name, params, result, blocks, result_attributes, attributes, layout, convention)
 
 
 def _through_opt(setup: Setup, batch: Sequence[Function], options: Options) -> Iterator[tuple[str, Optimized]]:
-    for functions, result in run_batch(setup, batch, ["-S"], options.timeout):
+    for functions, result in run_batch(setup, batch, ["-S"], options):
         if isinstance(result, Verdict):
             yield functions[0].name, result
             continue
@@ -112,6 +99,37 @@ def _unreadable(setup: Setup, text: str, error: InvalidIR) -> Verdict:
     return Verdict(Kind.CRASH, f"opt emits invalid IR: {error.message}", symptom, output=text[:4000])
 
 
+def judge_all(
+    setup: Setup, sources: Sequence[Function], outputs: Sequence[Optimized], options: Options
+) -> Iterator[Verdict]:
+    """A verdict for each source. Where no proof is asked for, only what fails in bulk is judged alone."""
+    pairs = {
+        place: (source, output)
+        for place, (source, output) in enumerate(zip(sources, outputs, strict=True))
+        if isinstance(output, Function) and source.blocks != output.blocks
+    }
+    screened: dict[int, Screened] = {}
+    if len(pairs) >= LEAST_FOR_BULK and not (options.effort.units or options.first or options.hint):
+        with stage(Stage.REFINEMENT):
+            answers = screen(list(pairs.values()), _langrefs(setup)[0], options.effort.samples)
+        screened = dict(zip(pairs, answers, strict=True))
+    for place, (source, output) in enumerate(zip(sources, outputs, strict=True)):
+        inputs_passed, suspect = screened.get(place) or (0, None)
+        if inputs_passed:
+            yield _passed_on(inputs_passed)
+        else:
+            yield judge(setup, source, output, options._replace(first=suspect) if suspect else options)
+
+
+@cache
+def _passed_on(inputs: int) -> Verdict:
+    return Verdict(Kind.TESTED, f"no fault on {inputs} inputs")
+
+
+def _langrefs(setup: Setup) -> tuple[LangRef, ...]:
+    return (LangRef(),) if setup.tool is Tool.REFERENCE else setup.toolchain.langrefs
+
+
 def judge(setup: Setup, source: Function, output: Optimized, options: Options) -> Verdict:
     if isinstance(output, Verdict):
         return output
@@ -126,10 +144,9 @@ def judge(setup: Setup, source: Function, output: Optimized, options: Options) -
     if padded := _padded_element(source, output):
         return Verdict(Kind.UNKNOWN, f"the layout that these flags give pads {padded}, which the source steps over")
     loosened = with_implied_flags(setup.flags, before)
-    langrefs = (LangRef(),) if setup.tool is Tool.REFERENCE else setup.toolchain.langrefs
     with stage(Stage.REFINEMENT):
         ask = refine if options.thorough else _refine_once
-        verdict = Verdict.of(ask(loosened, after, options.effort, langrefs, options.first_for(source)))
+        verdict = Verdict.of(ask(loosened, after, options.effort, _langrefs(setup), options.first_for(source)))
     if not verdict.is_fault:
         return verdict
     if misfit := epilogue_misfit(setup.flags, source, output):
@@ -158,5 +175,4 @@ def quoted_output(setup: Setup, source: Function, options: Options) -> str:
 
 
 def examine(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[Verdict]:
-    for source, output in zip(functions, optimized(setup, functions, options), strict=True):
-        yield judge(setup, source, output, options)
+    return judge_all(setup, functions, optimized(setup, functions, options), options)

@@ -1,7 +1,7 @@
 """The question that an oracle is asked: which tool with which flags, and how hard to look."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from oracles.llvm.coverage import components
@@ -29,8 +29,6 @@ class Setup:
     older: Toolchain | None = None
     # The name of a fault to plant in the reference optimizer.
     inject: str = ""
-    # It notes the blocks that the tool runs. That is no part of the question, so it is not compared.
-    watch: Watch | None = field(default=None, compare=False, repr=False)
 
     @property
     def tool(self) -> Tool:
@@ -62,11 +60,7 @@ class Setup:
     @property
     def with_instcombine(self) -> "Setup":
         """The setup that runs InstCombine alone, from the same toolchain."""
-        return replace(self, target=OPT, flags=OPT.flags, watch=None)
-
-    @property
-    def unwatched(self) -> "Setup":
-        return replace(self, watch=None)
+        return replace(self, target=OPT, flags=OPT.flags)
 
     @property
     def component(self) -> components.Component:
@@ -104,6 +98,10 @@ class Options(NamedTuple):
     further: Callable[[Function, Function, Layout], Sequence[Input]] | None = None
     # After this many seconds, compiled code counts as never returning.
     seconds_to_run: float = SECONDS_TO_RUN
+    # It notes the blocks that the tool runs on the functions.
+    watch: Watch | None = None
+    # Once some functions have broken the tool, the others with the same opcodes are not tried.
+    spares_lookalikes: bool = False
 
     def impatient_for(self, verdict: Verdict) -> "Options":
         """Near forms of code that never returns mostly do the same, so each gets less time. None is reported so."""
@@ -118,6 +116,6 @@ class Options(NamedTuple):
 
 
 QUICK = Options(Effort(samples=64, units=100_000, polish=False, proof_first=True), timeout=0.6)
-# Near forms of one function are many and nearly all right, so they get concrete inputs and no proof.
+# Near forms of one function are many and nearly all right, so they get concrete inputs, in bulk, and no proof.
 CONCRETE = Options(INPUTS_ONLY, timeout=0.6)
 THOROUGH = Options(Effort(samples=512), timeout=10.0, thorough=True)

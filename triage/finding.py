@@ -155,6 +155,7 @@ class Finding:
     impact: Impact = NO_IMPACT
     build: str = ""
     builds: list[str] = field(default_factory=list)
+    origin: dict[str, Any] | None = None
     id: int = 0
     status: Status = Status.NEW
     hits: int = 1

@@ -69,8 +69,12 @@ def investigate(failure: AnyFailure, known: Sequence[Known] = (), *, in_full: bo
     symptom = failure.verdict.symptom
     if outcome.reason and not outcome.is_dismissed and symptom.breakdown and not symptom.never_finishes:
         finding, presence = intermittent(failure, comparison.baseline)
-        return Outcome(finding, presence=presence)
-    return outcome._replace(presence=comparison.presence)
+        outcome = Outcome(finding, presence=presence)
+    else:
+        outcome = outcome._replace(presence=comparison.presence)
+    if outcome.finding and failure.lineage.source:
+        outcome.finding.origin = failure.lineage._asdict()
+    return outcome
 
 
 def _unconfirmed(first: Verdict, again: Verdict, reason: str) -> Outcome:

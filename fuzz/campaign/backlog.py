@@ -19,8 +19,6 @@ from triage.store.pending import Pending
 
 # Past this the least promising are dropped. They are nearly all repeats, and the run counts them.
 MAX_WAITING = 300
-# One miscompile or crash is worth as much time as this many missed folds.
-_MISSED_FOLDS_A_FAULT = 4
 _BY_PRESENCE: Mapping[Presence | None, int] = {Presence.GOOD: 0, Presence.UNKNOWN: 1, Presence.BAD: 2}
 
 
@@ -103,9 +101,8 @@ class Backlog:
         seconds_a_finding = self._seconds[cluster]
         if not cluster.named:  # A named cluster has only one finding to give, so its past successes do not count.
             seconds_a_finding /= 1 + self._found[cluster]
-        if cluster.kind is Kind.MISSED_FOLD:
-            seconds_a_finding *= _MISSED_FOLDS_A_FAULT
-        return _BY_PRESENCE.get(entry.presence, 1), not surely_new, seconds_a_finding, entry.failure.size
+        cost = seconds_a_finding * entry.handicap
+        return _BY_PRESENCE.get(entry.presence, 1), not surely_new, cost, entry.failure.size
 
     def add(self, entries: list[Pending]) -> list[Pending]:
         """Call it within a transaction. It gives the failures that were dropped."""

@@ -1,14 +1,12 @@
 """A loop or a long chain takes tens of times as long to judge as to compile, so many are compiled and few judged."""
 
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from fuzz.campaign.catalogue.shrinking import compile_only
-from fuzz.campaign.trial import Trial
-from fuzz.generate.cases import Case
+from oracles.compiler.compile_only import compile_only
+from oracles.llvm.coverage.watch import Watch
 from oracles.refinement import optimized
-from oracles.setup import CONCRETE, Options, Setup
+from oracles.setup import CONCRETE, Setup
 from oracles.targets.target import Tool
 from oracles.targets.vectorizers import LOOP_VECTORIZE
 from reference.ir.control_flow import has_loop
@@ -18,53 +16,37 @@ from reference.ir.types import Type
 from reference.refinement.memory.trips import plan_trips
 from reference.refinement.refine import VSCALES
 
-_LONG_CHAIN = 16
-_JUDGED_A_TASK, _COMPILED_A_TASK = 24, 400
+# These keep a job to a second or two. Not measured for yield.
+_LONG_CHAIN, _JUDGED_A_SETUP = 16, 16
 # A case that takes more steps than usual to judge gets the same time on average, and past the most it gets none.
 _USUAL_STEPS, _MOST_STEPS = 1500, 20_000
 
 
-def run_shared_out(trial: Trial, setups: Sequence[Setup], cases: Sequence[Case], options: Options) -> None:
-    """Each case goes through all of the setups, which are for `opt`, and may be judged under one of them."""
-    # Z3 would take most of the time, and then give up on most of these.
-    options = options._replace(effort=CONCRETE.effort)
-    functions = [case.function for case in cases]
-    for turn, setup in enumerate(setups):
-        wanted = set(compile_only(trial.watched(setup), functions))
-        own = [each for each in functions[turn :: len(setups)] if each not in wanted]
-        wanted.update(_affordable(setup, own, random.Random(" ".join(setup.flags))))
-        numbers = [number for number, function in enumerate(functions) if function in wanted]
-        earlier = len(trial.failures)
-        trial.run([setup], [cases[number] for number in numbers], options)
-        trial.failures[earlier:] = [replace(each, case=numbers[each.case]) for each in trial.failures[earlier:]]
+def is_costly(function: Function) -> bool:
+    return (len(function.blocks) > 1 and has_loop(function)) or (function.size > _LONG_CHAIN and function.has_pointers)
 
 
-def worth_judging(watched: Setup, functions: Sequence[Function], seed: str) -> list[Function]:
-    """All cheap functions, and of the costly ones a few. `opt` also compiles further ones, in case it crashes."""
-    costly, source = [each for each in functions if _is_costly(each)], random.Random(seed)
-    left_out = set(costly)
-    source.shuffle(costly)
-    if watched.tool is Tool.OPT:
-        left_out -= set(compile_only(watched, sorted(costly[:_COMPILED_A_TASK], key=lambda each: each.size)))
-        left_out -= set(_affordable(watched.unwatched, costly[:_JUDGED_A_TASK], source))
-    else:
-        left_out -= set(costly[:_JUDGED_A_TASK])
-    return [each for each in functions if each not in left_out]
+def worth_judging(setup: Setup, functions: Sequence[Function], watch: Watch | None, seed: str) -> list[int]:
+    """The places of all cheap functions, of those that break the tool, and of a few others."""
+    draws = random.Random(f"{seed} {setup.flags}")
+    costly = [place for place, function in enumerate(functions) if is_costly(function)]
+    drawn = draws.sample(costly, min(len(costly), _JUDGED_A_SETUP))
+    if setup.tool is Tool.OPT:
+        outputs = optimized(setup, [functions[place] for place in drawn], CONCRETE)
+        pairs = zip(drawn, outputs, strict=True)
+        drawn = [place for place, output in pairs if _is_affordable(setup, functions[place], output, draws)]
+    left_out = set(costly).difference(drawn, compile_only(setup, functions, watch))
+    return [place for place in range(len(functions)) if place not in left_out]
 
 
-def _is_costly(function: Function) -> bool:
-    return (has_loop(function) or function.size > _LONG_CHAIN) and function.has_pointers
-
-
-def _affordable(setup: Setup, functions: Sequence[Function], source: random.Random) -> Iterator[Function]:
-    """The longer a function would take to judge, the less likely it is to be among these."""
-    for function, output in zip(functions, optimized(setup, functions, CONCRETE), strict=True):
-        if not isinstance(output, Function) or function.blocks == output.blocks:
-            yield function
-        elif not (setup.component.name == LOOP_VECTORIZE and _is_only_tidied(function, output)):
-            steps = _steps_to_judge(function, output)
-            if steps < _MOST_STEPS and source.random() * steps < _USUAL_STEPS:
-                yield function
+def _is_affordable(setup: Setup, function: Function, output: object, draws: random.Random) -> bool:
+    """The longer a function would take to judge, the less likely this is."""
+    if not isinstance(output, Function) or function.blocks == output.blocks:
+        return True
+    if setup.component.name == LOOP_VECTORIZE and _is_only_tidied(function, output):
+        return False
+    steps = _steps_to_judge(function, output)
+    return steps < _MOST_STEPS and draws.random() * steps < _USUAL_STEPS
 
 
 def _steps_to_judge(function: Function, output: Function) -> int:

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from fuzz.campaign.plan import Plan
-from fuzz.campaign.trial import BatchResult
+from fuzz.campaign.request import Request
+from fuzz.campaign.trial import Tried
 from reference.refinement.judgement import Kind
 from triage.finding import Presence
 from triage.investigate import Outcome
@@ -14,13 +14,13 @@ from triage.store.pending import Pending
 class Gate:
     """It passes only if `new_faults` is 0 and there are no `doubts`, which are counted by their reason."""
 
-    def __init__(self, plan: Plan) -> None:
-        self._baseline = plan.baseline
-        self._toolchains = {toolchain.name for toolchain in plan.toolchains}
+    def __init__(self, request: Request) -> None:
+        self._baseline = request.baseline
+        self._toolchains = {toolchain.name for toolchain in request.toolchains}
         self.new_faults = 0
         self.doubts: Counter[str] = Counter()
 
-    def take_cases(self, result: BatchResult) -> None:
+    def take_cases(self, result: Tried) -> None:
         self.new_faults += result.repeats_not_in_baseline
         self.doubts.update(result.not_judged)
 

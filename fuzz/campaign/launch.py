@@ -7,8 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from fuzz.campaign import progress
+from fuzz.campaign.budget import Budget
 from fuzz.campaign.coordinator import Coordinator
-from fuzz.campaign.plan import Plan
+from fuzz.campaign.request import Request
+from fuzz.campaign.routes import Routes
 from fuzz.campaign.statistics import Statistics
 from fuzz.campaign.workers.dask import cluster_workers
 from fuzz.campaign.workers.local import local_workers
@@ -26,13 +28,13 @@ def _stopped_by_signals() -> Iterator[threading.Event]:
             signal.signal(number, handler)
 
 
-def run_campaign(plan: Plan, path: Path, jobs: int, scheduler: str | None, command: str) -> Statistics:
-    statistics = Statistics(plan)
+def run_campaign(request: Request, path: Path, jobs: int, scheduler: str | None, command: str) -> Statistics:
+    statistics = Statistics(request, Routes(request), Budget(request.limits))
     with _stopped_by_signals() as stop, opened(path, create=True, stop=stop) as database, progress.shown() as shown:
-        versions = ", ".join(toolchain.version for toolchain in plan.toolchains)
-        shown.say(f"fuzzing LLVM {versions} on {', '.join(plan.targets)} with seed {plan.seed}, into {path}")
-        for warning in plan.warnings():
+        versions = ", ".join(toolchain.version for toolchain in request.toolchains)
+        shown.say(f"fuzzing LLVM {versions} on {', '.join(request.targets)} with seed {request.seed}, into {path}")
+        for warning in statistics.routes.warnings():
             shown.say(warning)
         with cluster_workers(scheduler, shown.say) if scheduler else local_workers(jobs) as workers:
-            Coordinator(plan, database, workers, shown, statistics).run(command, stop)
+            Coordinator(database, workers, shown, statistics).run(command, stop)
     return statistics

@@ -1,14 +1,18 @@
 """What a run shows while it goes and when it ends. A terminal gets a live line, a log plain ones."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from itertools import count
 
 from rich.console import Console
 from rich.live import Live
+from rich.progress import Progress as Bar
 from rich.text import Text
 
-from fuzz.campaign.catalogue.shelves import FocusReach
+from fuzz.campaign.coverage import FocusReach
+from fuzz.campaign.sources import FOLD_NAMES
 from fuzz.campaign.statistics import Statistics
 from fuzz.campaign.trial import ProofCount
 from reference.refinement.judgement import Kind
@@ -16,6 +20,7 @@ from triage.finding import Finding
 from triage.output.terminal import plural, printable, table
 
 _SECONDS_BETWEEN_LOG_LINES = 30
+_LEAST_BETWEEN_LOG_LINES = 100
 _FOCUS_LINES = 20
 
 
@@ -37,10 +42,10 @@ class Progress:
         self.say(message)
 
     def update(self, statistics: Statistics) -> None:
-        plan, elapsed = statistics.plan, statistics.elapsed
-        left = f", {timedelta(seconds=int(max(plan.seconds - elapsed, 0)))} left" if plan.seconds else ""
-        verdicts = ", ".join(f"{count:,} {kind}" for kind, count in statistics.verdicts.items())
-        cases = f"{statistics.cases:,} of {plan.cases:,}" if plan.cases else f"{statistics.cases:,}"
+        limits, elapsed = statistics.request.limits, statistics.budget.elapsed
+        left = f", {timedelta(seconds=int(max(limits.seconds - elapsed, 0)))} left" if limits.seconds else ""
+        verdicts = ", ".join(f"{number:,} {kind}" for kind, number in statistics.verdicts.items())
+        cases = f"{statistics.cases:,} of {limits.cases:,}" if limits.cases else f"{statistics.cases:,}"
         line = (
             f"{timedelta(seconds=int(elapsed))}{left}"
             f"  {cases} cases ({statistics.cases / elapsed:,.0f}/s)"
@@ -49,6 +54,8 @@ class Progress:
         )
         if statistics.blocks_reached:
             line += f"  {statistics.blocks_reached:,} blocks"
+        if (read := statistics.seed_files[0]) < statistics.seed_files[1]:
+            line += f"  {read:,} of {statistics.seed_files[1]:,} seed files read"
         if self._live:
             self._live.update(Text.assemble((line, "bold"), f"\n{verdicts}"))
         elif elapsed > self._logged + _SECONDS_BETWEEN_LOG_LINES:
@@ -66,6 +73,21 @@ def shown() -> Iterator[Progress]:
         yield Progress(console, None)
 
 
+@contextmanager
+def counting(total: int, what: str) -> Iterator[Callable[[], None]]:
+    """Gives a function to call for each thing that is done. A terminal gets a bar, and a log a line for each tenth."""
+    console, done = Console(stderr=True), count(1)
+    with Bar(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(f"Reading {total:,} {what}", total=total)
+
+        def advance() -> None:
+            bar.advance(task)
+            if next(done) % max(total // 10, _LEAST_BETWEEN_LOG_LINES) == 0 and not console.is_terminal:
+                console.print(f"Read {bar.tasks[task].completed:,.0f} of {total:,} {what}", highlight=False)
+
+        yield advance
+
+
 def summary_lines(statistics: Statistics) -> Iterator[str]:
     summary = statistics.summary()
     stopped = "Stopped after " if statistics.stopped_early else ""
@@ -77,6 +99,7 @@ def summary_lines(statistics: Statistics) -> Iterator[str]:
     yield from table(
         ["", *kinds], [[target, *(counts.get(kind, 0) for kind in kinds)] for target, counts in verdicts.items()]
     )
+    yield from _fold_lines(statistics)
     if summary["undecided"]:
         yield "\nUnknown or unsupported, most often:"
         yield from (f"{count:8,}  {printable(reason)}" for reason, count in list(summary["undecided"].items())[:3])
@@ -111,6 +134,23 @@ def summary_lines(statistics: Statistics) -> Iterator[str]:
     known = sum(bool(finding.known_as) for finding in statistics.new_findings)
     from_corpus = f", {known} of them known from the built-in corpus" if known else ""
     yield f"\n{new} new {plural(new, 'finding')}{from_corpus}. `triage list` shows them all."
+
+
+def _fold_lines(statistics: Statistics) -> Iterator[str]:
+    """For each of the five folds that the run tried: its cases, where LLVM misses it, and its faults."""
+    tried = [name for name in FOLD_NAMES if statistics.total.cases[name]]
+    rows = []
+    for name in tried:
+        own = {key: n for key, n in statistics.total.verdicts.items() if key.pattern == name}
+        kinds: Counter[Kind] = Counter()
+        for key, number in own.items():
+            kinds[key.kind] += number
+        missed = sorted({target for target, fold in statistics.total.missed_folds if fold == name})
+        faults = kinds[Kind.MISCOMPILE] + kinds[Kind.CRASH] + kinds[Kind.HANG]
+        rows.append((name, statistics.total.cases[name], kinds[Kind.CORRECT], faults, ", ".join(missed) or "-"))
+    if rows:
+        yield ""
+        yield from table(["fold", "cases", "proved", "faults", "missed on"], rows)
 
 
 def _focus_lines(focus: FocusReach) -> Iterator[str]:

@@ -1,236 +1,223 @@
-"""Which cases a campaign tries next: seeds, generated ones, or near forms of the catalogue's entries."""
+"""Which task a campaign hands out next: the first that an ordered list of queues has."""
 
 import random
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
-from fuzz.campaign.batch import Batch
-from fuzz.campaign.catalogue.exploration import Exploration, ExplorationResult, Method
-from fuzz.campaign.catalogue.shelf import Shelf
-from fuzz.campaign.catalogue.shelves import Shelves
-from fuzz.campaign.feedback import steered
-from fuzz.campaign.patch_tests import PatchTest
-from fuzz.campaign.plan import Plan
-from fuzz.campaign.seeds import ModuleReplay
-from fuzz.campaign.shares import BLOCKS_A_FINDING, Shares
-from fuzz.campaign.trial import BatchResult
-from oracles.failure import AnyFailure
-from oracles.llvm.coverage.components import INSTCOMBINE
-from oracles.llvm.coverage.image import NO_BLOCKS
+from fuzz.campaign.backlog import Backlog
+from fuzz.campaign.budget import Budget
+from fuzz.campaign.job import MOST_CASES, Job
+from fuzz.campaign.numbered import numbered_job
+from fuzz.campaign.pool import WITH_ROUNDS, Pool, Queue
+from fuzz.campaign.reading import ReadFiles, Reading
+from fuzz.campaign.request import Request
+from fuzz.campaign.routes import Routes
+from fuzz.campaign.selftest import SelfTest
+from fuzz.campaign.shares import USUAL_SECONDS, Shares
+from fuzz.campaign.sources import (
+    EVERY_TARGET,
+    FOLD_NAMES,
+    GENERATORS,
+    ON_THE_POOL,
+    REPLAYS,
+    Source,
+    Supply,
+    as_they_are,
+    next_round,
+    share_of,
+)
+from fuzz.campaign.tasks import Investigation, Task
+from fuzz.campaign.trial import Tried
+from fuzz.generate.patterns import VECTOR_SHIFT
 from oracles.registry import correctness_setup
-from oracles.setup import CONCRETE, QUICK, Setup
-from oracles.targets.target import Tool
-from reference.optimizer.driver import FOLDS
-from triage.group.repeats import Known
-from triage.store.catalogue import SHRUNK, UNSHRUNK, Entry
+from oracles.targets.opt import OPT
+from triage.store.catalogue import FINISHED
 
-_GENERATORS_SHARE = 0.25
-# The shelves have the rest by these weights. InstCombine has most of the folds, and its cases are the cheapest.
-_INSTCOMBINE_WEIGHT, _OTHER_PASS_WEIGHT, _BACK_END_WEIGHT = 4, 0.5, 1
-# The back ends share most of their code, so many of them together have no more than this.
-_WEIGHT_OF_ALL_BACK_ENDS = 6
-_METHOD_WEIGHTS = {Method.IN_TURN: 5, Method.WALK: 3, Method.SCOUT: 2.5, Method.STACKED: 0.5, Method.MUTATE: 1}
-# With a focus, the other entries get this much beside it, since a way into the focus may start from one of them.
-_OUTSIDE_THE_FOCUS = 0.2
-_MOST_CASES_A_TASK = 4000
-_REPLAYS_A_TASK = 200
-# This shares no factor with the number of turns that the oracles for missed folds take.
-_PROVED_ONE_IN = 11
-# A short run is proved throughout.
-_PROVED_AT_FIRST = 3
+# Confirming and reducing get this share of the CPU after a head start, and all that they can use of a run's end.
+_TRIAGE_SHARE, _TRIAGE_HEAD_START, _END_OF_A_RUN = 0.25, 6, 0.85
+# For this many seconds after the deadline a reduction may still begin.
+_LAST_START = 10
+# The back ends share most of their code, so all of them together get no more than this many times the CPU of `opt`.
+_MOST_FOR_BACK_ENDS = 2.5
+_FOR_A_BACK_END = 0.6
+_FOR_A_NAMED_PATTERN = 30
+# A counted run has this many numbered batches before its sources take over, if they do.
+_OPENING_BATCHES = 3
+READING, MODULES, _FOLDS, _OTHERS = "reading", "modules", "folds", "others"
+# The CPU is first shared between these. Only a run that is aimed at nothing sets the first two apart, which gives
+# vector and shift code over a third however many other sources have work.
+_GROUPS = {_FOLDS: 8, VECTOR_SHIFT: 30, _OTHERS: 62, READING: 60, MODULES: 3}
 
 
-class _Arm(NamedTuple):
-    """A way of making cases. The generators have no shelf and no method."""
-
-    shelf: Shelf | None = None
-    method: Method | None = None
-    focused: bool = False
-
-
-_GENERATORS = _Arm()
-
-
-class _Replay(NamedTuple):
-    setup: Setup
-    entries: Sequence[Entry]
+class Lane(NamedTuple):
+    source: str
+    target: str = EVERY_TARGET
 
 
 class Scheduler:
-    def __init__(self, plan: Plan, shelves: Shelves, known_at_start: Sequence[Known]) -> None:
-        self._plan, self._shelves, self._known_at_start = plan, shelves, known_at_start
-        self._source = random.Random(f"{plan.seed} scheduler")
-        self._shares = Shares[_Arm](self._source)
-        self._next_batch = 0
-        self._cases_left = plan.cases
-        # The arm of each exploration that is out, by its seed.
-        self._arms: dict[str, _Arm] = {}
-        self._patch_tests = plan.patch_tests()
-        self._modules = plan.module_replays()
-        self._replays = deque(self._in_tasks(self._seeds()))
-        self._borrowed = deque(self._in_tasks(self._entries_to_borrow()))
+    def __init__(
+        self, request: Request, routes: Routes, backlog: Backlog, budget: Budget, say: Callable[[str], None]
+    ) -> None:
+        self._request, self._routes, self._backlog, self._budget = request, routes, backlog, budget
+        self.pool = Pool()
+        # With several targets, `--cases` promises each case to each of them, so all its batches are numbered.
+        is_for_all = request.limits.cases is not None and len(request.targets) > 1 and not request.focus
+        self.varies_seeds = request.feedback and request.limits.allows_cases and not is_for_all
+        self.reading = Reading(request, routes, self.pool, say, for_variants=self.varies_seeds)
+        self._supply = Supply(request, routes, self.pool, random.Random(f"{request.seed} scheduler"))
+        self._sources = {source.name: source for source in self._wanted_sources()}
+        self._shares = Shares(_GROUPS, self._weights(), self._group_of)
+        plain = (correctness_setup(each, target) for each, targets in routes.usable.items() for target in targets)
+        # The self-tests come first here, and later the tasks that are tried again.
+        self.urgent: deque[Task] = deque(SelfTest(setup) for setup in plain)
+        self._self_tests_left = len(self.urgent)
+        opens_with_folds = request.limits.cases is None and not (request.is_aimed and not request.patterns)
+        self._opening = deque(name for name in FOLD_NAMES if name in self._sources and opens_with_folds)
+        self._batches = self._investigations_out = 0
+        self._triage_seconds = 0.0
+        # The lane of each task that was drawn and is out, by the task's key.
+        self._lanes: dict[str, Lane] = {}
 
-    def _seeds(self) -> Iterator[_Replay]:
-        for setup, functions, pinned in self._plan.replays():
-            entries = [Entry.of(setup.target.name, setup.flags, each, NO_BLOCKS, SHRUNK) for each in functions]
-            if pinned and (shelf := self._shelves.shelf_for(setup)):
-                for entry in entries:
-                    shelf.pin(entry)
-            yield _Replay(setup, entries)
-
-    def _entries_to_borrow(self) -> Iterator[_Replay]:
-        for setup in self._plan.main_setups() if self._plan.explores else ():
-            yield from (_Replay(*each) for each in self._shelves.to_borrow(setup) if not each[0].refusal())
-
-    @staticmethod
-    def _in_tasks(replays: Iterator[_Replay]) -> Iterator[_Replay]:
-        for setup, entries in replays:
-            for start in range(0, len(entries), _REPLAYS_A_TASK):
-                yield _Replay(setup, entries[start : start + _REPLAYS_A_TASK])
-
-    @property
-    def has_made_cases(self) -> bool:
-        return self._next_batch > 0 or bool(self._arms)
-
-    def untried_patch_tests(self) -> list[PatchTest]:
-        """Call it once the run has ended."""
-        return list(self._patch_tests)
-
-    def next_task(self, known: tuple[Known, ...]) -> Batch | Exploration | ModuleReplay | PatchTest | None:
-        if test := next(self._patch_tests, None):
-            return test._replace(known=known)
-        if module := next(self._modules, None):
-            return module
-        if self._replays:
-            return self._exploration(Method.REPLAY, *self._replays.popleft(), known, _REPLAYS_A_TASK)
-        # The sweep soon finds a fault in a single operation, and gives every shelf its first entries.
-        is_sweeping = self._plan.sweeps_in(self._next_batch) and not self._plan.focus
-        if not self._plan.explores or is_sweeping:
-            return self._batch(known)
-        if self._cases_left == 0:
+    def next_task(self, workers: int) -> Task | None:
+        budget = self._budget
+        if budget.overtime > _LAST_START or budget.is_out_of_cpu:
             return None
-        task = self._chosen_task(known)
-        if task and self._cases_left is not None:
-            self._cases_left -= task.most_cases
-        return task
+        if self.urgent:
+            self._investigations_out += isinstance(self.urgent[0], Investigation)
+            return self.urgent.popleft()
+        if self._self_tests_left:
+            return None
+        task: Task | None = self._investigation() if self._is_triage_due(workers) else None
+        if budget.overtime < 0 and self._request.limits.allows_cases:
+            task = task or self._owed() or self._next_cases()
+        return task or self._investigation()
 
-    def _chosen_task(self, known: tuple[Known, ...]) -> Batch | Exploration | None:
-        most_cases = min(self._cases_left or _MOST_CASES_A_TASK, _MOST_CASES_A_TASK)
-        # A patch's own tests are the nearest cases to its faults, so they get their hazards first.
-        pinned = (_Arm(shelf, Method.IN_TURN, focused=True) for shelf in self._shelves if shelf.has_pinned_turns)
-        arm = next(pinned, None) or self._shares.choose(self._usual_shares())
-        if not (arm.shelf and arm.method):
-            # Another build's entries reach more for their cost than generated cases do.
-            if self._borrowed and self._cases_left is None:
-                return self._exploration(Method.REPLAY, *self._borrowed.popleft(), known, _REPLAYS_A_TASK)
-            return self._batch(known, most_cases)
-        method, shelf = arm.method, arm.shelf
-        if method is Method.IN_TURN:
-            entries = shelf.next_in_turn(focused=arm.focused)
-            if entries[0].stage == UNSHRUNK:
-                method = Method.SHRINK
-        elif method is Method.WALK:
-            entries = shelf.draw_walks(self._source, focused=arm.focused)
-        elif shelf.has_parents(focused=arm.focused):
-            entries = shelf.draw_parents(self._source, focused=arm.focused)
+    def _is_triage_due(self, workers: int) -> bool:
+        is_ending = self._budget.share_used > _END_OF_A_RUN
+        is_affordable = self._triage_seconds < _TRIAGE_HEAD_START + _TRIAGE_SHARE * self._budget.workers_cpu
+        # Reducing many at once would mostly reduce one fault many times.
+        is_in_turn = self._investigations_out <= workers // 4
+        return is_ending or (is_in_turn and (is_affordable or self._backlog.has_news_for_the_gate))
+
+    def _investigation(self) -> Investigation | None:
+        self._investigations_out += bool(self._backlog)
+        return Investigation(self._backlog.take()) if self._backlog else None
+
+    def _owed(self) -> Task | None:
+        """What the user gave. A gate and a counted run try all of it first, and others give `--corpus` a share."""
+        reading = self.reading
+        if reading.patch_tests:
+            return reading.patch_tests.popleft()
+        if not self._request.is_gate and self._request.limits.cases is None:
+            return None
+        task: Task | None = reading.next_given() or reading.next_module()
+        if task or reading.has_given_files_left:
+            return task
+        return self._first_job(as_they_are, Queue.REPLAY)
+
+    def _next_cases(self) -> Task | None:
+        left, request = self._budget.cases_left, self._request
+        if left == 0:
+            return None
+        if left is not None and (not self.varies_seeds or (self._batches < _OPENING_BATCHES and not request.focus)):
+            return self._taking_cases(self._numbered())
+        task = self._first_job(next_round, Queue.PATCH) or self._opening_job() or self._drawn() or self._numbered()
+        return self._taking_cases(task) if isinstance(task, Job) else task
+
+    def _numbered(self) -> Job:
+        self._batches += 1
+        return numbered_job(self._request, self._routes, self._batches - 1, self._budget.cases_left)
+
+    def _opening_job(self) -> Job | None:
+        """These go unwatched, since the first watch of a build takes seconds to find its blocks."""
+        name = self._opening.popleft() if self._opening else None
+        job = self._sources[name].next_job(self._supply, name, EVERY_TARGET) if name else None
+        return job and job._replace(is_watched=False)
+
+    def _first_job(self, next_job: Callable[[Supply, str, str], Job | None], name: str) -> Job | None:
+        return next(filter(None, (self._job_of(next_job, Lane(name, target)) for target in self._routes.targets)), None)
+
+    def _job_of(self, next_job: Callable[[Supply, str, str], Job | None], lane: Lane) -> Job | None:
+        """Seeds whose flags every toolchain refuses are dropped."""
+        while (job := next_job(self._supply, *lane)) and not job.setups:
+            if not job.seeds or job.variation.drawn:
+                return None
+        return job
+
+    def _drawn(self) -> Task | None:
+        for lane in self._shares.in_order():
+            task: Task | None
+            if lane.source == READING:
+                task = self.reading.next_task()
+            elif lane.source == MODULES:
+                task = self.reading.next_module()
+            else:
+                task = self._job_of(self._sources[lane.source].next_job, lane)
+            if task:
+                self._shares.begin(lane)
+                if isinstance(task, Job):
+                    self._lanes[task.key] = lane
+                else:
+                    self._shares.charge(lane, -USUAL_SECONDS)
+                return task
+        return None
+
+    def _taking_cases(self, job: Job) -> Job:
+        left = self._budget.cases_left
+        if left is None or not job.counts:
+            return job._replace(most_cases=None)
+        job = job._replace(most_cases=min(left, job.most_cases or MOST_CASES[job.setups[0][0].tool]))
+        self._budget.cases_taken += job.most_cases or 0
+        return job
+
+    def finished(self, task: Task, tried: Tried | None, seconds: float) -> None:
+        """Count the time of a task that has ended or broken. A source pays for reducing its own failures too."""
+        if isinstance(task, SelfTest):
+            self._self_tests_left -= 1
+        elif isinstance(task, Investigation):
+            self._investigations_out -= 1
+            self._triage_seconds += seconds
+            lane = Lane(task.entry.failure.lineage.source, task.entry.failure.setup.target.name)
+            self._shares.charge(lane if lane in self._shares else Lane(lane.source), seconds)
+        elif isinstance(task, Job):
+            self._finished_job(task, tried, seconds)
         else:
-            entries = []
-        flags = self._plan.flags or (entries[0] if entries else shelf.setup).flags
-        setup = correctness_setup(shelf.setup.toolchain, shelf.setup.target.name, flags)
-        if method is Method.SCOUT:  # Scouts take only their flags from the entries.
-            entries = []
-        task = self._exploration(method, setup, entries, known, most_cases)
-        self._arms[task.seed] = arm
-        return task
+            self._shares.charge(Lane(READING if isinstance(task, ReadFiles) else MODULES), seconds)
 
-    def _usual_shares(self) -> dict[_Arm, float]:
-        weights: dict[_Arm, float] = {}
-        back_ends = sum(shelf.setup.tool is Tool.LLC for shelf in self._shelves)
-        for shelf in self._shelves:
-            for focused in (False, True) if self._plan.focus else (False,):
-                methods = {method: _METHOD_WEIGHTS[method] for method in _methods_for(shelf, focused=focused)}
-                whole = _weight_of(shelf, back_ends) * (_OUTSIDE_THE_FOCUS if self._plan.focus and not focused else 1)
-                for method, weight in methods.items():
-                    weights[_Arm(shelf, method, focused)] = whole * weight / sum(methods.values())
-        total = sum(weights.values())
-        shares = {arm: (1 - _GENERATORS_SHARE) * weight / total for arm, weight in weights.items()}
-        return {_GENERATORS: _GENERATORS_SHARE, **shares}
+    def _finished_job(self, job: Job, tried: Tried | None, seconds: float) -> None:
+        """Its seeds move on to their next round. One of a file that fails as it is would only fail again."""
+        if lane := self._lanes.pop(job.key, None):
+            self._shares.charge(lane, seconds - USUAL_SECONDS)
+        if not tried:
+            return
+        if job.most_cases is not None:
+            self._budget.cases_taken -= job.most_cases - tried.cases.total()
+        for seed in job.seeds if job.source in WITH_ROUNDS else ():
+            seed.stage = FINISHED if not seed.id and seed.origin in tried.failing_seeds else seed.stage + 1
+            self.pool.add(Queue(job.source), seed)
 
-    def _batch(self, known: tuple[Known, ...], most_cases: int = _MOST_CASES_A_TASK) -> Batch | None:
-        plan, number = self._plan, self._next_batch
-        recipe = plan.recipe(number)
-        if not recipe:
-            return None
-        self._next_batch += 1
-        recipe = recipe._replace(count=min(recipe.count, most_cases))
-        if plan.feedback:
-            recipe = steered(recipe, known, self._known_at_start)
-        groups = plan.setups(number)
-        options = QUICK
-        if not self._is_proved(number):
-            groups = tuple(tuple(setup for setup in group if setup.oracle.judges_correctness) for group in groups)
-            options = CONCRETE
-        watched = (
-            (setup, self._shelves.shelf_for(setup)) for group in groups for setup in group if plan.watches(setup)
-        )
-        watchlists = tuple((setup, shelf.watchlist) for setup, shelf in watched if shelf)
-        return Batch(recipe, groups, known, plan.baseline, watchlists, options)
+    def _wanted_sources(self) -> list[Source]:
+        request = self._request
+        generators = [each for each in GENERATORS if each.name in request.patterns or not request.patterns]
+        if request.focus and not request.patterns:
+            generators = [each for each in generators if each.name not in FOLD_NAMES]
+        return [*generators, *(ON_THE_POOL if self.varies_seeds else ()), REPLAYS]
 
-    def _is_proved(self, number: int) -> bool:
-        """A proof costs ten times what concrete inputs do, and seldom finds more. Missed folds always need one."""
-        plan = self._plan
-        if number % _PROVED_ONE_IN == 0 or plan.inject or any(fold.name in plan.patterns for fold in FOLDS):
-            return True
-        # In a run that explores, a case that reaches a new block is proved once it has been shrunk.
-        return number < _PROVED_AT_FIRST and not (plan.explores and any(self._shelves))
+    def _weights(self) -> dict[Lane, float]:
+        request, routes = self._request, self._routes
+        back_ends = [target for target in routes.targets if target != OPT.name]
+        for_a_back_end = min(_FOR_A_BACK_END, _MOST_FOR_BACK_ENDS / max(len(back_ends), 1))
+        weights = {Lane(READING): 1.0, Lane(MODULES): 1.0}
+        for source in self._sources.values():
+            for target in [EVERY_TARGET] if source.for_every_target else routes.targets:
+                share = _FOR_A_NAMED_PATTERN if source.name in request.patterns else share_of(source, target, routes)
+                weights[Lane(source.name, target)] = share * (for_a_back_end if target in back_ends else 1)
+        return weights
 
-    def _exploration(
-        self, method: Method, setup: Setup, entries: Sequence[Entry], known: tuple[Known, ...], most_cases: int
-    ) -> Exploration:
-        plan = self._plan
-        shelf = self._shelves.shelf_for(setup) if plan.watches(setup) else None
-        watchlist = shelf.watchlist if shelf else None
-        seed = f"{plan.seed} {method} {self._source.getrandbits(64)}"
-        return Exploration(
-            method, setup, tuple(entries), watchlist, plan.dialect, known, plan.baseline, seed, most_cases
-        )
-
-    def take(self, task: Batch | Exploration, result: BatchResult | ExplorationResult | None, seconds: float) -> None:
-        """Call it within a transaction. A task that broke has no result."""
-        arm = self._arms.get(task.seed, _GENERATORS) if isinstance(task, Exploration) else _GENERATORS
-        tried, shrunk = result if isinstance(result, ExplorationResult) else (result or BatchResult(), [])
-        self._shares.spent(arm, seconds)
-        for harvest in tried.harvests:
-            if shelf := self._shelves.shelf_for(harvest.setup):
-                self._shares.reward(arm, shelf.take_harvest(harvest))
-        if isinstance(task, Exploration) and arm.shelf:
-            if arm.method is Method.IN_TURN:
-                # Reaching a block does not provoke it, so its first round of hazards counts as much.
-                self._shares.reward(arm, sum(len(entry.blocks) for entry in task.entries if entry.stage == SHRUNK))
-                arm.shelf.finish(task.entries, shrunk)
-            if self._cases_left is not None and result:
-                self._cases_left += task.most_cases - tried.cases.total()
-
-    def credit(self, failure: AnyFailure) -> None:
-        """Reward the arm whose failure became a new finding."""
-        methods = {Method.SHRINK: Method.IN_TURN, **{method: method for method in _METHOD_WEIGHTS}}
-        arm = _GENERATORS
-        if failure.pattern in methods:
-            shelf = self._shelves.shelf_for(failure.setup)
-            arm = _Arm(shelf, methods[Method(failure.pattern)], focused=bool(self._plan.focus))
-        self._shares.reward(arm, BLOCKS_A_FINDING)
-
-
-def _methods_for(shelf: Shelf, *, focused: bool) -> Iterator[Method]:
-    yield Method.SCOUT
-    if shelf.has_parents(focused=focused):
-        yield from (Method.WALK, Method.STACKED, Method.MUTATE)
-    if shelf.has_turns_left(focused=focused):
-        yield Method.IN_TURN
-
-
-def _weight_of(shelf: Shelf, back_ends: int) -> float:
-    if shelf.setup.tool is Tool.LLC:
-        return min(_BACK_END_WEIGHT, _WEIGHT_OF_ALL_BACK_ENDS / back_ends)
-    return _INSTCOMBINE_WEIGHT if shelf.name == INSTCOMBINE.name else _OTHER_PASS_WEIGHT
+    def _group_of(self, lane: Lane) -> str:
+        if lane.source in (READING, MODULES):
+            return lane.source
+        if self._request.is_aimed or self._request.patterns:
+            return _OTHERS
+        return _FOLDS if lane.source in FOLD_NAMES else VECTOR_SHIFT if lane.source == VECTOR_SHIFT else _OTHERS

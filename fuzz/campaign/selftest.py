@@ -9,7 +9,7 @@ from oracles.compiler.assembly import Assembly, assemblies
 from oracles.missed.variants import cheaper_ir
 from oracles.oracle import Oracle
 from oracles.registry import examine_one
-from oracles.setup import QUICK, Setup
+from oracles.setup import CONCRETE, QUICK, Setup
 from oracles.targets.target import Tool
 from oracles.verdict import TESTED, Verdict
 from reference.refinement.judgement import Kind
@@ -45,31 +45,28 @@ define i32 @rotate(i32 %a, i32 %b) {
 }
 """
 _LONG_TIMEOUT = QUICK._replace(timeout=10)
+_BATCH = refinement.LEAST_FOR_BULK
 
 
 class SelfTestResult(NamedTuple):
-    """There is a sentence for each oracle that missed its planted fault."""
+    """It has a sentence if an oracle missed its planted fault."""
 
-    problems: list[str]
+    problem: str = ""
 
 
 class SelfTest(NamedTuple):
-    """`setups` are one toolchain's, one for each target."""
-
-    setups: tuple[Setup, ...]
+    setup: Setup
     cpu_limit: float = 120
 
     def perform(self) -> SelfTestResult:
-        problems = []
-        for setup in self.setups:
-            # A tool that hangs would make each further check wait too, so only the first miss is reported.
-            for oracle, verdict, expected in _planted_faults(setup):
-                if verdict.kind is not expected:
-                    where = f"on {setup.target.name} with LLVM {setup.toolchain.version}"
-                    seen = f"{verdict.kind}: {verdict.detail}" if verdict.detail else verdict.kind
-                    problems.append(f"the {oracle} oracle missed a planted fault {where} ({seen})")
-                    break
-        return SelfTestResult(problems)
+        setup = self.setup
+        # A tool that hangs would make each further check wait too, so only the first miss is reported.
+        for oracle, verdict, expected in _planted_faults(setup):
+            if verdict.kind is not expected:
+                where = f"on {setup.target.name} with LLVM {setup.toolchain.version}"
+                seen = f"{verdict.kind}: {verdict.detail}" if verdict.detail else verdict.kind
+                return SelfTestResult(f"the {oracle} oracle missed a planted fault {where} ({seen})")
+        return SelfTestResult()
 
 
 def _planted_faults(setup: Setup) -> Iterator[tuple[str, Verdict, Kind]]:
@@ -78,6 +75,8 @@ def _planted_faults(setup: Setup) -> Iterator[tuple[str, Verdict, Kind]]:
     if setup.tool is Tool.OPT:
         (output,) = refinement.optimized(setup, [wrong], _LONG_TIMEOUT)
         yield "refinement", refinement.judge(setup, right, output, _LONG_TIMEOUT), Kind.MISCOMPILE
+        in_bulk = refinement.judge_all(setup, [right] * _BATCH, [output] * _BATCH, CONCRETE)
+        yield "bulk refinement", next(in_bulk), Kind.MISCOMPILE
         # An `opt` that does nothing misses every fold.
         idle = replace(setup, flags=("-passes=verify",), oracle=Oracle.REFERENCE)
         yield "missed-fold", examine_one(idle, rotate, _LONG_TIMEOUT), Kind.MISSED_FOLD

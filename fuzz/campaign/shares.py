@@ -1,53 +1,59 @@
-"""Share the CPU between ways of making cases, by what each has lately found for its time."""
+"""Share out CPU time by fixed weights, whatever each task costs."""
 
-import random
-from collections import defaultdict
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Generic, TypeVar
 
-Arm = TypeVar("Arm", bound=Hashable)
+T = TypeVar("T", bound=Hashable)
 
-# A new finding is worth as much as this many new blocks.
-BLOCKS_A_FINDING = 200
-# Results count half once an arm has had this many more CPU seconds.
-_HALF_LIFE = 20
-# An arm's share stays within these multiples of its usual one, since findings are few and come by chance.
-_LEAST, _MOST = 0.5, 2
-# Every arm is taken to find this many blocks a second more, so that shares even out when nothing is found.
-_BACKGROUND = 5
+# A task is taken to cost this much until its answer says otherwise.
+USUAL_SECONDS = 1.0
 
 
-@dataclass
-class _Record:
-    reward: float = 0
-    seconds: float = 1
-    seconds_a_task: float = 1
+class _FairQueue(Generic[T]):
+    """Weighted fair queueing. Each member has a clock, which its CPU time moves on by less the more weight it has."""
 
-    @property
-    def rate(self) -> float:
-        return self.reward / self.seconds + _BACKGROUND
+    def __init__(self, weights: Mapping[T, float]) -> None:
+        self._weights = weights
+        self._clocks = dict.fromkeys(weights, 0.0)
+
+    def in_order(self) -> list[T]:
+        """From the one whose next task would end first on its clock."""
+        return sorted(self._weights, key=lambda member: self._clocks[member] + USUAL_SECONDS / self._weights[member])
+
+    def choose(self, chosen: T) -> None:
+        """Those that came before it had no work, and may not save up the time that they did not use."""
+        order = self.in_order()
+        for idle in order[: order.index(chosen)]:
+            self._clocks[idle] = max(self._clocks[idle], self._clocks[chosen])
+
+    def charge(self, member: T, seconds: float) -> None:
+        self._clocks[member] += seconds / self._weights[member]
 
 
-class Shares(Generic[Arm]):
-    def __init__(self, source: random.Random) -> None:
-        self._source = source
-        self._records: defaultdict[Arm, _Record] = defaultdict(_Record)
+class Shares(Generic[T]):
+    """The time is shared between groups, and each group's between its lanes."""
 
-    def choose(self, usual_shares: Mapping[Arm, float]) -> Arm:
-        """Shares are of time, so an arm with long tasks is chosen less often."""
-        records = [(self._records[arm], share) for arm, share in usual_shares.items()]
-        mean = sum(record.rate * share for record, share in records) / sum(usual_shares.values())
-        weights = [
-            share * min(max(record.rate / mean, _LEAST), _MOST) / record.seconds_a_task for record, share in records
-        ]
-        return self._source.choices(list(usual_shares), weights)[0]
+    def __init__(self, groups: Mapping[str, float], lanes: Mapping[T, float], group_of: Callable[[T], str]) -> None:
+        self._group_of = {lane: group_of(lane) for lane, weight in lanes.items() if weight}
+        self._groups = _FairQueue(groups)
+        self._lanes = {
+            group: _FairQueue({lane: lanes[lane] for lane, own in self._group_of.items() if own == group})
+            for group in groups
+        }
 
-    def spent(self, arm: Arm, seconds: float) -> None:
-        record, decay = self._records[arm], 0.5 ** (seconds / _HALF_LIFE)
-        record.reward *= decay
-        record.seconds = record.seconds * decay + seconds
-        record.seconds_a_task = 0.75 * record.seconds_a_task + 0.25 * max(seconds, 0.05)
+    def __contains__(self, lane: T) -> bool:
+        return lane in self._group_of
 
-    def reward(self, arm: Arm, blocks: float) -> None:
-        self._records[arm].reward += blocks
+    def in_order(self) -> Iterator[T]:
+        """The lanes, from the one whose turn it is. The first that has work should `begin`."""
+        return (lane for group in self._groups.in_order() for lane in self._lanes[group].in_order())
+
+    def begin(self, lane: T) -> None:
+        self._groups.choose(self._group_of[lane])
+        self._lanes[self._group_of[lane]].choose(lane)
+        self.charge(lane, USUAL_SECONDS)
+
+    def charge(self, lane: T, seconds: float) -> None:
+        if lane in self:
+            self._groups.charge(self._group_of[lane], seconds)
+            self._lanes[self._group_of[lane]].charge(lane, seconds)

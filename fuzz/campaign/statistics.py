@@ -1,17 +1,19 @@
 """A run's counts, and its summary as JSON."""
 
-import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
 from fuzz.campaign.audit import Audit
-from fuzz.campaign.catalogue.shelves import BlockCount, FocusReach
+from fuzz.campaign.budget import Budget
+from fuzz.campaign.coverage import BlockCount, FocusReach
 from fuzz.campaign.gate import Gate
-from fuzz.campaign.plan import Plan
-from fuzz.campaign.trial import BatchResult, VerdictKey
+from fuzz.campaign.request import Request
+from fuzz.campaign.routes import Routes
+from fuzz.campaign.trial import Tried, VerdictKey
+from fuzz.seeds.files import Use
 from oracles.cpu_time import Stage
 from oracles.symptom import UNDECIDED
 from oracles.targets.opt import REFERENCE
@@ -22,10 +24,27 @@ _MAX_REASONS, _MAX_ERRORS = 200, 20
 
 
 @dataclass
+class Yield:
+    """What a source or a mutator has cost and found. A source's CPU includes reducing its failures."""
+
+    cases: int = 0
+    cpu_seconds: float = 0
+    new_blocks: int = 0
+    findings: int = 0
+
+
+@dataclass
 class Statistics:
-    plan: Plan
-    started: float = field(default_factory=time.monotonic)
-    total: BatchResult = field(default_factory=BatchResult)
+    request: Request
+    routes: Routes
+    budget: Budget
+    total: Tried = field(default_factory=Tried)
+    sources: defaultdict[str, Yield] = field(default_factory=lambda: defaultdict(Yield))
+    mutators: defaultdict[str, Yield] = field(default_factory=lambda: defaultdict(Yield))
+    pattern_seconds: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
+    seed_uses: Counter[Use] = field(default_factory=Counter)
+    # The seed files that have been read, and all that the run may read.
+    seed_files: tuple[int, int] = (0, 0)
     stages: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
     new_findings: list[Finding] = field(default_factory=list)
     # The failures that gave no new finding, by what became of them.
@@ -49,29 +68,25 @@ class Statistics:
         return self.total.cases.total()
 
     @property
-    def elapsed(self) -> float:
-        return time.monotonic() - self.started
-
-    @property
     def verdicts(self) -> dict[Kind, int]:
         """The counts on all of LLVM's targets together."""
         return self._verdicts_by(lambda _: "all").get("all", {})
 
     @cached_property
     def gate(self) -> Gate:
-        return Gate(self.plan)
+        return Gate(self.request)
 
     @property
     def never_judged(self) -> list[str]:
         """Each target and version that the run was for, and on which every verdict is unknown or unsupported."""
         judged = {(key.target, key.llvm) for key in self.total.verdicts if key.kind not in UNDECIDED}
-        asked = dict.fromkeys((setup.target.name, setup.toolchain.version) for setup in self.plan.main_setups())
+        asked = dict.fromkeys((setup.target.name, setup.toolchain.version) for setup in self.routes.main_setups)
         return [f"{target} of LLVM {version}" for target, version in asked if (target, version) not in judged]
 
     @property
     def why_nothing_was_tested(self) -> str:
         """Empty if LLVM was tested, or if the run was only asked to reduce what was pending."""
-        if not self.plan.tries_cases or set(self.verdicts) - {Kind.HANG, Kind.UNSUPPORTED}:
+        if not self.request.limits.allows_cases or set(self.verdicts) - {Kind.HANG, Kind.UNSUPPORTED}:
             return ""
         if self.cases:
             return "every case hung or was unsupported"
@@ -86,22 +101,32 @@ class Statistics:
     def add_stages(self, stages: Mapping[Stage, float]) -> None:
         for name, seconds in stages.items():
             self.stages[name] += seconds
+            self.budget.workers_cpu += seconds
 
-    def add(self, result: BatchResult, *, are_seeds: bool = False) -> None:
-        """Seeds that are tried as they are do not count as cases, so that `--cases` is exact."""
-        self.failures["repeats"] += result.repeats.total()
-        if result.batch_crashes:
-            self.failures["crashes of a whole batch"] += result.batch_crashes
-        if are_seeds:
-            return
+    def yields(self, source: str, mutators: Iterable[str]) -> list[Yield]:
+        """Those that a case of this lineage counts for."""
+        return [self.sources[source], *(self.mutators[name] for name in set(mutators))]
+
+    def add(self, source: str, tried: Tried, seconds: float, *, are_cases: bool) -> None:
+        self.failures["repeats"] += tried.repeats.total()
+        if tried.batch_crashes:
+            self.failures["crashes of a whole batch"] += tried.batch_crashes
+        self.sources[source].cpu_seconds += seconds
         total = self.total
-        total.cases += result.cases
-        total.instructions += result.instructions
-        total.verdicts += result.verdicts
-        total.proofs += result.proofs
-        total.reasons = Counter(dict((total.reasons + result.reasons).most_common(_MAX_REASONS)))
-        for target, seconds in result.seconds.items():
-            total.seconds[target] = total.seconds.get(target, 0) + seconds
+        total.proofs += tried.proofs
+        total.missed_folds |= tried.missed_folds
+        if not are_cases:
+            return
+        self.sources[source].cases += tried.cases.total()
+        for name, count in tried.by_mutator.items():
+            self.mutators[name].cases += count
+        for pattern, count in tried.cases.items():
+            self.pattern_seconds[pattern] += seconds * count / tried.cases.total()
+        total.cases += tried.cases
+        total.verdicts += tried.verdicts
+        total.reasons = Counter(dict((total.reasons + tried.reasons).most_common(_MAX_REASONS)))
+        for target, own in tried.seconds.items():
+            total.seconds[target] = total.seconds.get(target, 0) + own
 
     def add_error(self, message: str, *, lost_cases: bool) -> None:
         self.lost_cases |= lost_cases
@@ -119,16 +144,15 @@ class Statistics:
         return {name: {kind: counts[kind] for kind in Kind if counts[kind]} for name, counts in table.items()}
 
     def summary(self) -> dict[str, Any]:
-        """A batch's patterns go through a tool together, so their time is shared out by instructions."""
-        total = self.total
-        per_instruction = sum(total.seconds.values()) / (total.instructions.total() or 1)
+        total, skipped = self.total, {use.value: n for use, n in self.seed_uses.items() if use is not Use.SEED}
         return {
             "cases": self.cases,
-            "seed": self.plan.seed,
+            "seed": self.request.seed,
             "new_findings": len(self.new_findings),
             "new_ids": [finding.id for finding in self.new_findings],
-            "llvm": [toolchain.version for toolchain in self.plan.toolchains],
-            "seconds": round(self.elapsed, 1),
+            "llvm": [toolchain.version for toolchain in self.request.toolchains],
+            "seconds": round(self.budget.elapsed, 1),
+            "cpu_seconds": round(self.budget.cpu_seconds, 1),
             "stopped_early": self.stopped_early,
             "verdicts": self._verdicts_by(lambda key: key.target),
             "verdicts_by_llvm": self._verdicts_by(lambda key: key.llvm),
@@ -141,14 +165,21 @@ class Statistics:
             "gate": self.gate.as_json(),
             "errors": self.error_count,
             "audit": self.audit.as_json(),
-            "seeds": self.plan.seeds.counts(len(self.plan.usable_seeds)),
+            "seeds": {"used": self.seed_uses[Use.SEED], "skipped": skipped},
+            "sources": _listed(self.sources),
+            "mutators": [{key: row[key] for key in row if key != "cpu_seconds"} for row in _listed(self.mutators)],
             "blocks": [each._asdict() for each in self.blocks],
             "reach": [{**row.as_json(), "llvm": each.llvm} for each in self.focus for row in each.functions],
             "not_in_build": [{**row._asdict(), "llvm": each.llvm} for each in self.focus for row in each.absent],
             "cpu_by_stage": _rounded(self.stages),
             "cpu_by_target": _rounded(total.seconds),
-            "cpu_by_pattern": _rounded({name: count * per_instruction for name, count in total.instructions.items()}),
+            "cpu_by_pattern": _rounded(self.pattern_seconds),
         }
+
+
+def _listed(yields: Mapping[str, Yield]) -> list[dict[str, object]]:
+    ordered = sorted(yields.items(), key=lambda pair: (-pair[1].cpu_seconds, -pair[1].cases))
+    return [{"name": name, **asdict(each), "cpu_seconds": round(each.cpu_seconds, 2)} for name, each in ordered]
 
 
 def _rounded(seconds: Mapping[str, float]) -> dict[str, float]:

@@ -3,29 +3,29 @@
 import traceback
 from typing import NamedTuple, Protocol
 
-from fuzz.campaign.batch import Batch
-from fuzz.campaign.catalogue.exploration import Exploration, ExplorationResult
-from fuzz.campaign.patch_tests import PatchTest
-from fuzz.campaign.seeds import ModuleReplay
+from fuzz.campaign.job import Job
+from fuzz.campaign.reading import ReadFiles
 from fuzz.campaign.selftest import SelfTest, SelfTestResult
-from fuzz.campaign.trial import BatchResult
+from fuzz.campaign.trial import Context, Tried
+from fuzz.campaign.whole_files import ModuleReplay, PatchTest
+from fuzz.seeds.files import SeedFile
 from oracles import cpu_time
 from oracles.cpu_time import Stage
 from oracles.errors import ToolError
 from oracles.llvm import timeouts
-from triage.group.repeats import Known
+from oracles.llvm.fetch import Fetching, limited_to
 from triage.investigate import Outcome
 from triage.store.pending import Pending
 
 
 class Investigation(NamedTuple):
     entry: Pending
-    known: tuple[Known, ...]
+    context: Context = Context()
     cpu_limit: float = 120
 
     def perform(self) -> Outcome:
         with cpu_time.stage(Stage.TRIAGE):
-            return self.entry.investigate(self.known)
+            return self.entry.investigate(self.context.known)
 
 
 class Broken(NamedTuple):
@@ -35,8 +35,8 @@ class Broken(NamedTuple):
     fatal: bool = False
 
 
-Task = Batch | Exploration | ModuleReplay | PatchTest | Investigation | SelfTest
-TaskResult = BatchResult | ExplorationResult | Outcome | SelfTestResult | Broken
+Task = Job | ReadFiles | ModuleReplay | PatchTest | Investigation | SelfTest
+TaskResult = Tried | list[SeedFile] | Outcome | SelfTestResult | Broken
 
 
 class Answer(NamedTuple):
@@ -44,11 +44,15 @@ class Answer(NamedTuple):
     # The CPU seconds that the task spent in each stage.
     stages: dict[Stage, float]
 
+    @property
+    def cpu_seconds(self) -> float:
+        return sum(self.stages.values())
 
-def perform(task: Task, batch_timeouts: timeouts.BatchTimeouts) -> Answer:
+
+def perform(task: Task, batch_timeouts: timeouts.BatchTimeouts, fetching: Fetching) -> Answer:
     """A worker passes the same `batch_timeouts` with each task, so that it keeps what it learns of the tools."""
     value: TaskResult
-    with cpu_time.measured() as stages, timeouts.using(batch_timeouts):
+    with cpu_time.measured() as stages, timeouts.using(batch_timeouts), limited_to(fetching):
         try:
             value = task.perform()
         except (ToolError, OSError) as error:

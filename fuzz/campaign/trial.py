@@ -8,14 +8,16 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from fuzz.campaign.backlog import sort_out
-from fuzz.campaign.catalogue.watchlist import Harvest, Watchlist, harvest
-from fuzz.generate.cases import Case
+from fuzz.campaign.costly_cases import worth_judging
+from fuzz.campaign.watchlist import Harvest, Watchlist, harvest
+from fuzz.generate.mutators.variants import Case
 from oracles.compiler import batch_crashes
 from oracles.cpu_time import Stage, stage
-from oracles.failure import Failure, ModuleFailure
+from oracles.failure import AnyFailure, Lineage
 from oracles.llvm.toolchain import Toolchain
+from oracles.oracle import Oracle
 from oracles.pipeline import BatchVerdicts, run_oracles, run_reference
-from oracles.setup import QUICK, Options, Setup
+from oracles.setup import Options, Setup
 from oracles.targets.table import target_named
 from oracles.targets.target import Tool
 from oracles.verdict import Verdict
@@ -23,9 +25,18 @@ from reference.ir.control_flow import has_loop
 from reference.refinement.judgement import Kind
 from triage.finding import Build
 from triage.group.repeats import Known
+from triage.reduce.weight import has_undef
 from triage.store.pending import Pending
 
 _REASON_LENGTH = 120
+
+
+class Context(NamedTuple):
+    """What a task needs to know of its campaign."""
+
+    known: tuple[Known, ...] = ()
+    baseline: Toolchain | None = None
+    watchlists: tuple[tuple[Setup, Watchlist], ...] = ()
 
 
 class VerdictKey(NamedTuple):
@@ -43,14 +54,16 @@ class ProofCount(StrEnum):
 
 
 @dataclass
-class BatchResult:
-    # The cases and their instructions, by pattern.
+class Tried:
+    # The cases by pattern, and by each mutator that had a part in them.
     cases: Counter[str] = field(default_factory=Counter)
-    instructions: Counter[str] = field(default_factory=Counter)
+    by_mutator: Counter[str] = field(default_factory=Counter)
     verdicts: Counter[VerdictKey] = field(default_factory=Counter)
     # Why verdicts were unknown or unsupported.
     reasons: Counter[str] = field(default_factory=Counter)
     proofs: Counter[ProofCount] = field(default_factory=Counter)
+    # Each target that missed one of the five folds, with that fold.
+    missed_folds: set[tuple[str, str]] = field(default_factory=set)
     # The CPU seconds of each target.
     seconds: dict[str, float] = field(default_factory=dict)
     # The sightings of known findings, by the finding's number and the build, and how many of them the baseline lacks.
@@ -60,72 +73,86 @@ class BatchResult:
     batch_crashes: int = 0
     # A sentence for each of a patch's tests that got no verdict.
     not_judged: list[str] = field(default_factory=list)
+    # The names of the seeds that failed with no mutation.
+    failing_seeds: set[str] = field(default_factory=set)
     failures: list[Pending] = field(default_factory=list)
-    # What each watched setup reached.
     harvests: list[Harvest] = field(default_factory=list)
 
 
 class Trial:
-    def __init__(self, watchlists: dict[Setup, Watchlist], baseline: Toolchain | None) -> None:
-        self._watches = {setup: watchlist.watch(setup) for setup, watchlist in watchlists.items()}
-        self._baseline = baseline
-        self._result = BatchResult()
-        self.failures: list[Failure] = []
-        self.module_failures: list[ModuleFailure] = []
+    def __init__(self, source: str, context: Context) -> None:
+        self._source, self._context, self._tried = source, context, Tried()
+        self.failures: list[AnyFailure] = []
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
         """Take the crashes of whole batches inside the block as failures too."""
         with batch_crashes.collected() as crashes:
             yield
-        self._result.batch_crashes += len(crashes)
-        self.module_failures += (replace(each, pattern="batch") for each in crashes)
-
-    def watched(self, setup: Setup) -> Setup:
-        return replace(setup, inject="", watch=self._watches.get(setup))
+        self._tried.batch_crashes += len(crashes)
+        self.failures += (replace(each, pattern="batch", lineage=Lineage(self._source)) for each in crashes)
 
     def count(self, cases: Sequence[Case]) -> None:
-        for case in cases:
-            self._result.cases[case.pattern] += 1
-            self._result.instructions[case.pattern] += case.function.size
+        self._tried.cases.update(case.pattern for case in cases)
+        for mutators, count in Counter(case.mutators for case in cases).items():
+            self._tried.by_mutator.update(dict.fromkeys(mutators, count))
 
     def run(
-        self, setups: Sequence[Setup], cases: Sequence[Case], options: Options = QUICK, *, reference: bool = False
+        self, setups: Sequence[Setup], cases: Sequence[Case], options: Options, *, reference: bool = False
     ) -> BatchVerdicts:
         """The setups are one toolchain's. With `reference`, the reference optimizer is checked too."""
-        functions = [case.function for case in cases]
-        found = BatchVerdicts(seconds=self._result.seconds)
+        functions, found = [case.function for case in cases], BatchVerdicts(seconds=self._tried.seconds)
+        watchlists = [(setup, each) for setup, each in self._context.watchlists if setup in setups]
+        watches = {setup: watch for setup, each in watchlists if (watch := each.watch(setup))}
         if reference:
             run_reference(setups[0], functions, options, found)
-        run_oracles([self.watched(setup) for setup in setups], functions, options, found)
-        _count_verdicts(found, cases, setups[0].toolchain.version, self._result, with_proofs=options.effort.units > 0)
-        for failure in found.failures:
-            self.failures.append(replace(failure, pattern=cases[failure.case].pattern, baseline=self._baseline))
+        run_oracles(setups, functions, options, found, watches, with_folded=reference)
+        self._note(found, cases, setups[0].toolchain.version, with_proofs=options.effort.units > 0)
+        failed = {failure.case for failure in found.failures}
+        self._tried.harvests += (harvest(setup, watch, cases, failed) for setup, watch in watches.items())
         return found
 
-    def result(self, known: Sequence[Known]) -> BatchResult:
+    def run_some(self, setup: Setup, cases: Sequence[Case], options: Options, seed: str) -> list[Case]:
+        """For cases that are costly to judge. All are compiled, and it gives those that were judged too."""
+        watch = next((each.watch(own) for own, each in self._context.watchlists if own == setup), None)
+        places = worth_judging(setup, [case.function for case in cases], watch, seed)
+        judged, found = [cases[place] for place in places], BatchVerdicts(seconds=self._tried.seconds)
+        run_oracles([setup], [case.function for case in judged], options, found, with_folded=False)
+        self._note(found, judged, setup.toolchain.version, with_proofs=False)
+        if watch:
+            self._tried.harvests.append(harvest(setup, watch, cases, {places[each.case] for each in found.failures}))
+        return judged
+
+    def _note(self, found: BatchVerdicts, cases: Sequence[Case], version: str, *, with_proofs: bool) -> None:
+        tried = self._tried
+        for target, verdicts in found.verdicts.items():
+            kinds = Counter((cases[number].pattern, verdict.kind) for number, verdict in verdicts.items())
+            tried.verdicts.update({VerdictKey(version, target, *key): count for key, count in kinds.items()})
+            tried.reasons.update(f"{target}: {x.detail[:_REASON_LENGTH]}" for x in verdicts.values() if x.is_undecided)
+            for number, verdict in verdicts.items() if with_proofs else ():
+                needed = _needed_a_proof(target_named(target).tool, verdict, has_output=number in found.outputs)
+                if needed and not has_loop(cases[number].function):
+                    tried.proofs[ProofCount.UNPROVED if verdict.is_undecided else ProofCount.PROVED] += 1
+        # Variants of one seed that fail in one way nearly always have one cause. A baseline may have only some.
+        kinds_seen = set()
+        for failure in found.failures:
+            case, symptom = cases[failure.case], failure.verdict.symptom
+            if symptom.fold and failure.setup.oracle is Oracle.REFERENCE:
+                tried.missed_folds.add((failure.setup.target.name, symptom.fold))
+            if not case.mutators:
+                tried.failing_seeds.add(case.seed)
+            kind = (case.parent, failure.setup, symptom, has_undef(failure.function))
+            if case.parent is None or kind not in kinds_seen or self._context.baseline:
+                kinds_seen.add(kind)
+                lineage = Lineage(self._source, case.seed, case.mutators)
+                self.failures.append(replace(failure, pattern=case.pattern, lineage=lineage))
+
+    def result(self) -> Tried:
+        tried, (known, baseline, _) = self._tried, self._context
         with stage(Stage.TRIAGE):
-            modules = [replace(failure, baseline=self._baseline) for failure in self.module_failures]
-            repeats, not_in_baseline, entries = sort_out([*self.failures, *modules], known)
-        self._result.repeats, self._result.repeats_not_in_baseline = repeats, not_in_baseline
-        self._result.failures = entries
-        self._result.harvests = [harvest(setup, watch) for setup, watch in self._watches.items() if watch]
-        return self._result
-
-
-def _count_verdicts(
-    found: BatchVerdicts, cases: Sequence[Case], version: str, result: BatchResult, *, with_proofs: bool
-) -> None:
-    for target, verdicts in found.verdicts.items():
-        tool = target_named(target).tool
-        for number, verdict in verdicts.items():
-            case = cases[number]
-            result.verdicts[VerdictKey(version, target, case.pattern, verdict.kind)] += 1
-            if verdict.is_undecided:
-                result.reasons[f"{target}: {verdict.detail[:_REASON_LENGTH]}"] += 1
-            asked_z3 = with_proofs and _needed_a_proof(tool, verdict, has_output=number in found.outputs)
-            if asked_z3 and not has_loop(case.function):
-                result.proofs[ProofCount.UNPROVED if verdict.is_undecided else ProofCount.PROVED] += 1
+            failures = [replace(failure, baseline=baseline) for failure in self.failures]
+            tried.repeats, tried.repeats_not_in_baseline, tried.failures = sort_out(failures, known)
+        return tried
 
 
 def _needed_a_proof(tool: Tool, verdict: Verdict, *, has_output: bool) -> bool:

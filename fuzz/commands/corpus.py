@@ -1,55 +1,40 @@
-"""Read the seeds of `--corpus` and `--patch`, and tell the user what was left out."""
+"""Choose the seeds of a run from `--corpus` and `--patch`, and refuse those that are no use."""
 
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import corpus
-from fuzz.campaign.focus.patch import Patch
-from fuzz.campaign.seeds import Seeds
-from fuzz.commands.ir_files import located
-from fuzz.generate.seeds import Corpus, files_in, load_corpus
+from fuzz.seeds import added
+from fuzz.seeds.archives import folder_for
+from fuzz.seeds.files import SeedFile, read_seeds
+from fuzz.seeds.library import Kind, Library, built_in, library_at, of_checkout
 from oracles.llvm.toolchain import Toolchain
 from triage.commands.options import fail
 from triage.output.terminal import tell
 
 
-def read_seeds(paths: Sequence[Path] | None, patch: Patch | None, toolchain: Toolchain) -> Seeds:
-    given = _users_corpus(paths, toolchain) if paths else load_corpus(corpus.files(), toolchain, with_modules=False)
-    tests = patch.tests if patch else {}
-    patched = _patched_tests(tests, toolchain)
-    unusable = [name for name in tests if all(module.path != name for module in patched.modules)]
-    return Seeds(
-        functions=(*patched.seeds, *given.seeds),
-        modules=(*patched.modules, *given.modules),
-        from_patch=frozenset(patched.seeds),
-        built_in=frozenset(() if paths else given.seeds),
-        uses=given.functions + patched.functions,
-        invalid_files=len(given.invalid) + len(patched.invalid),
-        patch_tests=tuple(patched.modules),
-        left_out=(*(patch.left_out if patch else ()), *(f"LLVM rejects what is added to {name}" for name in unusable)),
-    )
-
-
-def _users_corpus(paths: Sequence[Path], toolchain: Toolchain) -> Corpus:
-    """A folder of LLVM's tests holds much that is no use, so only a file that was named has to be valid."""
-    loaded = load_corpus(paths, toolchain)
-    for path, error in loaded.invalid.items():
-        if path in paths:
-            fail(located(path, error))
-        tell(f"skipped {located(path, error)}")
-    if any(files_in(paths)) and not loaded.seeds and not loaded.modules:
+def libraries_for(
+    sources: Sequence[str] | None, toolchains: Sequence[Toolchain], baseline: Toolchain | None, scratch: Path
+) -> list[Library]:
+    """Those that `--corpus` names. Otherwise the built-in corpus, what was added, and each build's checkout."""
+    if not sources:
+        return [built_in(toolchains, baseline), *added.libraries(), *filter(None, map(of_checkout, toolchains))]
+    libraries = []
+    for number, source in enumerate(sources):
+        (scratch / str(number)).mkdir()
+        place = folder_for(source, scratch / str(number))
+        libraries.append(library_at(place, Kind.GIVEN))
+        # A folder holds much that is no use, so only a file that was named has to be valid.
+        if not place.is_dir() and (error := libraries[-1].read(str(place), toolchains[-1]).error):
+            fail(error)
+    files = (library.read(path, toolchains[-1]) for library in libraries for path in library.files)
+    if any(library.files for library in libraries) and not any(file.seeds or file.is_module for file in files):
         fail("no function of --corpus can be used as a seed; give other files, or an empty folder")
-    return loaded
+    return libraries
 
 
-def _patched_tests(tests: Mapping[str, str], toolchain: Toolchain) -> Corpus:
-    with tempfile.TemporaryDirectory() as folder:
-        names = {Path(folder, f"{number}.ll"): name for number, name in enumerate(tests)}
-        for path, name in names.items():
-            path.write_text(tests[name], encoding="utf-8")
-        loaded = load_corpus(list(names), toolchain)
-    for path, error in loaded.invalid.items():
-        tell(f"skipped what the patch adds to {names[path]}: {error.message}")
-    loaded.modules = [module._replace(path=names[Path(module.path)]) for module in loaded.modules]
-    return loaded
+def patched_tests(tests: Mapping[str, str], toolchain: Toolchain) -> list[SeedFile]:
+    files = [read_seeds(path, text, toolchain, as_module=True) for path, text in tests.items()]
+    for file in files:
+        if file.error:
+            tell(f"skipped what the patch adds to {file.error}")
+    return files

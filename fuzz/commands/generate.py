@@ -1,8 +1,11 @@
 """`fuzz generate`."""
 
+import tempfile
+from itertools import count
+from pathlib import Path
 from typing import Annotated
 
-from fuzz.commands.options import Corpus, Llvms, Patterns, Seed, plan_from
+from fuzz.commands.options import Corpus, Llvms, Patterns, Seed, chosen_patterns, chosen_seed, toolchains_for
 from triage.commands.options import option, user_errors
 
 
@@ -14,12 +17,21 @@ def generate(
     corpus: Corpus = None,
 ) -> None:
     """Print the cases that `run --no-feedback` would try, as one module."""
-    from fuzz.generate.cases import generate as cases_of
+    from fuzz.campaign.numbered import numbered_job
+    from fuzz.campaign.request import Request
+    from fuzz.campaign.routes import Routes
+    from fuzz.commands.corpus import libraries_for
     from oracles.compiler.batch import numbered
+    from reference.ir.function import Function
     from reference.syntax.printer import print_module
 
-    with user_errors():
-        plan = plan_from(llvm, pattern, corpus, seed, targets=(), cases=cases)
-    print(f"; seed {plan.seed}")
-    functions = [case.function for recipe in plan.recipes() for case in cases_of(recipe)]
-    print(print_module(numbered(functions), plan.dialect), end="")
+    functions: list[Function] = []
+    with user_errors(), tempfile.TemporaryDirectory(prefix="foldfuzz-seeds-") as scratch:
+        patterns, toolchains = chosen_patterns(pattern), toolchains_for(llvm)
+        libraries = libraries_for(corpus, toolchains, None, Path(scratch))
+        request = Request(toolchains, (), patterns, chosen_seed(seed), libraries=libraries)
+        jobs = (numbered_job(request, Routes(request), number, cases - len(functions)) for number in count())
+        while len(functions) < cases:
+            functions += (case.function for case in next(jobs).cases())
+    print(f"; seed {request.seed}")
+    print(print_module(numbered(functions), request.dialect), end="")

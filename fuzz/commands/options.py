@@ -5,7 +5,7 @@ import random
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,8 +14,6 @@ from oracles.targets.table import DEFAULT_TARGETS, TARGETS, implied_target
 from triage.commands.options import LLVM_HELP, chosen, fail, option
 
 if TYPE_CHECKING:
-    from fuzz.campaign.focus.patch import Patch
-    from fuzz.campaign.plan import Plan
     from oracles.llvm.toolchain import Toolchain
 
 _DEFAULT_LLVM = " Default: the one on PATH, else the latest."
@@ -29,12 +27,13 @@ Targets = Annotated[
 ]
 Patterns = Annotated[
     list[str] | None,
-    option("A fold or a generator, such as random or loops. May be repeated. Default: all.", metavar="NAME"),
+    option("A fold, folds, or a generator such as random or loops. May be repeated. Default: all.", metavar="NAME"),
 ]
 Corpus = Annotated[
-    list[Path] | None,
-    option("A file or folder of seeds for mutate, in place of the built-in ones. May be repeated.", exists=True),
+    list[str] | None,
+    option("Seeds, as `fuzz seeds add` takes them, in place of the usual ones. May be repeated.", metavar="SOURCE"),
 ]
+Offline = Annotated[bool, option("Fetch nothing. So does $FOLDFUZZ_OFFLINE.", "--offline")]
 Seed = Annotated[int | None, option("Makes the cases repeatable. Default: a random one.")]
 Inject = Annotated[str, option("Plant a fault in the reference optimizer: fshr-swap.", metavar="FAULT")]
 File = Annotated[Path, typer.Argument(help=FILE_HELP, show_default=False)]
@@ -85,26 +84,13 @@ def chosen_fault(name: str) -> str:
     return chosen("--inject", [name], FAULTS)[0] if name else ""
 
 
-def plan_from(
-    llvm: list[str] | None,
-    patterns: list[str] | None,
-    corpus: list[Path] | None,
-    seed: int | None,
-    *,
-    wants_coverage: bool = False,
-    patch: "Patch | None" = None,
-    **rest: Any,
-) -> "Plan":
-    """The plan for the options that choose the cases. `rest` are its other fields."""
-    from fuzz.campaign.catalogue.traceable import traceable
-    from fuzz.campaign.plan import DEFAULT_SHARES, Plan
-    from fuzz.commands.corpus import read_seeds
+def chosen_patterns(names: Sequence[str] | None) -> tuple[str, ...]:
+    from fuzz.campaign.numbered import PATTERNS
+    from fuzz.campaign.sources import FOLD_NAMES
 
-    named = chosen("--pattern", patterns, DEFAULT_SHARES)
-    toolchains = toolchains_for(llvm)
-    if wants_coverage:
-        toolchains = tuple({each.opt: each for each in map(traceable, toolchains)}.values())
-    seeds = read_seeds(corpus, patch, toolchains[-1])
-    if seed is None:
-        seed = random.randrange(10**9)
-    return Plan(toolchains, patterns=named, seeds=seeds, seed=seed, **rest)
+    named = chosen("--pattern", names, [*PATTERNS, "folds"])
+    return tuple(dict.fromkeys(name for each in named for name in (FOLD_NAMES if each == "folds" else [each])))
+
+
+def chosen_seed(seed: int | None) -> int:
+    return random.randrange(10**9) if seed is None else seed

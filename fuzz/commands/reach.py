@@ -32,7 +32,7 @@ def reach(
     as_json: JsonOption = False,
 ) -> None:
     """Show which of LLVM's code the runs have entered."""
-    from fuzz.campaign.catalogue.survey import Survey
+    from fuzz.reach.survey import Survey
 
     if ir and match is None:
         fail("--ir needs --match, to say which of LLVM's functions the IR should reach")

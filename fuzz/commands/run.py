@@ -4,6 +4,7 @@ import math
 import os
 import shlex
 import sys
+import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,13 +14,16 @@ from fuzz.commands.options import (
     Corpus,
     Inject,
     Llvms,
+    Offline,
     Patterns,
     Seed,
     Targets,
     chosen_fault,
-    plan_from,
+    chosen_patterns,
+    chosen_seed,
     split_flags,
     targets_for,
+    toolchains_for,
 )
 from oracles.targets.table import TARGETS, completed
 from triage.commands.options import DEFAULT_DATABASE, DatabaseOption, ExitCode, JsonOption, fail, option, user_errors
@@ -28,10 +32,16 @@ from triage.output import terminal
 if TYPE_CHECKING:
     from fuzz.campaign.statistics import Statistics
 
+_WITHOUT_TESTS = (
+    "LLVM's own tests would add a seed for nearly every fold, and more passes to fuzz."
+    " `fuzz seeds add 19` reads those of Debian's LLVM 19 once, and `fuzz seeds add CHECKOUT` your own."
+)
+
 
 def run(
     hours: Annotated[float | None, option("How long to run. Default: until it is stopped.", min=0)] = None,
     minutes: Annotated[float | None, option("How long to run.", min=0)] = None,
+    cpu_minutes: Annotated[float | None, option("Stop after this much CPU, of workers and tools.", min=0)] = None,
     cases: Annotated[int | None, option("Stop after this many cases.", min=0)] = None,
     llvm: Llvms = None,
     target: Targets = None,
@@ -39,7 +49,9 @@ def run(
     corpus: Corpus = None,
     seed: Seed = None,
     jobs: Annotated[int | None, option("Worker processes. Default: one for each core.", min=1, max=1024)] = None,
-    no_feedback: Annotated[bool, option("Let no finding change the cases.", "--no-feedback")] = False,
+    no_feedback: Annotated[
+        bool, option("Let neither findings nor coverage change the cases.", "--no-feedback")
+    ] = False,
     inject: Inject = "",
     fail_on_new: Annotated[
         bool, option("Exit 1 on a new fault, and 3 if that cannot be told.", "--fail-on-new")
@@ -57,50 +69,62 @@ def run(
         Path | None,
         option("Aim at the functions that this diff changes, starting from its tests.", exists=True, dir_okay=False),
     ] = None,
-    no_sweep: Annotated[
-        bool, option("Leave out the opening sweep, for benchmarks.", "--no-sweep", hidden=True)
-    ] = False,
+    offline: Offline = False,
     db: DatabaseOption = DEFAULT_DATABASE,
     as_json: JsonOption = False,
 ) -> None:
     """Run a campaign, and store what it finds."""
     from fuzz.campaign.focus.functions import Focus
-    from fuzz.campaign.focus.patch import Patch, read_patch
+    from fuzz.campaign.focus.patch import NO_PATCH, read_patch
     from fuzz.campaign.launch import run_campaign
     from fuzz.campaign.progress import summary_lines
+    from fuzz.campaign.request import Limits, Request
+    from fuzz.commands.corpus import libraries_for, patched_tests
+    from oracles.llvm.coverage.traceable import traceable
+    from oracles.llvm.fetch import Fetching, limited_to
     from oracles.llvm.releases import toolchain
 
-    seconds = _duration(hours, minutes)
+    limits = Limits(_duration(hours, minutes), _duration(None, cpu_minutes), cases)
+    fetching = Fetching.NOTHING if offline else Fetching.ESSENTIALS if limits.is_short else Fetching.ANYTHING
     words = split_flags(flags)
     targets = targets_for(target, words)
     if no_feedback and (focus or patch):
         fail("--focus and --patch steer by what the run has reached, so they cannot go with --no-feedback")
-    with user_errors():
-        changes = read_patch(patch) if patch else Patch((), {})
+    with user_errors(), tempfile.TemporaryDirectory(prefix="foldfuzz-seeds-") as scratch:
+        changes = read_patch(patch) if patch else NO_PATCH
         if patch and not (changes.changed or focus):
             terminal.tell(f"{patch} changes no C++ function, so the run has no focus and only takes seeds from it")
             changes = changes._replace(left_out=(*changes.left_out, f"{patch} gives no focus"))
         if not target and words is None:
             targets = tuple(dict.fromkeys((*targets, *changes.back_ends())))
-        plan = plan_from(
-            llvm,
-            pattern,
-            corpus,
-            seed,
-            wants_coverage=not no_feedback,
-            patch=changes,
-            targets=targets,
+        patterns, fault = chosen_patterns(pattern), chosen_fault(inject)
+        # What the user names may be fetched in a short run too.
+        with limited_to(Fetching.NOTHING if offline else Fetching.ANYTHING):
+            named = toolchains_for(llvm)
+            toolchains = named if no_feedback else tuple({each.opt: each for each in map(traceable, named)}.values())
+            older = toolchain(baseline) if baseline else None
+            libraries = libraries_for(corpus, toolchains, older, Path(scratch))
+        request = Request(
+            toolchains,
+            targets,
+            patterns,
+            chosen_seed(seed),
+            limits,
+            feedback=not no_feedback,
+            inject=fault,
+            baseline=older,
+            is_gate=fail_on_new,
             flags=None if words is None else completed(TARGETS[targets[0]], words),
             focus=Focus(tuple(focus or ()), changes.changed),
-            sweep=not no_sweep,
-            seconds=seconds,
-            cases=cases,
-            feedback=not no_feedback,
-            inject=chosen_fault(inject),
-            baseline=toolchain(baseline) if baseline else None,
+            libraries=libraries,
+            patch=changes,
+            patch_files=patched_tests(changes.tests, toolchains[-1]),
         )
+        if not corpus and len(libraries) == 1 and not limits.is_short:
+            terminal.tell(_WITHOUT_TESTS)
         command = terminal.printable(shlex.join(["fuzz", *sys.argv[1:]]))
-        statistics = run_campaign(plan, db, jobs or len(os.sched_getaffinity(0)), scheduler, command)
+        with limited_to(fetching):
+            statistics = run_campaign(request, db, jobs or len(os.sched_getaffinity(0)), scheduler, command)
     if as_json:
         terminal.print_json(statistics.summary())
     else:
@@ -116,18 +140,18 @@ def run(
 
 def _end_as_a_gate(statistics: "Statistics") -> None:
     """It returns only if what was asked for was tested, and every failure is shown to be old."""
-    plan, gate = statistics.plan, statistics.gate
+    request, gate = statistics.request, statistics.gate
     if gate.new_faults:
-        which = "that the baseline lacks" if plan.baseline else "of a new fault"
+        which = "that the baseline lacks" if request.baseline else "of a new fault"
         terminal.tell(f"gate: {gate.new_faults:,} {terminal.plural(gate.new_faults, 'failure')} {which}")
         raise typer.Exit(ExitCode.FAULT)
-    if not plan.tries_cases:
+    if not request.limits.allows_cases:
         fail("nothing was tested: a gate needs some time and some cases")
     if cause := statistics.why_nothing_was_tested:
         fail(f"nothing was tested: {cause}")
     if statistics.lost_cases:
         fail(f"foldfuzz broke on some cases, first with {statistics.errors[0]}")
-    if plan.focus and not statistics.entered_the_focus:
+    if request.focus and not statistics.entered_the_focus:
         fail("no case was seen to enter the focus; run longer, give tests that reach it, or use a build with symbols")
     for doubt, count in gate.doubts.items():
         terminal.tell(f"gate: cannot tell, since {doubt}" + (f" ({count:,} times)" if count > 1 else ""))
@@ -140,5 +164,5 @@ def _duration(hours: float | None, minutes: float | None) -> float | None:
         return None
     seconds = 3600 * (hours or 0) + 60 * (minutes or 0)
     if not (math.isfinite(seconds) and seconds < 10**9):
-        fail("--hours and --minutes take an ordinary number; leave them out to run until stopped")
+        fail("--hours, --minutes and --cpu-minutes take an ordinary number; leave them out to run until stopped")
     return seconds

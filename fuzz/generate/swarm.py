@@ -3,42 +3,21 @@
 from typing import Literal, NamedTuple
 
 from fuzz.generate.choices import Choices
+from reference.ir.opcodes import OPCODES
 from reference.ir.types import Type, integer
 from reference.ir.values import POISON, UNDEF
 from reference.syntax.dialect import Dialect, has_opcode
 
-# Members of a family take the same operands, so one may stand in for another.
-FAMILIES = (
-    ("add", "sub", "mul"),
-    ("and", "or", "xor"),
-    ("shl", "lshr", "ashr"),
-    ("udiv", "sdiv", "urem", "srem"),
-    ("smin", "smax", "umin", "umax"),
-    ("uadd.sat", "sadd.sat", "usub.sat", "ssub.sat"),
-    ("ushl.sat", "sshl.sat"),
-    ("fshl", "fshr"),
-    ("ctlz", "cttz", "ctpop"),
-    ("abs", "bswap", "bitreverse"),
-    ("zext", "sext"),
-    ("scmp", "ucmp"),
-    tuple(f"{sign}{op}.with.overflow" for sign in "us" for op in ("add", "sub", "mul")),
-    tuple(f"vector.reduce.{op}" for op in ("add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax")),
-    ("fadd", "fsub", "fmul", "fdiv"),
-    ("minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"),
-    ("floor", "ceil", "ftrunc", "round", "roundeven", "rint", "nearbyint"),
-    ("fneg", "fabs", "sqrt", "canonicalize"),
-    ("fma", "fmuladd"),
-    ("uitofp", "sitofp"),
-    ("fptoui", "fptosi", "fptoui.sat", "fptosi.sat"),
-    tuple(f"vector.reduce.{op}" for op in ("fmin", "fmax", "fminimum", "fmaximum")),
-)
-FAMILY_OF = {op: family for family in FAMILIES for op in family}
 
-_COMMON = (*FAMILIES[0], *FAMILIES[1] * 2, *FAMILIES[2] * 2, *("select", "resize", "shuffle") * 3, "sub", "add")
+def _siblings_of(*ops: str) -> tuple[str, ...]:
+    return tuple(sibling for op in ops for sibling in OPCODES[op].siblings)
+
+
+_COMMON = (*_siblings_of("add", "and", "and", "shl", "shl"), *("select", "resize", "shuffle") * 3, "sub", "add")
 _MAKING_LANES = ("bitcast", "shuffle", "insert", "extract", "reduce", "splat")
 _SHAPING = ("select", "resize", *_MAKING_LANES)
 _RARE = (
-    *(op for family in (*FAMILIES[3:10], FAMILIES[11]) for op in family),
+    *_siblings_of("udiv", "smin", "uadd.sat", "ushl.sat", "fshl", "ctlz", "abs", "scmp"),
     *_SHAPING * 2,
     *("fshl", "fshr", "overflow", "overflow", "freeze", "not", "not", "negate", "branch", "load", "float"),
 )

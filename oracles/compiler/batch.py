@@ -2,6 +2,7 @@
 
 import math
 import signal
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -13,11 +14,11 @@ from oracles.cpu_time import Stage, stage
 from oracles.errors import ToolError
 from oracles.failure import ModuleFailure
 from oracles.llvm import process, timeouts
-from oracles.llvm.coverage.watch import Disabling
+from oracles.llvm.coverage.watch import Disabling, Watch
 from oracles.llvm.crash import crashing_function, read_crash
 from oracles.llvm.toolchain import refusal_of, require_working
 from oracles.oracle import Oracle
-from oracles.setup import Setup
+from oracles.setup import Options, Setup
 from oracles.symptom import Breakdown, Symptom
 from oracles.targets.target import Tool
 from oracles.verdict import Verdict
@@ -31,6 +32,9 @@ from reference.syntax.printer import print_module
 _SECONDS_A_FUNCTION, _SECONDS_A_LANE = 0.002, 0.00015
 # Without a stack dump, a hang is cheaper to isolate in a few wide steps than by halving.
 _PIECES_AFTER_A_HANG = 8
+# Each crash makes the rest of a batch run again, and the variants of one seed tend to crash alike. Not measured.
+_BREAKDOWNS_OF_A_KIND = 2
+_SPARED = Verdict(Kind.UNKNOWN, "it was not tried, since functions with the same opcodes broke the tool")
 _FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 
@@ -50,25 +54,47 @@ def pieces_of(items: Sequence[Function], count: int) -> list[Sequence[Function]]
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str], timeout: float) -> Iterator[Piece]:
+def modules_of(functions: Sequence[Function]) -> list[list[Function]]:
+    """Groups of functions that agree on the data layout, and on what each global and callee is."""
+    modules: list[tuple[dict[str, object], list[Function]]] = []
+    for function in functions:
+        needs: dict[str, object] = {"": function.layout.text}
+        for each in function.instructions():
+            if each.variable:
+                needs[each.variable.name] = each.variable
+            elif each.callee:
+                needs[each.callee] = (each.convention, each.type, *(operand.type for operand in each.operands))
+        fitting = (each for each in modules if all(each[0].get(name, need) == need for name, need in needs.items()))
+        if (module := next(fitting, None)) is None:
+            modules.append(module := ({}, []))
+        module[0].update(needs)
+        module[1].append(function)
+    return [members for _, members in modules]
+
+
+def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str], options: Options) -> Iterator[Piece]:
     """The functions must have distinct names. `extra` are flags that choose the form of the output."""
     expressible = []
-    for function, features in zip(functions, _features(tuple(functions)), strict=True):
-        if missing := features - setup.toolchain.dialect:
+    for function in functions:
+        if missing := features_of(function) - setup.toolchain.dialect:
             reason = f"LLVM {setup.toolchain.version} has no {', '.join(sorted(missing))}"
             yield Piece([function], Verdict(Kind.UNSUPPORTED, reason))
         else:
             expressible.append(function)
     command = (*setup.command, *extra)
-    run = partial(_run, setup, command, timeout, timeouts.current())
+    run, watch = partial(_run, setup, command, options.timeout, timeouts.current()), options.watch
     waiting: list[Sequence[Function]] = [expressible]
     # For each way in which the tool crashed, the smallest group that showed it.
     crashes: dict[Symptom, tuple[Sequence[Function], Verdict]] = {}
+    breakdowns: Counter[frozenset[str]] = Counter()
     while waiting:
         group = waiting.pop()
+        if spared := [each for each in group if breakdowns and breakdowns[_opcodes(each)] >= _BREAKDOWNS_OF_A_KIND]:
+            yield from (Piece([each], _SPARED) for each in spared)
+            group = [each for each in group if breakdowns[_opcodes(each)] < _BREAKDOWNS_OF_A_KIND]
         if not group:
             continue
-        finished = setup.watch.run(group, run) if setup.watch else run(group, None)
+        finished = watch.run(group, run) if watch else run(group, None)
         setup.toolchain.require_unchanged()
         if finished.ok:
             yield Piece(group, finished.output)
@@ -76,21 +102,27 @@ def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str],
         if refusal := refusal_of(command):
             raise ToolError(refusal)
         verdict = read_crash(Path(command[0]).name, finished, setup.flags)
-        if _is_own_crash(setup, finished, verdict) and len(group) <= len(crashes.get(verdict.symptom, (group,))[0]):
+        if _is_own_crash(watch, finished, verdict) and len(group) <= len(crashes.get(verdict.symptom, (group,))[0]):
             crashes[verdict.symptom] = group, verdict
         if len(group) > 1:
             waiting += _split_after_failure(group, finished)
         else:
             require_working(command)
             yield Piece(group, verdict)
+            if options.spares_lookalikes:
+                breakdowns[_opcodes(group[0])] += _BREAKDOWNS_OF_A_KIND if finished.exceeded else 1
     _note_batch_crashes(setup, command, list(crashes.values()))
 
 
-def _is_own_crash(setup: Setup, finished: process.Finished, verdict: Verdict) -> bool:
+def _opcodes(function: Function) -> frozenset[str]:
+    return frozenset(each.op for each in function.instructions())
+
+
+def _is_own_crash(watch: Watch | None, finished: process.Finished, verdict: Verdict) -> bool:
     """A batch's limits are only guesses, and some signals come from outside or from our own breakpoints."""
-    if finished.exceeded or finished.killed_by in _FROM_OUTSIDE or isinstance(setup.watch, Disabling):
+    if finished.exceeded or finished.killed_by in _FROM_OUTSIDE or isinstance(watch, Disabling):
         return False
-    return verdict.kind is Kind.CRASH and not (setup.watch and finished.killed_by is signal.SIGTRAP)
+    return verdict.kind is Kind.CRASH and not (watch and finished.killed_by is signal.SIGTRAP)
 
 
 def _note_batch_crashes(
@@ -101,7 +133,7 @@ def _note_batch_crashes(
     for group, verdict in crashes:
         if len(group) > 1 and not (verdict.symptom.breakdown is Breakdown.SIGNAL and Breakdown.SIGNAL in alone):
             require_working(command)
-            whole = replace(setup.unwatched, oracle=Oracle.WHOLE_MODULE, older=None, inject="")
+            whole = replace(setup, oracle=Oracle.WHOLE_MODULE, older=None, inject="")
             batch_crashes.note(ModuleFailure(whole, print_module(group, setup.toolchain.dialect), verdict))
 
 
@@ -109,11 +141,6 @@ def _note_batch_crashes(
 def printed(functions: tuple[Function, ...], dialect: Dialect) -> str:
     """The module that a tool is given. The pipelines of a batch all get the same one."""
     return print_module(functions, dialect)
-
-
-@lru_cache(maxsize=2)
-def _features(functions: tuple[Function, ...]) -> list[set[str]]:
-    return [features_of(function) for function in functions]
 
 
 def _split_after_failure(group: Sequence[Function], finished: process.Finished) -> list[Sequence[Function]]:

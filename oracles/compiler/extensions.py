@@ -18,7 +18,7 @@ def back_end_lacks(setup: Setup, function: Function) -> str:
         extension, features = EXTENSION_OF[call.op], TARGET_INTRINSICS[call.op].features
         if extension not in setup.back_end.extensions:
             return f"llvm.{call.op}, which {setup.target.name} does not have"
-        if not _selects(setup.unwatched, cpu_attributes(function.attributes), extension, features):
+        if not _selects(setup, cpu_attributes(function.attributes), extension, features):
             return f"llvm.{call.op}, without {features or 'the vector unit'}"
     return ""
 

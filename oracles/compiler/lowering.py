@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from oracles.compiler.batch import numbered, run_batch
-from oracles.setup import Setup
+from oracles.setup import QUICK, Setup
 from oracles.symptom import Breakdown
 from oracles.targets.flags import abi_flags
 from oracles.verdict import Verdict
@@ -60,7 +60,7 @@ def _lacking(setup: Setup, features: tuple[str, ...]) -> frozenset[str]:
     feature_of = dict(zip(probes, features, strict=True))
     return frozenset(
         feature_of[functions[0]]
-        for functions, result in run_batch(setup, probes, (), _SECONDS)
+        for functions, result in run_batch(setup, probes, (), QUICK._replace(timeout=_SECONDS))
         if isinstance(result, Verdict) and result.symptom.breakdown in _GIVES_UP
     )
 

@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from oracles.llvm import process
 from oracles.setup import Setup
 from reference.ir.function import Function
-from reference.syntax.parser import Module, parse_module
+from reference.syntax.parse_lines import cpu_groups, parse_definitions, split_module
+from reference.syntax.parser import Module
 
-_DEFINITION = re.compile(r"^(define [^@\n]*@(\w+)\(.*?\))(?: (#\d+))? \{(\n(?:.*\n)*?\})$", re.MULTILINE)
 _DECLARATION = re.compile(r"^(declare [^@\n]*@([\w.]+)\(.*\))(?: (#\d+))?$", re.MULTILINE)
-# `opt` notes `-mcpu` and `-mattr` on each function in such a group.
-_CPU_GROUP = re.compile(r'^attributes (#\d+) = \{(?: "target-[a-z]+"="[^"]*")+ \}$', re.MULTILINE)
 _NAMES_THE_INPUT = re.compile(r"^(; ModuleID|source_filename) .*\n", re.MULTILINE)
 
 
@@ -24,29 +22,29 @@ def own_text(setup: Setup, module: str) -> str:
 def read_output(text: str, given: str, functions: Sequence[Function]) -> Module:
     """`given` is the module of the `functions`, as `opt` got it. Raises `InvalidIR`."""
     by_name = {function.name: function for function in functions}
-    before = {found[2]: (found[1], found[4]) for found in _DEFINITION.finditer(given)}
-    cpu_groups = {None, *_CPU_GROUP.findall(text)}
-    declared = set(_DECLARATION.findall(given))
+    (before, declared_before), (after, rest) = split_module(given), split_module(text)
+    given_texts, groups = {(*each[:3], each.body) for each in before if not each.group}, cpu_groups(rest)
+    declared = set(_DECLARATION.findall(declared_before))
     same_callees = {
         name
-        for line, name, group in _DECLARATION.findall(text)
-        if (line, name, "") in declared and (group or None) in cpu_groups
+        for line, name, group in _DECLARATION.findall(rest)
+        if (line, name, "") in declared and (group or None) in groups
     }
-    unchanged = []
-
-    def without_unchanged(found: re.Match[str]) -> str:
-        header, name, group, body = found.groups()
-        if group in cpu_groups and before.get(name) == (header, body) and _stands_alone(by_name[name], same_callees):
-            unchanged.append(by_name[name])
-            return ""
-        return found[0]
-
-    module = parse_module(_DEFINITION.sub(without_unchanged, text))
-    module.functions.update((each.name, each._replace(layout=module.layout)) for each in unchanged)
+    unchanged, changed = [], []
+    for each in after:
+        is_same = each.group in groups and (*each[:3], each.body) in given_texts
+        if is_same and _stands_alone(by_name[each.name], same_callees):
+            unchanged.append(by_name[each.name])
+        else:
+            changed.append(each)
+    module = parse_definitions(changed, rest)
+    for function in unchanged:
+        is_laid_out = function.layout == module.layout
+        module.functions[function.name] = function if is_laid_out else function._replace(layout=module.layout)
     return module
 
 
 def _stands_alone(function: Function, same_callees: set[str]) -> bool:
     """Otherwise its meaning also rests on the module's layout, globals and declarations, which may have changed."""
-    callees = {each.callee for each in function.instructions() if each.op == "call"}
+    callees = {each.callee for block in function.blocks for each in block.instructions if each.op == "call"}
     return callees <= same_callees and not function.has_pointers

@@ -1,8 +1,9 @@
 """IR that calls compiled functions. Odd types have no stable ABI, so the same `llc` compiles it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
+from typing import NamedTuple
 
 from oracles.harness.call_log import MARK, callees_of, entry_for
 from oracles.harness.record import Signature
@@ -19,30 +20,56 @@ def pointer_to(pointee: str, dialect: Dialect) -> str:
     return "ptr" if "opaque pointers" in dialect else f"{pointee}*"
 
 
-def callers_module(cases: Sequence[tuple[Function, Signature]], dialect: Dialect, *, by_lane: bool) -> str:
+class CallerKind(NamedTuple):
+    """Functions of one kind share a caller. Features decide which registers hold the arguments, so it has theirs."""
+
+    signature: Signature
+    cpu: tuple[str, ...]
+
+    @staticmethod
+    def of(function: Function, signature: Signature) -> "CallerKind":
+        return CallerKind(signature, cpu_attributes(function.attributes))
+
+
+def callers_module(
+    cases: Sequence[tuple[Function, Signature]],
+    dialect: Dialect,
+    *,
+    by_lane: bool,
+    elsewhere: Mapping[CallerKind, str] | None = None,
+) -> str:
     """A caller for each signature, and the table `@cases` of callers and functions, in pairs.
 
-    With `by_lane`, vectors are put together and taken apart a lane at a time.
+    With `by_lane`, vectors are put together and taken apart a lane at a time. `elsewhere` names the callers that
+    `callers_alone` has given already, which are only declared.
     """
     byte_pointer = pointer_to("i8", dialect)
     caller_type = pointer_to(f"void ({byte_pointer}, {byte_pointer})", dialect)
-    callers: dict[tuple[Signature, tuple[str, ...]], str] = {}
+    callers: dict[CallerKind, str] = {}
     declared: dict[str, str] = {}
     lines, entries = [], []
     for function, signature in cases:
-        # Features decide which registers hold the arguments, so a caller has those of its function.
-        cpu = cpu_attributes(function.attributes)
-        if (signature, cpu) not in callers:
-            callers[signature, cpu] = f"caller{len(callers)}"
-            lines.append(_Caller(signature, dialect, by_lane).text(callers[signature, cpu], cpu))
+        kind = CallerKind.of(function, signature)
+        if kind not in callers and elsewhere:
+            callers[kind] = elsewhere[kind]
+            lines.append(f"declare void @{callers[kind]}({byte_pointer}, {byte_pointer})")
+        elif kind not in callers:
+            callers[kind] = f"caller{len(callers)}"
+            lines.append(_Caller(signature, dialect, by_lane).text(callers[kind], kind.cpu))
         result, params = _function_type(signature, dialect)
         declared[function.name] = f"declare{spaced(function.convention)} {result} @{function.name}({params})"
         own_type = pointer_to(f"{result} ({params})", dialect)
-        entries += [f"{caller_type} @{callers[signature, cpu]}", f"{own_type} @{function.name}"]
+        entries += [f"{caller_type} @{callers[kind]}", f"{own_type} @{function.name}"]
     lines += declared.values()
-    lines += _support([function for function, _ in cases], dialect)
+    lines += _support([function for function, _ in cases], dialect, "weak" if elsewhere else "internal")
     table = ",\n  ".join(f"{byte_pointer} bitcast ({entry} to {byte_pointer})" for entry in entries)
     return "\n".join([*lines, f"@cases = constant [{len(entries)} x {byte_pointer}] [\n  {table}]\n"])
+
+
+def callers_alone(names: Mapping[CallerKind, str], dialect: Dialect) -> str:
+    """Callers that many programs can be linked with."""
+    callers = (_Caller(kind.signature, dialect, by_lane=False).text(name, kind.cpu) for kind, name in names.items())
+    return "\n".join([*callers, *_support([], dialect, "weak")]) + "\n"
 
 
 def inlined_module(function: Function, signature: Signature, dialect: Dialect) -> str:
@@ -60,14 +87,14 @@ def inlined_module(function: Function, signature: Signature, dialect: Dialect) -
     return "\n".join([definition, *called, caller, f"@cases = constant [2 x {byte_pointer}] {table}\n"])
 
 
-def _support(functions: Sequence[Function], dialect: Dialect) -> list[str]:
+def _support(functions: Sequence[Function], dialect: Dialect, linkage: str = "internal") -> list[str]:
     """What callers need of the runtime, and a body for each callee, which writes its arguments into the log."""
     byte_pointer = pointer_to("i8", dialect)
     lines = [
         f"declare {byte_pointer} @move_in(i32, {byte_pointer}, i32)",
         f"declare void @move_out(i32, {byte_pointer}, i32)",
-        f"@log.next = internal global {byte_pointer} null",
-        "@log.room = internal global i32 0",
+        f"@log.next = {linkage} global {byte_pointer} null",
+        f"@log.room = {linkage} global i32 0",
     ]
     calls = {each.callee: each for function in functions for each in function.instructions() if each.callee}
     return lines + [_Callee(dialect, by_lane=False).text(call) for call in calls.values()]
@@ -176,7 +203,8 @@ class _Caller(_Body):
         """The caller calls its first argument, or else the function that `direct` names."""
         slots, returned = self.signature.arguments, self.signature.result
         result, params = _function_type(self.signature, self.dialect)
-        self._point_the_log_at(self._address(self.signature.log.start), len(self.signature.log))
+        if self.signature.log:
+            self._point_the_log_at(self._address(self.signature.log.start), len(self.signature.log))
         arguments = ", ".join(f"{_passed(slot, self.dialect)}{slot.abi} {self._argument(slot)}" for slot in slots)
         callee = f"@{direct}" if direct else self._cast("%function", f"{result} ({params})")
         call = f"call{spaced(self.signature.convention)}"

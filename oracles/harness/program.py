@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from oracles.cpu_time import Stage, stage
 from oracles.errors import ToolError
-from oracles.harness.callers import callers_module
+from oracles.harness.callers import CallerKind, callers_alone, callers_module
 from oracles.harness.library import library_for
 from oracles.harness.record import Signature
 from oracles.harness.runtime import runtime_module
@@ -28,6 +28,10 @@ from reference.syntax.printer import print_module
 OBJECT_FILE = ("-filetype=obj", "-o", "-")
 _UNDEFINED_SYMBOL = re.compile(r"undefined symbol: (\S+)")
 _SECONDS, _SECONDS_A_CASE = 2, 0.01
+# Callers that are kept need a run of `llc` of their own, which costs as much as about this many callers.
+_LEAST_TO_SHARE_CALLERS = 40
+# This many callers take some 10 MB. Past it all are forgotten, since each link reads the files that it takes any from.
+_MOST_CALLERS = 12_000
 
 
 class CannotBuild(Exception):
@@ -60,6 +64,30 @@ def _runtime(toolchain: Toolchain, linux: LinuxStartUp | None, pages_address: in
     return compiled(toolchain, flags, runtime_module(toolchain.dialect, linux, pages_address), 60)
 
 
+class _CompiledCallers:
+    """The callers that one `llc` has compiled under one set of flags, each with its name and its object file."""
+
+    def __init__(self, toolchain: Toolchain, flags: Flags) -> None:
+        # A program keeps only the sections that it uses.
+        self._toolchain, self._flags = toolchain, (*flags, "-function-sections")
+        self._compiled: dict[CallerKind, tuple[str, bytes]] = {}
+
+    def compile(self, kinds: Collection[CallerKind]) -> tuple[dict[CallerKind, str], list[bytes]]:
+        """The name of each kind's caller, and the object files that hold them. Only new kinds are compiled."""
+        known = self._compiled
+        if len(known) > _MOST_CALLERS:
+            known.clear()
+        new = (kind for kind in kinds if kind not in known)
+        if names := {kind: f"caller{number}" for number, kind in enumerate(new, len(known))}:
+            text = callers_alone(names, self._toolchain.dialect)
+            code = compiled(self._toolchain, self._flags, text, _SECONDS + _SECONDS_A_CASE * len(names))
+            known.update((kind, (name, code)) for kind, name in names.items())
+        return {kind: known[kind][0] for kind in kinds}, list(dict.fromkeys(known[kind][1] for kind in kinds))
+
+
+_callers_for = lru_cache(maxsize=16)(_CompiledCallers)
+
+
 @dataclass(frozen=True)
 class Program:
     back_end: BackEnd
@@ -80,13 +108,16 @@ def program(
 ) -> AbstractContextManager[Program]:
     """Callers that go `by_lane` get the same flags as the functions, and other callers get plain flags."""
     toolchain = setup.toolchain
-    with stage(Stage.PRINT_AND_PARSE):
-        callers = callers_module(cases, toolchain.dialect, by_lane=by_lane)
     caller_flags = plain_flags(setup.flags)
+    names, shared = None, list[bytes]()
+    if len(cases) >= _LEAST_TO_SHARE_CALLERS and not by_lane:
+        names, shared = _callers_for(toolchain, caller_flags).compile({CallerKind.of(*case): None for case in cases})
+    with stage(Stage.PRINT_AND_PARSE):
+        callers = callers_module(cases, toolchain.dialect, by_lane=by_lane, elsewhere=names)
     if by_lane:  # GlobalISel must be free to fall back on a caller that it cannot handle.
         caller_flags = tuple(flag.replace("-abort=1", "-abort=0") for flag in setup.flags)
     seconds = _SECONDS + _SECONDS_A_CASE * len(cases)
-    return program_of(setup, [*objects, compiled(toolchain, caller_flags, callers, seconds)])
+    return program_of(setup, [*objects, compiled(toolchain, caller_flags, callers, seconds), *shared])
 
 
 @contextmanager
@@ -161,7 +192,7 @@ def _linked(setup: Setup, parts: Sequence[bytes]) -> Iterator[Program]:
 
 def _link(setup: Setup, paths: Sequence[Path]) -> process.Finished:
     machine = setup.back_end.machine
-    flags = (*machine.link_flags, *machine.entry_flags, "--threads=1", "--error-limit=0")
+    flags = (*machine.link_flags, *machine.entry_flags, "--gc-sections", "--threads=1", "--error-limit=0")
     with stage(Stage.LINK):
         # lld takes each % in the output's path for a random digit of its temporary file, so it is given no path.
         return process.run([linker_for(setup), *flags, *map(str, paths), "-o", "-"], seconds=20)

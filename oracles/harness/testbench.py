@@ -33,14 +33,15 @@ from reference.refinement.proof import steering_inputs
 from reference.refinement.samples import Samples, layout_of, sample
 from reference.semantics.langref import LangRef
 from reference.semantics.readings import REWRITE_BOUND, may_be_rewritten
+from reference.semantics.state import Outcome
 from reference.syntax.constants import format_input
 
-# With fewer defined inputs than this, a campaign asks Z3 for more.
-_FEW_INPUTS = 2
+# With fewer defined inputs than this, Z3 is asked for more, if it may be asked at all.
+FEW_INPUTS = 2
 # Up to LLVM 15 a broken range is undefined behaviour, so no back end is given such an input. Up to 21 a lane
 # of a step vector that overflows is poison.
 # Machines differ in the payloads of their NaNs, so any is accepted.
-_LANGREF = LangRef(broken_range_is_undefined=True, overflowing_step_is_poison=True, floats=FloatRules(any_payload=True))
+LANGREF = LangRef(broken_range_is_undefined=True, overflowing_step_is_poison=True, floats=FloatRules(any_payload=True))
 
 
 @dataclass(frozen=True)
@@ -66,10 +67,17 @@ class Testbench:
         A machine that is `flushing` subnormals gets no input that comes near one.
         """
         fixed = at_vscale(function, samples.layout.vscale)
-        outcome = samples.run(fixed, _LANGREF, on_machine=True)
+        outcome = samples.run(fixed, LANGREF, on_machine=True)
         samples = samples.fitted(outcome)
         if outcome.result:
-            outcome.result = settled_result(fixed, samples, _LANGREF, outcome.result)
+            outcome.result = settled_result(fixed, samples, LANGREF, outcome.result)
+        return Testbench.after(function, fixed, samples, outcome, garbage=garbage, flushing=flushing)
+
+    @staticmethod
+    def after(
+        function: Function, fixed: Function, samples: Samples, outcome: Outcome, *, garbage: bool = True, flushing: bool
+    ) -> "Testbench":
+        """The same, given what the function did on the samples."""
         skipped: Any = outcome.undefined | outcome.cut
         windows = Windows(fixed, samples, ~skipped.possible()[0] & ~too_small(fixed, samples, flushing=flushing))
         signature = signature_of(function, fixed, windows.sizes)
@@ -108,9 +116,9 @@ class Testbench:
     def counterexample(self, row: int, after: bytes | Trap) -> Counterexample:
         """`after` is that row's record as the code left it, or a trap."""
         given = self.input(row)
-        trace = Trace(self.fixed, given, _LANGREF, self.fixed, on_machine=True)
+        trace = Trace(self.fixed, given, LANGREF, self.fixed, on_machine=True)
         if trace.outcome.result:
-            trace.outcome.result = settled_result(self.fixed, Samples.of([given]), _LANGREF, trace.outcome.result)
+            trace.outcome.result = settled_result(self.fixed, Samples.of([given]), LANGREF, trace.outcome.result)
         aspect, expect, got, lanes = self._difference(trace, row, after)
         arguments = format_input(self.fixed, given)
         return Counterexample(given, arguments, aspect, expect, got, lanes, source_trace=trace.lines())
@@ -159,6 +167,6 @@ def testbench_for(function: Function, options: Options, vscale: int = 0, flushin
 
         further = options.further(function, fixed, layout) if options.further else ()
         testbench = preceded_by(further)
-        if options.thorough or len(testbench.columns) < _FEW_INPUTS:
+        if options.thorough or (len(testbench.columns) < FEW_INPUTS and options.effort.units):
             testbench = preceded_by([*further, *steering_inputs(fixed, layout, both_ways=options.thorough)])
         return replace(testbench, seconds_to_run=options.seconds_to_run)

@@ -8,7 +8,10 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from enum import IntEnum
 from pathlib import Path
 
 import platformdirs
@@ -16,13 +19,50 @@ import psutil
 
 from oracles.errors import ToolError
 
-_COMPLETE = ".complete"
+_COMPLETE, _ALONE = ".complete", "alone"
 # The seconds before each further try. A busy mirror mostly answers the next request. Not measured.
 _PAUSES = (0.5, 2)
 # A download of any size may take its time, but not this long without writing `_PROGRESS_BYTES` or computing.
 _STALL_SECONDS = 20
 # This is more than a progress bar writes in that time.
 _PROGRESS_BYTES, _PROGRESS_CPU_SECONDS = 128 * 1024, 1
+
+
+class Fetching(IntEnum):
+    """What may be fetched. Each allows more than the one before."""
+
+    NOTHING = 0
+    # LLVM's own tools and lld, without which nothing is tested.
+    ESSENTIALS = 1
+    ANYTHING = 2
+
+
+_ESSENTIAL_PACKAGES = ("llvm-tools", "lld")
+_LIMIT: ContextVar[Fetching] = ContextVar("fetching", default=Fetching.ANYTHING)
+
+
+def allowed() -> Fetching:
+    return Fetching.NOTHING if os.environ.get("FOLDFUZZ_OFFLINE", "") not in ("", "0") else _LIMIT.get()
+
+
+@contextmanager
+def limited_to(limit: Fetching) -> Iterator[None]:
+    token = _LIMIT.set(limit)
+    try:
+        yield
+    finally:
+        _LIMIT.reset(token)
+
+
+def require_online(what: str, remedy: str, needed: Fetching = Fetching.ANYTHING) -> None:
+    """Raises `ToolError` unless a fetch that needs this much is allowed."""
+    if allowed() < needed:
+        why = (
+            "foldfuzz is told to stay offline"
+            if allowed() is Fetching.NOTHING
+            else "a short run fetches only LLVM and lld"
+        )
+        raise ToolError(f"cannot fetch {what}, since {why}. {remedy}")
 
 
 def cache_folder() -> Path:
@@ -35,10 +75,13 @@ def cached(package: str, major: int) -> Path | None:
     return prefix / "bin" if (prefix / _COMPLETE).exists() else None
 
 
-def fetch(package: str, major: int, remedy: str) -> Path:
-    """The `bin` folder of a package, fetched unless it is cached."""
+def fetch(package: str, major: int, remedy: str, *, alone: bool = False) -> Path:
+    """The `bin` folder of a package, fetched unless it is cached. One that is wanted `alone` gets no dependencies."""
     if found := cached(package, major):
         return found
+    require_online(
+        f"{package} {major}", remedy, Fetching.ESSENTIALS if package in _ESSENTIAL_PACKAGES else Fetching.ANYTHING
+    )
     prefix = cache_folder() / f"{package}-{major}"
     try:
         prefix.parent.mkdir(parents=True, exist_ok=True)
@@ -46,15 +89,14 @@ def fetch(package: str, major: int, remedy: str) -> Path:
         with prefix.with_name("fetch.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not cached(package, major):
-                print(f"Fetching {package} {major} from conda-forge into {prefix}", file=sys.stderr)
-                _install_patiently(f"{package} {major}.*", prefix)
+                _install_patiently([package, str(major), str(prefix), *[_ALONE] * alone], prefix)
                 (prefix / _COMPLETE).touch()
     except (OSError, ToolError) as error:
         raise ToolError(f"cannot fetch {package} {major} ({error}). {remedy}") from error
     return prefix / "bin"
 
 
-def _install_patiently(spec: str, prefix: Path) -> None:
+def _install_patiently(spec: list[str], prefix: Path) -> None:
     """Tries several times. What an earlier try has downloaded is kept."""
     for pause in _PAUSES:
         try:
@@ -65,11 +107,11 @@ def _install_patiently(spec: str, prefix: Path) -> None:
     return _install_in_a_child(spec, prefix)
 
 
-def _install_in_a_child(spec: str, prefix: Path) -> None:
+def _install_in_a_child(spec: list[str], prefix: Path) -> None:
     """The threads of rattler outlive an error, and abort the process if they wake while Python shuts down."""
     # Without the marker, whatever is here was left by a fetch that did not end.
     shutil.rmtree(prefix, ignore_errors=True)
-    command = [sys.executable, "-P", "-m", __name__, spec, str(prefix)]
+    command = [sys.executable, "-P", "-m", __name__, *spec]
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=environment) as child:
         try:
@@ -94,23 +136,26 @@ def _output_unless_stalled(child: subprocess.Popen[bytes]) -> bytes:
             written, cpu = now_written, now_cpu
 
 
-async def _install(spec: str, prefix: Path) -> None:
+async def _install(package: str, major: str, prefix: str, *options: str) -> None:
     import rattler
 
     downloads = cache_folder() / "downloads"
     records = await rattler.solve(
         ["conda-forge"],
-        [spec],
+        [f"{package} {major}.*"],
         gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
+    records = [each for each in records if each.name.normalized == package or _ALONE not in options]
+    size = sum(each.size or 0 for each in records)
+    print(f"Fetching {package} {major} from conda-forge into {prefix}: at most {size / 1e6:,.0f} MB", file=sys.stderr)
     await rattler.install(records, prefix, cache_dir=downloads / "packages", show_progress=sys.stderr.isatty())
 
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        asyncio.run(_install(sys.argv[1], Path(sys.argv[2])))
+        asyncio.run(_install(*sys.argv[1:]))
     except Exception as failure:  # The errors of rattler share no base class.
         print(failure, flush=True)
         os._exit(1)

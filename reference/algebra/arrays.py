@@ -58,6 +58,10 @@ class Arrays(Algebra):
         free = loose.of_primitive(primitive, data, [operand.known for operand in operands])
         return _loosely(self, width, data, free) if _settled(*operands) else ArrayBits(self, width, data, free != 0)
 
+    def loosely(self, width: int, data: Array, free: Array) -> ArrayBits:
+        """Lanes of which the `free` bits depend on a choice."""
+        return _loosely(self, width, data, free)
+
     def never(self, condition: ArrayBits) -> bool:
         return not np.count_nonzero(condition.data)
 

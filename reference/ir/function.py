@@ -77,6 +77,13 @@ class Instruction(NamedTuple):
         """What a load or store moves."""
         return self.operands[0].type if self.type == VOID else self.type
 
+    @property
+    def is_context_free(self) -> bool:
+        """Whether it names no block and touches no pointer, so that its line of text says all that it means."""
+        if self.labels or self.type.kind == "ptr":
+            return False
+        return all(operand.type.kind != "ptr" for operand in self.operands)
+
 
 class Block(NamedTuple):
     label: str
@@ -162,7 +169,7 @@ class Function(NamedTuple):
     @property
     def size(self) -> int:
         """Instructions, not counting `ret`."""
-        return sum(instruction.op != "ret" for instruction in self.instructions())
+        return sum(len(block.instructions) - (block.instructions[-1].op == "ret") for block in self.blocks)
 
     def renamed(self, name: str) -> Function:
-        return self._replace(name=name)
+        return Function(name, *self[1:])

@@ -1,7 +1,7 @@
 """The opcodes that work lane by lane or reduce lanes: syntax, traits and meaning, a row each."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import partial
 from typing import Any
@@ -48,6 +48,7 @@ class Opcode:
     result_domain: str = ""  # where it is not `domain`
     only_sign: bool = False
     spelling: str = ""  # an intrinsic's name, where an instruction has taken that
+    siblings: tuple[str, ...] = ()  # the opcodes that LLVM handles alike and that take the same operands, itself too
 
     @property
     def immediate_flag(self) -> str:
@@ -206,6 +207,32 @@ OPCODES.update(
     (f"vector.reduce.{name}", _float(OPCODES[op].rule, 1, Shape.REDUCE, intrinsic=True))
     for name, op in (("fmin", "minnum"), ("fmax", "maxnum"), ("fminimum", "minimum"), ("fmaximum", "maximum"))
 )
+
+_SIBLINGS = (
+    ("add", "sub", "mul"),
+    ("and", "or", "xor"),
+    ("shl", "lshr", "ashr"),
+    ("udiv", "sdiv", "urem", "srem"),
+    ("smin", "smax", "umin", "umax"),
+    ("uadd.sat", "sadd.sat", "usub.sat", "ssub.sat"),
+    ("ushl.sat", "sshl.sat"),
+    ("fshl", "fshr"),
+    ("ctlz", "cttz", "ctpop"),
+    ("abs", "bswap", "bitreverse"),
+    ("zext", "sext"),
+    ("scmp", "ucmp"),
+    tuple(f"{sign}{op}.with.overflow" for sign in "us" for op in ("add", "sub", "mul")),
+    tuple(f"vector.reduce.{op}" for op in ("add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax")),
+    ("fadd", "fsub", "fmul", "fdiv"),
+    ("minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"),
+    ("floor", "ceil", "ftrunc", "round", "roundeven", "rint", "nearbyint"),
+    ("fneg", "fabs", "sqrt", "canonicalize"),
+    ("fma", "fmuladd"),
+    ("uitofp", "sitofp"),
+    ("fptoui", "fptosi", "fptoui.sat", "fptosi.sat"),
+    tuple(f"vector.reduce.{op}" for op in ("fmin", "fmax", "fminimum", "fmaximum")),
+)
+OPCODES.update((op, replace(OPCODES[op], siblings=siblings)) for siblings in _SIBLINGS for op in siblings)
 
 
 def converts(op: str, given: Type, result: Type) -> bool:

@@ -94,25 +94,46 @@ def _types(function: Function) -> Iterator[Problem]:
             yield function.blocks[0].instructions[0], "a returned argument must have the size of the result"
     if any(attributes.nofpclass and type_.kind != "float" for type_, attributes in _attributed(function)):
         yield function.blocks[0].instructions[0], "nofpclass needs a floating-point type"
+    if any(type_.lanes and _is_extended(attributes) for type_, attributes in _attributed(function)):
+        yield function.blocks[0].instructions[0], "zeroext and signext need a scalar type"
     for each in function.instructions():
-        types = [operand.type for operand in each.operands]
-        if each.op in OPCODES:
-            fits = _fits_opcode(each, types)
-        elif each.op in intrinsics.INTRINSICS:
-            fits = intrinsics.fits(each)
-        elif each.op in accesses.MEMORY_OPS:
-            fits = accesses.fits(each)
-        elif each.op == "ret":
-            fits = types == ([] if function.result == VOID else [function.result])
-        else:
-            fits = _fits_vector(each, types) or _fits_other(each, types)
-        if not fits:
-            listed = ", ".join(map(format_type, types)) or "no operands"
-            result = f" giving {format_type(each.type)}" if each.type != VOID else ""
-            yield each, f"{' '.join((each.op, each.predicate)).strip()} cannot take {listed}{result}"
-        fast_math = set(each.flags).intersection(FAST_MATH) if each.flags and each.op not in FROM_INTEGERS else None
-        if fast_math and not fast_math.issubset(intrinsics.fast_math_flags(each)):
-            yield each, f"this {each.op} cannot have fast-math flags"
+        if problem := _type_problem(each, function.result):
+            yield each, problem
+
+
+def _is_extended(attributes: Attributes) -> bool:
+    return "zeroext" in attributes.words or "signext" in attributes.words
+
+
+def is_well_typed(instruction: Instruction) -> bool:
+    """Whether an instruction is valid and within the subset by its own types and flags. Any `ret` is."""
+    result = instruction.operands[0].type if instruction.op == "ret" and instruction.operands else VOID
+    try:
+        return not _type_problem(instruction, result)
+    except Unsupported:
+        return False
+
+
+def _type_problem(each: Instruction, returned: Type) -> str:
+    types = [operand.type for operand in each.operands]
+    if each.op in OPCODES:
+        fits = _fits_opcode(each, types)
+    elif each.op in intrinsics.INTRINSICS:
+        fits = intrinsics.fits(each)
+    elif each.op in accesses.MEMORY_OPS:
+        fits = accesses.fits(each)
+    elif each.op == "ret":
+        fits = types == ([] if returned == VOID else [returned])
+    else:
+        fits = _fits_vector(each, types) or _fits_other(each, types)
+    if not fits:
+        listed = ", ".join(map(format_type, types)) or "no operands"
+        result = f" giving {format_type(each.type)}" if each.type != VOID else ""
+        return f"{' '.join((each.op, each.predicate)).strip()} cannot take {listed}{result}"
+    fast_math = set(each.flags).intersection(FAST_MATH) if each.flags and each.op not in FROM_INTEGERS else None
+    if fast_math and not fast_math.issubset(intrinsics.fast_math_flags(each)):
+        return f"this {each.op} cannot have fast-math flags"
+    return ""
 
 
 def _attributed(function: Function) -> Iterator[tuple[Type, Attributes]]:

@@ -129,6 +129,12 @@ class Run(State):
             if self.observer:
                 self.observer(instruction, result, self.reached, self.outcome.undefined)
 
+    def apply(self, instruction: Instruction, operands: dict[str, Value]) -> Value | None:
+        """Runs one instruction that touches no memory, on these values of the names that it uses."""
+        self.values = operands
+        self._visit(Block("", (instruction,)))
+        return operands.get(instruction.name)
+
     def step(self, instruction: Instruction, label: str) -> Value | None:
         op = instruction.op
         operands = [self._use(operand) for operand in instruction.operands]

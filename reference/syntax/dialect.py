@@ -1,8 +1,9 @@
 """Syntax that only some releases accept. A dialect is the set of features that a toolchain has."""
 
 import re
+from functools import lru_cache
 
-from reference.ir.function import PLAIN, Attributes, Function
+from reference.ir.function import PLAIN, Attributes, Function, Instruction, Param
 from reference.ir.opcodes import DEINTERLEAVE, FAST_MATH, FROM_INTEGERS, OPCODES
 from reference.ir.values import POISON, Const
 from reference.syntax.intrinsic_names import STABILISED, example_declarations, stable_name, without_types
@@ -89,32 +90,43 @@ def known_intrinsics(printed: str) -> set[str]:
 
 def features_of(function: Function) -> set[str]:
     """What a toolchain needs to express the function."""
-    used = {*function.attributes, *_attribute_features(function.result_attributes)}
-    types = {param.type for param in function.params}
-    for param in function.params:
+    used = set(_features_of_header(function.params, function.result_attributes, function.attributes))
+    for block in function.blocks:
+        used.update(*map(features_of_instruction, block.instructions))
+    return used
+
+
+@lru_cache(maxsize=4096)
+def _features_of_header(params: tuple[Param, ...], result: Attributes, attributes: tuple[str, ...]) -> frozenset[str]:
+    used = {*attributes, *_attribute_features(result)}
+    for param in params:
         used.update(_attribute_features(param.attributes))
-    # Every case is asked this for each tool, so one pass gathers it all.
-    for each in function.instructions():
-        used.add(each.op)
-        if each.op == DEINTERLEAVE:
-            used.add(f"vector.interleave{each.operands[0].type.lanes // each.type.lanes}")
-        for flag in each.flags:
-            used.add(_flag_feature(each.op, flag))
-        for attributes in (each.attributes, *each.operand_attributes):
-            if attributes is not PLAIN:
-                used.update(_attribute_features(attributes))
-        types.add(each.type)
-        for operand in each.operands:
-            types.add(operand.type)
-            if isinstance(operand, Const) and POISON in operand.lanes:
-                used.add("poison")
-        if each.type.scalable and each.type.kind == "pair":
-            used.add(SCALABLE_PAIRS)
-        if each.attributes.range_metadata and each.type.lanes:
-            used.add(VECTOR_RANGE)
-    if any(type_.bfloat for type_ in types):
+        if param.type.bfloat:
+            used.add("bfloat")
+    return _NEEDS.intersection(used)
+
+
+# The variants of a seed share all instructions but one.
+@lru_cache(maxsize=1 << 14)
+def features_of_instruction(each: Instruction) -> frozenset[str]:
+    used = {each.op, *(_flag_feature(each.op, flag) for flag in each.flags)}
+    if each.op == DEINTERLEAVE:
+        used.add(f"vector.interleave{each.operands[0].type.lanes // each.type.lanes}")
+    for attributes in (each.attributes, *each.operand_attributes):
+        if attributes is not PLAIN:
+            used.update(_attribute_features(attributes))
+    for operand in each.operands:
+        if isinstance(operand, Const) and POISON in operand.lanes:
+            used.add("poison")
+        if operand.type.bfloat:
+            used.add("bfloat")
+    if each.type.bfloat:
         used.add("bfloat")
-    return used & _NEEDS
+    if each.type.scalable and each.type.kind == "pair":
+        used.add(SCALABLE_PAIRS)
+    if each.attributes.range_metadata and each.type.lanes:
+        used.add(VECTOR_RANGE)
+    return _NEEDS.intersection(used)
 
 
 def _attribute_features(attributes: Attributes) -> list[str]:

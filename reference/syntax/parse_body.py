@@ -84,6 +84,14 @@ class BodyParser:
         blocks[0][1][:0] = self._globals.values()
         return tuple(Block(label, tuple(instructions)) for label, instructions in blocks)
 
+    def lone_statement(self) -> Instruction | None:
+        """The statement at hand, if it is one instruction and needs no other."""
+        self._current = []
+        self.memory.aggregates.clear()
+        self._statement()
+        is_alone = len(self._current) == 1 and not self.memory.aggregates
+        return self._current[0] if is_alone else None
+
     def _skip_use_list_orders(self) -> None:
         """They follow the last block, and only order LLVM's lists of uses, which no meaning depends on."""
         tokens = self.tokens

@@ -82,8 +82,22 @@ class Printer:
         self._taken: set[str] = set()
         self._lines: list[str] = []
         self._casts = count()
+        # The variants of a seed share their header and most lines, so each of those is printed once.
+        self._known_lines: dict[Instruction, str] = {}
+        self._known_headers: dict[tuple[object, ...], tuple[str, str]] = {}
 
     def function(self, function: Function, linkage: str = "") -> str:
+        _, params_given, returned, _, result_attributes, attributes, _, convention = function
+        key = (linkage, params_given, returned, result_attributes, attributes, convention)
+        if (
+            len(function.blocks) == 1
+            and function.blocks[0].label == "entry"
+            and (header := self._known_headers.get(key))
+        ):
+            known = self._known_lines
+            lines = [known.get(each) or self._line_alone(each) for each in function.blocks[0].instructions]
+            if all(lines):
+                return f"{header[0]}{function.name}{header[1]}\n{''.join(lines)}}}\n"
         self._numbers = _renumbered(function)
         self._addresses = {each.name: self._global(each.variable) for each in function.instructions() if each.variable}
         self._pointees = _pointees(function) if self._typed_pointers else {}
@@ -94,7 +108,10 @@ class Printer:
         )
         result = f"{_attributes(function.result_attributes, function.result)} {self._spell(function.result)}"
         words = "".join(f" {word}" for word in function.attributes if word[0] != "!")
-        self._lines = [f"define{linkage}{spaced(function.convention)}{result} @{function.name}({params}){words} {{"]
+        header = f"define{linkage}{spaced(function.convention)}{result} @", f"({params}){words} {{"
+        if not any(param.name.isdigit() or param.type.kind == "ptr" for param in function.params):
+            self._known_headers[key] = header
+        self._lines = [function.name.join(header)]
         for block in function.blocks:
             if len(function.blocks) > 1 or not (block.label.isdigit() or block.label == "entry"):
                 self._lines.append(f"{self._local(block.label)[1:]}:")
@@ -102,6 +119,16 @@ class Printer:
                 text = self.instruction(instruction)
                 self._lines.append(f"  {self._local(instruction.name)} = {text}" if instruction.name else f"  {text}")
         return "\n".join(self._lines) + "\n}\n"
+
+    def _line_alone(self, each: Instruction) -> str:
+        """The instruction's line, or nothing if that depends on the rest of its function."""
+        names = (each.name, *(operand.name for operand in each.operands if isinstance(operand, Ref)))
+        if not each.is_context_free or each.op == DEINTERLEAVE or any(map(str.isdigit, names)):
+            return ""
+        self._addresses = {}
+        line = f"  %{each.name} = {self.instruction(each)}\n" if each.name else f"  {self.instruction(each)}\n"
+        self._known_lines[each] = line
+        return line
 
     def instruction(self, each: Instruction) -> str:
         op, operands, opcode = each.op, each.operands, OPCODES.get(each.op)

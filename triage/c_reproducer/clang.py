@@ -13,13 +13,18 @@ from typing import NamedTuple
 
 from oracles.errors import ToolError
 from oracles.llvm import process
-from oracles.llvm.fetch import cache_folder, cached
+from oracles.llvm.fetch import Fetching, allowed, cache_folder, cached
 from oracles.llvm.toolchain import Toolchain
 from oracles.targets.flags import DEFAULT_LEVEL, Flags, option_of, values_of
 
 _SECONDS_TO_FETCH = 90
 _SECONDS_BETWEEN_FETCHES = 3600
-_FETCH = "import sys; from oracles.llvm.fetch import fetch; fetch(sys.argv[1], int(sys.argv[2]), '')"
+_FETCH = """
+import contextlib, sys
+from oracles.llvm.fetch import ToolError, fetch
+with contextlib.suppress(ToolError):
+    fetch(sys.argv[1], int(sys.argv[2]), "")
+"""
 
 
 class Clang(NamedTuple):
@@ -56,14 +61,15 @@ def _probed(path: str, major: int) -> Clang | None:
 def _fetched(package: str, major: int) -> Path | None:
     """Nothing needs clang, so a fetch has a time limit, and one that failed is not tried again for a while."""
     failed = cache_folder() / f"{package}.failed"
+    if allowed() < Fetching.ANYTHING:
+        return None
     if failed.exists() and time.time() - failed.stat().st_mtime < _SECONDS_BETWEEN_FETCHES:
         return None
-    print(f"Fetching {package} from conda-forge, to try findings as C", file=sys.stderr)
     # A thread could not be stopped at the limit, so the fetch is a process. `-P` keeps the user's folder off its path.
     command = [sys.executable, "-P", "-c", _FETCH, package, str(major)]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     with suppress(subprocess.TimeoutExpired):
-        subprocess.run(command, capture_output=True, env=environment, timeout=_SECONDS_TO_FETCH)
+        subprocess.run(command, stdout=subprocess.DEVNULL, env=environment, timeout=_SECONDS_TO_FETCH)
     if folder := cached(package, major):
         return folder
     print(

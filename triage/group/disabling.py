@@ -1,7 +1,6 @@
 """Turn off one function of LLVM, and see whether a fault goes with it."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
@@ -39,8 +38,8 @@ def effects_of_disabling(entries: Collection[int], failures: Sequence[Failure]) 
     disabling = Disabling(setup.toolchain, setup.program, np.array(sorted(entries), np.uint32))
     inputs = {each.function: each.verdict.failing_input for each in failures}
     functions = [each.function for each in failures]
-    options = CONCRETE.impatient_for(failures[0].verdict)._replace(hint=inputs.get)
-    verdicts = examine(replace(setup, watch=disabling), functions, options)
+    options = CONCRETE.impatient_for(failures[0].verdict)._replace(hint=inputs.get, watch=disabling)
+    verdicts = examine(setup, functions, options)
     for failure, verdict in zip(failures, verdicts, strict=True):
         if has_gone(failure.verdict, verdict):
             yield Effect.CURES

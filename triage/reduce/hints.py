@@ -6,13 +6,13 @@ from oracles.targets.target import Tool
 from reference.ir.addresses import FIRST_GLOBAL, anchor, global_regions, region_of
 from reference.ir.control_flow import has_loop
 from reference.ir.function import Function
+from reference.ir.resizing import refitted_by_value
 from reference.ir.retyping import at_vscale
 from reference.ir.types import Type
 from reference.ir.values import POISON, Const, Input, Operand, Ref, filled
 from reference.refinement.counterexample import Trace
 from reference.refinement.judgement import Aspect
 from reference.semantics.langref import LangRef
-from triage.reduce.floats import refitted
 
 
 class Hints:
@@ -66,7 +66,7 @@ class Hints:
             fitting = (
                 _address(value, param.type)
                 if param.type.kind == "ptr"
-                else refitted(value, param.type, self.wrong_lane)
+                else refitted_by_value(value, param.type, self.wrong_lane)
             )
             values.append(_defined(fitting, self._counterexample.aspect))
         failed, regions = self._counterexample.input, global_regions(candidate)

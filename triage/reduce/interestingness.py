@@ -64,14 +64,14 @@ class InterestingnessTest:
 
     def _breakdowns(self, candidates: Sequence[Function], hints: Hints) -> Iterator[tuple[Function, Verdict]]:
         """The candidates on which `opt` breaks down. Judging what it makes of the others would take far longer."""
-        setup, timeout = self.failure.setup, self._options(hints).timeout
+        setup, options = self.failure.setup, self._options(hints)
         accepted = [each for each in candidates if not opt_refusal(setup, each)]
         # A stack dump names the first function that crashes, but the verifier and a hang name none.
         size = _CANDIDATES_A_BATCH if self.failure.verdict.symptom.breakdown in _WITH_A_STACK_DUMP else 1
         for start in range(0, len(accepted), size):
             batch = accepted[start : start + size]
             originals = dict(zip(numbered(batch), batch, strict=True))
-            for (first, *_), result in run_batch(setup, list(originals), ["-disable-output"], timeout):
+            for (first, *_), result in run_batch(setup, list(originals), ["-disable-output"], options):
                 if isinstance(result, Verdict):
                     yield originals[first], result
 

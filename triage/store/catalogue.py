@@ -1,8 +1,8 @@
-"""The catalogue's rows: for each block of a build of LLVM, the smallest function known to reach it."""
+"""The catalogue's rows: for each block of a build of LLVM, the first function that was seen to reach it."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -10,20 +10,21 @@ import numpy as np
 from oracles.llvm.coverage.addresses import union
 from oracles.llvm.coverage.blocks import blocks_in
 from oracles.llvm.coverage.components import files_of
-from oracles.llvm.coverage.image import Addresses, Image
+from oracles.llvm.coverage.image import NO_BLOCKS, Addresses, Image
 from oracles.llvm.coverage.reach import Reach, by_function
 from oracles.setup import component_of
 from oracles.targets.flags import Flags
 from oracles.targets.table import TARGETS
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
+from reference.refinement.bulk.graph import is_straight
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
 from triage.store.database import Database
 
-# An entry's stage counts up from this one, by one for each round of hazards.
-UNSHRUNK, SHRUNK = 0, 1
+# A seed's stage is what it is due for: a sample of variants, each round of mutators by its number, and last nothing.
+SAMPLED, FINISHED = 0, 4
 _ADDRESS = np.dtype("<u4")
 
 
@@ -35,56 +36,82 @@ class Build(NamedTuple):
     tool: str
 
 
-@dataclass(eq=False)
-class Entry:
-    """It holds text, since a catalogue is large and only workers need its functions."""
+class Code(NamedTuple):
+    """A function as text, since seeds are many and only workers need their functions."""
 
-    target: str
-    flags: Flags
     ir: str
     size: int
-    # Its opcodes in order. Entries of one shape mostly differ in their types, so their variants are much the same.
+    # Its opcodes in order. Seeds of one shape mostly differ in their types, so their variants are much the same.
     shape: str
-    blocks: Addresses
-    stage: int = UNSHRUNK
-    # It is 0 for an entry that is not stored.
-    id: int = 0
+    # Whether it can be judged in bulk.
+    is_straight: bool
 
     @staticmethod
-    def of(target: str, flags: Flags, function: Function, blocks: Addresses, stage: int = UNSHRUNK) -> "Entry":
+    def of(function: Function) -> "Code":
         shape = " ".join(each.op for each in function.instructions())
-        return Entry(target, flags, print_module([tidy_names(function)], LATEST), function.size, shape, blocks, stage)
+        return Code(print_module([tidy_names(function)], LATEST), function.size, shape, is_straight(function))
+
+    @property
+    def layout(self) -> str:
+        """The line that states its data layout, if it has one."""
+        return self.ir[: self.ir.find("define ")]
 
     def function(self) -> Function | None:
         """Nothing if a later foldfuzz stored IR that this one does not model."""
         return parse_module(self.ir).functions.get("f")
 
 
-def add(database: Database, build: Build, component: str, entry: Entry) -> None:
-    where = (*build, component, entry.target, json.dumps(entry.flags))
-    what = (entry.ir, entry.size, entry.shape, entry.blocks.astype(_ADDRESS).tobytes(), entry.stage)
+@dataclass(eq=False, slots=True)
+class Seed:
+    """A function to make variants of, with its flags, where it came from, and the blocks that it was first to reach."""
+
+    code: Code
+    target: str
+    flags: Flags
+    pattern: str = ""
+    origin: str = ""
+    blocks: Addresses = field(default_factory=lambda: NO_BLOCKS)
+    stage: int = SAMPLED
+    # It is 0 for a seed that is not stored.
+    id: int = 0
+    # It orders the work of one run, and is not stored.
+    worth: float = 1
+
+
+def add(database: Database, build: Build, component: str, seed: Seed) -> None:
+    where = (*build, component, seed.target, json.dumps(seed.flags))
+    what = (
+        *seed.code,
+        seed.pattern,
+        seed.origin.encode(errors="replace").decode(),
+        seed.blocks.astype(_ADDRESS).tobytes(),
+        seed.stage,
+    )
     added = database.execute(
-        "INSERT INTO catalogue (image, llvm, tool, component, target, flags, ir, size, shape, blocks, stage)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO catalogue"
+        " (image, llvm, tool, component, target, flags, ir, size, shape, straight, pattern, origin, blocks, stage)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (*where, *what),
     )
-    entry.id = added.lastrowid or 0
+    seed.id = added.lastrowid or 0
 
 
-def remove(database: Database, entry: Entry) -> None:
-    database.execute("DELETE FROM catalogue WHERE id = ?", [entry.id])
+def save_stages(database: Database, varied: Iterable[Seed]) -> None:
+    database.executemany("UPDATE catalogue SET stage = ? WHERE id = ?", [(x.stage, x.id) for x in varied if x.id])
 
 
-def save_stage(database: Database, entry: Entry) -> None:
-    database.execute("UPDATE catalogue SET stage = ? WHERE id = ?", [entry.stage, entry.id])
-
-
-def entries(database: Database, digest: str) -> Iterator[Entry]:
+def seeds(database: Database, digest: str) -> Iterator[Seed]:
     """Those for targets that this foldfuzz does not have are left out."""
     for row in database.execute("SELECT * FROM catalogue WHERE image = ? ORDER BY id", [digest]):
         if row["target"] in TARGETS:
-            flags, blocks = tuple(json.loads(row["flags"])), np.frombuffer(row["blocks"], _ADDRESS)
-            yield Entry(row["target"], flags, row["ir"], row["size"], row["shape"], blocks, row["stage"], row["id"])
+            code = Code(row["ir"], row["size"], row["shape"], bool(row["straight"]))
+            flags, own = tuple(json.loads(row["flags"])), np.frombuffer(row["blocks"], _ADDRESS)
+            yield Seed(code, row["target"], flags, row["pattern"], row["origin"], own, row["stage"], row["id"])
+
+
+def blocks(database: Database, digest: str, component: str) -> Addresses:
+    rows = database.execute("SELECT blocks FROM catalogue WHERE image = ? AND component = ?", [digest, component])
+    return union(np.frombuffer(row["blocks"], _ADDRESS) for row in rows)
 
 
 def builds(database: Database) -> list[Build]:
@@ -95,10 +122,10 @@ def builds(database: Database) -> list[Build]:
     return [Build(row["image"], row["llvm"], row["tool"]) for row in rows]
 
 
-def reach(image: Image, known: list[Entry]) -> list[Reach]:
-    """Every function in the source files that were watched for these entries."""
-    reached = union(entry.blocks for entry in known)
-    setups = {(entry.target, entry.flags) for entry in known}
+def reach(image: Image, known: list[Seed]) -> list[Reach]:
+    """Every function in the source files that were watched for these seeds."""
+    reached = union(seed.blocks for seed in known)
+    setups = {(seed.target, seed.flags) for seed in known}
     files = {file for target, flags in setups for file in files_of(image, component_of(TARGETS[target], flags))}
     # A focus may have added files that belong to no component.
     files.update(image.file(function) for function in set(image.functions_at(reached).tolist()))

@@ -68,6 +68,12 @@ MIGRATIONS = (
     ALTER TABLE findings ADD COLUMN build TEXT NOT NULL DEFAULT '';
     ALTER TABLE findings ADD COLUMN builds TEXT NOT NULL DEFAULT '[]'
     """,
+    """
+    ALTER TABLE findings ADD COLUMN origin TEXT;
+    ALTER TABLE catalogue ADD COLUMN straight INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE catalogue ADD COLUMN pattern TEXT NOT NULL DEFAULT 'random';
+    ALTER TABLE catalogue ADD COLUMN origin TEXT NOT NULL DEFAULT ''
+    """,
 )
 
 

@@ -24,7 +24,7 @@ from triage.finding import (
 from triage.store import decoding
 from triage.store.database import Database, StoreError, now, table, transaction
 
-_JSON_COLUMNS = ("lanes", "evidence", "also_on", "seen_on", "bisection", "suspects", "builds")
+_JSON_COLUMNS = ("lanes", "evidence", "also_on", "seen_on", "bisection", "suspects", "builds", "origin")
 _BRIEF_COLUMNS = """id, kind, target, title, status, hits, not_in_baseline, upstream, bisection, needs_undef,
     suspects, impact, known_as"""
 _MAX_REPRODUCERS = 12

@@ -4,18 +4,20 @@ import json
 import socket
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import psutil
 
 from oracles.errors import ToolError
-from oracles.failure import AnyFailure, Failure, ModuleFailure
+from oracles.failure import NO_LINEAGE, AnyFailure, Failure, Lineage, ModuleFailure
 from oracles.llvm import releases
 from oracles.llvm.toolchain import Toolchain
 from oracles.oracle import Oracle
 from oracles.setup import Setup
 from oracles.targets.table import target_named
 from oracles.verdict import Verdict
+from reference.refinement.judgement import Kind
 from reference.syntax.constants import format_input
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_input, parse_module
@@ -23,8 +25,12 @@ from reference.syntax.printer import print_module
 from triage.finding import Presence
 from triage.group.repeats import Cluster, Known
 from triage.investigate import Outcome, investigate
+from triage.reduce.weight import has_undef
 from triage.store import decoding
 from triage.store.database import Database, table, transaction
+
+# These are guesses.
+_FOR_OTHER_TYPES, _FOR_A_MISSED_FOLD, _FOR_UNDEF = 2, 4, 6
 
 
 @dataclass
@@ -42,6 +48,17 @@ class Pending:
     presence: Presence | None = None
     # An earlier run left it, and the toolchain may have been built anew since.
     is_stale: bool = False
+
+    @cached_property
+    def handicap(self) -> float:
+        """How many failures like it are worth as much time as one on integers. Upstream acts less often on these."""
+        if self.cluster.kind is Kind.MISSED_FOLD:
+            return _FOR_A_MISSED_FOLD
+        if isinstance(self.failure, ModuleFailure) or self.cluster.kind is not Kind.MISCOMPILE:
+            return 1
+        if has_undef(self.failure.function):
+            return _FOR_UNDEF
+        return 1 if all(type_.kind not in ("float", "ptr") for type_ in self.failure.function.types()) else _FOR_OTHER_TYPES
 
     def investigate(self, known: Sequence[Known]) -> Outcome:
         return investigate(self.failure, known, in_full=self.audit_of is not None)
@@ -74,6 +91,7 @@ def add(database: Database, entry: Pending) -> None:
         "inject": setup.inject,
         **_case(failure),
         "pattern": failure.pattern,
+        "lineage": failure.lineage,
         "baseline": failure.baseline.name if failure.baseline else None,
         "bucket": f"{cluster.kind}|{cluster.label}|{cluster.not_in_baseline}",
         "named": cluster.named,
@@ -148,9 +166,13 @@ def _failure(record: dict[str, Any], verdict: Verdict, baseline: Toolchain | Non
         baseline = releases.toolchain(record["baseline"])
     target, oracle = target_named(record["target"]), Oracle(record["oracle"])
     setup = Setup(toolchain, target, tuple(record["flags"]), oracle, older, record["inject"])
+    source, seed, mutators = record.get("lineage", NO_LINEAGE)
+    lineage = Lineage(source, seed, tuple(mutators))
     function = None if oracle is Oracle.WHOLE_MODULE else parse_module(record["ir"]).functions.get("f")
     if not function:  # What we cannot read may still break the tool.
         whole = replace(setup, oracle=Oracle.WHOLE_MODULE)
-        return ModuleFailure(whole, record["ir"], verdict, record["pattern"], baseline)
+        return ModuleFailure(whole, record["ir"], verdict, record["pattern"], baseline, lineage)
     given = parse_input(record["input"], function) if record["input"] else None
-    return Failure(setup, function, verdict, pattern=record["pattern"], baseline=baseline, stored_input=given)
+    return Failure(
+        setup, function, verdict, pattern=record["pattern"], baseline=baseline, stored_input=given, lineage=lineage
+    )

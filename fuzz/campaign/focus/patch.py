@@ -35,6 +35,9 @@ class Patch(NamedTuple):
         return [line.target for line in lines if line.target in BACK_ENDS and not line.portable]
 
 
+NO_PATCH = Patch((), {})
+
+
 def read_patch(name: Path) -> Patch:
     text = _COLOUR.sub("", name.read_text(encoding="utf-8-sig", errors="replace"))
     try:

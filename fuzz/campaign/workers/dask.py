@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 from fuzz.campaign.tasks import Answer, Broken, Task, perform
 from oracles.errors import ToolError
 from oracles.llvm import releases
+from oracles.llvm.fetch import Fetching, allowed, limited_to
 from oracles.llvm.timeouts import BatchTimeouts
 from oracles.llvm.toolchain import Toolchain
 
@@ -50,18 +51,18 @@ def _unpacked(data: bytes) -> Any:
     return _Unpacker(io.BytesIO(data)).load()
 
 
-def _perform(data: bytes) -> bytes | tuple[str, str]:
+def _perform(data: bytes, fetching: Fetching) -> bytes | tuple[str, str]:
     """The answer, or this worker's address and why it is unfit."""
     from distributed import get_worker
 
-    with _ONE_AT_A_TIME:
+    with _ONE_AT_A_TIME, limited_to(fetching):
         try:
             task = _unpacked(data)
         except ToolError as error:
             return get_worker().address, str(error)
         # An attribute of the worker is how Dask lets tasks keep something between them.
         batch_timeouts = vars(get_worker()).setdefault("foldfuzz_batch_timeouts", BatchTimeouts())
-        return _packed(perform(task, batch_timeouts))
+        return _packed(perform(task, batch_timeouts, fetching))
 
 
 class Cluster:
@@ -87,8 +88,8 @@ class Cluster:
         return len(self._fit) + 1
 
     def submit(self, task: Task) -> None:
-        allowed = {"workers": self._fit, "allow_other_workers": True} if self._refused and self._fit else {}
-        future = self._client.submit(_perform, _packed(task), pure=False, **allowed)
+        placing = {"workers": self._fit, "allow_other_workers": True} if self._refused and self._fit else {}
+        future = self._client.submit(_perform, _packed(task), allowed(), pure=False, **placing)
         self._out[future] = task
         future.add_done_callback(self._done.put)
 

@@ -15,6 +15,8 @@ import psutil
 
 from fuzz.campaign.tasks import Answer, Broken, Task, perform
 from fuzz.campaign.workers.scratch import scratch_folder
+from oracles.cpu_time import Stage, cpu_seconds
+from oracles.llvm.fetch import Fetching, allowed
 from oracles.llvm.timeouts import BatchTimeouts
 from triage.commands.entry import collect_garbage_rarely, interrupts_held
 
@@ -32,16 +34,20 @@ def _kill_tools(process: psutil.Process) -> None:
                 tool.kill()
 
 
-def _serve(connection: Connection, scratch: str) -> None:
+def _serve(connection: Connection, scratch: str, fetching: Fetching) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: None)  # The coordinator decides when all stop.
     tempfile.tempdir = scratch
     threading.Thread(target=_end_with_coordinator, daemon=True).start()
     collect_garbage_rarely()
-    batch_timeouts = BatchTimeouts()
+    batch_timeouts, counted = BatchTimeouts(), 0.0
     with suppress(EOFError, ConnectionError):
         while True:
-            connection.send(perform(connection.recv(), batch_timeouts))
+            answer = perform(connection.recv(), batch_timeouts, fetching)
+            # Starting this process and passing messages cost CPU too.
+            answer.stages[Stage.OTHER] += cpu_seconds() - counted - answer.cpu_seconds
+            counted += answer.cpu_seconds
+            connection.send(answer)
 
 
 def _end_with_coordinator() -> None:
@@ -55,7 +61,7 @@ class _Worker:
     def __init__(self, scratch: str) -> None:
         context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs, scratch), daemon=True)
+        self.process = context.Process(target=_serve, args=(theirs, scratch, allowed()), daemon=True)
         # Starting this helper lets interrupts through again, so it comes first.
         resource_tracker.ensure_running()
         with interrupts_held():
@@ -76,12 +82,15 @@ class _Worker:
             return int(self.usage.memory_info().rss)
         return 0
 
+    def cpu_of_task(self) -> float:
+        with suppress(psutil.Error):
+            return float(sum(self.usage.cpu_times()[:2]) - self._since[1])
+        return 0
+
     def excess(self, task: Task) -> str:
         """Which limit the worker has passed, if any."""
-        with suppress(psutil.Error):
-            wall, cpu = time.monotonic() - self._since[0], sum(self.usage.cpu_times()[:2]) - self._since[1]
-            if cpu > task.cpu_limit or wall > _WALL_FACTOR * task.cpu_limit:
-                return "the worker did not finish"
+        if self.cpu_of_task() > task.cpu_limit or time.monotonic() - self._since[0] > _WALL_FACTOR * task.cpu_limit:
+            return "the worker did not finish"
         return "the worker ran out of memory" if self.memory() > MEMORY_LIMIT else ""
 
     def stop(self) -> None:
@@ -113,8 +122,8 @@ class Pool:
             if worker.connection in ready:
                 done.append((task, self._receive(worker)))
             elif excess := worker.excess(task):
+                done.append((task, Answer(Broken(excess), {Stage.OTHER: worker.cpu_of_task()})))
                 self._dismiss(worker)
-                done.append((task, Answer(Broken(excess), {})))
         return done
 
     def _receive(self, worker: _Worker) -> Answer:

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fuzz.generate.loops.kernel import DOUBLE, FLOAT, I16, Kernel, cast_between
-from fuzz.generate.swarm import FAMILY_OF
 from reference.ir.opcodes import OPCODES, SHIFTS, Shape
 from reference.ir.types import I1, I8, I32, I64, Type, integer
 from reference.ir.values import POISON, Const, Operand, filled, splat
@@ -27,7 +26,8 @@ _RARE_FLOAT = (
 INTEGER_PREDICATES = ("eq", "eq", "ne", "ult", "ugt", "slt", "slt", "sgt", "sgt", "ule", "uge", "sle", "sge")
 FLOAT_PREDICATES = ("olt", "olt", "ogt", "ogt", "ole", "oge", "oeq", "une", "ult", "ugt", "uno", "ord")
 _FLOAT_FAMILIES = (("fadd", "fsub", "fadd", "fsub", "fmul", "fdiv"), ("minnum", "maxnum"), ("fma", "fmuladd"))
-_SIBLINGS = FAMILY_OF | {op: family for family in _FLOAT_FAMILIES for op in family}
+_SIBLINGS = {op: opcode.siblings for op, opcode in OPCODES.items() if opcode.siblings}
+_SIBLINGS |= {op: family for family in _FLOAT_FAMILIES for op in family}
 _INTERCHANGEABLE = ("add", "sub", "mul", "and", "or", "xor", "shl")
 _ROOMIER = {8: (I16, I32, I32), 16: (I32, I32, I64), 32: (I64,)}
 

@@ -90,9 +90,15 @@ def _traced(
 ) -> Trace:
     finished, log = _run_with(toolchain, image, run, _breakpoints(blocks, marker, for_every_function))
     marks = np.flatnonzero(log == marker)
-    # What ran while the tool started counts for the first function.
-    parts = np.split(log, marks[1:]) if finished.ok and len(marks) == functions else []
-    return Trace(finished, union([log[log != marker]]), [np.sort(part[part != marker]) for part in parts])
+    by_function = []
+    if finished.ok and functions and len(marks) == functions:
+        # What ran while the tool started counts for the first function. Most others have only their marker.
+        bounds = np.concatenate([[0], marks[1:], [len(log)]])
+        by_function = [NO_BLOCKS] * functions
+        for number in np.flatnonzero(np.diff(bounds) > 1).tolist():
+            part = log[bounds[number] : bounds[number + 1]]
+            by_function[number] = np.sort(part[part != marker])
+    return Trace(finished, union([log[log != marker]]), by_function)
 
 
 def run_without(toolchain: Toolchain, tool: str, run: Run, entries: Addresses) -> process.Finished:

@@ -54,7 +54,7 @@ def _functions(database: Database, build: catalogue.Build) -> list[Reach]:
         return []
     if image.digest != build.digest:
         return []
-    return catalogue.reach(image, list(catalogue.entries(database, build.digest)))
+    return catalogue.reach(image, list(catalogue.seeds(database, build.digest)))
 
 
 def _by_file(functions: Sequence[Reach]) -> list[FileReach]:

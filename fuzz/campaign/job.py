@@ -1,0 +1,161 @@
+"""The task that makes cases and tries them. Every source's cases go through `Job.perform`."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from fuzz.campaign.costly_cases import is_costly
+from fuzz.campaign.trial import Context, Trial, Tried
+from fuzz.generate.cases import Recipe, generate
+from fuzz.generate.choices import seeded
+from fuzz.generate.mutators.variants import Case, Drawing, in_turn, mutated
+from fuzz.generate.patterns import swarm_for
+from oracles.cpu_time import Stage, stage
+from oracles.setup import CONCRETE, Options, Setup
+from oracles.targets.target import Tool
+from reference.ir.edit import replace_lanes
+from reference.ir.values import POISON, UNDEF
+from reference.refinement.judgement import Kind
+from reference.syntax.dialect import Dialect, features_of
+from triage.group.matching import families, occurrences
+from triage.group.repeats import Known
+from triage.store.catalogue import Seed
+
+_CPU_SECONDS, _CPU_SECONDS_A_RECIPES_TRY = 60, 0.02
+# A tool's process holds its whole batch, and a crash makes the rest of it run again. Not measured.
+MOST_CASES = {Tool.OPT: 6000, Tool.LLC: 600}
+_MOST_COSTLY_CASES = 400
+# A hang costs ten thousand cases' time, and a crash hundreds. So of the seeds that hold the reproducer of a known one,
+# only one in this many is tried. Not measured.
+_RARITY_OF_HANGS, _RARITY_OF_CRASHES = 128, 16
+
+
+class Variation(NamedTuple):
+    """What a job makes of each seed: every mutation of a `round`, some `drawn` ones, or with neither just itself."""
+
+    round: int = 0
+    drawn: int = 0
+    # How many mutations each drawn variant has, one of these by chance, and whether they may only change lines.
+    depths: tuple[int, ...] = (1, 1, 2)
+    lines_only: bool = False
+    # Whether the seed itself is tried before its drawn variants.
+    with_seed: bool = True
+
+
+class Job(NamedTuple):
+    source: str
+    # There is one group of setups for each toolchain.
+    setups: tuple[tuple[Setup, ...], ...]
+    dialect: Dialect
+    # The seeds are generated, or given, or both.
+    recipe: Recipe | None = None
+    seeds: tuple[Seed, ...] = ()
+    variation: Variation = Variation()
+    # The variants that are drawn follow from this.
+    key: str = ""
+    options: Options = CONCRETE
+    # Whether the reference optimizer is checked too, and its outputs go to the back ends.
+    reference: bool = False
+    # Whether it may leave out cases that would be slow: most loops, and those like a known crash or hang.
+    is_sparing: bool = False
+    # Seeds that are tried as they are do not count as cases, so that `--cases` is exact.
+    counts: bool = True
+    is_watched: bool = True
+    most_cases: int | None = None
+    context: Context = Context()
+
+    def perform(self) -> Tried:
+        with stage(Stage.GENERATION):
+            cases = self.cases()
+        trial = Trial(self.source, self.context)
+        with trial.collecting():
+            costly = [case for case in cases if is_costly(case.function)] if self._samples_costly_cases else []
+            cheap = [case for case in cases if not is_costly(case.function)] if costly else cases
+            self._try_all(trial, cheap)
+            self._try_some(trial, costly[:_MOST_COSTLY_CASES])
+        return trial.result()
+
+    def _try_all(self, trial: Trial, cases: Sequence[Case]) -> None:
+        trial.count(cases)
+        options = self.options._replace(spares_lookalikes=self.is_sparing)
+        size = min(MOST_CASES[setup.tool] for setup in self.setups[0])
+        size = math.ceil(len(cases) / math.ceil(len(cases) / size)) if cases else size
+        for start in range(0, len(cases), size):
+            for setups in self.setups:
+                trial.run(
+                    setups, cases[start : start + size], options, reference=self.reference and setups is self.setups[0]
+                )
+
+    def _try_some(self, trial: Trial, cases: Sequence[Case]) -> None:
+        setups = [setup for group in self.setups for setup in group] if cases else []
+        trial.count(
+            list({case: None for each in setups for case in trial.run_some(each, cases, self.options, self.key)})
+        )
+
+    @property
+    def _samples_costly_cases(self) -> bool:
+        return self.is_sparing and self.most_cases is None and not self.options.effort.units
+
+    def cases(self) -> list[Case]:
+        """A block is credited to the first case that reaches it, so the smallest seeds come first."""
+        seeds = generate(self.recipe) if self.recipe else []
+        parsed = ((seed, seed.code.function()) for seed in self.seeds)
+        seeds += (
+            Case(seed.pattern, each, seed.origin) for seed, each in parsed if each and features_of(each) <= self.dialect
+        )
+        if self.is_sparing:
+            seeds = list(_seldom_breaking(seeds, self.context.known, self.key))
+        seeds.sort(key=lambda seed: seed.function.size)
+        return list(self._varied(seeds) if self.variation.round or self.variation.drawn else seeds)[: self.most_cases]
+
+    def _varied(self, seeds: Sequence[Case]) -> Iterator[Case]:
+        variation, choices = self.variation, seeded(self.key)
+        tool = self.setups[0][0].tool
+        for number, seed in enumerate(seeds):
+            # A fault that needs `undef` is unwelcome upstream, so only the mutator for it brings that in.
+            function = replace_lanes(seed.function, UNDEF, POISON) if "poison" in self.dialect else seed.function
+            parent = seed._replace(function=function, parent=number)
+            if variation.round:
+                yield from in_turn(parent, variation.round, tool, self.dialect)
+                continue
+            swarm = swarm_for(choices, self.dialect, "small" if tool is Tool.OPT else "any").plain()
+            drawing = Drawing(choices, swarm, [each.function for each in seeds])
+            times = choices.some(variation.depths, variation.drawn)
+            drawn = [mutated(parent, each, drawing, lines_only=variation.lines_only) for each in times]
+            distinct = {case.function: case for case in drawn if case.function != function}
+            yield from [parent] * variation.with_seed + list(distinct.values())
+
+    @property
+    def cpu_limit(self) -> float:
+        tries = (self.recipe.count if self.recipe else 0) * sum(map(len, self.setups))
+        return _CPU_SECONDS * len(self.setups) + _CPU_SECONDS_A_RECIPES_TRY * tries
+
+    def pieces(self) -> list["Job"]:
+        """The job in quarters, in order to isolate a seed that broke it. One with a single seed has none."""
+        total = self.recipe.count if self.recipe else len(self.seeds)
+        size = math.ceil(total / 4)
+        pieces = []
+        for start in range(0, total, size) if total > 1 else ():
+            count = min(size, total - start)
+            recipe = self.recipe and self.recipe._replace(first=self.recipe.first + start, count=count)
+            most = self.most_cases and self.most_cases * (start + count) // total - self.most_cases * start // total
+            pieces.append(self._replace(recipe=recipe, seeds=self.seeds[start : start + size], most_cases=most))
+        return pieces
+
+
+def _seldom_breaking(seeds: Sequence[Case], known: Sequence[Known], key: str) -> Iterator[Case]:
+    """Comparing the families of opcodes first is much cheaper than matching."""
+    choices = seeded(f"{key} avoidance")
+    avoided = [
+        (reproducer, families(reproducer), _RARITY_OF_HANGS if finding.symptom.never_finishes else _RARITY_OF_CRASHES)
+        for finding in known
+        if finding.kind in (Kind.CRASH, Kind.HANG)
+        for reproducer in finding.reproducers
+    ]
+    for seed in seeds:
+        present = families(seed.function) if avoided else frozenset()
+        rarities = (
+            rarity for fault, needed, rarity in avoided if needed <= present and occurrences(fault, seed.function)
+        )
+        if not choices.below(max(rarities, default=1)):
+            yield seed

@@ -1,0 +1,185 @@
+"""Every source of cases, with its share of the CPU and what makes its next job."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+from fuzz.campaign.job import Job, Variation
+from fuzz.campaign.pool import Pool, Queue
+from fuzz.campaign.request import Request
+from fuzz.campaign.routes import Route, Routes
+from fuzz.generate.cases import Recipe
+from fuzz.generate.loops import CHAINS, KERNELS, LOOPS
+from fuzz.generate.patterns import IDIOM, RANDOM, VECTOR_SHIFT
+from fuzz.generate.swarm import Palette
+from fuzz.generate.target_intrinsics import PATTERN as TARGET_INTRINSICS
+from fuzz.generate.target_intrinsics import has_intrinsics
+from oracles.setup import QUICK
+from oracles.targets.flags import abi_flags
+from oracles.targets.opt import OPT
+from oracles.targets.table import BACK_ENDS
+from reference.optimizer.driver import FOLDS
+from triage.store.catalogue import SAMPLED
+
+FOLD_NAMES = tuple(fold.name for fold in FOLDS)
+# A fold's jobs go to all targets at once, and so does a job of this target.
+EVERY_TARGET = ""
+
+# The sizes in this file make a job last about a second, of which starting the tools is a twentieth.
+# By stage, the instructions of the seeds that one job varies.
+_ROOM_FOR_OPT, _ROOM_FOR_COSTLY, _ROOM_FOR_BACK_ENDS = (300, 300, 70, 50), (200, 30, 8, 8), (120, 24, 12, 12)
+_SAMPLE = Variation(drawn=8)
+
+
+@dataclass
+class Supply:
+    """What sources make their jobs from."""
+
+    request: Request
+    routes: Routes
+    pool: Pool
+    draws: random.Random
+    # How many cases each pattern has generated for each target.
+    generated: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def job(self, source: str, routes: Iterable[Route], *, missed_folds: bool = False, **fields: Any) -> Job:
+        """It has no setups if every toolchain refuses the routes."""
+        setups = self.routes.setups(routes, self.draws.getrandbits(8) if missed_folds else None)
+        key, request = f"{self.request.seed} {self.draws.getrandbits(64)}", self.request
+        return Job(source, setups, request.dialect, key=key, **{"is_sparing": request.feedback, **fields})
+
+    def recipe(self, pattern: str, target: str, count: int, palette: Palette = "any") -> Recipe:
+        first = self.generated[pattern, target]
+        self.generated[pattern, target] += count
+        return Recipe(self.request.seed, first, count, self.request.dialect, (pattern,), palette=palette)
+
+    def palette(self, target: str) -> Palette:
+        """`opt` folds most types alike, but its vectorizers need whole registers. A scalar is quick for a back end."""
+        return self.draws.choice(("small", "small", "small", "any") if target == OPT.name else ("any", "any", "scalar"))
+
+
+class Source(NamedTuple):
+    name: str
+    # Its share of the CPU that `opt` gets, and of that which a back end gets. Those for every target have one share.
+    for_opt: float
+    for_back_ends: float
+    next_job: Callable[[Supply, str, str], Job | None]
+    for_every_target: bool = False
+
+
+def _fold(supply: Supply, name: str, _: str) -> Job:
+    """Its cases are proved, and each oracle for missed folds may get them."""
+    recipe = supply.recipe(name, EVERY_TARGET, 12 if supply.generated[name, EVERY_TARGET] else 8)
+    variation = Variation(drawn=1 if recipe.first else 0)
+    return supply.job(
+        name, supply.routes.main, missed_folds=True, recipe=recipe, variation=variation, options=QUICK, reference=True
+    )
+
+
+def _vector_shift(supply: Supply, name: str, target: str) -> Job:
+    """A seed from Hypothesis costs as much as fifteen variants for `opt`, so each gets a whole round of those."""
+    is_opt = target == OPT.name
+    recipe = supply.recipe(name, target, 50, supply.palette(target) if is_opt else "any")
+    variation = Variation(round=1) if is_opt else Variation(drawn=6)
+    return supply.job(name, [supply.routes.drawn(target, supply.draws)], recipe=recipe, variation=variation)
+
+
+def _generated(count: int, supply: Supply, name: str, target: str) -> Job:
+    # The sweep is on common types.
+    palette = "any" if name == RANDOM and not supply.generated[name, target] else supply.palette(target)
+    recipe = supply.recipe(name, target, count if target == OPT.name else min(count, 400), palette)
+    return supply.job(name, [supply.routes.drawn(target, supply.draws)], recipe=recipe)
+
+
+def _kernels(supply: Supply, name: str, target: str) -> Job:
+    """Each loop or chain goes through several pipelines of the vectorizers, and a few are judged under each."""
+    if target != OPT.name:
+        routes, count = [supply.routes.drawn(target, supply.draws)], 16
+    else:
+        routes, count = supply.routes.vectorizers(name, 4, supply.draws), 80
+    return supply.job(name, routes, recipe=supply.recipe(name, target, count), is_sparing=True)
+
+
+def _target_intrinsics(supply: Supply, name: str, target: str) -> Job | None:
+    """`opt` folds a machine's own intrinsics only given its triple."""
+    request, machines = supply.request, BACK_ENDS.values() if target == OPT.name else [BACK_ENDS[target]]
+    usable = [each for each in machines if each.extensions and has_intrinsics(each.extensions[-1], request.dialect)]
+    if not usable:
+        return None
+    machine, route = supply.draws.choice(usable), supply.routes.drawn(target, supply.draws)
+    if target == OPT.name and request.flags is None:
+        route = Route(target, (route.flags[0], *abi_flags(machine.flags)))
+    return supply.job(name, [route], recipe=supply.recipe(name, target, 300)._replace(extension=machine.extensions[-1]))
+
+
+def next_round(supply: Supply, name: str, target: str) -> Job | None:
+    """The seeds that are due their variants. Where a whole round is costly, a seed first gets a sample."""
+    is_cheap = Queue(name) in (Queue.SEEDS, Queue.CATALOGUE, Queue.PATCH)
+    room = _ROOM_FOR_BACK_ENDS if target != OPT.name else _ROOM_FOR_OPT if is_cheap else _ROOM_FOR_COSTLY
+    if not (seeds := supply.pool.take(Queue(name), target, room)):
+        return None
+    variation = _SAMPLE if seeds[0].stage == SAMPLED else Variation(round=seeds[0].stage)
+    return supply.job(name, [Route(target, seeds[0].flags)], seeds=tuple(seeds), variation=variation)
+
+
+def _drawn(variation: Variation, supply: Supply, name: str, target: str) -> Job | None:
+    """Most faults that one mutation does not show need two or three at once."""
+    if not (seeds := supply.pool.parents(target, 80 if target == OPT.name else 12, supply.draws)):
+        return None
+    return supply.job(name, [Route(target, seeds[0].flags)], seeds=tuple(seeds), variation=variation)
+
+
+def as_they_are(supply: Supply, name: str, target: str) -> Job | None:
+    """A user's seeds for a verdict, what reached new blocks for a proof, or any seeds for what they reach."""
+    queue = Queue(name)
+    room = {Queue.REPLAY: 800, Queue.PROOFS: 200, Queue.SCOUTING: 12_000 if target == OPT.name else 2000}[queue]
+    if not (seeds := supply.pool.take(queue, target, [room] * 4)):
+        return None
+    routes = [Route(target, seeds[0].flags)]
+    if queue is Queue.SCOUTING:
+        return supply.job(name, routes, seeds=tuple(seeds), counts=False)
+    is_replay = queue is Queue.REPLAY
+    proved = {"options": QUICK, "counts": False, "is_sparing": not is_replay}
+    return supply.job(name, routes, missed_folds=not is_replay, seeds=tuple(seeds), **proved)
+
+
+_STACKED = Variation(drawn=48, depths=(2, 2, 3, 3, 4), lines_only=True, with_seed=False)
+_GROWN = Variation(drawn=24, depths=(1, 1, 2, 2, 3), with_seed=False)
+
+# docs/benchmarks.md has what each source finds for its CPU, by which the shares for `opt` were set. Those for back
+# ends are guesses.
+GENERATORS = (
+    *(Source(name, 0.6, 0, _fold, for_every_target=True) for name in FOLD_NAMES),
+    Source(VECTOR_SHIFT, 5, 10, _vector_shift),
+    Source(IDIOM, 12, 8, partial(_generated, 2500)),
+    Source(RANDOM, 3, 12, partial(_generated, 1500)),
+    Source("float", 3, 4, partial(_generated, 1200)),
+    Source("intrinsic", 0.6, 1, partial(_generated, 300)),
+    Source("memory", 1.5, 2, partial(_generated, 400)),
+    Source("branches", 1, 1, partial(_generated, 400)),
+    Source(LOOPS, 5, 0.5, _kernels),
+    Source(CHAINS, 5, 0.5, _kernels),
+    Source(TARGET_INTRINSICS, 1, 5, _target_intrinsics),
+)
+ON_THE_POOL = (
+    Source(Queue.SEEDS, 150, 25, next_round),
+    Source(Queue.COSTLY_SEEDS, 12, 5, next_round),
+    Source(Queue.CATALOGUE, 45, 25, next_round),
+    Source(Queue.COSTLY_CATALOGUE, 4, 4, next_round),
+    Source("stacked", 10, 3, partial(_drawn, _STACKED)),
+    Source("grown", 12, 5, partial(_drawn, _GROWN)),
+    Source(Queue.PROOFS, 1.5, 3, as_they_are),
+    Source(Queue.SCOUTING, 100, 50, as_they_are),
+)
+REPLAYS = Source(Queue.REPLAY, 5, 5, as_they_are)
+# What a run's flags or focus make of the share of loops or chains, if they aim at their vectorizers or away from them.
+_SHARE_OF_AIMED_KERNELS = {True: 100, False: 0}
+
+
+def share_of(source: Source, target: str, routes: Routes) -> float:
+    usual = source.for_opt if target in (OPT.name, EVERY_TARGET) else source.for_back_ends
+    aim = routes.aim_at_kernels(source.name) if source.name in KERNELS else None
+    return usual if aim is None else _SHARE_OF_AIMED_KERNELS[aim]

@@ -1,0 +1,1 @@
+"""What `fuzz reach` shows of the catalogue."""

@@ -1,0 +1,1 @@
+"""Read the functions that a campaign starts from: the built-in corpus, the user's files and LLVM's tests."""

@@ -1,0 +1,110 @@
+"""What one file of IR gives a campaign: functions to mutate, and the flags that it is meant for."""
+
+import json
+from collections import Counter
+from enum import StrEnum
+from typing import NamedTuple
+
+from fuzz.generate.mutators.variants import LARGEST_CASE
+from oracles.llvm.toolchain import Toolchain
+from oracles.modules.examine import rejection
+from oracles.modules.run_lines import RunLine
+from oracles.modules.source import source_of
+from oracles.targets.flags import values_of
+from oracles.targets.opt import OPT
+from reference.errors import InvalidIR
+from reference.ir.edit import name_callees_by_type
+from reference.syntax.dialect import features_of
+from triage.store.catalogue import Code
+
+
+class Use(StrEnum):
+    """What became of a function."""
+
+    SEED = "used as a seed"
+    UNSUPPORTED = "tried only for crashes: unsupported"
+    TOO_LARGE = f"tried only for crashes: over {LARGEST_CASE} instructions"
+    EMPTY = "skipped: no instruction"
+    REPEATED = "skipped: the same as another seed"
+    REJECTED = "skipped: no use as a seed, and its file cannot be tried as it is"
+    FOREIGN = "skipped: a toolchain lacks its IR"
+    INVALID_FILE = "skipped: a file that is not valid IR"
+
+
+class FileSeed(NamedTuple):
+    name: str
+    code: Code
+    # What a toolchain needs in order to read it.
+    features: frozenset[str]
+
+
+class SeedFile(NamedTuple):
+    path: str
+    seeds: tuple[FileSeed, ...] = ()
+    run_lines: tuple[RunLine, ...] = ()
+    triple: str = ""
+    # The functions that are no seeds, by the reason.
+    left_out: tuple[tuple[Use, int], ...] = ()
+    # Whether it is to be tried as it is written too, since a crash may need what a seed leaves out.
+    is_module: bool = False
+    # Why it is not IR, with the place, if it is not.
+    error: str = ""
+
+    @staticmethod
+    def invalid(path: str, error: InvalidIR) -> "SeedFile":
+        place = f":{error.line}:{error.column}" if error.line else ""
+        return SeedFile(path, left_out=((Use.INVALID_FILE, 1),), error=f"{path}{place}: {error.message}")
+
+    def judged_run_lines(self) -> list[RunLine]:
+        """Those under which values can be judged. We print no triple, so the file's goes into the flags of `opt`."""
+        aimed = []
+        for line in self.run_lines or ([RunLine(OPT.name, OPT.flags)] if self.triple else []):
+            lacks_triple = self.triple and line.target == OPT.name and not values_of(line.flags, "mtriple")
+            aimed.append(line._replace(flags=(*line.flags, f"-mtriple={self.triple}")) if lacks_triple else line)
+        return [line for line in aimed if line.judges_values]
+
+    def as_json(self) -> str:
+        seeds = [(seed.name, seed.code, sorted(seed.features)) for seed in self.seeds]
+        return json.dumps([self.path, seeds, *self[2:]])
+
+    @staticmethod
+    def from_json(text: str) -> "SeedFile":
+        path, seeds, run_lines, triple, left_out, is_module, error = json.loads(text)
+        return SeedFile(
+            path,
+            tuple(FileSeed(name, Code(*code), frozenset(features)) for name, code, features in seeds),
+            tuple(RunLine(target, tuple(flags), portable) for target, flags, portable in run_lines),
+            triple,
+            tuple((Use(use), count) for use, count in left_out),
+            is_module,
+            error,
+        )
+
+
+def read_seeds(path: str, text: str, toolchain: Toolchain, *, as_module: bool) -> SeedFile:
+    """Only for a file that is wanted `as_module` too is LLVM asked whether it is valid."""
+    try:
+        source = source_of(text, toolchain)
+    except InvalidIR as error:
+        return SeedFile.invalid(path, error)
+    is_accepted = as_module and not rejection(toolchain, source.text)
+    if source.error and not is_accepted and (as_module or not source.module.functions):
+        return SeedFile.invalid(path, source.error)
+    is_module = is_accepted and bool(source.module.names)
+    seeds: dict[Code, FileSeed] = {}
+    left_out: Counter[Use] = Counter()
+    for name in source.module.names:
+        function = source.module.functions.get(name)
+        if function is None:
+            left_out[Use.UNSUPPORTED if is_module else Use.REJECTED] += 1
+        elif function.size > LARGEST_CASE:
+            left_out[Use.TOO_LARGE if is_module else Use.REJECTED] += 1
+        elif not function.size:
+            left_out[Use.EMPTY] += 1
+        elif (code := Code.of(name_callees_by_type(function))) in seeds:
+            left_out[Use.REPEATED] += 1
+        else:
+            seeds[code] = FileSeed(name, code, frozenset(features_of(function)))
+    return SeedFile(
+        path, tuple(seeds.values()), source.run_lines, source.module.triple, tuple(left_out.items()), is_module
+    )

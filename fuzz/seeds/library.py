@@ -1,0 +1,129 @@
+"""A set of seed files, with a cache of what has been read of them."""
+
+import hashlib
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from enum import Enum, auto
+from pathlib import Path
+
+import corpus
+from fuzz.seeds.files import SeedFile, read_seeds
+from oracles.llvm.fetch import cache_folder
+from oracles.llvm.toolchain import Toolchain
+from oracles.modules.source import read_text
+from oracles.targets.table import BACK_ENDS
+from reference.errors import InvalidIR
+
+OPTIMIZER_TESTS = "Transforms"
+# The folders of llvm/test that hold seeds, and for each back end the one that is its own.
+TEST_FOLDERS = {name: f"CodeGen/{each.upstream_name.replace('-', '')}" for name, each in BACK_ENDS.items()}
+ALL_TEST_FOLDERS = (OPTIMIZER_TESTS, *dict.fromkeys(TEST_FOLDERS.values()))
+_SECONDS_TO_WAIT_FOR_A_WRITER = 60
+
+
+class Kind(Enum):
+    # Its files are tried under the usual flags too, and as they are written.
+    GIVEN = auto()
+    # The same but for the last, since they are our own or were added earlier.
+    PLAIN = auto()
+    # Its paths begin with a folder of llvm/test, and its files are tried under their RUN lines alone.
+    LLVM_TESTS = auto()
+
+
+class Library:
+    """`files` gives each path its place on disk. One that has none must be in the cache."""
+
+    def __init__(self, kind: Kind, files: Mapping[str, Path | None], cache: Path | None = None) -> None:
+        self.kind, self.files = kind, files
+        self._cache = open_cache(cache or ":memory:")
+
+    def cached(self, path: str) -> SeedFile | None:
+        row = self._cache.execute(
+            "SELECT read FROM files WHERE path = ? AND stamp = ?", [_key(path), self._stamp(path)]
+        )
+        return next((SeedFile.from_json(read) for (read,) in row), None)
+
+    def keep(self, file: SeedFile) -> None:
+        keep(self._cache, file, self._stamp(file.path))
+
+    def text(self, path: str, toolchain: Toolchain) -> str:
+        """Raises `InvalidIR` for a file that is neither text nor bitcode, or that cannot be read."""
+        try:
+            return read_text(self.files[path] or Path(path), toolchain.name)
+        except OSError as error:
+            raise InvalidIR(error.strerror or str(error)) from error
+
+    def read(self, path: str, toolchain: Toolchain) -> SeedFile:
+        """From the cache, or else here and now."""
+        if not (file := self.cached(path)):
+            try:
+                file = read_seeds(path, self.text(path, toolchain), toolchain, as_module=self.kind is Kind.GIVEN)
+            except InvalidIR as error:
+                file = SeedFile.invalid(path, error)
+            self.keep(file)
+        return file
+
+    def _stamp(self, path: str) -> str:
+        """It changes when the file does."""
+        place = self.files[path]
+        status = place.stat() if place and place.exists() else None
+        return f"{status.st_mtime_ns} {status.st_size}" if status else ""
+
+
+def _key(path: str) -> bytes:
+    """A file's name need not be UTF-8."""
+    return path.encode(errors="surrogateescape")
+
+
+def open_cache(path: Path | str) -> sqlite3.Connection:
+    """Losing a cache costs only time, so its writes do not wait for the disk."""
+    cache = sqlite3.connect(path, timeout=_SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None)
+    cache.execute("PRAGMA synchronous = OFF")
+    cache.execute("CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT NOT NULL, read TEXT NOT NULL)")
+    return cache
+
+
+def keep(cache: sqlite3.Connection, file: SeedFile, stamp: str = "") -> None:
+    cache.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", [_key(file.path), stamp, file.as_json()])
+
+
+def files_in(paths: Iterable[Path]) -> Iterator[Path]:
+    for path in paths:
+        inside = (each for each in path.rglob("*") if each.suffix.lower() in (".ll", ".bc") and each.is_file())
+        yield from sorted(inside) if path.is_dir() else [path]
+
+
+def tests_in(folder: Path) -> Path | None:
+    """Its llvm/test, if the folder is that, or llvm/, or a checkout of llvm-project."""
+    candidates = (folder, folder / "test", folder / "llvm" / "test")
+    return next(
+        (each for each in candidates if (each / OPTIMIZER_TESTS).is_dir() and (each / "CodeGen").is_dir()), None
+    )
+
+
+def library_at(path: Path, kind: Kind, cache: Path | None = None) -> Library:
+    """A file or a folder. It is of this kind unless it holds LLVM's tests."""
+    if tests := tests_in(path):
+        files = files_in(tests / name for name in ALL_TEST_FOLDERS if (tests / name).is_dir())
+        return Library(Kind.LLVM_TESTS, {each.relative_to(tests).as_posix(): each for each in files}, cache)
+    return Library(kind, {str(each): each for each in files_in([path])}, cache)
+
+
+def of_checkout(toolchain: Toolchain) -> Library | None:
+    """The tests of the checkout that the toolchain was built from, if that is at hand."""
+    settings = Path(toolchain.opt).resolve().parent.parent / "CMakeCache.txt"
+    text = settings.read_text(encoding="utf-8", errors="surrogateescape") if settings.is_file() else ""
+    source = re.search(r"^LLVM_SOURCE_DIR:\w+=(.+)$", text, re.MULTILINE)
+    if not source or not tests_in(Path(source[1])):
+        return None
+    folder = cache_folder() / "checkouts"
+    folder.mkdir(parents=True, exist_ok=True)
+    return library_at(Path(source[1]), Kind.PLAIN, folder / f"{hashlib.sha256(_key(source[1])).hexdigest()[:16]}.db")
+
+
+def built_in(toolchains: Iterable[Toolchain], baseline: Toolchain | None) -> Library:
+    """The built-in corpus, less the faults that its headers give for these releases and for the baseline."""
+    majors = {str(each.major) for each in (*toolchains, baseline) if each}
+    unknown = (path for path in corpus.files() if not majors <= set(corpus.headers(path).get("bad", "").split()))
+    return Library(Kind.PLAIN, {f"corpus/{path.relative_to(corpus.ROOT).as_posix()}": path for path in unknown})

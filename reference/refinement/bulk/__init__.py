@@ -1,0 +1,1 @@
+"""Evaluate and compare thousands of straight-line functions at once, on concrete inputs."""
