@@ -3,16 +3,15 @@
 import compileall
 import json
 import resource
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, TypeVar
-
-import psutil
 
 from reference.refinement.judgement import Kind
 from triage import reproduce
@@ -23,7 +22,7 @@ from triage.store.database import Database
 FAULTS = findings.Query((Kind.MISCOMPILE, Kind.CRASH, Kind.HANG), everything=True, order="id")
 T = TypeVar("T")
 BIN = Path(sys.executable).parent
-FIRST_RELEASE = "56fc98e"
+LAST_RELEASE = "a326eb6"
 
 
 def command(*words: object) -> str:
@@ -33,47 +32,43 @@ def command(*words: object) -> str:
     return done.stdout
 
 
-def first_release_in(folder: Path) -> list[object]:
+def last_release_in(folder: Path) -> list[object]:
     """Unpacks it from the git history, and gives the words that run its `fuzz` in this environment."""
-    older = folder / FIRST_RELEASE
+    older = folder / LAST_RELEASE
     older.mkdir()
-    archive = subprocess.run(["git", "archive", FIRST_RELEASE], capture_output=True, check=True).stdout
+    archive = subprocess.run(["git", "archive", LAST_RELEASE], capture_output=True, check=True).stdout
     subprocess.run(["tar", "-x", "-C", older], input=archive, check=True)
     compileall.compile_dir(older, quiet=1)
-    return ["env", f"--chdir={older}", sys.executable, "-c", "from fuzz.cli import app; app()"]
+    return ["env", f"--chdir={older}", sys.executable, "-c", "from fuzz.commands.main import main; main()"]
 
 
-def campaign(database: Path, *options: object) -> Any:
-    """Run a campaign from an empty corpus, and give its summary."""
+def campaign(database: Path, *options: object, corpus: object = None) -> Any:
+    """Run a campaign, from an empty corpus unless one is given, and give its summary."""
     with tempfile.TemporaryDirectory() as empty:
-        return json.loads(command("fuzz", "run", "--corpus", empty, "--db", database, "--json", *options))
+        return json.loads(command("fuzz", "run", "--corpus", corpus or empty, "--db", database, "--json", *options))
 
 
 def campaign_for_cpu(database: Path, seconds: float, *options: object, until: Callable[[], bool] = bool) -> Any:
-    """The same, but stopped once it has had this much CPU, whatever else the machine does, or once `until` holds."""
+    """The same from an empty corpus, for this much CPU or until `until` holds."""
     with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile() as output:
-        words = [BIN / "fuzz", "run", "--corpus", empty, "--db", database, "--json", *options]
-        with psutil.Popen(list(map(str, words)), stdout=output) as run:
-            while run.poll() is None and (spent := cpu_of_tree(run)) < seconds and not until():
-                time.sleep(1)
-            if run.poll() is not None:
-                sys.exit(f"the run ended by itself, with status {run.returncode}")
+        words = [BIN / "fuzz", "run", "--corpus", empty, "--db", database, "--json", "--cpu-minutes", seconds / 60]
+        with subprocess.Popen(list(map(str, (*words, *options))), stdout=output) as run:
+            while run.poll() is None and not until():
+                time.sleep(0.2)
             run.terminate()
         output.seek(0)
-        return {**json.load(output), "cpu_seconds": spent}
+        return json.load(output)
 
 
-def cpu_of_tree(root: psutil.Process) -> float:
-    """Its own seconds, its workers', and those of the tools that have ended."""
-    seconds = 0.0
-    for each in (root, *root.children(recursive=True)):
-        with suppress(psutil.Error):
-            seconds += sum(each.cpu_times()[:4])
-    return seconds
+def has_the_fault(path: Path) -> bool:
+    """Whether a miscompile is stored that the baseline lacks. Only a planted one is such."""
+    with suppress(sqlite3.OperationalError), closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as database:
+        return any(database.execute("SELECT id FROM findings WHERE kind = 'miscompile' AND not_in_baseline != ''"))
+    return False
 
 
 def faults(database: Path) -> list[Any]:
-    listed = json.loads(command("triage", "list", "--all", "--json", "--db", database))
+    listed = json.loads(command("triage", "list", "--all", "--json", "--sort", "id", "--db", database))
     return [each for each in listed if each["kind"] in FAULTS.kinds]
 
 

@@ -7,20 +7,38 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from benchmarks.common import BIN, campaign_for_cpu, faults, print_table
-from benchmarks.planted import OneOpcode, has_the_fault
+from benchmarks.common import BIN, campaign_for_cpu, faults, has_the_fault, print_table
 from oracles.llvm.releases import toolchain
 from oracles.targets.table import BACK_ENDS
-from tests.support import wrapper
+from tests.support import spoiling_input, wrapper
 
 CPU_LIMIT = 120
+
+
+class OneOpcode(NamedTuple):
+    """An opcode at one type turns into another, in the input of `llc`."""
+
+    op: str
+    wrong: str
+    type: str
+
+    def command(self) -> str:
+        op, wrong, type_ = self
+        plain = f"s/= {op}( nuw| nsw| exact| disjoint)* {type_} /= {wrong} {type_} /"
+        return spoiling_input(plain, rf"s/(call .*{type_} @llvm\.){op}\./\1{wrong}./")
+
+    def __str__(self) -> str:
+        return f"`{self.op} {self.type}` to `{self.wrong}`"
+
+
 FAULTS = {
-    "aarch64-sve": OneOpcode("llc", "ashr", "lshr", "<8 x i16>"),
-    "aarch64-be": OneOpcode("llc", "sub", "add", "<4 x i32>"),
-    "arm": OneOpcode("llc", "lshr", "ashr", "<16 x i8>"),
-    "ppc64le": OneOpcode("llc", "smax", "umax", "<2 x i64>"),
-    "s390x": OneOpcode("llc", "mul", "add", "<8 x i16>"),
+    "aarch64-sve": OneOpcode("ashr", "lshr", "<8 x i16>"),
+    "aarch64-be": OneOpcode("sub", "add", "<4 x i32>"),
+    "arm": OneOpcode("lshr", "ashr", "<16 x i8>"),
+    "ppc64le": OneOpcode("smax", "umax", "<2 x i64>"),
+    "s390x": OneOpcode("mul", "add", "<8 x i16>"),
 }
 
 

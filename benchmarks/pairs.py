@@ -7,10 +7,9 @@ half of the time with one further mutation.
 import sys
 from pathlib import Path
 
-from fuzz.generate.choices import Choices, sampler
-from fuzz.generate.idioms import IDIOMS
-from fuzz.generate.mutation import mutated
-from fuzz.generate.swarm import draw_swarm
+from fuzz.generate.choices import seeded
+from fuzz.generate.mutators.variants import Case, Drawing, mutated
+from fuzz.generate.patterns import swarm_for
 from oracles.llvm.releases import toolchain
 from oracles.refinement import optimized
 from oracles.registry import correctness_setup
@@ -38,10 +37,10 @@ def write_pairs(folder: Path, seed: int, count: int = 600) -> None:
     parents = list(parse_module((DATA / "sources.ll").read_text()).functions.values())
 
     def mutant(parent: Function, changes: int, number: int) -> Function:
-        def draw(choices: Choices) -> Function:
-            return mutated(choices, draw_swarm(choices, dialect, tuple(IDIOMS), "any"), parent, changes, parents)
-
-        return sampler(draw)(f"{seed} {changes} {number}")
+        choices = seeded(f"{seed} {changes} {number}")
+        return mutated(
+            Case("", parent), changes, Drawing(choices, swarm_for(choices, dialect, "any"), parents)
+        ).function
 
     mutants = (mutant(parents[number % len(parents)], 3, number) for number in range(3 * count))
     sources = [each.renamed(f"p{number}") for number, each in enumerate(filter(_is_integer_code, mutants))]

@@ -1,6 +1,7 @@
 """Speed, as ratios from one run. Name the parts to run, or none for all."""
 
 import json
+import os
 import sqlite3
 import statistics
 import subprocess
@@ -8,20 +9,34 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import FIRST_RELEASE, campaign, command, first_release_in, print_table, with_cpu
+from benchmarks.common import BIN, LAST_RELEASE, campaign, command, last_release_in, print_table, with_cpu
 from benchmarks.pairs import write_pairs
-from oracles.compiler.batch import run_batch
+from fuzz.campaign.job import Job, Variation
+from fuzz.campaign.trial import Context
+from fuzz.campaign.watchlist import Watchlist
+from fuzz.generate.cases import Recipe, generate
+from oracles.compiler.batch import numbered, run_batch
+from oracles.cpu_time import cpu_seconds
 from oracles.harness.program import OBJECT_FILE
+from oracles.llvm import timeouts
+from oracles.llvm.coverage.addresses import union
+from oracles.llvm.coverage.components import files_of
+from oracles.llvm.coverage.image import NO_BLOCKS, image_of
 from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup
+from oracles.setup import QUICK
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
 from tests.support import dask_cluster, on_seeing, wrapper
+from triage.commands.entry import collect_garbage_rarely
+from triage.store.catalogue import Code, Seed
 
 Rows = Iterator[tuple[str, str]]
 DATA = Path("tests/data/refinement")
@@ -53,20 +68,57 @@ def verify(folder: Path) -> Rows:
         yield f"The same on {len(verdicts)} pairs from seed {seed}", f"{ratio:.1f}, with {unknown} unknown"
 
 
-def against_the_first_release(folder: Path, cases: int = 20_000) -> Rows:
+def bulk(_: Path, cases: int = 60_000) -> Rows:
+    """The first two rounds of generated integer seeds, in the jobs that a campaign would make of them."""
+    llvm = toolchain(command("fuzz", "llvm", "path", 19).strip())
+    setup = correctness_setup(llvm, "opt")
+    image = image_of(setup.program)
+    watchlist = Watchlist(image.digest, files_of(image, setup.component), NO_BLOCKS, NO_BLOCKS)
+    generated = (case.function for case in generate(Recipe(1, 0, 6000, llvm.dialect, ("idioms",), palette="small")))
+    integer = (each for each in generated if all(type_.kind in ("int", "void") for type_ in each.types()))
+    seeds = (Seed(code, "opt", setup.flags) for code in map(Code.of, integer) if code.is_straight)
+    jobs, ours, tried = [], 0.0, 0
+    collect_garbage_rarely()
+    with timeouts.using(timeouts.BatchTimeouts()):
+        while tried < cases:
+            round_, count = ((1, 180), (2, 30))[len(jobs) % 2]
+            job = Job("", ((setup,),), llvm.dialect, seeds=tuple(islice(seeds, count)), variation=Variation(round_))
+            jobs.append(job._replace(context=Context(watchlists=((setup, watchlist),))))
+            start = cpu_seconds()
+            result = jobs[-1].perform()
+            ours, tried = ours + cpu_seconds() - start, tried + result.cases.total()
+            reached = (seed.blocks for harvest in result.harvests for seed, _ in harvest.firsts)
+            watchlist = watchlist._replace(seen=union([watchlist.seen, *reached]))
+    texts = [print_module(numbered([case.function for case in job.cases()]), llvm.dialect).encode() for job in jobs]
+    _, bare = with_cpu(
+        lambda: [subprocess.run(setup.text_command, input=x, capture_output=True, check=True) for x in texts]
+    )
+    figure = f"{ours / bare:.1f} ({ours / tried * 1e6:.0f} µs a case, against {bare / tried * 1e6:.0f})"
+    yield f"{tried:,} integer variants made, traced and judged, over bare `opt` on them", figure
+
+
+def against_the_last_release(folder: Path, minutes: float = 10) -> Rows:
+    """The two campaigns run side by side."""
     (folder / "empty").mkdir()
-    options = (*PLAIN, "--cases", cases, "--no-feedback", "--target", "opt", "--jobs", 1)
-    words = (*first_release_in(folder), "run", *options, "--corpus", folder / "empty")
-    _, before = with_cpu(lambda: subprocess.run(list(map(str, words)), capture_output=True, check=True))
-    _, now = with_cpu(lambda: campaign(folder / "opt.db", *options))
-    yield f"`opt` cases a CPU-second, over {FIRST_RELEASE}'s", f"{before / now:.2f} ({cases / now:.0f})"
+    options = ("--llvm", 19, "--flags=-passes=instcombine", "--seed", 1, "--jobs", 1, "--minutes", minutes, "--json")
+
+    def pace(fuzz: list[object], name: str) -> float:
+        words = (*fuzz, "run", *options, "--corpus", folder / "empty", "--db", folder / f"{name}.db")
+        with subprocess.Popen(list(map(str, words)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
+            cases, usage = json.load(run.stdout)["cases"], os.wait4(run.pid, 0)[2]
+        return float(cases / (usage.ru_utime + usage.ru_stime))
+
+    with ThreadPoolExecutor() as threads:
+        before, now = threads.map(pace, (last_release_in(folder), [BIN / "fuzz"]), ("before", "now"))
+    figure = f"{now / before:.1f} ({now:,.0f} against {before:,.0f})"
+    yield f"Cases a CPU-second of a campaign on InstCombine, over {LAST_RELEASE}'s", figure
 
 
 def floor(folder: Path, cases: int = 20_000) -> Rows:
     functions = list(parse_module(command("fuzz", "generate", "--cases", cases, *PLAIN)).functions.values())
     setup = correctness_setup(toolchain("22"), "aarch64")
     chunks = (functions[start : start + 500] for start in range(0, cases, 500))
-    pieces = (piece for chunk in chunks for piece in run_batch(setup, chunk, OBJECT_FILE, 1))
+    pieces = (piece for chunk in chunks for piece in run_batch(setup, chunk, OBJECT_FILE, QUICK))
     compiling = [function for piece in pieces if isinstance(piece.result, bytes) for function in piece.functions]
     bare = llc_seconds(print_module(compiling, setup.toolchain.dialect))
     options = ("--cases", cases, "--no-feedback", "--target", "aarch64", "--jobs", 1)
@@ -162,7 +214,7 @@ def starting(folder: Path) -> Rows:
 
 
 if __name__ == "__main__":
-    parts = [verify, against_the_first_release, floor, workers, coordinator, hangs, starting]
+    parts = [verify, bulk, against_the_last_release, floor, workers, coordinator, hangs, starting]
     if named := sys.argv[1:]:
         parts = [part for part in parts if part.__name__ in named]
     with tempfile.TemporaryDirectory() as scratch:

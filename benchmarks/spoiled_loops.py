@@ -6,8 +6,7 @@ Usage: FOLDER [OPTION...]. The databases stay in the folder, and the options go 
 import sys
 from pathlib import Path
 
-from benchmarks.common import campaign_for_cpu, print_table
-from benchmarks.planted import has_the_fault
+from benchmarks.common import campaign_for_cpu, has_the_fault, print_table
 from tests.support import spoiling_output, wrapper
 
 CPU_LIMIT = 180

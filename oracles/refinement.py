@@ -21,9 +21,9 @@ from reference.ir.edit import without_cpu, without_unchecked
 from reference.ir.function import Block, Function
 from reference.ir.types import VOID, format_type, unpadded
 from reference.optimizer.driver import optimize
-from reference.refinement.bulk.screen import Screened, screen
+from reference.refinement.bulk.screen import NOT_SCREENED, Screened, screen
 from reference.refinement.judgement import Kind
-from reference.refinement.refine import refine
+from reference.refinement.refine import NO_INPUT, refine
 from reference.semantics.langref import LangRef
 from reference.syntax.printer import print_module
 
@@ -114,9 +114,11 @@ def judge_all(
             answers = screen(list(pairs.values()), _langrefs(setup)[0], options.effort.samples)
         screened = dict(zip(pairs, answers, strict=True))
     for place, (source, output) in enumerate(zip(sources, outputs, strict=True)):
-        inputs_passed, suspect = screened.get(place) or (0, None)
+        inputs_passed, suspect, is_never_defined = screened.get(place) or NOT_SCREENED
         if inputs_passed:
             yield _passed_on(inputs_passed)
+        elif is_never_defined:
+            yield Verdict.of(NO_INPUT)
         else:
             yield judge(setup, source, output, options._replace(first=suspect) if suspect else options)
 

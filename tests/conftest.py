@@ -15,6 +15,14 @@ settings.load_profile("seeded")
 collect_garbage_rarely()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_added_seeds(tmp_path_factory):
+    """Those that the developer has added would change every campaign."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FOLDFUZZ_SEEDS", str(tmp_path_factory.mktemp("no-seeds")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def llvm():
     return toolchain("22")

@@ -99,18 +99,18 @@ def _investigate_function(
     if not (in_full or comparison.is_open) and (repeat := _repeat_of(failure, known)):
         return Outcome(repeat=repeat)
 
-    plain, avoided = _apart_from_passing(failure, known)
-    if unless_old(failure, plain) is plain:
-        failure = plain
-    else:
-        avoided = []
+    # A user's own file is reduced as it is, and so is what a baseline may lack.
+    may_be_in_corpus = bool(failure.lineage.source) and not (in_full or failure.baseline or comparison.is_open)
+    from_corpus = upstream.reduced_already(failure) if may_be_in_corpus else None
+    failure, avoided = (from_corpus, []) if from_corpus else _apart_from_passing(failure, known)
     pass_name, one_pass = bisect_passes(failure, QUICK.starting_from(failure.verdict))
-    rough = comparison.of(reduce_roughly(unless_old(failure, one_pass), avoided))
-    if not (in_full or comparison.is_open) and (repeat := _repeat_of(rough, known)):
-        return Outcome(repeat=repeat)
-
-    # Two sightings of one fault reduce to the same function only under the same flags.
-    failure = comparison.of(reduce_fully(unless_old(rough, with_plainest_flags(rough)), avoided), reduced=True)
+    rough = failure = unless_old(failure, one_pass)
+    if not from_corpus:
+        rough = comparison.of(reduce_roughly(failure, avoided))
+        if not (in_full or comparison.is_open) and (repeat := _repeat_of(rough, known)):
+            return Outcome(repeat=repeat)
+        # Two sightings of one fault reduce to the same function only under the same flags.
+        failure = comparison.of(reduce_fully(unless_old(rough, with_plainest_flags(rough)), avoided), reduced=True)
     repeat = _repeat_of(failure, known)
     if repeat and not _is_first_on_ordinary_types(failure.function, next(each for each in known if each.id == repeat)):
         return Outcome(repeat=repeat, reproducers=(tidy_names(rough.function),))
@@ -205,8 +205,9 @@ def _apart_from_passing(failure: Failure, known: Sequence[Known]) -> tuple[Failu
     if types:
         plain = with_plain_signature(failure.function, types)
         verdict = examine_one(failure.setup, plain, QUICK)
-        if verdict.is_fault:
-            return failure.seen_again(verdict, plain), types
+        apart = failure.seen_again(verdict, plain)
+        if verdict.is_fault and unless_old(failure, apart) is apart:
+            return apart, types
     return failure, []
 
 

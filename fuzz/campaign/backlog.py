@@ -8,7 +8,6 @@ from typing import NamedTuple
 from fuzz.campaign.audit import Audit, samples_of
 from oracles.failure import AnyFailure, Failure
 from oracles.llvm.toolchain import Toolchain
-from reference.refinement.judgement import Kind
 from triage.finding import Build, Finding, Presence
 from triage.group.comparison import presence_in
 from triage.group.repeats import Cluster, Known, recognise

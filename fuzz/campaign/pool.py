@@ -14,7 +14,7 @@ from oracles.targets.opt import OPT
 from triage.store.catalogue import FINISHED, SAMPLED, Seed
 
 # A round costs about ten times as much as the one before it, and finds less. Not measured.
-_WORTH_OF_STAGES = (1, 1, 0.08, 0.04)
+_WORTH_OF_STAGES = (1, 1, 0.06, 0.02)
 # A fold that fires runs about this many blocks of its own, and a matcher that gives up in a new way one or two.
 _BLOCKS_OF_A_FOLD = 12
 # A seed of the focus is worth this many others, and this share of the drawn parents is such a seed. Not measured.
@@ -74,7 +74,7 @@ class Pool:
         self._varied.add(key)
         shape = (queue, seed.target, seed.code.shape)
         self._shapes[shape] += 1
-        seed.worth = worth / seed.code.size / self._shapes[shape] ** 0.3
+        seed.worth = worth / (seed.code.size * self._shapes[shape]) ** 0.35
         if seed.stage == SAMPLED and seed.code.is_straight and seed.target == OPT.name:
             seed.stage += 1  # A whole round is cheap for it, so it needs no sample first.
         if seed.stage < FINISHED or in_focus:

@@ -29,7 +29,7 @@ _ENOUGH_FOR_OPT, _ENOUGH_FOR_A_BACK_END = 50_000, 4000
 # The RUN lines of one test mostly differ in little, so its seeds take only this many. Not measured.
 _RUN_LINES_A_TEST = 2
 # What a seed is worth beside one that is meant for the run's passes: that of another pass, and that of a patch.
-_WORTH_FOR_ANOTHER_PASS, _WORTH_OF_A_PATCH = 0.1, 1000
+_WORTH_FOR_ANOTHER_PASS, _WORTH_OF_A_PATCH = 0.05, 1000
 
 
 class ReadFiles(NamedTuple):

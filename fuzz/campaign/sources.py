@@ -17,7 +17,7 @@ from fuzz.generate.patterns import IDIOM, RANDOM, VECTOR_SHIFT
 from fuzz.generate.swarm import Palette
 from fuzz.generate.target_intrinsics import PATTERN as TARGET_INTRINSICS
 from fuzz.generate.target_intrinsics import has_intrinsics
-from oracles.setup import QUICK
+from oracles.setup import CONCRETE, QUICK
 from oracles.targets.flags import abi_flags
 from oracles.targets.opt import OPT
 from oracles.targets.table import BACK_ENDS
@@ -30,8 +30,10 @@ EVERY_TARGET = ""
 
 # The sizes in this file make a job last about a second, of which starting the tools is a twentieth.
 # By stage, the instructions of the seeds that one job varies.
-_ROOM_FOR_OPT, _ROOM_FOR_COSTLY, _ROOM_FOR_BACK_ENDS = (300, 300, 70, 50), (200, 30, 8, 8), (120, 24, 12, 12)
+_ROOM_FOR_OPT, _ROOM_FOR_COSTLY, _ROOM_FOR_BACK_ENDS = (700, 700, 120, 30), (200, 30, 8, 8), (120, 24, 12, 12)
 _SAMPLE = Variation(drawn=8)
+# This share of a back end's generated jobs also runs some cases on inputs that Z3 chooses. Not measured.
+_WITH_INPUTS_FROM_Z3 = 0.5
 
 
 @dataclass
@@ -91,7 +93,8 @@ def _generated(count: int, supply: Supply, name: str, target: str) -> Job:
     # The sweep is on common types.
     palette = "any" if name == RANDOM and not supply.generated[name, target] else supply.palette(target)
     recipe = supply.recipe(name, target, count if target == OPT.name else min(count, 400), palette)
-    return supply.job(name, [supply.routes.drawn(target, supply.draws)], recipe=recipe)
+    options = QUICK if target != OPT.name and supply.draws.random() < _WITH_INPUTS_FROM_Z3 else CONCRETE
+    return supply.job(name, [supply.routes.drawn(target, supply.draws)], recipe=recipe, options=options)
 
 
 def _kernels(supply: Supply, name: str, target: str) -> Job:
@@ -154,8 +157,8 @@ _GROWN = Variation(drawn=24, depths=(1, 1, 2, 2, 3), with_seed=False)
 GENERATORS = (
     *(Source(name, 0.6, 0, _fold, for_every_target=True) for name in FOLD_NAMES),
     Source(VECTOR_SHIFT, 5, 10, _vector_shift),
-    Source(IDIOM, 12, 8, partial(_generated, 2500)),
-    Source(RANDOM, 3, 12, partial(_generated, 1500)),
+    Source(IDIOM, 10, 8, partial(_generated, 2500)),
+    Source(RANDOM, 2, 12, partial(_generated, 1500)),
     Source("float", 3, 4, partial(_generated, 1200)),
     Source("intrinsic", 0.6, 1, partial(_generated, 300)),
     Source("memory", 1.5, 2, partial(_generated, 400)),
@@ -165,12 +168,12 @@ GENERATORS = (
     Source(TARGET_INTRINSICS, 1, 5, _target_intrinsics),
 )
 ON_THE_POOL = (
-    Source(Queue.SEEDS, 150, 25, next_round),
-    Source(Queue.COSTLY_SEEDS, 12, 5, next_round),
-    Source(Queue.CATALOGUE, 45, 25, next_round),
+    Source(Queue.SEEDS, 500, 25, next_round),
+    Source(Queue.COSTLY_SEEDS, 20, 5, next_round),
+    Source(Queue.CATALOGUE, 70, 25, next_round),
     Source(Queue.COSTLY_CATALOGUE, 4, 4, next_round),
     Source("stacked", 10, 3, partial(_drawn, _STACKED)),
-    Source("grown", 12, 5, partial(_drawn, _GROWN)),
+    Source("grown", 8, 5, partial(_drawn, _GROWN)),
     Source(Queue.PROOFS, 1.5, 3, as_they_are),
     Source(Queue.SCOUTING, 100, 50, as_they_are),
 )

@@ -10,7 +10,8 @@ from oracles.setup import Options
 from reference.ir.function import Block, Function, Param
 from reference.ir.types import VOID
 from reference.ir.values import UNDEF
-from reference.refinement.bulk.graph import Arguments, Graph, Observed, is_straight
+from reference.refinement.bulk.graph import Arguments, Graph, Observed
+from reference.refinement.bulk.patterns import is_straight
 from reference.refinement.memory.trips import Trips
 from reference.refinement.samples import Samples, layout_of, sample
 
@@ -39,7 +40,11 @@ def testbenches_in_bulk(functions: Sequence[Function], options: Options, *, flus
 
 def _can_be_taken(function: Function) -> bool:
     """A graph takes each `undef` to be chosen once, and keeps no log of calls."""
-    if not is_straight(function) or function.result == VOID or any(each.op == "call" for each in function.instructions()):
+    if (
+        not is_straight(function)
+        or function.result == VOID
+        or any(each.op == "call" for each in function.instructions())
+    ):
         return False
     return not any(UNDEF in constant.lanes for constant in function.constants())
 

@@ -1,6 +1,7 @@
 """The runtime library for floating point: LLVM's compiler-rt and musl's libm, built once for each machine.
 
-No package has them built for all of the machines. conda-forge's Emscripten has the sources of both, and brings clang.
+No package has them built for all of the machines. conda-forge's Emscripten has the sources of both. It is fetched
+without its dependencies, which are five times its size, and they are built with the clang that C reproducers use.
 """
 
 import fcntl
@@ -11,9 +12,11 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from oracles.errors import ToolError
-from oracles.llvm.fetch import cache_folder, fetch
+from oracles.llvm.fetch import Fetching, allowed, cache_folder, fetch
+from oracles.llvm.releases import LATEST
 from oracles.targets.target import BackEnd
 
 _PACKAGE, _RELEASE = "emscripten", 4
@@ -35,24 +38,37 @@ _MUSL_HEADERS = ("arch/emscripten", "arch/generic", "src/include", "src/internal
 _FLAGS = ("--no-default-config", "-O1", "-w", "-ffreestanding", "-nostdlibinc", "-ffp-contract=off", "-fno-pic")
 
 
+class _Tools(NamedTuple):
+    package: Path
+    clang: Path
+    archiver: Path
+
+
 def library_for(back_end: BackEnd) -> Path:
     """An archive. Raises `ToolError` if it cannot be had."""
-    found = _library((f"--target={back_end.triple}", *back_end.library_flags))
+    found = _library((f"--target={back_end.triple}", *back_end.library_flags), allowed())
     if isinstance(found, ToolError):
         raise found
     return found
 
 
 @cache
-def _library(machine_flags: tuple[str, ...]) -> Path | ToolError:
-    """A failure is given and not raised, so that it is cached too and a fetch is tried once."""
+def _library(machine_flags: tuple[str, ...], _allowed: Fetching) -> Path | ToolError:
+    """The library, or why there is none. A failure is returned, not raised, so that a fetch is not tried again."""
     flags = (*_FLAGS, *machine_flags)
-    recipe = hashlib.sha256(repr((flags, _BUILTINS, _MUSL, _RENAMED, *_half_flags(flags))).encode()).hexdigest()[:16]
+    recipe = hashlib.sha256(
+        repr((LATEST, flags, _BUILTINS, _MUSL, _RENAMED, *_half_flags(flags))).encode()
+    ).hexdigest()[:16]
     archive = cache_folder() / "runtime" / f"{recipe}.a"
     if archive.exists():
         return archive
     try:
-        tools = fetch(_PACKAGE, _RELEASE, "It holds the runtime library for floating point.")
+        remedy = "The runtime library for floating point is built with it."
+        tools = _Tools(
+            fetch(_PACKAGE, _RELEASE, remedy, alone=True).parent,
+            fetch(f"clang-{LATEST}", LATEST, remedy) / f"clang-{LATEST}",
+            fetch("llvm-tools", LATEST, remedy) / "llvm-ar",
+        )
         archive.parent.mkdir(exist_ok=True)
         with archive.with_suffix(".lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
@@ -68,21 +84,21 @@ def _half_flags(flags: tuple[str, ...]) -> tuple[str, ...]:
     return ("-UCOMPILER_RT_ARMHF_TARGET",) if "-DCOMPILER_RT_ARMHF_TARGET" in flags else ()
 
 
-def _build(tools: Path, flags: tuple[str, ...], archive: Path) -> None:
+def _build(tools: _Tools, flags: tuple[str, ...], archive: Path) -> None:
     with tempfile.TemporaryDirectory(dir=archive.parent) as folder:
         for step in _steps(tools, flags):
             _run(step, folder)
         objects = sorted(path.name for path in Path(folder).glob("*.o"))
-        _run([tools / "llvm-ar", "rc", archive.name, *objects], folder)
+        _run([tools.archiver, "rc", archive.name, *objects], folder)
         Path(folder, archive.name).replace(archive)
 
 
-def _steps(tools: Path, flags: tuple[str, ...]) -> Iterator[list[str | Path]]:
-    sources = next(tools.parent.glob(f"lib/{_PACKAGE}-*/system/lib"), None)
+def _steps(tools: _Tools, flags: tuple[str, ...]) -> Iterator[list[str | Path]]:
+    sources = next(tools.package.glob(f"lib/{_PACKAGE}-*/system/lib"), None)
     if sources is None:
-        raise ToolError(f"{tools.parent} has no sources of a runtime library")
+        raise ToolError(f"{tools.package} has no sources of a runtime library")
     builtins, musl = sources / "compiler-rt" / "lib" / "builtins", sources / "libc" / "musl"
-    clang: list[str | Path] = [tools / "clang", *flags, "-c"]
+    clang: list[str | Path] = [tools.clang, *flags, "-c"]
     yield [*clang, *(builtins / f"{name}.c" for name in _BUILTINS if "hf" not in name)]
     yield [*clang, *_half_flags(flags), *(builtins / f"{name}.c" for name in _BUILTINS if "hf" in name)]
     clang += [f"-I{musl / folder}" for folder in _MUSL_HEADERS]

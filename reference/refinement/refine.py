@@ -69,6 +69,9 @@ class Judgement:
     has_bounded_proof: bool = False
 
 
+NO_INPUT = Judgement(Kind.UNKNOWN, "no input was found on which the source is defined and both functions finish")
+
+
 def refine(
     source: Function,
     target: Function,
@@ -178,7 +181,7 @@ def _judge_tests(pairs: list["_Pair"], remark: str = "") -> Judgement:
         bounds = _bounds([], pairs)
         within = f"; within {' and '.join(bounds)}" if bounds else ""
         return Judgement(Kind.TESTED, f"{_tests(pairs)}{remark}{within}; {_NO_UNDEF}")
-    return Judgement(Kind.UNKNOWN, "no input was found on which the source is defined and both functions finish")
+    return NO_INPUT
 
 
 def _bounds(proofs: list[Proof], pairs: list["_Pair"]) -> list[str]:

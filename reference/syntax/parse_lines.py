@@ -90,7 +90,9 @@ def _straight_functions(definitions: Sequence[Definition], rest: str) -> dict[st
             last = instructions[-1]
             if last.op == "ret" and (last.operands[0].type if last.operands else VOID) == header.result:
                 blocks = (Block(header.blocks[0].label, instructions),)
-                functions[definition.name] = Function(definition.name, header.params, header.result, blocks, *header[4:])
+                functions[definition.name] = Function(
+                    definition.name, header.params, header.result, blocks, *header[4:]
+                )
     return functions
 
 

@@ -89,11 +89,7 @@ class Printer:
     def function(self, function: Function, linkage: str = "") -> str:
         _, params_given, returned, _, result_attributes, attributes, _, convention = function
         key = (linkage, params_given, returned, result_attributes, attributes, convention)
-        if (
-            len(function.blocks) == 1
-            and function.blocks[0].label == "entry"
-            and (header := self._known_headers.get(key))
-        ):
+        if _is_unlabelled(function) and (header := self._known_headers.get(key)):
             known = self._known_lines
             lines = [known.get(each) or self._line_alone(each) for each in function.blocks[0].instructions]
             if all(lines):
@@ -113,7 +109,7 @@ class Printer:
             self._known_headers[key] = header
         self._lines = [function.name.join(header)]
         for block in function.blocks:
-            if len(function.blocks) > 1 or not (block.label.isdigit() or block.label == "entry"):
+            if not _is_unlabelled(function):
                 self._lines.append(f"{self._local(block.label)[1:]}:")
             for instruction in (each for each in block.instructions if not each.variable):
                 text = self.instruction(instruction)
@@ -308,6 +304,11 @@ class Printer:
         vector, mask = format_type(type_), format_type(type_.with_bits(32))
         rest = f"{vector} {'poison' if 'poison' in self.dialect else 'undef'}"
         return f"shufflevector ({vector} insertelement ({rest}, {scalar}, i32 0), {rest}, {mask} zeroinitializer)"
+
+
+def _is_unlabelled(function: Function) -> bool:
+    """Whether it is one block, whose label need not be printed."""
+    return len(function.blocks) == 1 and (function.blocks[0].label == "entry" or function.blocks[0].label.isdigit())
 
 
 def _with_attributes(call: Instruction) -> list[tuple[Operand, Attributes]]:

@@ -1,10 +1,13 @@
 import pytest
 
-from oracles.failure import Failure
+from oracles.failure import Failure, Lineage
 from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK
-from tests.support import spoiling_input, straight, wrapper
+from oracles.verdict import Kind, Verdict
+from reference.ir import Block, Instruction, splat
+from reference.syntax.parser import parse_module
+from tests.support import NARROW_LSHR, spoiling_input, straight, wrapper
 from triage.investigate import investigate
 
 
@@ -17,3 +20,15 @@ def test_a_fault_is_new_if_the_baseline_fails_only_on_the_unreduced_case(tmp_pat
     setup = correctness_setup(build, "opt")
     finding = investigate(Failure(setup, case, examine_one(setup, case, QUICK), baseline=baseline)).finding
     assert "mul" not in finding.ir and finding.not_in_baseline == baseline.version
+
+
+@pytest.mark.slow
+def test_a_campaigns_case_with_a_fault_of_the_built_in_corpus_takes_that_reproducer_unreduced(llvm, monkeypatch):
+    known = parse_module(NARROW_LSHR.read_text()).functions["f"]
+    *body, end = known.blocks[0].instructions
+    doubled = Instruction("doubled", "sub", known.result, (splat(known.result, 0), end.operands[0]))
+    larger = known._replace(blocks=(Block("entry", (*body, doubled, end._replace(operands=(doubled.ref,)))),))
+    monkeypatch.setattr("triage.investigate.reduce_roughly", None)
+    failure = Failure(correctness_setup(llvm, "wasm32"), larger, Verdict(Kind.MISCOMPILE), lineage=Lineage("random"))
+    finding = investigate(failure).finding
+    assert finding.known_as == "known-bugs/wasm-narrow-lshr.ll" and "doubled" in finding.original

@@ -12,13 +12,15 @@ from importlib import import_module
 from types import FrameType
 from typing import NoReturn
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+# The allocations between two collections, and the collections between two of the next generation. With Python's own
+# numbers for the last two, walking the caches took a tenth of a campaign's time.
+_GC_THRESHOLDS = (50_000, 30, 100)
 
 
 def collect_garbage_rarely() -> None:
     """IR is many small tuples with no cycles, which Python would otherwise walk after every 700 allocations."""
     gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*_GC_THRESHOLDS)
 
 
 @contextmanager

@@ -70,6 +70,23 @@ def known_as(setup: Setup, finding: Known, original: Function) -> KnownAs:
     return min(distances, key=lambda name: max(distances[name], _NEAR), default=KnownAs())
 
 
+def reduced_already(failure: Failure) -> Failure | None:
+    """The failure of the corpus's own reproducer, if that explains this one as a finding's reproducer would."""
+    setup, verdict, present = failure.setup, failure.verdict, families(failure.function)
+    for each in _reproducers() if setup.oracle.judges_correctness else ():
+        header, function = each.header, each.function
+        is_for_it = header["kind"] == verdict.kind and header["target"] == setup.target.name
+        if not (is_for_it and families(function) <= present and occurrences(function, failure.function)):
+            continue
+        first = parse_input(header["input"], function) if header.get("input") else None
+        own = failure.seen_again(examine_one(setup, function, QUICK._replace(first=first)), function)
+        if _is_its_own(each, own) and own.verdict.symptom == verdict.symptom:
+            known = Known(1, "", verdict.kind, (setup.target.name,), setup.oracle, verdict.symptom, 1, (function,))
+            if verdict.symptom.names_its_cause or recognise([failure], [known])[0]:
+                return own
+    return None
+
+
 def _failing(
     setup: Setup, targets: tuple[str, ...], operations: Set[str], is_breakdown: bool
 ) -> list[tuple[KnownAs, Failure]]:

@@ -37,7 +37,7 @@ _SHARE_OF_AN_ANALYSIS, _SHARE_OUTSIDE_THE_COMPONENT = 0.3, 0.1
 _WITHOUT_A_CHANGE = 0.1
 _MOST_BLOCKS = 16
 _MOST_FAILING = 0.75
-# This many of the likeliest functions are turned off in turn, which scales the score of each.
+# Up to this many of the likeliest functions are turned off in turn, which scales the score of each.
 _MOST_DISABLED = 10
 _WORTH_OF_EFFECTS = {Effect.CURES: 1, Effect.UNCLEAR: 0.3, Effect.NONE: 0.01}
 
@@ -136,7 +136,11 @@ def ranked(failure: Failure, spectrum: Spectrum) -> Suspicion:
     entries = {
         name: entries_of(image, (each for each in set(functions) if image.name(each) == name)) for name in likeliest
     }
-    effects = {name: _effect(entries[name], failure) for name in likeliest}
+    effects = dict.fromkeys(likeliest, Effect.UNCLEAR)
+    for name in likeliest:
+        effects[name] = _effect(entries[name], failure)
+        if effects[name] is Effect.CURES:  # No less likely one can come before it now.
+            break
     suspects = sorted(likeliest, key=lambda name: -scores[name] * _WORTH_OF_EFFECTS[effects[name]])[:MAX_SUSPECTS]
     # The footprint lies in the first suspect that has blocks which are particular to the fault.
     for suspect in suspects[:2]:

@@ -17,7 +17,7 @@ from oracles.targets.flags import Flags
 from oracles.targets.table import TARGETS
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
-from reference.refinement.bulk.graph import is_straight
+from reference.refinement.bulk.patterns import is_straight
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module

@@ -58,7 +58,11 @@ class Pending:
             return 1
         if has_undef(self.failure.function):
             return _FOR_UNDEF
-        return 1 if all(type_.kind not in ("float", "ptr") for type_ in self.failure.function.types()) else _FOR_OTHER_TYPES
+        return (
+            1
+            if all(type_.kind not in ("float", "ptr") for type_ in self.failure.function.types())
+            else _FOR_OTHER_TYPES
+        )
 
     def investigate(self, known: Sequence[Known]) -> Outcome:
         return investigate(self.failure, known, in_full=self.audit_of is not None)

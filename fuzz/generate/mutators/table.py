@@ -8,7 +8,7 @@ from reference.ir.function import Function, Instruction
 
 # A seed is first taken at the types that the mutators of round `FORM` give. Each round's mutators then change each of
 # those. The early rounds have the mutators with few forms that most often show a fault.
-FORM, NEVER = 0, -1
+FORM, LAST_ROUND, NEVER = 0, 3, -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +48,10 @@ Mutator = OfLine | AtInstruction | OfFunction | Drawn
 
 # docs/benchmarks.md has what each of these finds. The rounds for `llc` are not measured.
 MUTATORS: tuple[Mutator, ...] = (
-    OfFunction(types.three_narrow_lanes, FORM, NEVER, 1),
+    OfFunction(types.two_odd_lanes, FORM, NEVER, 1),
     OfFunction(types.odd_width, FORM, NEVER, 1),
     OfFunction(types.two_lanes, FORM, NEVER, 1),
-    OfFunction(types.narrow_width, FORM, NEVER, 1),
+    OfFunction(types.three_narrow_lanes, FORM, NEVER, 1),
     OfFunction(types.whole_register, NEVER, FORM, 0),
     OfFunction(types.promoted_width, NEVER, FORM, 0),
     OfLine(lines.toggle_flag, 1, 2, 12),

@@ -72,20 +72,19 @@ def two_lanes(function: Function) -> Iterator[Function]:
     yield _with_lanes(function, 2)
 
 
+def two_odd_lanes(function: Function) -> Iterator[Function]:
+    yield _with_lanes(_on_ladder(function, _UNEVEN), 2)
+
+
 def three_narrow_lanes(function: Function) -> Iterator[Function]:
+    formats = _formats_of(function)
+    if len(formats) == 1 and not _widths_of(function):
+        function = with_formats(function, {formats[0]: formats[0].with_format(HALF)})
     yield _with_lanes(_on_ladder(function, _NARROW), 3)
 
 
-def narrow_width(function: Function) -> Iterator[Function]:
-    formats = _formats_of(function)
-    if len(formats) == 1 and not _widths_of(function):
-        yield with_formats(function, {formats[0]: formats[0].with_format(HALF)})
-    else:
-        yield _on_ladder(function, _NARROW)
-
-
 def odd_width(function: Function) -> Iterator[Function]:
-    return (_on_ladder(function, ladder) for ladder in (_ODD, _UNEVEN))
+    return (_on_ladder(function, ladder) for ladder in (_UNEVEN, _ODD))
 
 
 def whole_register(function: Function) -> Iterator[Function]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fuzz.generate.mutators.growth import Drawing as Drawing
 from fuzz.generate.mutators.growth import Site
-from fuzz.generate.mutators.table import FORM, MUTATORS, AtInstruction, Drawn, Mutator, OfFunction, OfLine
+from fuzz.generate.mutators.table import FORM, LAST_ROUND, MUTATORS, AtInstruction, Drawn, Mutator, OfFunction, OfLine
 from fuzz.generate.swarm import MAX_VECTOR_BITS
 from oracles.targets.target import Tool
 from reference.ir import edit
@@ -17,8 +17,9 @@ from reference.syntax.dialect import Dialect, features_of, features_of_instructi
 
 # Larger cases are slower to judge and to reduce, and no likelier to show a fault. Not measured.
 LARGEST_CASE = 40
-# A form from a mutator that is not of a line costs ten times as much to make, so only this many types get those.
-_TYPES_FOR_COSTLY_MUTATORS = 2
+# Most faults that a mutation shows at all, it shows on the case as it is or on its first other form. Only those get
+# the mutators that are not of a line, whose variants cost ten times as much to make.
+_EARLY_FORMS = 2
 # Most mutators have nothing to change in a given instruction, so each mutation may take this many draws.
 _DRAWS_A_MUTATION = 12
 _FIXED = TERMINATORS | {"phi"}
@@ -45,6 +46,11 @@ def _of_round(round_: int, tool: Tool) -> list[Mutator]:
     return [each for each in MUTATORS if (each.opt_round if tool is Tool.OPT else each.llc_round) == round_]
 
 
+@cache
+def _of_lines(rounds: tuple[int, ...], tool: Tool) -> tuple[OfLine, ...]:
+    return tuple(each for round_ in rounds for each in _of_round(round_, tool) if isinstance(each, OfLine))
+
+
 def forms(case: Case, tool: Tool, dialect: Dialect) -> list[Case]:
     """The case as it is, and at a few other types."""
     retyped = (variant for mutator in _of_round(FORM, tool) for variant in variants_by(mutator, case, dialect))
@@ -55,15 +61,20 @@ def forms(case: Case, tool: Tool, dialect: Dialect) -> list[Case]:
 
 
 def in_turn(case: Case, round_: int, tool: Tool, dialect: Dialect) -> Iterator[Case]:
-    """Each single mutation of a round, at each of the case's `forms`. The first round has those forms too."""
-    of_lines = tuple(each for each in _of_round(round_, tool) if isinstance(each, OfLine))
-    others = [each for each in _of_round(round_, tool) if each not in of_lines]
+    """The variants of one round. Over all rounds, each of the case's `forms` gets each change of one line.
+
+    The first round has the forms themselves too. Only the first few get a mutator in its own round, and the others
+    in the next.
+    """
+    later = (round_ - 1, round_) if round_ == LAST_ROUND else (round_ - 1,)
     for number, form in enumerate(forms(case, tool, dialect)):
         if round_ == FORM + 1:
             yield form
-        yield from _line_by_line(of_lines, form, dialect)
-        for mutator in others if number < _TYPES_FOR_COSTLY_MUTATORS else ():
-            yield from variants_by(mutator, form, dialect)
+        is_early = number < _EARLY_FORMS
+        yield from _line_by_line(_of_lines((round_,) if is_early else later, tool), form, dialect)
+        for mutator in _of_round(round_, tool) if is_early else ():
+            if not isinstance(mutator, OfLine):
+                yield from variants_by(mutator, form, dialect)
 
 
 def variants_by(mutator: Mutator, case: Case, dialect: Dialect) -> Iterator[Case]:

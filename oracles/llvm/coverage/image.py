@@ -128,8 +128,12 @@ class Image:
     def functions_at(self, addresses: Addresses) -> NDArray[np.intp]:
         return np.searchsorted(self.starts, addresses, side="right") - 1
 
+    def offset_of(self, address: int) -> int:
+        """Where in the file the code at this address lies."""
+        return int(address + self._file_offset)
+
     def code(self, function: int) -> bytes:
-        start = int(self.starts[function]) + self._file_offset
+        start = self.offset_of(int(self.starts[function]))
         return self.data[start : start + int(self.sizes[function])]
 
     def addresses_of(self, prefix: str) -> Iterator[int]:

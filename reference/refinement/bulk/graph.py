@@ -6,14 +6,13 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from reference.algebra.arrays import Array, ArrayBits
+from reference.algebra.arrays import Array
 from reference.errors import Unsupported
 from reference.ir.data_layout import DataLayout
 from reference.ir.function import PLAIN, Attributes, Function, Instruction, Param
-from reference.ir.intrinsics import INTRINSICS
-from reference.ir.opcodes import OPCODES
 from reference.ir.types import VOID, Type
 from reference.ir.values import POISON, UNDEF, Const, Operand, Ref
+from reference.refinement.bulk.patterns import OBSERVED, Pattern, is_straight, pattern_of, varying_operands, width_of
 from reference.refinement.bulk.table import Table
 from reference.refinement.samples import Samples
 from reference.semantics.interpreter import Run
@@ -21,11 +20,7 @@ from reference.semantics.langref import LangRef
 from reference.semantics.state import Role, World
 
 # Past this many rows a graph should be evaluated, which keeps its table under 50 MB. Not measured for speed.
-_MOST_ROWS = 20_000
-_WIDEST = 64
-_MOVING_LANES = ("select", "freeze", "bitcast", "extractelement", "insertelement", "shufflevector", "extractvalue")
-_KNOWN_OPS = frozenset({*OPCODES, *INTRINSICS, *_MOVING_LANES, "assume", "call", "ret"}) - {"get.vector.length"}
-_KNOWN_WORDS = frozenset({"noundef", "zeroext", "signext"})
+_MOST_ROWS = 24_000
 
 
 class Observed(NamedTuple):
@@ -35,7 +30,7 @@ class Observed(NamedTuple):
     values: tuple[tuple[int, int], ...]
     # The callees in order, each with the flags of its call.
     calls: tuple[object, ...]
-    # The first rows of the values that may have undefined behaviour.
+    # The rows of the values that may have undefined behaviour.
     hazards: tuple[int, ...]
 
 
@@ -50,38 +45,12 @@ class _Step(NamedTuple):
 
     name: str
     operands: tuple[str | int, ...]
-    # It is None for a call or a `ret`, whose operands are observed.
-    shape: int | None
+    # The number of its pattern. It is None for a call or a `ret`, whose operands are observed.
+    pattern: int | None
+    # Those of its result, or of each operand that is observed.
     lanes: tuple[int, ...]
-    may_be_undefined: bool
-    call: object
-
-
-def is_straight(function: Function) -> bool:
-    """Whether a graph can take the function: one block, and no pointer, scalable vector or lane of over 64 bits."""
-    return _has_plain_header(function) and all(map(_is_plain, function.blocks[0].instructions))
-
-
-def _has_plain_header(function: Function) -> bool:
-    if len(function.blocks) > 1 or any(not word.startswith('"target-') for word in function.attributes):
-        return False
-    return all(_fits(param.type) and _KNOWN_WORDS.issuperset(param.attributes.words) for param in function.params)
-
-
-def _fits(type_: Type) -> bool:
-    return type_.kind != "ptr" and not type_.scalable and _width(type_) <= _WIDEST
-
-
-def _width(type_: Type) -> int:
-    return type_.bits + (type_.kind == "pair")
-
-
-def _is_plain(each: Instruction) -> bool:
-    if each.op not in _KNOWN_OPS or (
-        each.op == "call" and (each.name or any(a != PLAIN for a in each.operand_attributes))
-    ):
-        return False
-    return _fits(each.type) and all(_fits(operand.type) for operand in each.operands)
+    may_be_undefined: bool = False
+    call: object = None
 
 
 class Graph:
@@ -93,7 +62,7 @@ class Graph:
         # The interpreter runs each instruction as if it stood in this.
         self._frame = Function("", (), VOID, (), layout=DataLayout(big_endian))
         self._steps: dict[Instruction, _Step | None] = {}
-        self._shapes: dict[Instruction, int] = {}
+        self._patterns: dict[Pattern, int] = {}
         self._constants: dict[Const, int] = {}
         self._nodes: dict[tuple[int, ...], int] = {}
         self._depths: dict[int, int] = {}
@@ -123,22 +92,24 @@ class Graph:
         """Adds the function's values. It gives nothing if the graph cannot take one of its instructions."""
         # A constant's row stands for itself, so one lookup with a default serves for both kinds of operand.
         rows: dict[Any, Any] = dict(arguments.rows)
-        hazards, values, calls = list(arguments.hazards), list[tuple[int, int]](), list[object]()
+        hazards = list(arguments.hazards)
+        values: list[tuple[int, int]] = []
+        calls = []
         steps, nodes = self._steps, self._nodes
         for instruction in function.blocks[0].instructions:
             step = steps.get(instruction) or self._step(instruction)
             if step is None:
                 return None
-            name, operands, shape, lanes, may_be_undefined, call = step
-            if shape is None:
+            name, operands, pattern, lanes, may_be_undefined, call = step
+            if pattern is None:
                 values += zip(map(rows.get, operands, operands), lanes, strict=True)
                 calls.append(call)
                 continue
-            key = (shape, *map(rows.get, operands, operands))
+            key = (pattern, lanes[0], *map(rows.get, operands, operands))
             row = nodes.get(key)
-            rows[name] = row = self._node(key, lanes[0]) if row is None else row
+            rows[name] = row = self._node(key) if row is None else row
             if may_be_undefined:
-                hazards.append(row)
+                hazards += range(row, row + lanes[0])
         if function.result_attributes is not PLAIN and function.result != VOID:
             row = self._with_attributes(values[-1][0], function.result, function.result_attributes, hazards)
             values[-1] = row, values[-1][1]
@@ -148,8 +119,8 @@ class Graph:
         if attributes == PLAIN:
             return row
         copy = Instruction("r", "bitcast", type_, (Ref(type_, "0"),), attributes=attributes)
-        key = (self._shapes.setdefault(copy, len(self._shapes)), row)
-        hazards.append(self._nodes[key] if key in self._nodes else self._node(key, type_.count))
+        key = (self._patterns.setdefault(Pattern(copy, False, True), len(self._patterns)), type_.count, row)
+        hazards.append(self._nodes[key] if key in self._nodes else self._node(key))
         return hazards[-1]
 
     def _new_rows(self, count: int, depth: int) -> int:
@@ -158,31 +129,23 @@ class Graph:
         self._depths[row] = depth
         return row
 
-    def _node(self, key: tuple[int, ...], lanes: int) -> int:
-        """`key` is a shape and the rows of its operands."""
-        depth = 1 + max(map(self._depths.__getitem__, key[1:]), default=0)
+    def _node(self, key: tuple[int, ...]) -> int:
+        pattern, lanes, *operands = key
+        depth = 1 + max(map(self._depths.__getitem__, operands), default=0)
         row = self._nodes[key] = self._new_rows(lanes, depth)
-        self._groups[depth, key[0]].append((row, *key[1:]))
+        self._groups[depth, pattern].append((lanes, row, *operands))
         return row
 
     def _step(self, each: Instruction) -> _Step | None:
-        if not _is_plain(each):
+        if not (pattern := pattern_of(each)):
             return None
-        if each.op in ("call", "ret"):
+        operands = tuple(map(self._key, varying_operands(each)))
+        if each.op in OBSERVED:
             lanes = tuple(operand.type.count for operand in each.operands)
-            call = (each.callee, each.flags, each.convention)
-            step = _Step("", tuple(map(self._key, each.operands)), None, lanes, False, call)
+            step = _Step("", operands, None, lanes, call=(each.callee, each.flags, each.convention))
         else:
-            # The rules read some constants from the instruction itself, so those are part of its shape.
-            keeps_constants = each.op in INTRINSICS
-            varying = [x for x in each.operands if isinstance(x, Ref) or not keeps_constants]
-            places = iter(map(str, range(len(varying))))
-            operands = tuple(Ref(x.type, next(places)) if x in varying else x for x in each.operands)
-            shape = self._shapes.setdefault(
-                Instruction("r", each.op, each.type, operands, *each[4:]), len(self._shapes)
-            )
-            keys = tuple(map(self._key, varying))
-            step = _Step(each.name, keys, shape, (each.type.count,), _may_be_undefined(each), None)
+            number = self._patterns.setdefault(pattern, len(self._patterns))
+            step = _Step(each.name, operands, number, (each.type.count,), pattern.may_be_undefined)
         self._steps[each] = step
         return step
 
@@ -198,9 +161,11 @@ class Graph:
         for row, lanes, poison in self._drawn:
             table.bits[row : row + len(lanes)], table.poison[row : row + len(lanes)] = lanes, poison
         self._write_constants(table)
-        shapes = list(self._shapes)
-        for (_, shape), nodes in sorted(self._groups.items()):
-            self._evaluate(table, shapes[shape], np.array(nodes))
+        world = World(self._frame, Role.SOURCE, _no_store, False, table.algebra.truth(False))
+        patterns = list(self._patterns)
+        for (_, number), nodes in sorted(self._groups.items()):
+            run = Run(self._frame, table.algebra, self._langref, world, None)
+            _evaluate(run, table, patterns[number].instruction, _first_rows(nodes, patterns[number]))
         return table
 
     def _write_constants(self, table: Table) -> None:
@@ -212,35 +177,35 @@ class Graph:
             for row in (first + place for place, lane in enumerate(constant.lanes) if lane == UNDEF):
                 table.free[row], table.vague[row] = constant.type.ones, True
 
-    def _evaluate(self, table: Table, shape: Instruction, nodes: Array) -> None:
-        """Each line of `nodes` has the first row of a value, and then those of its operands."""
-        given = (operand for operand in shape.operands if isinstance(operand, Ref))
-        operands = {
-            operand.name: table.read(_lanes_from(nodes[:, place], operand.type), _width(operand.type))
-            for place, operand in enumerate(given, 1)
-        }
-        world = World(self._frame, Role.SOURCE, _no_store, False, table.algebra.truth(False))
-        run = Run(self._frame, table.algebra, self._langref, world, None)
-        try:
-            value = run.apply(shape, operands)
-        except Unsupported:
-            # No source with this value is then seen to be defined, and no target with it to be right.
-            table.undefined[nodes[:, 0]] = True
-            return
-        if value is not None:
-            table.write(_lanes_from(nodes[:, 0], shape.type), value)
-        if isinstance(undefined := run.outcome.undefined, ArrayBits) and undefined.fixed != 0:
-            table.write_undefined(nodes[:, 0], undefined)
+
+def _first_rows(nodes: list[tuple[int, ...]], pattern: Pattern) -> Array:
+    """A line for the values and then one for each operand. Where the pattern is of one lane, each lane is a value."""
+    if not pattern.is_lanewise:
+        return np.array(nodes).T[1:]
+    table = np.array(nodes).T
+    lanes, rows = table[0], table[1:]
+    if (total := int(lanes.sum())) == len(nodes):
+        return rows
+    return np.asarray(rows.repeat(lanes, axis=1) + np.arange(total) - (lanes.cumsum() - lanes).repeat(lanes))
+
+
+def _evaluate(run: Run, table: Table, instruction: Instruction, rows: Array) -> None:
+    given = [operand for operand in instruction.operands if isinstance(operand, Ref)]
+    operands = {x.name: table.read(_lanes_from(rows[n], x.type), width_of(x.type)) for n, x in enumerate(given, 1)}
+    try:
+        value = run.apply(instruction, operands)
+    except Unsupported:
+        # No source with this value is then seen to be defined, and no target with it to be right.
+        table.undefined[rows[0]], table.is_whole = True, False
+        return
+    if value is not None:
+        table.write(_lanes_from(rows[0], instruction.type), value)
+    if run.outcome.undefined.fixed != 0:
+        table.write_undefined(rows[0], run.outcome.undefined)
 
 
 def _lanes_from(first_rows: Array, type_: Type) -> Array:
     return first_rows[None] if type_.lanes < 2 else first_rows + np.arange(type_.lanes)[:, None]
-
-
-def _may_be_undefined(each: Instruction) -> bool:
-    if each.attributes != PLAIN or each.operand_attributes:
-        return True
-    return bool(OPCODES[each.op].divides) if each.op in OPCODES else each.op not in _MOVING_LANES
 
 
 def _no_store() -> NoReturn:

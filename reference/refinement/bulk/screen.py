@@ -10,6 +10,7 @@ from reference.algebra.arrays import Array
 from reference.ir.function import Function
 from reference.ir.values import Input
 from reference.refinement.bulk.graph import Arguments, Graph, Observed
+from reference.refinement.bulk.patterns import has_plain_attributes
 from reference.refinement.bulk.table import Table
 from reference.refinement.memory.trips import Trips
 from reference.refinement.samples import Samples, layout_of, sample
@@ -19,14 +20,16 @@ from reference.semantics.langref import LangRef
 class Screened(NamedTuple):
     """On how many inputs the source is defined and the target refines it, if there is no other input.
 
-    With 0 the pair is for the full judge, which should try the `suspect` input first.
+    With 0 the pair is for the full judge, which should try the `suspect` input first, unless it `is_never_defined`.
     """
 
     inputs_passed: int = 0
     suspect: Input | None = None
+    # The source has undefined behaviour on every input, and makes no call that could be missed before it.
+    is_never_defined: bool = False
 
 
-_NOT_SCREENED = Screened()
+NOT_SCREENED = Screened()
 
 
 class _Pair(NamedTuple):
@@ -38,7 +41,7 @@ class _Pair(NamedTuple):
 
 def screen(pairs: Sequence[tuple[Function, Function]], langref: LangRef, inputs: int) -> list[Screened]:
     """An answer for each pair of a source and a target. It never says that a target is wrong."""
-    screened = [_NOT_SCREENED] * len(pairs)
+    screened = [NOT_SCREENED] * len(pairs)
     for big_endian in {target.layout.big_endian for _, target in pairs}:
         left = (place for place, (_, target) in enumerate(pairs) if target.layout.big_endian == big_endian)
         while True:
@@ -68,7 +71,7 @@ def _added(graph: Graph, pairs: Sequence[tuple[Function, Function]], places: Ite
 
 
 def _has_the_header_of(source: Function, target: Function) -> bool:
-    if len(target.blocks) > 1 or any(not word.startswith('"target-') for word in target.attributes):
+    if not has_plain_attributes(target):
         return False
     same_result = (source.result, source.result_attributes) == (target.result, target.result_attributes)
     return same_result and source.params == target.params and source.convention == target.convention
@@ -92,7 +95,7 @@ def _compared(table: Table, pairs: Sequence[_Pair]) -> Iterator[tuple[int, Scree
         if number in suspects:
             yield pair.place, Screened(suspect=pair.arguments.samples.input(int(wrong[number].argmax())))
         else:
-            yield pair.place, Screened(count)
+            yield pair.place, Screened(count, None, not count and len(pair.source.calls) == 1 and table.is_whole)
 
 
 def _unrefined(table: Table, before: Array, after: Array) -> Array:

@@ -25,15 +25,17 @@ class Table:
         self.bits = np.empty((rows, inputs), np.uint64)
         self.poison = np.zeros((rows, inputs), np.uint8)
         self.free = np.zeros((rows, inputs), np.uint64)
+        # It is false once the rules have refused a value, which then counts as undefined.
+        self.is_whole = True
         self.vague = np.zeros(rows, bool)
-        # Where the instruction that gave a value has undefined behaviour. It stands in the value's first row.
+        # Where the instruction that gave a value has undefined behaviour. It stands in one of the value's rows.
         self.undefined = np.zeros((rows, inputs), bool)
 
     def read(self, rows: Array, width: int) -> Value:
         """`rows` has a line for each lane and a column for each value. The values' inputs come one after another."""
         lanes, algebra = len(rows), self.algebra
-        data, poison = self.bits[rows].reshape(lanes, -1), self.poison[rows].reshape(lanes, -1)
-        if not self.vague[rows].any():
+        data, poison = self.bits.take(rows, 0).reshape(lanes, -1), self.poison.take(rows, 0).reshape(lanes, -1)
+        if not np.count_nonzero(self.vague.take(rows)):
             return Value(ArrayBits(algebra, width, data), ArrayBits(algebra, 1, poison))
         is_open = (poison // _IS_OPEN).astype(np.uint64)
         return Value(
@@ -44,7 +46,7 @@ class Table:
     def outcome(self, row: int, type_: Type, hazards: Sequence[int]) -> Outcome:
         """That of a function which returns the value at this row, and whose undefined behaviour stands at those."""
         no = self.algebra.truth(False)
-        undefined = ArrayBits(self.algebra, 1, self.undefined[list(hazards)].any(axis=0)[None]) if hazards else no
+        undefined = ArrayBits(self.algebra, 1, self.undefined[list(hazards)].max(0, keepdims=True)) if hazards else no
         return Outcome(undefined, no, no, self.read(np.arange(row, row + type_.count)[:, None], type_.bits))
 
     def write(self, rows: Array, value: Value) -> None:

@@ -11,8 +11,11 @@ import sqlite3
 import psutil
 import pytest
 
-from fuzz.campaign import batch, tasks, trial
-from fuzz.campaign.plan import Plan
+from fuzz.campaign import tasks, trial
+from fuzz.campaign.numbered import numbered_job
+from fuzz.campaign.request import Request
+from fuzz.campaign.routes import Routes
+from oracles.llvm.fetch import Fetching
 from oracles.llvm.timeouts import BatchTimeouts
 from tests.support import alive, on_seeing, run, run_json, spoiling_input, start, wait_for, wrapper
 
@@ -42,7 +45,7 @@ def launch(tmp_path, empty):
 @pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_the_run_with_a_summary_and_leaves_nothing_behind(launch, tmp_path, number):
-    stuck = wrapper(tmp_path / "llvm", opt=on_seeing("@f150", "sleep 100"))
+    stuck = wrapper(tmp_path / "llvm", opt=on_seeing("@f6", "sleep 100"))
     campaign = launch("--hours", 1, "--llvm", stuck, start_new_session=True)
     family = wait_for(
         lambda: (
@@ -102,9 +105,9 @@ def test_the_case_that_kills_a_worker_is_kept_and_costs_only_itself(tmp_path, em
 
 
 def test_an_error_of_ours_comes_back_as_data(llvm, monkeypatch):
-    monkeypatch.setattr(trial, "run_oracles", lambda *_: 1 / 0)
-    plan = Plan((llvm,), ("opt",), (), seed=1, cases=5)
-    broken = tasks.perform(batch.Batch(plan.recipe(0), plan.setups(0)), BatchTimeouts()).value
+    monkeypatch.setattr(trial, "run_oracles", lambda *_, **__: 1 / 0)
+    request = Request((llvm,), ("opt",), (), seed=1)
+    broken = tasks.perform(numbered_job(request, Routes(request), 0, 5), BatchTimeouts(), Fetching.NOTHING).value
     assert "ZeroDivisionError" in broken.error and not broken.fatal
 
 
@@ -139,3 +142,15 @@ def test_a_database_that_cannot_grow_gets_a_message_and_stays_whole(db):
 def test_a_timed_run_ends(launch):
     summary = json.loads(launch("--minutes", 0.1, "--llvm", 22, "--json").communicate(timeout=120)[0])
     assert not summary["stopped_early"] and summary["seconds"] >= 6
+
+
+@pytest.mark.slow
+def test_a_run_ends_when_its_cpu_is_spent_and_accounts_for_it(launch):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    options = ("--cpu-minutes", 0.1, "--llvm", 22, "--flags=-passes=instcombine", "--jobs", 1, "--json")
+    summary = json.loads(launch(*options).communicate(timeout=120)[0])
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    spent = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    assert not summary["stopped_early"] and 6 <= summary["cpu_seconds"] <= spent
+    assert sum(each["cases"] for each in summary["sources"]) == summary["cases"] > 0
+    assert sum(each["new_blocks"] for each in summary["sources"]) == sum(each["new"] for each in summary["blocks"])

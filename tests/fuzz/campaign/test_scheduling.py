@@ -1,99 +1,158 @@
+"""The real loop and scheduler, with fake workers and a fake clock."""
+
+import threading
 from collections import Counter
 from dataclasses import replace
 
 import pytest
 
-from fuzz.campaign.backlog import Backlog
-from fuzz.campaign.feedback import steered
-from fuzz.campaign.plan import Plan
-from fuzz.generate.cases import generate
-from oracles.failure import Failure
-from oracles.oracle import Oracle
-from oracles.registry import correctness_setup
-from oracles.symptom import Symptom
+from fuzz.campaign import progress
+from fuzz.campaign.budget import Budget
+from fuzz.campaign.coordinator import Coordinator
+from fuzz.campaign.job import Job
+from fuzz.campaign.reading import ReadFiles
+from fuzz.campaign.request import Limits, Request
+from fuzz.campaign.routes import Routes
+from fuzz.campaign.selftest import SelfTest, SelfTestResult
+from fuzz.campaign.shares import Shares
+from fuzz.campaign.sources import FOLD_NAMES
+from fuzz.campaign.statistics import Statistics
+from fuzz.campaign.tasks import Answer, Investigation
+from fuzz.campaign.trial import Tried
+from fuzz.seeds.library import Kind as Library
+from fuzz.seeds.library import library_at
+from oracles.cpu_time import Stage
+from oracles.failure import Failure, Lineage
 from oracles.verdict import Verdict
-from reference.refinement.judgement import Aspect, Kind
-from reference.syntax.parser import parse_module
-from triage.finding import Presence
-from triage.group.repeats import Cluster, Known
+from reference.refinement.judgement import Kind
+from tests.support import straight
+from triage.group.repeats import Cluster
+from triage.investigate import Outcome
 from triage.store.database import opened
 from triage.store.pending import Pending
 
-TARGETS = ("opt", "wasm32", "aarch64")
-PAST_THE_SWEEP = range(20, 80)
+ADD = straight("i8 %a", "%r = add i8 %a, 1", "i8")
+
+
+class FakeWorkers:
+    """One worker, whose clock moves only by what each task is said to cost."""
+
+    capacity = 1
+
+    def __init__(self, cost=lambda job: 1, fails=lambda job: False):
+        self.cost, self.fails, self.now, self.log = cost, fails, 1e-9, []
+
+    def submit(self, task):
+        self.log.append(task)
+
+    def collect(self, _):
+        task, seconds = self.log[-1], 1
+        if isinstance(task, SelfTest):
+            value, seconds = SelfTestResult(), 0
+        elif isinstance(task, ReadFiles):
+            value = task.perform()
+        elif isinstance(task, Investigation):
+            value = Outcome(reason="it was faked", is_dismissed=True)
+        else:
+            value = Tried()
+        if isinstance(task, Job):
+            seconds, value.cases = (
+                self.cost(task),
+                Counter({"fake": min(task.most_cases or 70, 70 if task.seeds else 10**6)}),
+            )
+            failure = Failure(task.setups[0][0], ADD, Verdict(Kind.MISCOMPILE), lineage=Lineage(task.source))
+            value.failures = [Pending(failure, Cluster(Kind.MISCOMPILE, "opt")) for _ in range(5 * self.fails(task))]
+        self.now += seconds
+        return [(task, Answer(value, {Stage.OTHER: seconds}))]
+
+    def jobs(self, *sources):
+        return [task for task in self.log if isinstance(task, Job) and (not sources or task.source in sources)]
 
 
 @pytest.fixture
-def backlog(tmp_path):
-    with opened(tmp_path / "f.db", create=True) as database:
-        yield Backlog(database)
+def campaign(llvm, tmp_path, monkeypatch):
+    monkeypatch.setattr(Routes, "watches", lambda *_: False)
+    monkeypatch.setattr(Routes, "vectorizers", lambda routes, *_: routes.main[:1])
+
+    def go(workers, limits, targets=("opt",), **fields):
+        request = replace(Request((llvm,), targets, (), seed=1, limits=limits, feedback=True), **fields)
+        statistics = Statistics(request, Routes(request), Budget(limits, lambda: workers.now, lambda: 0))
+        with opened(tmp_path / "f.db", create=True) as database, progress.shown() as shown:
+            database.execute("PRAGMA synchronous = OFF")
+            Coordinator(database, workers, shown, statistics).run("fuzz run", threading.Event())
+        return statistics
+
+    return go
 
 
-@pytest.fixture
-def failure(llvm):
-    def make(kind, size=1, named=False):
-        steps = "".join(f"%v{n + 1} = add i8 %v{n}, 1\n" for n in range(size))
-        function = parse_module(f"define i8 @f(i8 %v0) {{\n{steps}ret i8 %v{size}\n}}").functions["f"]
-        return Pending(
-            Failure(correctness_setup(llvm, "opt"), function, Verdict(kind)), Cluster(kind, "opt", named=named)
-        )
-
-    return make
+def llvm_tests(folder, files):
+    (folder / "CodeGen").mkdir()
+    (folder / "Transforms" / "GVN").mkdir(parents=True)
+    for number in range(files):
+        text = f"; RUN: opt -passes=gvn\ndefine i8 @t(i8 %a) {{\n  %r = add i8 %a, {number}\n  ret i8 %r\n}}"
+        (folder / "Transforms" / "GVN" / f"{number}.ll").write_text(text)
+    return [library_at(folder, Library.GIVEN)]
 
 
-def test_a_name_without_a_row_goes_before_smaller_failures_but_only_once(backlog, failure):
-    backlog.add([failure(Kind.MISCOMPILE), *(failure(Kind.MISSED_FOLD, 12, named=True) for _ in range(2))])
-    first = backlog.take()
-    backlog.charge(first, 1)
-    assert [first.cluster.named, backlog.take().cluster.named, backlog.take().cluster.named] == [True, False, True]
+def test_a_run_opens_with_its_self_tests_and_the_five_folds_and_gives_vector_code_a_third(campaign):
+    workers = FakeWorkers(cost=lambda job: 0.2 if job.source == "vector-shift" else 3)
+    statistics = campaign(workers, Limits(seconds=150), ("opt", "wasm32"))
+    assert all(isinstance(task, SelfTest) for task in workers.log[:2])
+    assert tuple(task.source for task in workers.log[2:7]) == FOLD_NAMES
+    assert sum(statistics.sources[name].cpu_seconds for name in (*FOLD_NAMES, "vector-shift")) > 150 / 3
+    assert {setup.target.name for job in workers.jobs("vector-shift") for setup in job.setups[0]} == {"opt", "wasm32"}
+    assert 150 <= workers.now < 154
 
 
-def test_quick_repeats_cost_a_cluster_less_than_a_slow_finding(backlog, failure):
-    backlog.add(
-        [failure(Kind.HANG, 1), failure(Kind.HANG, 9), *(failure(Kind.MISCOMPILE, size) for size in (2, 3, 4, 10))]
-    )
-    backlog.charge(backlog.take(), 30)
-    for _ in range(3):
-        backlog.charge(backlog.take(), 0.1)
-    assert [backlog.take().cluster.kind, backlog.take().cluster.kind] == ["miscompile", "hang"]
+def test_a_limit_on_cpu_ends_the_run_and_starts_no_reduction_after_it(campaign):
+    workers = FakeWorkers(fails=lambda job: True)
+    statistics = campaign(workers, Limits(cpu_seconds=100))
+    assert statistics.summary()["cpu_seconds"] == 100 and statistics.waiting
 
 
-def test_what_the_baseline_lacks_goes_first_and_what_it_has_last(backlog, failure):
-    order = [Presence.BAD, Presence.UNKNOWN, Presence.GOOD]
-    backlog.add([replace(failure(Kind.MISCOMPILE, size), presence=each) for size, each in enumerate(order, 1)])
-    assert backlog.has_news_for_the_gate
-    assert [backlog.take().presence for _ in order] == order[::-1]
+def test_reducing_gets_its_share_and_then_the_end_of_the_run(campaign):
+    workers = FakeWorkers(fails=lambda job: True)
+    campaign(workers, Limits(seconds=200))
+    is_triage = [isinstance(task, Investigation) for task in workers.log[1:]]
+    assert 40 < sum(is_triage[:165]) < 55 and all(is_triage[172:]) and len(is_triage) == 210
 
 
-def batches(plan):
-    return [(plan.recipe(n), frozenset(setup.target.name for setup in plan.setups(n)[0])) for n in PAST_THE_SWEEP]
+def test_a_source_pays_for_reducing_its_own_failures(campaign):
+    quiet, noisy = FakeWorkers(), FakeWorkers(fails=lambda job: job.source == "idioms")
+    for workers in (quiet, noisy):
+        campaign(workers, Limits(seconds=150), flags=("-passes=instcombine",))
+    assert 0 < len(noisy.jobs("idioms")) < len(quiet.jobs("idioms")) / 3
 
 
-@pytest.mark.slow
-def test_a_timed_run_gives_each_tool_batches_of_its_own(llvm):
-    drawn = batches(Plan((llvm,), TARGETS, (), seed=1, seconds=60))
-    # A batch of one machine's intrinsics goes to that machine and to `opt`.
-    drawn = [(recipe, targets) for recipe, targets in drawn if not recipe.extension]
-    counts = Counter(targets for _, targets in drawn)
-    assert set(counts) == {frozenset(TARGETS), frozenset(TARGETS[:1]), frozenset(TARGETS[1:])}
-    assert counts.most_common(1)[0][0] == {"opt"}
-    cases = generate(next(recipe for recipe, targets in drawn if "opt" not in targets))
-    assert sum(any(type_.lanes for type_ in case.function.types()) for case in cases) < len(cases) / 5
+def test_variants_start_before_all_tests_are_read_and_each_gets_each_round_under_its_run_line(campaign, tmp_path):
+    workers = FakeWorkers()
+    campaign(workers, Limits(seconds=60), libraries=llvm_tests(tmp_path, 200))
+    last_read = max(place for place, task in enumerate(workers.log) if isinstance(task, ReadFiles))
+    assert workers.log.index(workers.jobs("seeds")[0]) < last_read
+    rounds = Counter((seed.origin, job.variation.round) for job in workers.jobs("seeds") for seed in job.seeds)
+    assert len(rounds) == 200 * 3 and set(rounds.values()) == {1}
+    assert {job.setups[0][0].flags for job in workers.jobs("seeds")} == {("-passes=gvn",)}
 
 
-@pytest.mark.parametrize(
-    "options", [{"patterns": (), "cases": 10**6}, {"patterns": ("sink-bitselect",), "seconds": 60}]
-)
-def test_counted_cases_and_a_back_ends_fold_go_to_every_target(llvm, options):
-    drawn = batches(Plan((llvm,), TARGETS, seed=1, **options))
-    assert {(recipe.palette, targets) for recipe, targets in drawn} == {("any", frozenset(TARGETS))}
+def test_reading_stops_at_the_deadline(campaign, tmp_path):
+    workers = FakeWorkers()
+    statistics = campaign(workers, Limits(seconds=8), libraries=llvm_tests(tmp_path, 200))
+    assert 0 < statistics.seed_files[0] < statistics.seed_files[1] and workers.now < 9
 
 
-def test_only_past_findings_are_mutated_and_only_common_ones_avoided(llvm, failure):
-    old, new = (failure(Kind.MISCOMPILE, size).failure.function for size in (1, 2))
-    past = [Known(1, "old", Kind.MISCOMPILE, ("opt",), Oracle.REFINEMENT, Symptom(aspect=Aspect.VALUE), 1, (old,))]
-    known = [*past, past[0]._replace(id=2, key="new", hits=50, reproducers=(new,))]
-    plan = Plan((llvm,), TARGETS, (), seed=1)
-    recipes = [steered(plan.recipe(number), known, past) for number in PAST_THE_SWEEP]
-    assert {recipe.seeds for recipe in recipes} == {(), (old,)}
-    assert {pattern for recipe in recipes for pattern, _ in recipe.avoided} == {new}
+@pytest.mark.parametrize("targets", [("opt",), ("opt", "aarch64")])
+def test_counted_cases_are_exact_and_go_to_every_target(campaign, tmp_path, targets):
+    workers = FakeWorkers()
+    assert campaign(workers, Limits(cases=2345), targets, libraries=llvm_tests(tmp_path, 5)).cases == 2345
+    assert {frozenset(setup.target.name for setup in job.setups[0]) for job in workers.jobs()} == {frozenset(targets)}
+
+
+def test_time_follows_the_weights_whatever_a_task_costs_and_an_idle_lane_saves_none_up():
+    shares, seconds = Shares({"all": 1}, {"heavy": 2, "slow": 1, "late": 1}, lambda _: "all"), Counter()
+    for step in range(2000):
+        lane = next(each for each in shares.in_order() if each != "late" or step >= 1000)
+        cost = 5 if lane == "slow" else 0.5
+        shares.begin(lane)
+        shares.charge(lane, cost - 1)
+        seconds[lane] += cost * (step >= 1000)
+    assert [seconds["heavy"] / 2, seconds["late"]] == pytest.approx([seconds["slow"]] * 2, rel=0.05)

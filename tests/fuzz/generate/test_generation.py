@@ -2,11 +2,9 @@ from itertools import product
 
 import pytest
 
-from fuzz.campaign.plan import DEFAULT_SHARES
+from fuzz.campaign.numbered import PATTERNS
 from fuzz.generate.cases import SWEEP_END, Recipe, generate
-from fuzz.generate.choices import sampler
-from fuzz.generate.idioms import IDIOMS
-from fuzz.generate.scouts import scouts
+from fuzz.generate.mutators.variants import Case
 from oracles.compiler.batch import numbered
 from oracles.llvm import process
 from oracles.llvm.releases import toolchain
@@ -17,14 +15,13 @@ from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
 from tests.support import run, straight
-from triage.group.matching import occurrences
 
 INTEGER_OPCODES = {op: opcode for op, opcode in OPCODES.items() if not opcode.has_floats}
 
 
 @pytest.mark.slow
 def test_cases_are_valid_and_reach_every_opcode_and_flag():
-    cases = generate(Recipe(1, 0, 8000, LATEST, (*DEFAULT_SHARES, *["random"] * 20)))
+    cases = generate(Recipe(1, 0, 8000, LATEST, (*PATTERNS, *["random"] * 60)))
     assert [case for case in cases if first_problem(case.function)] == []
     used = {(each.op, flag) for case in cases for each in case.function.instructions() for flag in ("", *each.flags)}
     wanted = {(op, flag) for op, opcode in INTEGER_OPCODES.items() for flag in ("", *opcode.flags)}
@@ -41,7 +38,7 @@ def test_two_processes_make_the_same_cases_and_another_seed_does_not():
 
 
 def test_a_case_does_not_depend_on_its_batch():
-    recipe = Recipe(3, 0, 120, LATEST, tuple(DEFAULT_SHARES))
+    recipe = Recipe(3, 0, 120, LATEST, PATTERNS)
     assert generate(recipe)[70:73] == generate(recipe._replace(first=70, count=3))
 
 
@@ -59,22 +56,12 @@ def test_mutate_stays_near_the_users_corpus(tmp_path):
 
 def test_mutation_varies_what_is_loaded():
     seed = straight("ptr %p", "%q = getelementptr i8, ptr %p, i64 1", "%r = load i8, ptr %q", "i8")
-    mutants = [case.function for case in generate(Recipe(1, 0, 300, LATEST, ("mutate",), (seed,)))]
+    mutants = [case.function for case in generate(Recipe(1, 0, 300, LATEST, ("mutate",), (Case("mutate", seed),)))]
     assert len({each.type for mutant in mutants for each in mutant.instructions() if each.op == "load"}) > 3
 
 
-def test_a_known_fault_is_avoided():
-    known = straight("i8 %a, i8 %b, i8 %c", "%x = shl i8 %a, %b", "%r = or i8 %x, %c", "i8")
-    recipe = Recipe(1, SWEEP_END, 300, LATEST, ("random", "funnel-shift"))
-    free, avoiding = (
-        sum(bool(occurrences(known, case.function)) for case in generate(each))
-        for each in (recipe, recipe._replace(avoided=((known, 8),)))
-    )
-    assert 0 < avoiding < free / 3
-
-
 @pytest.mark.slow
-def test_a_campaign_opens_with_every_operation_at_every_register_type():
+def test_random_code_opens_with_every_operation_at_every_register_type():
     cases = generate(Recipe(1, 0, SWEEP_END, LATEST, ("random",)))
     seen = {
         (each.op, each.operands[0].type) for case in cases for each in case.function.instructions() if each.operands
@@ -85,10 +72,10 @@ def test_a_campaign_opens_with_every_operation_at_every_register_type():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("release", ["14", "22"])
-def test_scouts_are_valid_and_have_memory_and_control_flow(release):
+def test_small_seeds_are_valid_and_have_memory_and_control_flow(release):
     llvm = toolchain(release)
-    swarm = sampler(lambda choices: scouts(choices, llvm.dialect, choices.one_of("small", "any"), tuple(IDIOMS)))
-    functions = [function for seed in range(150) for function in swarm(str(seed))]
+    recipes = (Recipe(1, 0, 700, llvm.dialect, ("idioms", "memory", "branches"), palette=x) for x in ("small", "any"))
+    functions = [case.function for recipe in recipes for case in generate(recipe)]
     assert all(map(is_valid, functions))
     ops = {each.op for function in functions for each in function.instructions()}
     assert {"alloca", "global", "memcpy", "masked.gather", "masked.compressstore", "switch", "phi"} <= ops

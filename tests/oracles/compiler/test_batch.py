@@ -9,7 +9,7 @@ from oracles.llvm.releases import toolchain
 from oracles.llvm.toolchain import refusal_of
 from oracles.pass_bisection import bisect_passes
 from oracles.registry import correctness_setup, examine, examine_one
-from oracles.setup import QUICK
+from oracles.setup import CONCRETE, QUICK
 from tests.support import on_seeing, straight, wrapper
 
 BATCH = [straight("i32 %a", f"%r = xor i32 %a, {number}", "i32") for number in range(1000, 1012)]
@@ -73,3 +73,12 @@ def test_a_tool_that_stops_working_is_an_error_and_no_crash(tmp_path):
     (folder / "opt").write_text("#!/bin/sh\nexit 127\n")
     with pytest.raises(ToolError, match="changed while it was in use"):
         examine_one(setup, straight("i8 %a", "%r = add i8 %a, 1", "i8"), QUICK)
+
+
+@pytest.mark.slow
+def test_a_campaign_spares_itself_the_lookalikes_of_what_crashed(tmp_path):
+    llvm = toolchain(str(wrapper(tmp_path / "llvm", opt=on_seeing(" udiv ", "kill -SEGV $$"))))
+    functions = [straight("i8 %a", f"%r = {op} i8 %a, {n}", "i8") for op in ("udiv", "mul") for n in range(3, 9)]
+    verdicts = examine(correctness_setup(llvm, "opt"), functions, CONCRETE._replace(spares_lookalikes=True))
+    kinds = [verdict.kind for verdict in verdicts]
+    assert sorted(kinds[:6]) == ["crash"] * 2 + ["unknown"] * 4 and set(kinds[6:]) <= {"correct", "tested"}

@@ -5,6 +5,7 @@ from oracles.compiler.batch import numbered, printed
 from oracles.compiler.output import read_output
 from oracles.llvm import process
 from oracles.llvm.releases import toolchain
+from reference.errors import InvalidIR
 from reference.ir.edit import tidy_names, without_cpu
 from reference.syntax.parser import parse_module
 
@@ -13,9 +14,9 @@ from reference.syntax.parser import parse_module
     "flags",
     ["-passes=instcombine", "-passes=vector-combine -mtriple=aarch64_be -mcpu=cortex-a76", "-passes=function-attrs"],
 )
-def test_skipping_what_opt_left_alone_gives_what_parsing_it_would(flags):
+def test_reading_by_line_and_skipping_what_opt_left_alone_gives_what_parsing_it_would(flags):
     llvm = toolchain("22")
-    cases = generate(Recipe(4, 0, 150, llvm.dialect, ("random", "branches"), sweep=False))
+    cases = generate(Recipe(4, 0, 400, llvm.dialect, ("random", "branches", "float", "intrinsic"), sweep=False))
     functions = numbered([case.function for case in cases])
     given = printed(tuple(functions), llvm.dialect)
     text = process.run([llvm.opt, *flags.split(), "-S"], given.encode()).output.decode()
@@ -33,3 +34,16 @@ def test_a_function_whose_text_is_as_it_was_has_changed_if_its_callee_has():
     demanding = text.replace("@g(i8)", "@g(i8 noundef)")
     outputs = [read_output(each, text, [source]).functions["f"] for each in (text, promising, demanding)]
     assert [each == source for each in outputs] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    "line", ["%r = add i8 %missing, 1", "%r = add i16 %a, 1", "%r = zext i8 %a to i8", "%a = add i8 %a, 1", "ret i8 %a"]
+)
+def test_invalid_output_is_not_read_by_line_either(line):
+    def module(first):
+        bodies = (first, "%r = mul i8 %a, 3", "%r = shl i8 %a, 3")
+        return "".join(f"define i8 @f{n}(i8 %a) {{\n  {x}\n  ret i8 %r\n}}\n" for n, x in enumerate(bodies))
+
+    given = module("%r = add i8 %a, 1").replace("3", "2")
+    with pytest.raises(InvalidIR):
+        read_output(module(line), given, list(parse_module(given).functions.values()))

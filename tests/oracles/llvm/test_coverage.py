@@ -2,10 +2,10 @@ import subprocess
 
 import pytest
 
-from fuzz.campaign.catalogue.traceable import traceable
 from oracles.llvm import process
 from oracles.llvm.coverage.blocks import blocks_in
 from oracles.llvm.coverage.image import Image, NoCoverage, image_of
+from oracles.llvm.coverage.traceable import traceable
 from oracles.llvm.coverage.tracer import trace
 from oracles.llvm.releases import linker, toolchain
 from tests.support import spoiling_input, wrapper

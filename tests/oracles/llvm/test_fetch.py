@@ -8,6 +8,7 @@ import pytest
 
 from oracles.errors import ToolError
 from oracles.llvm import fetch
+from tests.support import run
 
 
 @pytest.fixture
@@ -53,3 +54,21 @@ def test_a_refusal_is_tried_again(proxy, monkeypatch, capsys):
     monkeypatch.setattr(fetch, "_install_in_a_child", recovering)
     assert fetch.fetch("lld", 22, "") == fetch.cached("lld", 22)
     assert len(tries) == 2 and "Trying again" in capsys.readouterr().err
+
+
+def test_offline_nothing_is_fetched_and_in_a_short_run_only_llvm_and_lld(proxy, monkeypatch):
+    asked = []
+    monkeypatch.setattr(fetch, "_install_patiently", lambda spec, prefix: (asked.append(spec[0]), prefix.mkdir()))
+    with fetch.limited_to(fetch.Fetching.ESSENTIALS):
+        fetch.fetch("lld", 22, "")
+        with pytest.raises(ToolError, match="a short run fetches only"):
+            fetch.fetch("emscripten", 4, "")
+    monkeypatch.setenv("FOLDFUZZ_OFFLINE", "1")
+    with pytest.raises(ToolError, match="offline"):
+        fetch.fetch("llvm-tools", 22, "")
+    assert fetch.fetch("lld", 22, "") and asked == ["lld"]
+
+
+def test_an_offline_run_does_not_connect(proxy, tmp_path):
+    said = run("fuzz", "run", "--offline", "--llvm", 21, "--db", tmp_path / "f.db", status=2).stderr
+    assert "stay offline" in said and not proxy[1]

@@ -2,7 +2,9 @@
 
 import pytest
 
-from fuzz.campaign.plan import Plan
+from fuzz.campaign.numbered import numbered_job
+from fuzz.campaign.request import Request
+from fuzz.campaign.routes import Routes
 from fuzz.generate.cases import Recipe, generate
 from oracles.constant_folder import folded_result, with_constants
 from oracles.llvm.releases import toolchain
@@ -103,10 +105,11 @@ def test_generated_cases_are_valid_and_have_every_group(extension):
 
 @pytest.mark.slow
 def test_a_batch_goes_to_its_own_machine_and_to_opt_with_that_triple(llvm):
-    plan = Plan((llvm,), ("opt", "x86-64", "arm", "s390x"), ("target-intrinsics",), seed=1, cases=1600)
-    for number, recipe in enumerate(plan.recipes()):
+    request = Request((llvm,), ("opt", "x86-64", "arm", "s390x"), ("target-intrinsics",), seed=1)
+    for job in (numbered_job(request, Routes(request), number, None) for number in range(6)):
+        recipe = job.recipe
         case = next(each for each in generate(recipe._replace(count=12)) if target_calls(each.function))
-        (setups,) = plan.setups(number)
+        setups = [setup for setup in job.setups[0] if setup.oracle.judges_correctness]
         assert {EXTENSION_OF[call.op] for call in target_calls(case.function)} == {recipe.extension}
         assert setups[0].target is TARGETS["opt"] and "-mtriple" in setups[0].flags[1]
         assert all(examine_one(setup, case.function, CONCRETE).kind != "unsupported" for setup in setups)

@@ -158,7 +158,7 @@ def test_reach_is_shown_by_file_and_function(unstripped, tmp_path):
     image = image_of(unstripped.opt)
     blocks = blocks_in(image, ("InstCombineShifts.cpp",))
     largest = max(by_function(image, blocks, blocks), key=lambda each: len(each.blocks))
-    entry = catalogue.Entry("opt", ("-passes=instcombine",), "", 0, "", largest.blocks[:7])
+    entry = catalogue.Seed(catalogue.Code("", 0, "", True), "opt", ("-passes=instcombine",), blocks=largest.blocks[:7])
     with opened(tmp_path / "f.db", create=True) as database:
         catalogue.add(database, catalogue.Build(image.digest, "22.1.0", unstripped.opt), "instcombine", entry)
         catalogue.add(database, catalogue.Build("gone", "23.0.0git", str(tmp_path / "opt")), "instcombine", entry)
