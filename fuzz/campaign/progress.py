@@ -48,7 +48,7 @@ class Progress:
         cases = f"{statistics.cases:,} of {limits.cases:,}" if limits.cases else f"{statistics.cases:,}"
         line = (
             f"{timedelta(seconds=int(elapsed))}{left}"
-            f"  {cases} cases ({statistics.cases / elapsed:,.0f}/s)"
+            f"  {cases} cases ({statistics.cases / max(elapsed, 1):,.0f}/s)"
             f"  {len(statistics.new_findings)} new"
             f"  {statistics.failures['repeats']:,} repeats  {statistics.waiting} to reduce"
         )

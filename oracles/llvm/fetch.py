@@ -148,7 +148,8 @@ async def _install(package: str, major: str, prefix: str, *options: str) -> None
     )
     records = [each for each in records if each.name.normalized == package or _ALONE not in options]
     size = sum(each.size or 0 for each in records)
-    print(f"Fetching {package} {major} from conda-forge into {prefix}: at most {size / 1e6:,.0f} MB", file=sys.stderr)
+    name = package if package.endswith(f"-{major}") else f"{package} {major}"
+    print(f"Fetching {name} from conda-forge into {prefix}: at most {size / 1e6:,.0f} MB", file=sys.stderr)
     await rattler.install(records, prefix, cache_dir=downloads / "packages", show_progress=sys.stderr.isatty())
 
 

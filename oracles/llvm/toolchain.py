@@ -15,16 +15,13 @@ from reference.syntax.dialect import (
     INTRINSIC_PROBES,
     POISON_MASKS,
     SYNTAX_PROBES,
-    VECTOR_RANGE,
+    VERIFIER_PROBES,
     Dialect,
     known_intrinsics,
 )
 
 _INSTCOMBINE = re.compile(r"(?<![-\w])instcombine(<no-verify-fixpoint>)?(?![-\w<])")
 _FIXPOINT = "instcombine<no-verify-fixpoint>"
-_VECTOR_RANGE_PROBE = (
-    "define <2 x i8> @f(<2 x i8>* %p) { %x = load <2 x i8>, <2 x i8>* %p, !range !{i8 0, i8 4} ret <2 x i8> %x }"
-)
 _MASK_PROBE = (
     "define <2 x i8> @masks(<2 x i8> %v) { %s = shufflevector <2 x i8> %v, <2 x i8> %v,"
     " <2 x i32> <i32 1, i32 undef> ret <2 x i8> %s }"
@@ -145,6 +142,5 @@ def _probe_dialect(opt: str, major: int) -> Dialect:
     features.update(known_intrinsics(printed))
     if "i32 poison>" in printed:
         features.add(POISON_MASKS)
-    if offer(_VECTOR_RANGE_PROBE).ok:
-        features.add(VECTOR_RANGE)
+    features.update(name for name, module in VERIFIER_PROBES.items() if offer(module).ok)
     return frozenset(features)

@@ -13,6 +13,8 @@ _PAGE = 65536
 
 @cache
 def _engine(interpret: bool) -> Any:
+    # Loading gmpy2 replaces the handler of SIGFPE, by which wasmtime sees a division trap, so it must come first.
+    import gmpy2  # noqa: F401
     import wasmtime
 
     config = wasmtime.Config()

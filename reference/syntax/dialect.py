@@ -60,12 +60,25 @@ INTRINSIC_PROBES = {
     **example_declarations(),
 }
 VECTOR_RANGE = "!range on vectors"
+# Each is a module that parses everywhere. The verifier names no line, so each is offered alone.
+VERIFIER_PROBES = {
+    VECTOR_RANGE: (
+        "define <2 x i8> @f(<2 x i8>* %p) { %x = load <2 x i8>, <2 x i8>* %p, !range !{i8 0, i8 4} ret <2 x i8> %x }"
+    ),
+    **{
+        f"{op} on vectors": (
+            f"declare <2 x i64> @llvm.{op}.v2i64.v2f32(<2 x float>) define void @f(<2 x float> %v) {{"
+            f" call <2 x i64> @llvm.{op}.v2i64.v2f32(<2 x float> %v) ret void }}"
+        )
+        for op in ("lrint", "llrint", "lround", "llround")
+    },
+}
 POISON_MASKS = "poison in masks"
 
 _STABLE_NAMES = frozenset(map(stable_name, STABILISED))
 _INTRINSICS = frozenset(name.removeprefix("experimental.") for name in INTRINSIC_PROBES)
 
-LATEST: Dialect = frozenset({*SYNTAX_PROBES, *_INTRINSICS, *_STABLE_NAMES, VECTOR_RANGE, POISON_MASKS})
+LATEST: Dialect = frozenset({*SYNTAX_PROBES, *_INTRINSICS, *_STABLE_NAMES, *VERIFIER_PROBES, POISON_MASKS})
 # These only choose between two spellings of the same thing.
 SPELLINGS: Dialect = frozenset({"opaque pointers", "splat", "vector.reduce", POISON_MASKS, *_STABLE_NAMES})
 _NEEDS = LATEST - SPELLINGS
@@ -110,6 +123,8 @@ def _features_of_header(params: tuple[Param, ...], result: Attributes, attribute
 @lru_cache(maxsize=1 << 14)
 def features_of_instruction(each: Instruction) -> frozenset[str]:
     used = {each.op, *(_flag_feature(each.op, flag) for flag in each.flags)}
+    if each.type.lanes:
+        used.add(f"{each.op} on vectors")
     if each.op == DEINTERLEAVE:
         used.add(f"vector.interleave{each.operands[0].type.lanes // each.type.lanes}")
     for attributes in (each.attributes, *each.operand_attributes):

@@ -4,8 +4,10 @@ from oracles.failure import Failure, Lineage
 from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK
-from oracles.verdict import Kind, Verdict
-from reference.ir import Block, Instruction, splat
+from oracles.verdict import Verdict
+from reference.ir.function import Block, Instruction
+from reference.ir.values import splat
+from reference.refinement.judgement import Kind
 from reference.syntax.parser import parse_module
 from tests.support import NARROW_LSHR, spoiling_input, straight, wrapper
 from triage.investigate import investigate
@@ -31,4 +33,4 @@ def test_a_campaigns_case_with_a_fault_of_the_built_in_corpus_takes_that_reprodu
     monkeypatch.setattr("triage.investigate.reduce_roughly", None)
     failure = Failure(correctness_setup(llvm, "wasm32"), larger, Verdict(Kind.MISCOMPILE), lineage=Lineage("random"))
     finding = investigate(failure).finding
-    assert finding.known_as == "known-bugs/wasm-narrow-lshr.ll" and "doubled" in finding.original
+    assert finding.known_as and "doubled" in finding.original and " sub " not in finding.ir

@@ -120,10 +120,14 @@ def all_flags(function: Function) -> Iterator[Function]:
     flagged = [each for each in function.instructions() if lines.poison_flags(each)]
     choices = [[lines.with_flags(each, flags) for flags in _subsets(lines.poison_flags(each))] for each in flagged]
     if math.prod(map(len, choices)) <= _MOST_COMBINATIONS:
-        ways = [way for way in product(*choices) if sum(map(Instruction.__ne__, way, flagged)) > 1]
+        ways = [way for way in product(*choices) if sum(map(_flags_between, way, flagged)) > 1]
     else:
         ways = [tuple(lines.with_flags(x, (*x.flags, flag)) for x in flagged) for flag in ("nsw", "nuw", "exact")]
     return (_with_instructions(function, {each.name: each for each in way}) for way in ways)
+
+
+def _flags_between(one: Instruction, other: Instruction) -> int:
+    return len(set(one.flags) ^ set(other.flags))
 
 
 def _with_instructions(function: Function, by_name: dict[str, Instruction]) -> Function:

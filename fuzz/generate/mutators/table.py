@@ -95,7 +95,7 @@ MUTATORS: tuple[Mutator, ...] = (
     OfFunction(structure.constant_argument, 3, 3, 1),
     OfFunction(floats.nofpclass, 3, 3, 1),
     OfFunction(types.extreme_width, 3, 2, 0),
-    OfFunction(types.usual_width, 3, 2, 0),
+    OfFunction(types.usual_width, 3, 2, 1),
     OfFunction(types.lane_count, 3, 1, 0),
     OfFunction(types.other_lanes_in_register, NEVER, 2, 0),
     OfFunction(types.other_format, 3, 1, 0),

@@ -64,8 +64,8 @@ def test_a_signal_ends_the_run_with_a_summary_and_leaves_nothing_behind(launch, 
 @pytest.mark.slow
 def test_after_sigkill_the_next_run_finishes_the_work(launch, tmp_path):
     gate = tmp_path / "gate"
-    # While the gate is shut, a function that is alone waits, and so no reduction ends.
-    waiting = f'if [ "$(grep -c ^define $ir)" = 1 ] && grep -q ashr $ir; then while [ ! -e {gate} ]; do kill -STOP $PPID; sleep 0.1; done; fi; '
+    # While the gate is shut, a function that triage has named waits, and so no reduction ends.
+    waiting = f'if grep -q "@f(" $ir && grep -q ashr $ir; then while [ ! -e {gate} ]; do kill -STOP $PPID; sleep 0.1; done; fi; '
     spoiled = wrapper(
         tmp_path / "llvm", opt=waiting + spoiling_input("s/= ashr (exact )?i8 /= lshr i8 /"), traced=False
     )

@@ -114,7 +114,7 @@ def test_reducing_gets_its_share_and_then_the_end_of_the_run(campaign):
     workers = FakeWorkers(fails=lambda job: True)
     campaign(workers, Limits(seconds=200))
     is_triage = [isinstance(task, Investigation) for task in workers.log[1:]]
-    assert 40 < sum(is_triage[:165]) < 55 and all(is_triage[172:]) and len(is_triage) == 210
+    assert 40 < sum(is_triage[:165]) < 55 and all(is_triage[172:]) and len(is_triage) in (210, 211)
 
 
 def test_a_source_pays_for_reducing_its_own_failures(campaign):

@@ -10,6 +10,7 @@ from reference.ir.opcodes import DEINTERLEAVE, FAST_MATH, OPCODES
 from reference.ir.validate import first_problem
 from reference.syntax.dialect import LATEST, features_of
 from reference.syntax.printer import print_module
+from tests.support import straight
 
 
 def functions(dialect, pattern, count):
@@ -29,7 +30,7 @@ def test_float_cases_are_valid_and_reach_every_opcode_flag_and_format():
 
 
 def test_intrinsic_cases_are_valid_and_reach_every_intrinsic():
-    made = functions(LATEST, "intrinsic", 1000)
+    made = functions(LATEST, "intrinsic", 1500)
     assert [each for each in made if first_problem(each)] == []
     used = {each.op for function in made for each in function.instructions()}
     listed = {op for group in intrinsics.GROUPS for op in group}
@@ -44,3 +45,13 @@ def test_each_release_accepts_the_cases_made_for_it(release):
     assert [each for each in made if not features_of(each) <= llvm.dialect] == []
     finished = process.run([llvm.opt, "-disable-output"], print_module(numbered(made), llvm.dialect).encode())
     assert finished.ok, finished.log
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", ["14", "19", "22"])
+@pytest.mark.parametrize("op", ["lrint", "llround"])
+def test_rounding_a_vector_is_in_the_dialect_of_just_the_releases_that_take_it(release, op):
+    llvm = toolchain(release)
+    case = straight("<4 x float> %a", f"%r = call <4 x i64> @llvm.{op}.v4i64.v4f32(<4 x float> %a)", "<4 x i64>")
+    finished = process.run([llvm.opt, "-disable-output"], print_module([case], llvm.dialect).encode())
+    assert finished.ok == (features_of(case) <= llvm.dialect)

@@ -1,6 +1,8 @@
 """What is particular to some of the machines: byte order, vector lengths, subnormals and missing emulators."""
 
 import pickle
+import subprocess
+import sys
 
 import pytest
 
@@ -91,3 +93,17 @@ def test_an_emulator_that_cannot_be_had_is_named():
 @pytest.mark.parametrize("name", BACK_ENDS)
 def test_a_target_reaches_a_worker_unchanged(name):
     assert pickle.loads(pickle.dumps(BACK_ENDS[name])) == BACK_ENDS[name]
+
+
+def test_wasm_still_traps_on_a_division_once_floating_point_has_loaded_gmpy2():
+    """Each library sets a handler for SIGFPE, so it takes a process of its own."""
+    script = """
+import wasmtime
+from oracles.machines.wasm import _engine
+store = wasmtime.Store(_engine(False))
+store.set_fuel(100)
+import gmpy2
+text = '(module (func (export "f") (param i32) (result i32) i32.const 1 local.get 0 i32.div_u))'
+wasmtime.Instance(store, wasmtime.Module(store.engine, text), []).exports(store)["f"](store, 0)
+"""
+    assert "divide by zero" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr

@@ -35,7 +35,8 @@ def test_each_release_accepts_our_cases_and_we_read_them_back(release):
     assert not ours.unsupported and not theirs.unsupported
     # A value that the parser makes up is named after its place in the text.
     # With typed pointers, LLVM spells the cast of a global in another way than we do.
-    respelled = () if "opaque pointers" in llvm.dialect else ("global",)
+    # LLVM 22 reads a splice as one to the left or to the right.
+    respelled = ("vector.splice",) if "opaque pointers" in llvm.dialect else ("global",)
     names = [each.name for each in functions if not any(x.op in respelled for x in each.instructions())]
     read, meant = ([tidy_names(module.functions[name]).blocks for name in names] for module in (theirs, ours))
     assert read == meant

@@ -171,4 +171,4 @@ def test_a_fetch_that_stalls_is_ended_and_not_tried_again(llvm, tmp_path, monkey
     monkeypatch.setattr(finding_clang, "_FETCH", "import signal; signal.pause()")
     monkeypatch.setattr(finding_clang, "_SECONDS_TO_FETCH", 0.1)
     assert [c_reproducer(setup, BITMASK, None, WRONG_VALUE) for _ in range(2)] == [None, None]
-    assert capsys.readouterr().err.count("Fetching clang-22") == 1
+    assert capsys.readouterr().err.count("clang-22 cannot be fetched") == 1

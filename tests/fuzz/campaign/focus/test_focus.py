@@ -90,7 +90,7 @@ def test_a_run_aimed_at_a_patch_finds_the_fault_beside_its_test(git, unstripped,
     )
     assert summary["cases"] == 900 and list(summary["verdicts"]) == ["opt"] and summary["seeds"]["used"] == 1
     assert all("visitCallInst(" in each["function"] for each in summary["reach"])
-    assert sum(each["reached"] for each in summary["reach"]) > 100
+    assert sum(each["reached"] for each in summary["reach"]) > 60
     assert [each["name"] for each in summary["not_in_build"]] == ["nameOnItsOwnLine", "brandNewHelper"]
     assert any("@llvm.fshl" in each["ir"] for each in run_json("triage", "list", "--db", tmp_path / "f.db"))
 

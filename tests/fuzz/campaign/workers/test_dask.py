@@ -6,10 +6,11 @@ import time
 
 import pytest
 
+import corpus
 from fuzz.campaign.workers.dask import require_safe
 from oracles.errors import ToolError
 from oracles.llvm.releases import toolchain
-from tests.support import certificates, dask_cluster, run, start
+from tests.support import ROOT, certificates, dask_cluster, run, start
 
 
 @pytest.fixture
@@ -32,6 +33,8 @@ def test_a_campaign_over_tls_survives_a_lost_worker_and_refuses_another_llvm(clu
     assert address.startswith("tls://")
     keyless = run("fuzz", "run", "--cases", 1, "--llvm", 22, "--corpus", empty, "--scheduler", address, "--db", tmp_path / "k.db", status=2)  # fmt: skip
     assert "TLS" in keyless.stderr
+    crash = ROOT / "corpus/found/shrink-type-shift-by-zero.ll"
+    (empty / "crash.ll").write_text(f"; RUN: opt {corpus.headers(crash)['flags']} %s\n{crash.read_text()}")
     options = ("--cases", 800, "--llvm", 22, "--target", "opt", "--corpus", empty, "--seed", 1, "--json")
     campaign = start("fuzz", "run", *options, "--scheduler", address, "--db", tmp_path / "f.db", env=os.environ | tls)
     said = ""
