@@ -1,6 +1,7 @@
 """Speed, as ratios from one run. Name the parts to run, or none for all."""
 
 import json
+import multiprocessing
 import os
 import sqlite3
 import statistics
@@ -11,7 +12,8 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from itertools import islice
+from functools import partial
+from itertools import cycle, islice, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -68,7 +70,11 @@ def verify(folder: Path) -> Rows:
         yield f"The same on {len(verdicts)} pairs from seed {seed}", f"{ratio:.1f}, with {unknown} unknown"
 
 
-def bulk(_: Path, cases: int = 60_000) -> Rows:
+def _module_of(job: Job) -> bytes:
+    return print_module(numbered([case.function for case in job.cases()]), job.dialect).encode()
+
+
+def bulk(_: Path, cases: int = 100_000) -> Rows:
     """The first two rounds of generated integer seeds, in the jobs that a campaign would make of them."""
     llvm = toolchain(command("fuzz", "llvm", "path", 19).strip())
     setup = correctness_setup(llvm, "opt")
@@ -77,22 +83,21 @@ def bulk(_: Path, cases: int = 60_000) -> Rows:
     generated = (case.function for case in generate(Recipe(1, 0, 6000, llvm.dialect, ("idioms",), palette="small")))
     integer = (each for each in generated if all(type_.kind in ("int", "void") for type_ in each.types()))
     seeds = (Seed(code, "opt", setup.flags) for code in map(Code.of, integer) if code.is_straight)
-    jobs, ours, tried = [], 0.0, 0
+    ours, bare, tried = 0.0, 0.0, 0
     collect_garbage_rarely()
-    with timeouts.using(timeouts.BatchTimeouts()):
-        while tried < cases:
-            round_, count = ((1, 180), (2, 30))[len(jobs) % 2]
+    with timeouts.using(timeouts.BatchTimeouts()), multiprocessing.Pool(1) as elsewhere:
+        for round_, count in takewhile(lambda _: tried < cases, cycle([(1, 180), (2, 30)])):
             job = Job("", ((setup,),), llvm.dialect, seeds=tuple(islice(seeds, count)), variation=Variation(round_))
-            jobs.append(job._replace(context=Context(watchlists=((setup, watchlist),))))
             start = cpu_seconds()
-            result = jobs[-1].perform()
+            result = job._replace(context=Context(watchlists=((setup, watchlist),))).perform()
             ours, tried = ours + cpu_seconds() - start, tried + result.cases.total()
             reached = (seed.blocks for harvest in result.harvests for seed, _ in harvest.firsts)
             watchlist = watchlist._replace(seen=union([watchlist.seen, *reached]))
-    texts = [print_module(numbered([case.function for case in job.cases()]), llvm.dialect).encode() for job in jobs]
-    _, bare = with_cpu(
-        lambda: [subprocess.run(setup.text_command, input=x, capture_output=True, check=True) for x in texts]
-    )
+            # The machine's speed drifts, so the two take turns. Another process makes the text, to warm no cache.
+            text = elsewhere.apply(_module_of, [job])
+            bare += with_cpu(partial(subprocess.run, setup.text_command, input=text, capture_output=True, check=True))[
+                1
+            ]
     figure = f"{ours / bare:.1f} ({ours / tried * 1e6:.0f} µs a case, against {bare / tried * 1e6:.0f})"
     yield f"{tried:,} integer variants made, traced and judged, over bare `opt` on them", figure
 

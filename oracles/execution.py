@@ -71,7 +71,7 @@ def examine(setup: Setup, functions: Sequence[Function], options: Options) -> It
 
 def examine_as(setup: Setup, compiled: Function, expected: Function, options: Options) -> Verdict:
     """Run one function's code against what another computes. This is how the self-test plants a fault."""
-    ((_, result),) = run_batch(setup, [compiled], OBJECT_FILE, options)
+    ((_, result, _),) = run_batch(setup, [compiled], OBJECT_FILE, options)
     if isinstance(result, Verdict):
         return result
     case = _Case(compiled, _testbenches(setup, on_machine(setup, expected), options))
@@ -102,7 +102,7 @@ def _has_listing(setup: Setup, function: Function) -> bool:
 
 def _compile_and_run(setup: Setup, batch: Sequence[Function], options: Options) -> Iterator[tuple[str, Verdict]]:
     objects, runnable = [], []
-    for functions, result in run_batch(setup, batch, OBJECT_FILE, options):
+    for functions, result, _ in run_batch(setup, batch, OBJECT_FILE, options):
         if isinstance(result, Verdict):
             yield functions[0].name, result
             continue
@@ -300,7 +300,7 @@ def with_other_releases(setup: Setup, function: Function, verdict: Verdict) -> V
 def _confirmed(setup: Setup, trial: Trial, options: Options) -> Verdict:
     """Run a miscompile again: alone, on a second engine if there is one, and through a second caller."""
     function = trial.function
-    ((_, compiled),) = run_batch(setup, [function], OBJECT_FILE, options)
+    ((_, compiled, _),) = run_batch(setup, [function], OBJECT_FILE, options)
     if isinstance(compiled, Verdict):
         return compiled
     testbench = Testbench.of(function, Samples.of([trial.given]))

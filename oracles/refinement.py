@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 
-from oracles.compiler.batch import modules_of, numbered, pieces_of, printed, run_batch
+from oracles.compiler.batch import modules_of, numbered, pieces_of, run_batch
 from oracles.compiler.float_flags import loosening_flag, with_implied_flags
 from oracles.compiler.forced_epilogue import epilogue_misfit
 from oracles.compiler.output import own_text, read_output
@@ -67,14 +67,15 @@ def _named_as(source: Function, output: Function) -> Function:
 
 
 def _through_opt(setup: Setup, batch: Sequence[Function], options: Options) -> Iterator[tuple[str, Optimized]]:
-    for functions, result in run_batch(setup, batch, ["-S"], options):
+    for functions, result, given in run_batch(setup, batch, ["-S"], options):
         if isinstance(result, Verdict):
             yield functions[0].name, result
             continue
+        assert given
         text = result.decode(errors="replace")
         try:
             with stage(Stage.PRINT_AND_PARSE):
-                module = read_output(text, printed(tuple(functions), setup.toolchain.dialect), functions)
+                module = read_output(text, given)
         except InvalidIR as error:
             if len(functions) == 1:
                 yield functions[0].name, _unreadable(setup, text, error)

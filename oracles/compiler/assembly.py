@@ -56,7 +56,7 @@ def assemblies(setup: Setup, functions: Sequence[Function], options: Options) ->
     batch = numbered([on_machine(setup, function) for function in functions])
     found: dict[str, Assembly | Verdict] = {**refused_by_back_end(setup, batch)}
     accepted = [function for function in batch if function.name not in found]
-    for group, result in run_batch(setup, accepted, ["-o", "-"], options._replace(watch=None)):
+    for group, result, _ in run_batch(setup, accepted, ["-o", "-"], options._replace(watch=None)):
         if isinstance(result, Verdict):
             found[group[0].name] = result
         else:

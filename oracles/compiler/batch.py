@@ -5,7 +5,7 @@ import signal
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,11 +22,11 @@ from oracles.setup import Options, Setup
 from oracles.symptom import Breakdown, Symptom
 from oracles.targets.target import Tool
 from oracles.verdict import Verdict
-from reference.ir.function import Function
+from reference.ir.function import Function, Instruction
 from reference.ir.types import Type
 from reference.refinement.judgement import Kind
-from reference.syntax.dialect import Dialect, features_of
-from reference.syntax.printer import print_module
+from reference.syntax.dialect import Dialect, features_of, features_of_all
+from reference.syntax.printer import Printer, print_module
 
 # These are several times what a release build needs, so that a batch without a hang is rarely split.
 _SECONDS_A_FUNCTION, _SECONDS_A_LANE = 0.002, 0.00015
@@ -38,11 +38,21 @@ _SPARED = Verdict(Kind.UNKNOWN, "it was not tried, since functions with the same
 _FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 
+class Printed(NamedTuple):
+    """The module that a tool is given."""
+
+    functions: Sequence[Function]
+    text: str
+    # The instructions that some of its lines stand for. A tool leaves many lines alone, and those need no parsing.
+    lines: dict[str, Instruction]
+
+
 class Piece(NamedTuple):
     """Functions that went through together, or a single one with the reason that it did not."""
 
     functions: Sequence[Function]
     result: bytes | Verdict
+    given: Printed | None = None
 
 
 def numbered(functions: Sequence[Function]) -> list[Function]:
@@ -59,13 +69,15 @@ def modules_of(functions: Sequence[Function]) -> list[list[Function]]:
     modules: list[tuple[dict[str, object], list[Function]]] = []
     for function in functions:
         needs: dict[str, object] = {"": function.layout.text}
-        for each in function.instructions():
+        for each in [x for block in function.blocks for x in block.instructions if x.variable or x.callee]:
             if each.variable:
                 needs[each.variable.name] = each.variable
-            elif each.callee:
+            else:
                 needs[each.callee] = (each.convention, each.type, *(operand.type for operand in each.operands))
-        fitting = (each for each in modules if all(each[0].get(name, need) == need for name, need in needs.items()))
-        if (module := next(fitting, None)) is None:
+        for module in modules:
+            if needs.items() <= module[0].items() or all(module[0].get(name, x) == x for name, x in needs.items()):
+                break
+        else:
             modules.append(module := ({}, []))
         module[0].update(needs)
         module[1].append(function)
@@ -74,15 +86,16 @@ def modules_of(functions: Sequence[Function]) -> list[list[Function]]:
 
 def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str], options: Options) -> Iterator[Piece]:
     """The functions must have distinct names. `extra` are flags that choose the form of the output."""
-    expressible = []
+    expressible, dialect = [], setup.toolchain.dialect
+    has_all = features_of_all(functions) <= dialect
     for function in functions:
-        if missing := features_of(function) - setup.toolchain.dialect:
+        if not has_all and (missing := features_of(function) - dialect):
             reason = f"LLVM {setup.toolchain.version} has no {', '.join(sorted(missing))}"
             yield Piece([function], Verdict(Kind.UNSUPPORTED, reason))
         else:
             expressible.append(function)
     command = (*setup.command, *extra)
-    run, watch = partial(_run, setup, command, options.timeout, timeouts.current()), options.watch
+    watch = options.watch
     waiting: list[Sequence[Function]] = [expressible]
     # For each way in which the tool crashed, the smallest group that showed it.
     crashes: dict[Symptom, tuple[Sequence[Function], Verdict]] = {}
@@ -94,10 +107,12 @@ def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str],
             group = [each for each in group if breakdowns[_opcodes(each)] < _BREAKDOWNS_OF_A_KIND]
         if not group:
             continue
+        given = printed(group, dialect)
+        run = partial(_run, setup, command, options.timeout, given)
         finished = watch.run(group, run) if watch else run(group, None)
         setup.toolchain.require_unchanged()
         if finished.ok:
-            yield Piece(group, finished.output)
+            yield Piece(group, finished.output, given)
             continue
         if refusal := refusal_of(command):
             raise ToolError(refusal)
@@ -137,10 +152,10 @@ def _note_batch_crashes(
             batch_crashes.note(ModuleFailure(whole, print_module(group, setup.toolchain.dialect), verdict))
 
 
-@lru_cache(maxsize=2)
-def printed(functions: tuple[Function, ...], dialect: Dialect) -> str:
-    """The module that a tool is given. The pipelines of a batch all get the same one."""
-    return print_module(functions, dialect)
+def printed(functions: Sequence[Function], dialect: Dialect) -> Printed:
+    with stage(Stage.PRINT_AND_PARSE):
+        printer = Printer(dialect)
+        return Printed(functions, printer.module(functions), printer.self_contained_lines())
 
 
 def _split_after_failure(group: Sequence[Function], finished: process.Finished) -> list[Sequence[Function]]:
@@ -156,18 +171,19 @@ def _run(
     setup: Setup,
     command: tuple[str, ...],
     timeout: float,
-    batch_timeouts: timeouts.BatchTimeouts,
+    whole: Printed,
     group: Sequence[Function],
     environment: Mapping[str, str] | None,
 ) -> process.Finished:
-    lanes = sum(_work_in_lanes(each.type) for function in group for each in function.instructions())
+    """A watch may run parts of the `whole` group too."""
+    types = Counter([each.type for function in group for block in function.blocks for each in block.instructions])
+    lanes = sum(_work_in_lanes(type_) * count for type_, count in types.items())
     allowance = _SECONDS_A_FUNCTION * len(group) + _SECONDS_A_LANE * lanes
-    with stage(Stage.PRINT_AND_PARSE):
-        text = printed(tuple(group), setup.toolchain.dialect).encode()
+    text = (whole if group is whole.functions else printed(group, setup.toolchain.dialect)).text.encode()
     with stage(Stage.OPT if setup.tool is Tool.OPT else Stage.LLC):
         if len(group) == 1:
             return process.run(command, text, timeout + allowance, environment)
-        return batch_timeouts.run(command, text, allowance, environment)
+        return timeouts.current().run(command, text, allowance, environment)
 
 
 def _work_in_lanes(type_: Type) -> int:

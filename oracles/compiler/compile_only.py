@@ -23,4 +23,4 @@ def compile_only(setup: Setup, functions: Sequence[Function], watch: Watch | Non
     options = QUICK._replace(watch=watch, spares_lookalikes=True)
     modules = modules_of([each for each in batch if each.name not in refused])
     pieces = (piece for module in modules for piece in run_batch(setup, module, output, options))
-    return [int(each[0].name[1:]) for each, result in pieces if isinstance(result, Verdict) and result.is_fault]
+    return [int(each[0].name[1:]) for each, result, _ in pieces if isinstance(result, Verdict) and result.is_fault]

@@ -60,7 +60,7 @@ def _lacking(setup: Setup, features: tuple[str, ...]) -> frozenset[str]:
     feature_of = dict(zip(probes, features, strict=True))
     return frozenset(
         feature_of[functions[0]]
-        for functions, result in run_batch(setup, probes, (), QUICK._replace(timeout=_SECONDS))
+        for functions, result, _ in run_batch(setup, probes, (), QUICK._replace(timeout=_SECONDS))
         if isinstance(result, Verdict) and result.symptom.breakdown in _GIVES_UP
     )
 

@@ -1,8 +1,8 @@
 """Read what `opt` printed. A pass leaves most functions alone, and those need no parsing."""
 
 import re
-from collections.abc import Sequence
 
+from oracles.compiler.batch import Printed
 from oracles.llvm import process
 from oracles.setup import Setup
 from reference.ir.function import Function
@@ -19,10 +19,10 @@ def own_text(setup: Setup, module: str) -> str:
     return _NAMES_THE_INPUT.sub("", finished.output.decode(errors="replace")).strip("\n") + "\n"
 
 
-def read_output(text: str, given: str, functions: Sequence[Function]) -> Module:
-    """`given` is the module of the `functions`, as `opt` got it. Raises `InvalidIR`."""
-    by_name = {function.name: function for function in functions}
-    (before, declared_before), (after, rest) = split_module(given), split_module(text)
+def read_output(text: str, given: Printed) -> Module:
+    """Raises `InvalidIR`."""
+    by_name = {function.name: function for function in given.functions}
+    (before, declared_before), (after, rest) = split_module(given.text), split_module(text)
     given_texts, groups = {(*each[:3], each.body) for each in before if not each.group}, cpu_groups(rest)
     declared = set(_DECLARATION.findall(declared_before))
     same_callees = {
@@ -37,7 +37,7 @@ def read_output(text: str, given: str, functions: Sequence[Function]) -> Module:
             unchanged.append(by_name[each.name])
         else:
             changed.append(each)
-    module = parse_definitions(changed, rest)
+    module = parse_definitions(changed, rest, given.lines)
     for function in unchanged:
         is_laid_out = function.layout == module.layout
         module.functions[function.name] = function if is_laid_out else function._replace(layout=module.layout)

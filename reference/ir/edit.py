@@ -37,11 +37,8 @@ def fresh_name(function: Function, stem: str, also_taken: Iterable[str] = ()) ->
 
 def expand(function: Function, rewrite: Callable[[Instruction], Iterable[Instruction]]) -> Function:
     """Replaces each instruction with those that `rewrite` gives for it, which may be none."""
-    blocks = tuple(
-        Block(block.label, tuple(new for old in block.instructions for new in rewrite(old)))
-        for block in function.blocks
-    )
-    return function._replace(blocks=blocks)
+    blocks = [Block(label, tuple([new for old in body for new in rewrite(old)])) for label, body in function.blocks]
+    return Function(function.name, function.params, function.result, tuple(blocks), *function[4:])
 
 
 def replace(function: Function, old: Instruction, *new: Instruction) -> Function:

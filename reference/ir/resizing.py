@@ -1,6 +1,7 @@
 """The same code at other widths, lane counts and floating-point formats, with constants that keep their roles."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 from reference.algebra.ieee import bits_of, number_of
 from reference.ir import edit, retyping
@@ -15,6 +16,7 @@ _CASTS = ("zext", "sext", "trunc", "bitcast", "fpext", "fptrunc")
 def with_types(function: Function, widths: Mapping[int, int], counts: Mapping[int, int], start: int = 0) -> Function:
     """With other widths and lane counts. A constant that loses lanes keeps those from `start` on."""
 
+    @cache
     def new_type(old: Type) -> Type:
         bits = widths.get(old.bits, old.bits) if old.kind in ("int", "pair") else old.bits
         return old._replace(bits=bits).with_lanes(counts.get(old.lanes, old.lanes))
@@ -27,9 +29,12 @@ def with_types(function: Function, widths: Mapping[int, int], counts: Mapping[in
 
 
 def _mended(function: Function, old: Function) -> Function:
-    before = edit.definitions(old)
-    function = edit.expand(function, lambda each: (_with_old_numbers(each, before.get(each.name, each)),))
-    return edit.name_callees_by_type(_without_idle_steps(function))
+    ops = {each.op for each in old.instructions()}
+    if not ops.isdisjoint(INTRINSICS):
+        before = edit.definitions(old)
+        function = edit.expand(function, lambda each: (_with_old_numbers(each, before.get(each.name, each)),))
+    function = _without_idle_steps(function)
+    return edit.name_callees_by_type(function) if "call" in ops else function
 
 
 def _with_old_numbers(call: Instruction, old: Instruction) -> Instruction:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from reference.ir.edit import expand
-from reference.ir.function import Attributes, Function, Instruction
+from reference.ir.function import PLAIN, Attributes, Function, Instruction, Param
 from reference.ir.intrinsics import with_scaled_index
 from reference.ir.opcodes import OPCODES, Shape
 from reference.ir.types import VOID, Type, unpadded
@@ -28,17 +28,15 @@ def retype(
 
     def instruction(old: Instruction) -> tuple[Instruction]:
         type_, element = new_type(old.type), unpadded(old.element)
-        new = old._replace(
-            type=type_,
-            operands=tuple(map(operand, old.operands)),
-            element=element if element.kind == "bytes" else unpadded(new_type(element)),
-        )
+        new = Instruction(old.name, old.op, type_, tuple(map(operand, old.operands)), *old[4:])
+        if element != VOID:
+            new = new._replace(element=element if element.kind == "bytes" else unpadded(new_type(element)))
         if old.op == "shufflevector" and new_mask:
             new = new._replace(indices=tuple(new_mask(old, type_)))
         return (new,)
 
     return expand(function, instruction)._replace(
-        params=tuple(param._replace(type=new_type(param.type)) for param in function.params),
+        params=tuple(Param(new_type(param.type), param.name, param.attributes) for param in function.params),
         result=new_type(function.result),
     )
 
@@ -104,9 +102,11 @@ def refitted(constant: Const, type_: Type, start: int = 0) -> Const:
 
 def without_ranges(function: Function) -> Function:
     def bare(attributes: Attributes) -> Attributes:
-        return attributes._replace(range=None, range_metadata=())
+        return attributes if attributes is PLAIN else attributes._replace(range=None, range_metadata=())
 
     def rewrite(old: Instruction) -> tuple[Instruction]:
+        if old.attributes is PLAIN and not old.operand_attributes:
+            return (old,)
         return (
             old._replace(attributes=bare(old.attributes), operand_attributes=tuple(map(bare, old.operand_attributes))),
         )

@@ -1,6 +1,7 @@
 """Syntax that only some releases accept. A dialect is the set of features that a toolchain has."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from reference.ir.function import PLAIN, Attributes, Function, Instruction, Param
@@ -103,10 +104,15 @@ def known_intrinsics(printed: str) -> set[str]:
 
 def features_of(function: Function) -> set[str]:
     """What a toolchain needs to express the function."""
-    used = set(_features_of_header(function.params, function.result_attributes, function.attributes))
-    for block in function.blocks:
-        used.update(*map(features_of_instruction, block.instructions))
-    return used
+    return features_of_all([function])
+
+
+def features_of_all(functions: Sequence[Function]) -> set[str]:
+    """Variants share most of their parts, and each part is asked once."""
+    headers = {(id(x.params), id(x.result_attributes), x.attributes): x for x in functions}
+    instructions = {id(x): x for function in functions for block in function.blocks for x in block.instructions}
+    of_headers = (_features_of_header(x.params, x.result_attributes, x.attributes) for x in headers.values())
+    return set[str]().union(*of_headers, *map(features_of_instruction, instructions.values()))
 
 
 @lru_cache(maxsize=4096)

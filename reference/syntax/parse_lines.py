@@ -1,8 +1,9 @@
 """Parse the many small functions that `opt` prints for a batch. Each distinct line is parsed only once."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from reference.errors import InvalidIR, Unsupported
@@ -43,6 +44,10 @@ class _Line(NamedTuple):
     defines: Ref
 
 
+def _line_of(each: Instruction) -> _Line:
+    return _Line(each, frozenset([operand for operand in each.operands if isinstance(operand, Ref)]), each.ref)
+
+
 def split_module(text: str) -> tuple[list[Definition], str]:
     """The definitions that are laid out as LLVM prints them, and all else."""
     parts = _DEFINITION.split(text)
@@ -55,8 +60,11 @@ def cpu_groups(text: str) -> set[str | None]:
     return {None, *_CPU_GROUP.findall(text)}
 
 
-def parse_definitions(definitions: Sequence[Definition], rest: str) -> Module:
-    """What `parse_module` gives for the two together, though its `names` may be in another order."""
+def parse_definitions(definitions: Sequence[Definition], rest: str, known: Mapping[str, Instruction]) -> Module:
+    """What `parse_module` gives for the two together, though its `names` may be in another order.
+
+    `known` has the instructions of lines that need not be parsed.
+    """
     groups = cpu_groups(rest)
     short = [
         each
@@ -64,36 +72,38 @@ def parse_definitions(definitions: Sequence[Definition], rest: str) -> Module:
         if each.group in groups
         if not _NEEDS_CONTEXT.search(each.body) and not _NEEDS_CONTEXT.search(each.params)
     ]
-    functions = _straight_functions(short, rest) if len(short) > 1 and "define " not in rest else {}
+    functions = _straight_functions(short, rest, known) if len(short) > 1 and "define " not in rest else {}
     module = parse_module("".join(each.text() for each in definitions if each.name not in functions) + rest)
     module.functions.update(functions)
     module.names += functions
     return module
 
 
-def _straight_functions(definitions: Sequence[Definition], rest: str) -> dict[str, Function]:
-    """Those of the functions that are one block of valid lines."""
-    bodies = [each.body[:-1].split("\n") for each in definitions]
-    keys = [(each.before_name, each.params, each.group) for each in definitions]
-    stubs = {key: f"stub{number}" for number, key in enumerate(dict.fromkeys(keys))}
-    headers = (Definition(key[0], name, *key[1:], "unreachable\n").text() for key, name in stubs.items())
+def _straight_functions(
+    definitions: Sequence[Definition], rest: str, known: Mapping[str, Instruction]
+) -> dict[str, Function]:
+    """Those of the functions that are one block of valid lines. Those with the same text share their block."""
+    keys = [((each.before_name, each.params, each.group), each.body) for each in definitions]
+    bodies = {key: key[1][:-1].split("\n") for key in dict.fromkeys(keys)}
+    stubs = {header: f"stub{number}" for number, header in enumerate(dict.fromkeys(header for header, _ in bodies))}
+    headers = (Definition(header[0], name, *header[1:], "unreachable\n").text() for header, name in stubs.items())
+    distinct = dict.fromkeys(chain.from_iterable(bodies.values()))
     try:
-        parser = _LineParser(rest + "".join(headers), (line for body in bodies for line in body))
+        parser = _LineParser(rest + "".join(headers), (line for line in distinct if line not in known))
     except InvalidIR:
         return {}
-    parsed = {key: parser.module.functions.get(name) for key, name in stubs.items()}
-    arguments = {key: {param.ref for param in header.params} for key, header in parsed.items() if header}
-    functions = {}
-    for definition, key, body in zip(definitions, keys, bodies, strict=True):
-        header = parsed[key]
-        if header and (instructions := _in_order([parser.lines[line] for line in body], arguments[key].copy())):
+    lines = parser.lines | {line: _line_of(known[line]) for line in distinct if line in known}
+    parsed = {header: parser.module.functions.get(name) for header, name in stubs.items()}
+    arguments = {header: {param.ref for param in stub.params} for header, stub in parsed.items() if stub}
+    unnamed = {}
+    for (header, text), body in bodies.items():
+        stub = parsed[header]
+        if stub and (instructions := _in_order([lines[line] for line in body], arguments[header].copy())):
             last = instructions[-1]
-            if last.op == "ret" and (last.operands[0].type if last.operands else VOID) == header.result:
-                blocks = (Block(header.blocks[0].label, instructions),)
-                functions[definition.name] = Function(
-                    definition.name, header.params, header.result, blocks, *header[4:]
-                )
-    return functions
+            if last.op == "ret" and (last.operands[0].type if last.operands else VOID) == stub.result:
+                unnamed[header, text] = stub._replace(blocks=(Block(stub.blocks[0].label, instructions),))
+    named = zip(definitions, map(unnamed.get, keys), strict=True)
+    return {definition.name: function.renamed(definition.name) for definition, function in named if function}
 
 
 def _in_order(lines: Sequence[_Line | None], defined: set[Ref]) -> tuple[Instruction, ...]:
@@ -129,8 +139,7 @@ class _LineParser(ModuleParser):
             with suppress(InvalidIR, Unsupported):
                 each = body.lone_statement()
                 if each and tokens.position == end and is_named == bool(each.name) and _stands_alone(each):
-                    uses = frozenset(operand for operand in each.operands if isinstance(operand, Ref))
-                    self.lines[line] = _Line(each, uses, each.ref)
+                    self.lines[line] = _line_of(each)
         return Function(name, (), VOID, ())
 
 

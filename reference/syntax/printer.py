@@ -39,14 +39,7 @@ _ABI_WORDS = ("zeroext", "signext")
 
 def print_module(functions: Iterable[Function], dialect: Dialect = LATEST) -> str:
     """The functions, and a declaration of everything that they call. A data layout is stated if they share it."""
-    printer = Printer(dialect)
-    bodies, layouts = [], set()
-    for function in functions:
-        bodies.append(printer.function(function))
-        layouts.add(function.layout.text)
-    if len(layouts) == 1 and (layout := layouts.pop()):
-        bodies.insert(0, f'target datalayout = "{layout}"\n')
-    return "\n".join([*bodies, "".join(printer.declarations.values())]).rstrip("\n") + "\n"
+    return Printer(dialect).module(functions)
 
 
 def withheld_from_llvm(function: Function) -> list[str]:
@@ -83,15 +76,30 @@ class Printer:
         self._lines: list[str] = []
         self._casts = count()
         # The variants of a seed share their header and most lines, so each of those is printed once.
-        self._known_lines: dict[Instruction, str] = {}
+        # They go by identity, since hashing an instruction takes longer than all the rest.
+        self._known_lines: dict[int, str] = {}
+        self._printed: list[Instruction] = []
         self._known_headers: dict[tuple[object, ...], tuple[str, str]] = {}
+
+    def module(self, functions: Iterable[Function]) -> str:
+        bodies, layouts = [], set()
+        for function in functions:
+            bodies.append(self.function(function))
+            layouts.add(function.layout.text)
+        if len(layouts) == 1 and (layout := layouts.pop()):
+            bodies.insert(0, f'target datalayout = "{layout}"\n')
+        return "\n".join([*bodies, "".join(self.declarations.values())]).rstrip("\n") + "\n"
+
+    def self_contained_lines(self) -> dict[str, Instruction]:
+        """Some of the lines printed so far, which mean the same in any module. A call's callee may change."""
+        return {self._known_lines[id(each)][:-1]: each for each in self._printed if each.op != "call"}
 
     def function(self, function: Function, linkage: str = "") -> str:
         _, params_given, returned, _, result_attributes, attributes, _, convention = function
         key = (linkage, params_given, returned, result_attributes, attributes, convention)
         if _is_unlabelled(function) and (header := self._known_headers.get(key)):
             known = self._known_lines
-            lines = [known.get(each) or self._line_alone(each) for each in function.blocks[0].instructions]
+            lines = [known.get(id(each)) or self._line_alone(each) for each in function.blocks[0].instructions]
             if all(lines):
                 return f"{header[0]}{function.name}{header[1]}\n{''.join(lines)}}}\n"
         self._numbers = _renumbered(function)
@@ -118,12 +126,13 @@ class Printer:
 
     def _line_alone(self, each: Instruction) -> str:
         """The instruction's line, or nothing if that depends on the rest of its function."""
-        names = (each.name, *(operand.name for operand in each.operands if isinstance(operand, Ref)))
+        names = [each.name] + [operand.name for operand in each.operands if isinstance(operand, Ref)]
         if not each.is_context_free or each.op == DEINTERLEAVE or any(map(str.isdigit, names)):
             return ""
         self._addresses = {}
         line = f"  %{each.name} = {self.instruction(each)}\n" if each.name else f"  {self.instruction(each)}\n"
-        self._known_lines[each] = line
+        self._known_lines[id(each)] = line
+        self._printed.append(each)
         return line
 
     def instruction(self, each: Instruction) -> str:

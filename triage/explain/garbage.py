@@ -19,7 +19,7 @@ def needs_garbage(setup: Setup, function: Function, given: Input, vscale: int = 
         return False
     function = on_machine(setup, function)
     dirty, clean = (Testbench.of(function, Samples.of([given]), garbage=garbage) for garbage in (True, False))
-    ((_, compiled),) = run_batch(setup, [function], OBJECT_FILE, THOROUGH)
+    ((_, compiled, _),) = run_batch(setup, [function], OBJECT_FILE, THOROUGH)
     if isinstance(compiled, Verdict) or not len(dirty.columns):
         return False
     try:

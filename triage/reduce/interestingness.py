@@ -71,7 +71,7 @@ class InterestingnessTest:
         for start in range(0, len(accepted), size):
             batch = accepted[start : start + size]
             originals = dict(zip(numbered(batch), batch, strict=True))
-            for (first, *_), result in run_batch(setup, list(originals), ["-disable-output"], options):
+            for (first, *_), result, _ in run_batch(setup, list(originals), ["-disable-output"], options):
                 if isinstance(result, Verdict):
                     yield originals[first], result
 

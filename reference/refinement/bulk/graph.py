@@ -19,8 +19,9 @@ from reference.semantics.interpreter import Run
 from reference.semantics.langref import LangRef
 from reference.semantics.state import Role, World
 
-# Past this many rows a graph should be evaluated, which keeps its table under 50 MB. Not measured for speed.
-_MOST_ROWS = 24_000
+# Past this many rows a graph should be evaluated. Its arrays then stay under 32 MB, above which glibc maps fresh pages
+# for each, and that was measured to cost as much as fewer graphs save.
+_MOST_ROWS = 30_000
 
 
 class Observed(NamedTuple):
@@ -43,6 +44,7 @@ class Arguments(NamedTuple):
 class _Step(NamedTuple):
     """An instruction as the graph takes it. An operand is a name, or the row of a constant."""
 
+    instruction: Instruction
     name: str
     operands: tuple[str | int, ...]
     # The number of its pattern. It is None for a call or a `ret`, whose operands are observed.
@@ -61,7 +63,8 @@ class Graph:
         self._rows = 0
         # The interpreter runs each instruction as if it stood in this.
         self._frame = Function("", (), VOID, (), layout=DataLayout(big_endian))
-        self._steps: dict[Instruction, _Step | None] = {}
+        # By the identity of the instruction, which is much quicker than its hash. Each step holds on to its own.
+        self._steps: dict[int, _Step] = {}
         self._patterns: dict[Pattern, int] = {}
         self._constants: dict[Const, int] = {}
         self._nodes: dict[tuple[int, ...], int] = {}
@@ -97,10 +100,10 @@ class Graph:
         calls = []
         steps, nodes = self._steps, self._nodes
         for instruction in function.blocks[0].instructions:
-            step = steps.get(instruction) or self._step(instruction)
+            step = steps.get(id(instruction)) or self._step(instruction)
             if step is None:
                 return None
-            name, operands, pattern, lanes, may_be_undefined, call = step
+            _, name, operands, pattern, lanes, may_be_undefined, call = step
             if pattern is None:
                 values += zip(map(rows.get, operands, operands), lanes, strict=True)
                 calls.append(call)
@@ -142,11 +145,11 @@ class Graph:
         operands = tuple(map(self._key, varying_operands(each)))
         if each.op in OBSERVED:
             lanes = tuple(operand.type.count for operand in each.operands)
-            step = _Step("", operands, None, lanes, call=(each.callee, each.flags, each.convention))
+            step = _Step(each, "", operands, None, lanes, call=(each.callee, each.flags, each.convention))
         else:
             number = self._patterns.setdefault(pattern, len(self._patterns))
-            step = _Step(each.name, operands, number, (each.type.count,), pattern.may_be_undefined)
-        self._steps[each] = step
+            step = _Step(each, each.name, operands, number, (each.type.count,), pattern.may_be_undefined)
+        self._steps[id(each)] = step
         return step
 
     def _key(self, operand: Operand) -> str | int:

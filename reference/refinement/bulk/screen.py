@@ -59,11 +59,15 @@ def _drawn(function: Function, inputs: int) -> Samples:
 
 def _added(graph: Graph, pairs: Sequence[tuple[Function, Function]], places: Iterator[int]) -> Iterator[_Pair]:
     """Adds pairs until the graph is full, and gives those that it can take."""
+    # Many variants of a seed are optimized alike, and then share their very instructions.
+    targets: dict[tuple[int, int], tuple[Arguments, Observed | None]] = {}
     for place in places:
         source, target = pairs[place]
         if _has_the_header_of(source, target) and (arguments := graph.arguments(source)):
-            before = graph.add(source, arguments)
-            after = before and graph.add(target, arguments)
+            before, key = graph.add(source, arguments), (id(target.blocks[0].instructions), id(arguments))
+            if before and key not in targets:
+                targets[key] = arguments, graph.add(target, arguments)  # Holding them keeps their identity theirs.
+            after = before and targets[key][1]
             if before and after and before.calls == after.calls:
                 yield _Pair(place, arguments, before, after)
                 if graph.is_full:
@@ -102,7 +106,7 @@ def _unrefined(table: Table, before: Array, after: Array) -> Array:
     """For each lane and input, whether the target is or may be other than the source allows."""
     differing = table.bits[before] ^ table.bits[after]
     if len(vague := np.flatnonzero(table.vague[before] | table.vague[after])):
-        differing[vague] = (differing[vague] | table.free[after[vague]]) & ~table.free[before[vague]]
+        differing[vague] = (differing[vague] | table.free_bits(after[vague])) & ~table.free_bits(before[vague])
     wrong: Array = (table.poison[before] == 0) & ((table.poison[after] != 0) | (differing != 0))
     return wrong
 

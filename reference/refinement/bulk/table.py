@@ -24,7 +24,7 @@ class Table:
         self.algebra, self.inputs = Arrays(mark_choices=True), inputs
         self.bits = np.empty((rows, inputs), np.uint64)
         self.poison = np.zeros((rows, inputs), np.uint8)
-        self.free = np.zeros((rows, inputs), np.uint64)
+        self.free = np.empty((rows, inputs), np.uint64)
         # It is false once the rules have refused a value, which then counts as undefined.
         self.is_whole = True
         self.vague = np.zeros(rows, bool)
@@ -39,9 +39,12 @@ class Table:
             return Value(ArrayBits(algebra, width, data), ArrayBits(algebra, 1, poison))
         is_open = (poison // _IS_OPEN).astype(np.uint64)
         return Value(
-            algebra.loosely(width, data, self.free[rows].reshape(lanes, -1)),
+            algebra.loosely(width, data, self.free_bits(rows).reshape(lanes, -1)),
             algebra.loosely(1, (poison & _IS_POISON).astype(np.uint64), is_open),
         )
+
+    def free_bits(self, rows: Array) -> Array:
+        return np.where(self.vague[rows][..., None], self.free[rows], np.uint64(0))
 
     def outcome(self, row: int, type_: Type, hazards: Sequence[int]) -> Outcome:
         """That of a function which returns the value at this row, and whose undefined behaviour stands at those."""
@@ -57,9 +60,8 @@ class Table:
             self.poison[rows] = self._by_value(poison.data + poison.taint.astype(np.uint8) * _IS_OPEN)
         elif poison.fixed != 0:
             self.poison[rows] = self._by_value(poison.data)
-        if bits.taint is not None:
-            self.free[rows] = self._by_value(bits.free_bits)
         if bits.taint is not None or poison.taint is not None:
+            self.free[rows] = 0 if bits.taint is None else self._by_value(bits.free_bits)
             self.vague[rows] = True
 
     def write_undefined(self, first_rows: Array, condition: Any) -> None:

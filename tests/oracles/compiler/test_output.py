@@ -1,7 +1,7 @@
 import pytest
 
 from fuzz.generate.cases import Recipe, generate
-from oracles.compiler.batch import numbered, printed
+from oracles.compiler.batch import Printed, numbered, printed
 from oracles.compiler.output import read_output
 from oracles.llvm import process
 from oracles.llvm.releases import toolchain
@@ -21,13 +21,13 @@ def test_reading_by_line_and_skipping_what_opt_left_alone_gives_what_parsing_it_
     # A deinterleave is parsed as all of its parts, where the source holds only those that it uses.
     kept = [case.function for case in cases if all(x.op != DEINTERLEAVE for x in case.function.instructions())]
     functions = numbered(kept)
-    given = printed(tuple(functions), llvm.dialect)
-    text = process.run([llvm.opt, *flags.split(), "-S"], given.encode()).output.decode()
+    given = printed(functions, llvm.dialect)
+    text = process.run([llvm.opt, *flags.split(), "-S"], given.text.encode()).output.decode()
 
     def plain(module):
         return {name: tidy_names(without_cpu(each)) for name, each in module.functions.items()}
 
-    assert plain(read_output(text, given, functions)) == plain(parse_module(text))
+    assert plain(read_output(text, given)) == plain(parse_module(text))
 
 
 def test_a_function_whose_text_is_as_it_was_has_changed_if_its_callee_has():
@@ -35,7 +35,7 @@ def test_a_function_whose_text_is_as_it_was_has_changed_if_its_callee_has():
     source = parse_module(text).functions["f"]
     promising = text.replace("@g(i8)", "@g(i8) #0") + "attributes #0 = { willreturn }\n"
     demanding = text.replace("@g(i8)", "@g(i8 noundef)")
-    outputs = [read_output(each, text, [source]).functions["f"] for each in (text, promising, demanding)]
+    outputs = [read_output(each, Printed([source], text, {})).functions["f"] for each in (text, promising, demanding)]
     assert [each == source for each in outputs] == [True, False, False]
 
 
