@@ -54,6 +54,8 @@ def _back_end_refusal(setup: Setup, function: Function) -> str:
 def _scalable_refusal(setup: Setup, function: Function) -> str:
     if not function.scalable:
         return ""
+    if any(each.op in ("frem", "vp.frem") and each.type.scalable for each in function.instructions()):
+        return "frem of a scalable vector, which would take a library call for each lane"
     scalable = setup.back_end.scalable_vectors
     if scalable and setup.toolchain.major >= scalable.since and scalable.feature in " ".join(setup.flags):
         return scalable.refusal(function)

@@ -13,6 +13,8 @@ _FRAME = re.compile(r"^ *#?\d+ .*?0x[0-9a-f]+ +(llvm::[^(\n]+|_ZN\w+)", re.MULTI
 _HANDLERS = re.compile("PrintStackTrace|RunSignalHandlers|report_fatal_error|CleanupOnSignal")
 _PARSE_ERROR = re.compile(r"<stdin>:\d+:\d+: error: (.*)|(input module (?:cannot be verified|is broken))")
 _GISEL_GIVES_UP = re.compile(r"LLVM ERROR: (unable to (?:legalize|translate|lower|map)\b[\w ]*|cannot select)")
+# `-fast-isel-abort` asks for these in place of the usual fallback.
+_FAST_ISEL_GIVES_UP = re.compile(r"LLVM ERROR: FastISel (?:missed|didn't lower)")
 _BROKEN = re.compile(r"\A(.*)\n(?s:.*)LLVM ERROR: Broken (?:module|function)")
 _MESSAGES = (
     re.compile(r"(Assertion .*? failed)"),
@@ -45,6 +47,8 @@ def read_crash(tool: str, finished: Finished, flags: tuple[str, ...]) -> Verdict
         return Verdict(Kind.UNSUPPORTED, f"{tool} rejects the IR: {refused[1] or log.strip().splitlines()[0]}")
     if any("global-isel" in flag for flag in flags) and (gave_up := _GISEL_GIVES_UP.search(log)):
         return Verdict(Kind.UNSUPPORTED, f"GlobalISel does not handle it: {gave_up[1]}")
+    if _FAST_ISEL_GIVES_UP.search(log):
+        return Verdict(Kind.UNSUPPORTED, "FastISel does not handle it")
     kind, symptom = Kind.CRASH, Symptom(Breakdown.NEVER_FINISHES)
     if finished.exceeded is Limit.TIME:
         kind, message = Kind.HANG, f"{tool} does not finish"

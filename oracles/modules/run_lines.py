@@ -30,7 +30,7 @@ _OUTPUT_WORDS = frozenset({
 _OUTPUT_OPTIONS = frozenset({
     "o", "S", "f", "M", "p", "load", "analyze", "filetype", "time-passes", "stop-after", "stop-before", "thinlto-bc",
     "module-hash", "riscv-no-aliases", "wasm-keep-registers", "wasm-disable-explicit-locals", "ppc-asm-full-reg-names",
-    "ppc-vsr-nums-as-vr",
+    "ppc-vsr-nums-as-vr", "fast-isel-abort",
 })  # fmt: skip
 # With these, `llc` expects its input to have been through some of its passes already.
 _PARTIAL_PIPELINES = ("run-pass", "start-after", "start-before", "x")
@@ -52,8 +52,10 @@ _PRESERVING_PASSES = frozenset({
     "scalarizer", "sccp", "sink", "slsr", "sroa", "separate-const-offset-from-gep", "simple-loop-unswitch",
     "simplifycfg", "slp-vectorizer", "speculative-execution", "tailcallelim", "typepromotion", "vector-combine",
 })  # fmt: skip
-# These options let LLVM assume more than the IR says.
-_CHANGES_MEANING = re.compile(r"fp-math|fp-contract|unsafe|denormal|force-attribute|passes-ep|assume|recip")
+# These options let LLVM assume more than the IR says, or leave out a `freeze` that it needs.
+_CHANGES_MEANING = re.compile(
+    r"fp-math|fp-contract|unsafe|denormal|force-attribute|passes-ep|assume|recip|^freeze-|tail-predication"
+)
 
 
 class RunLine(NamedTuple):

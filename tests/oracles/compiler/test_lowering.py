@@ -36,3 +36,16 @@ def test_llvm_is_not_blamed_for_a_qemu_that_miscomputes_conversions(llvm, target
 def test_the_helpers_for_half_take_their_arguments_as_arm_passes_them(llvm):
     source = straight("half %a, float %b", "%n = fptrunc float %b to half", "%r = fcmp ule half %n, %a", "i1")
     assert examine_one(correctness_setup(llvm, "arm"), source, QUICK).kind == "tested"
+
+
+def test_an_abort_that_the_flags_ask_for_is_no_crash(llvm):
+    flags = ("-mtriple=wasm32-unknown-unknown", "-fast-isel", "-fast-isel-abort=1")
+    source = straight("<2 x i8> %v, i8 %i", "%r = extractelement <2 x i8> %v, i8 %i", "i8")
+    assert examine_one(correctness_setup(llvm, "wasm32", flags), source, QUICK).kind == "unsupported"
+
+
+@pytest.mark.parametrize("target", ["riscv64", "aarch64-sve"])
+def test_no_back_end_gets_the_remainder_of_a_scalable_vector(llvm, target):
+    vector = "<vscale x 4 x float>"
+    source = straight(f"{vector} %a, {vector} %b", f"%r = frem {vector} %a, %b", vector)
+    assert examine_one(correctness_setup(llvm, target), source, QUICK).kind == "unsupported"

@@ -18,6 +18,7 @@ ARM = "-mtriple=aarch64-linux-gnu"
         ("; RUN: %if x86-registered-target %{ opt -passes=gvn < %s %}", "opt", "-passes=gvn"),
         (f"; RUN: llc {ARM} -O0 -filetype=obj -o %t -asm-verbose=0 < %s", "aarch64", f"{ARM} -O0"),
         (f"; RUN: llc {ARM} -global-isel -stop-after=legalizer %s", "aarch64-gisel", f"{ARM} -global-isel"),
+        (f"; RUN: llc {ARM} -fast-isel -fast-isel-abort=1 %s", "aarch64", f"{ARM} -fast-isel"),
         ('; RUN: llc < %s -wasm-keep-registers\ntarget triple = "wasm32-wasi"', "wasm32", "-mtriple=wasm32-wasi"),
         ("; RUN: llc -mtriple x86_64-- -mattr +avx2 < %s", "x86-64", "-mtriple=x86_64-- -mattr=+avx2"),
     ],
