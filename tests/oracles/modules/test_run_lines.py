@@ -57,6 +57,7 @@ def test_llc_without_a_machine_is_for_every_back_end():
         ("-instcombine -O1", True),
         ("-passes=instcombine,asan", False),
         ("-asan", False),
+        ("-passes=simple-loop-unswitch -freeze-loop-unswitch-cond=false", False),
         ("-passes=instcombine -mtriple=powerpc64", True),
         ("-passes=instcombine -mtriple=armv7eb", True),
         ("-passes=instcombine -data-layout=E", True),
