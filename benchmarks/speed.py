@@ -125,15 +125,14 @@ def floor(folder: Path, cases: int = 20_000) -> Rows:
     chunks = (functions[start : start + 500] for start in range(0, cases, 500))
     pieces = (piece for chunk in chunks for piece in run_batch(setup, chunk, OBJECT_FILE, QUICK))
     compiling = [function for piece in pieces if isinstance(piece.result, bytes) for function in piece.functions]
-    bare = llc_seconds(print_module(compiling, setup.toolchain.dialect))
+    text = print_module(compiling, setup.toolchain.dialect)
     options = ("--cases", cases, "--no-feedback", "--target", "aarch64", "--jobs", 1)
-    summary, seconds = with_cpu(lambda: campaign(folder / "floor.db", *PLAIN, *options))
-    yield f"A campaign of {cases:,} cases on aarch64, over one `llc` on them", f"{seconds / bare:.1f}"
-    yield "The same, without confirming and reducing", f"{(seconds - summary['cpu_by_stage']['triage']) / bare:.1f}"
-    yield (
-        "Cases a CPU-second; median instructions",
-        f"{cases / seconds:.0f}; {statistics.median(each.size for each in functions):.0f}",
-    )
+    for number, (name, flags) in enumerate({"at -O2": ["--flags=-O2"], "with drawn flags": []}.items()):
+        before = llc_seconds(text)
+        summary, seconds = with_cpu(partial(campaign, folder / f"floor-{number}.db", *PLAIN, *options, *flags))
+        bare, triage = (before + llc_seconds(text)) / 2, summary["cpu_by_stage"].get("triage", 0)
+        figure = f"{(seconds - triage) / bare:.1f}; {seconds / bare:.1f}"
+        yield f"{cases:,} cases on aarch64 {name}, over one `llc -O2` on them: without triage; with it", figure
 
 
 def rate(database: Path, *options: object) -> float:

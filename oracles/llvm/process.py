@@ -186,7 +186,9 @@ def _usage(pid: int) -> tuple[float, int, bool]:
     cpu, memory, running = 0.0, 0, False
     with suppress(psutil.Error):
         root = psutil.Process(pid)
-        for process in (root, *root.children(recursive=True)):
+        # Finding children reads all of /proc. Only a wrapper has any, and it sleeps while they work.
+        children = root.children(recursive=True) if root.status() in _NOT_RUNNING else []
+        for process in (root, *children):
             with suppress(psutil.Error), process.oneshot():
                 cpu += sum(process.cpu_times()[:4])
                 used = process.memory_info()
