@@ -54,17 +54,17 @@ def test_the_commands_shown_run(workplace, block):
 
 
 def test_the_python_shown_runs(workplace):
-    (code,) = blocks("python")
+    code = "\n".join(blocks("python"))
     output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert "src miscompile" in output and "@llvm.fsh" in output
+    assert "src miscompile" in output and "@llvm.fsh" in output and "examples passed" in output
 
 
 def test_commands_that_are_too_long_to_run_use_real_options():
     lines = [shlex.split(line, comments=True) for block in blocks("sh") for line in block.splitlines()]
-    ours = [words for words in lines if tuple(words[:2]) in COMMANDS]
+    ours = [(path, words) for words in lines for path in COMMANDS if tuple(words[: len(path)]) == path]
     assert ours
-    for words in ours:
-        known = {name for param in COMMANDS[tuple(words[:2])].params for name in param.opts}
+    for path, words in ours:
+        known = {name for param in COMMANDS[path].params for name in param.opts}
         assert {word for word in words if word.startswith("--")} <= known
 
 

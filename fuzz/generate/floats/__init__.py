@@ -9,7 +9,7 @@ from reference.ir.opcodes import FAST_MATH
 
 SCALAR_IDIOMS = {**signs.IDIOMS, **comparisons.IDIOMS, **conversions.IDIOMS, **arithmetic.IDIOMS}
 IDIOMS = {**SCALAR_IDIOMS, **lanes.IDIOMS}
-# Many folds want a flag on all of their instructions. The hazards then take it from one at a time.
+# Many folds want a flag on all of their instructions. The mutators then take it from one at a time.
 _FLAGS_THROUGHOUT = (
     *[()] * 9,
     *(("nnan",), ("nsz",), ("ninf",), ("nnan", "nsz"), ("nnan", "nsz"), ("nnan", "ninf", "nsz")),
