@@ -1,14 +1,16 @@
 """Which known faults of `opt` in LLVM 19 does a campaign find from that release's own tests?
 
-Usage: DATABASE CPU_MINUTES TESTS. A row stands for a known fault if its `known_as` names that fault's file. The files
-themselves are no seeds here. Those whose fault needs `undef` are left out.
+Usage: DATABASE CPU_MINUTES TESTS. The faults' own files are no seeds here, and those that need `undef` are left out.
+Afterwards each file is checked into a copy of the database, to see which row takes it for a repeat. Read each pair.
 """
 
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 import corpus
-from benchmarks.common import campaign, faults, print_table
+from benchmarks.common import campaign, command, faults, print_table
 from reference.syntax.parser import parse_module
 from triage.reduce.weight import has_undef
 
@@ -22,12 +24,20 @@ def known_faults() -> list[Path]:
     return list(filter(is_wanted, corpus.files("known-bugs")))
 
 
+def row_for(path: Path, database: Path) -> str:
+    """The campaign's row that has the file's fault, if one does."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(shutil.copy(database, scratch))
+        before = {each["id"]: each["hits"] for each in faults(copy)}
+        command("fuzz", "check", path, "--llvm", 19, f"--flags={corpus.headers(path)['flags']}", "--db", copy)
+        hit = (each for each in faults(copy) if each["hits"] > before.get(each["id"], each["hits"]))
+        return next((f"{each['id']}: {each['title']}" for each in hit), "")
+
+
 if __name__ == "__main__":
     database, minutes, tests = Path(sys.argv[1]), *sys.argv[2:]
-    campaign(database, "--llvm", 19, "--target", "opt", "--cpu-minutes", minutes, "--seed", 19, corpus=tests)
-    rows = {each["known_as"]: each for each in reversed(faults(database))}
-    found = {path.stem: rows.get(f"known-bugs/{path.name}") for path in known_faults()}
-    print_table(
-        ("known fault", "found as"), ((name, f"{x['id']}: {x['title']}" if x else "") for name, x in found.items())
-    )
+    if not database.exists():
+        campaign(database, "--llvm", 19, "--target", "opt", "--cpu-minutes", minutes, "--seed", 19, corpus=tests)
+    found = {path.stem: row_for(path, database) for path in known_faults()}
+    print_table(("known fault", "found as"), found.items())
     print(f"\n{sum(map(bool, found.values()))} of {len(found)}")

@@ -27,6 +27,7 @@ class Queue(StrEnum):
     # These wait for their rounds of mutators. A costly one cannot be judged in bulk.
     PATCH = "patch"
     SEEDS = "seeds"
+    LATER_ROUNDS = "later rounds"
     COSTLY_SEEDS = "costly seeds"
     CATALOGUE = "catalogue"
     COSTLY_CATALOGUE = "costly catalogue"
@@ -36,7 +37,14 @@ class Queue(StrEnum):
     SCOUTING = "scouting"
 
 
-WITH_ROUNDS = (Queue.PATCH, Queue.SEEDS, Queue.COSTLY_SEEDS, Queue.CATALOGUE, Queue.COSTLY_CATALOGUE)
+WITH_ROUNDS = (
+    Queue.PATCH,
+    Queue.SEEDS,
+    Queue.LATER_ROUNDS,
+    Queue.COSTLY_SEEDS,
+    Queue.CATALOGUE,
+    Queue.COSTLY_CATALOGUE,
+)
 
 
 @dataclass
@@ -89,6 +97,11 @@ class Pool:
             heap = self._queues[queue, seed.target].setdefault((seed.flags, seed.code.layout, seed.stage), [])
             heapq.heappush(heap, (-seed.worth * _WORTH_OF_STAGES[seed.stage], next(self._serials), seed))
             self.fresh[queue, seed.target] += seed.stage <= SAMPLED + 1
+
+    def add_for_its_next_round(self, queue: Queue, seed: Seed) -> None:
+        """The first round of files' seeds finds most. The others would last for hours, so they have a lesser share."""
+        is_later = queue is Queue.SEEDS and seed.stage > SAMPLED + 1
+        self.add(Queue.LATER_ROUNDS if is_later else queue, seed)
 
     def has_seeds(self, queue: Queue) -> bool:
         return any(groups for (own, _), groups in self._queues.items() if own is queue)

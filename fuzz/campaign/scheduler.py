@@ -195,7 +195,7 @@ class Scheduler:
             self._budget.cases_taken -= job.most_cases - tried.cases.total()
         for seed in job.seeds if job.source in WITH_ROUNDS else ():
             seed.stage = FINISHED if not seed.id and seed.origin in tried.failing_seeds else seed.stage + 1
-            self.pool.add(Queue(job.source), seed)
+            self.pool.add_for_its_next_round(Queue(job.source), seed)
 
     def _wanted_sources(self) -> list[Source]:
         request = self._request

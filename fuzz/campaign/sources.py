@@ -120,7 +120,7 @@ def _target_intrinsics(supply: Supply, name: str, target: str) -> Job | None:
 
 def next_round(supply: Supply, name: str, target: str) -> Job | None:
     """The seeds that are due their variants. Where a whole round is costly, a seed first gets a sample."""
-    is_cheap = Queue(name) in (Queue.SEEDS, Queue.CATALOGUE, Queue.PATCH)
+    is_cheap = Queue(name) not in (Queue.COSTLY_SEEDS, Queue.COSTLY_CATALOGUE)
     room = _ROOM_FOR_BACK_ENDS if target != OPT.name else _ROOM_FOR_OPT if is_cheap else _ROOM_FOR_COSTLY
     if not (seeds := supply.pool.take(Queue(name), target, room)):
         return None
@@ -169,6 +169,7 @@ GENERATORS = (
 )
 ON_THE_POOL = (
     Source(Queue.SEEDS, 500, 25, next_round),
+    Source(Queue.LATER_ROUNDS, 70, 10, next_round),
     Source(Queue.COSTLY_SEEDS, 20, 5, next_round),
     Source(Queue.CATALOGUE, 70, 25, next_round),
     Source(Queue.COSTLY_CATALOGUE, 4, 4, next_round),

@@ -7,7 +7,7 @@ from zlib import crc32
 from reference.ir.addresses import variables_of
 from reference.ir.control_flow import graph_of, reachable
 from reference.ir.function import ALIAS_METADATA, LOOP_HINTS, PARTLY_CAPTURED, PLAIN, Block, Function, Instruction
-from reference.ir.opcodes import EFFECTS
+from reference.ir.opcodes import EFFECTS, OPCODES
 from reference.ir.types import Type
 from reference.ir.values import Const, Operand, Ref
 
@@ -43,6 +43,12 @@ def expand(function: Function, rewrite: Callable[[Instruction], Iterable[Instruc
 
 def replace(function: Function, old: Instruction, *new: Instruction) -> Function:
     return expand(function, lambda each: new if each is old else (each,))
+
+
+def with_op(instruction: Instruction, op: str, flags: tuple[str, ...]) -> Instruction:
+    """With another opcode. Only a call can have attributes, so it keeps them only if it is an intrinsic still."""
+    changed = instruction._replace(op=op, flags=flags)
+    return changed if OPCODES[op].intrinsic else changed._replace(attributes=PLAIN, operand_attributes=())
 
 
 def with_operand(instruction: Instruction, position: int, operand: Operand) -> Instruction:

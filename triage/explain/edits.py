@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from reference.algebra.formulas import FLOAT_PREDICATES, INTEGER_PREDICATES
-from reference.ir.edit import fresh_name, replace, replace_lanes, swapped, with_operand, without_flag
+from reference.ir.edit import fresh_name, replace, replace_lanes, swapped, with_op, with_operand, without_flag
 from reference.ir.function import UNUSED_LANE, Attributes, Function, Instruction
 from reference.ir.opcodes import OPCODES
 from reference.ir.types import VOID
@@ -146,7 +146,7 @@ def _other_operations(output: Function, each: Instruction) -> Iterator[Edit]:
     if opcode and opcode.arity > 1 and not opcode.commutative:
         yield Edit(Change.SWAP, f"swapping the operands of {_named(each)}", replace(output, each, swapped(each)))
     for op in (op for family in _SIBLINGS if each.op in family for op in family if op != each.op):
-        changed = replace(output, each, each._replace(op=op, flags=()))
+        changed = replace(output, each, with_op(each, op, ()))
         yield Edit(Change.OPCODE, f"using `{op}` for {_named(each)}", changed)
     for predicate in _PREDICATES.get(each.op, ()):
         changed = replace(output, each, each._replace(predicate=predicate))

@@ -148,7 +148,7 @@ def plainer_operations(function: Function, _: Hints) -> Iterator[Function]:
             yield edit.replace(function, each, each._replace(predicate=other))
         for op in _related_ops(each.op):
             flags = tuple(flag for flag in each.flags if flag in OPCODES[op].flags)
-            yield edit.replace(function, each, each._replace(op=op, flags=flags))
+            yield edit.replace(function, each, edit.with_op(each, op, flags))
 
 
 def _related_ops(op: str) -> Iterator[str]:

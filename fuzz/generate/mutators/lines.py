@@ -79,7 +79,7 @@ def logical_select(at: Instruction) -> Iterator[Instruction]:
 
 
 def with_opcode(at: Instruction, op: str) -> Instruction:
-    return with_flags(at._replace(op=op), at.flags)
+    return with_flags(edit.with_op(at, op, ()), at.flags)
 
 
 def other_binary_opcodes(at: Instruction) -> tuple[str, ...]:

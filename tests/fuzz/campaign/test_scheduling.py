@@ -128,10 +128,12 @@ def test_variants_start_before_all_tests_are_read_and_each_gets_each_round_under
     workers = FakeWorkers()
     campaign(workers, Limits(seconds=60), libraries=llvm_tests(tmp_path, 200))
     last_read = max(place for place, task in enumerate(workers.log) if isinstance(task, ReadFiles))
-    assert workers.log.index(workers.jobs("seeds")[0]) < last_read
-    rounds = Counter((seed.origin, job.variation.round) for job in workers.jobs("seeds") for seed in job.seeds)
+    assert workers.log.index(workers.jobs("seeds", "later rounds")[0]) < last_read
+    rounds = Counter(
+        (seed.origin, job.variation.round) for job in workers.jobs("seeds", "later rounds") for seed in job.seeds
+    )
     assert len(rounds) == 200 * 3 and set(rounds.values()) == {1}
-    assert {job.setups[0][0].flags for job in workers.jobs("seeds")} == {("-passes=gvn",)}
+    assert {job.setups[0][0].flags for job in workers.jobs("seeds", "later rounds")} == {("-passes=gvn",)}
 
 
 def test_reading_stops_at_the_deadline(campaign, tmp_path):

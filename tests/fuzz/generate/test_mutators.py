@@ -7,10 +7,11 @@ from fuzz.generate.choices import seeded
 from fuzz.generate.mutators.table import LAST_ROUND, MUTATORS, Drawn, OfLine
 from fuzz.generate.mutators.variants import Case, Drawing, forms, in_turn, mutated, variants_by
 from fuzz.generate.patterns import swarm_for
-from oracles.compiler.batch import numbered
+from oracles.compiler.batch import numbered, printed
 from oracles.llvm import process
 from oracles.targets.target import Tool
 from reference.syntax.dialect import LATEST
+from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
 from tests.support import straight
 
@@ -51,6 +52,17 @@ def test_every_mutator_with_a_weight_is_drawn_and_llvm_accepts_what_they_make_to
     drawn = {name for case in cases for name in case.mutators}
     assert {name for name, each in BY_NAME.items() if each.weight > 2} <= drawn
     assert is_accepted(llvm, cases)
+
+
+def test_the_line_of_each_variant_reads_back_as_the_instruction_that_it_was_printed_from(llvm, parents):
+    """The same line in the output of `opt` is taken for that instruction, unparsed."""
+    promising = [x for name in ("call_attribute", "range_metadata") for x in variants_by(BY_NAME[name], Case("", SHIFT), LATEST)]  # fmt: skip
+    drawing = Drawing(seeded("lines"), swarm_for(seeded("swarm"), llvm.dialect, "any"), parents)
+    cases = [x for case in promising for x in variants_by(BY_NAME["unrelated_opcode"], case, llvm.dialect)]
+    cases += [mutated(Case("", parent), 4, drawing) for parent in parents for _ in range(40)]
+    given = printed(numbered([case.function for case in cases]), llvm.dialect)
+    parsed = {each for function in parse_module(given.text).functions.values() for each in function.instructions()}
+    assert len(given.lines) > 1000 and [line for line, each in given.lines.items() if each not in parsed] == []
 
 
 @pytest.mark.parametrize(

@@ -49,4 +49,4 @@ def test_invalid_output_is_not_read_by_line_either(line):
 
     given = module("%r = add i8 %a, 1").replace("3", "2")
     with pytest.raises(InvalidIR):
-        read_output(module(line), given, list(parse_module(given).functions.values()))
+        read_output(module(line), Printed(list(parse_module(given).functions.values()), given, {}))
