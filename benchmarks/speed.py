@@ -13,12 +13,13 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
-from itertools import cycle, islice, takewhile
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import BIN, LAST_RELEASE, campaign, command, last_release_in, print_table, with_cpu
+from benchmarks.common import BIN, LAST_RELEASE, campaign, command, faults, last_release_in, print_table, with_cpu
+from benchmarks.instcombine import is_integer_miscompile
 from benchmarks.pairs import write_pairs
 from fuzz.campaign.job import Job, Variation
 from fuzz.campaign.trial import Context
@@ -74,7 +75,7 @@ def _module_of(job: Job) -> bytes:
     return print_module(numbered([case.function for case in job.cases()]), job.dialect).encode()
 
 
-def bulk(_: Path, cases: int = 100_000) -> Rows:
+def bulk(_: Path) -> Rows:
     """The first two rounds of generated integer seeds, in the jobs that a campaign would make of them."""
     llvm = toolchain(command("fuzz", "llvm", "path", 19).strip())
     setup = correctness_setup(llvm, "opt")
@@ -86,7 +87,7 @@ def bulk(_: Path, cases: int = 100_000) -> Rows:
     ours, bare, tried = 0.0, 0.0, 0
     collect_garbage_rarely()
     with timeouts.using(timeouts.BatchTimeouts()), multiprocessing.Pool(1) as elsewhere:
-        for round_, count in takewhile(lambda _: tried < cases, cycle([(1, 180), (2, 30)])):
+        for round_, count in [(1, 180), (2, 30)] * 10:
             job = Job("", ((setup,),), llvm.dialect, seeds=tuple(islice(seeds, count)), variation=Variation(round_))
             start = cpu_seconds()
             result = job._replace(context=Context(watchlists=((setup, watchlist),))).perform()
@@ -117,6 +118,9 @@ def against_the_last_release(folder: Path, minutes: float = 10) -> Rows:
         before, now = threads.map(pace, (last_release_in(folder), [BIN / "fuzz"]), ("before", "now"))
     figure = f"{now / before:.1f} ({now:,.0f} against {before:,.0f})"
     yield f"Cases a CPU-second of a campaign on InstCombine, over {LAST_RELEASE}'s", figure
+    for name, whose in (("now", "Its"), ("before", f"{LAST_RELEASE}'s")):
+        integer = list(map(is_integer_miscompile, faults(folder / f"{name}.db")))
+        yield f"{whose} rows: integer miscompiles; other kinds", f"{integer.count(True)}; {integer.count(False)}"
 
 
 def floor(folder: Path, cases: int = 20_000) -> Rows:

@@ -1,4 +1,4 @@
-"""Shapes of so many instructions that growing an expression does not come upon them. Only the pattern `idioms` uses them."""
+"""Shapes of so many instructions that growing an expression does not come upon them. Only `idioms` has them."""
 
 from fuzz.generate.expressions import Expressions
 from fuzz.generate.idioms.operands import Operands
