@@ -88,11 +88,15 @@ class Backlog:
         """Whether a failure waits that the baseline lacks, and nothing like it has been tried."""
         return any(each.presence is Presence.GOOD and each.cluster not in self._tried for each in self._waiting)
 
-    def _rank(self, entry: Pending) -> tuple[int, bool, float, int]:
+    @property
+    def is_beside_the_point(self) -> bool:
+        return all(each.is_beside_the_point for each in self._waiting)
+
+    def _rank(self, entry: Pending) -> tuple[int, bool, bool, float, int]:
         """The lowest rank goes first.
 
-        That is what the baseline lacks or cannot judge, then what is sure to be new, then the cheapest cluster, and
-        then the smallest case.
+        That is what the baseline lacks or cannot judge, then what concerns the focus, then what is sure to be new,
+        then the cheapest cluster, and then the smallest case.
         """
         cluster = entry.cluster
         # A failure that names its cause would have been counted as a repeat if that cause had a finding.
@@ -101,7 +105,7 @@ class Backlog:
         if not cluster.named:  # A named cluster has only one finding to give, so its past successes do not count.
             seconds_a_finding /= 1 + self._found[cluster]
         cost = seconds_a_finding * entry.handicap
-        return _BY_PRESENCE.get(entry.presence, 1), not surely_new, cost, entry.failure.size
+        return _BY_PRESENCE.get(entry.presence, 1), entry.is_beside_the_point, not surely_new, cost, entry.failure.size
 
     def add(self, entries: list[Pending]) -> list[Pending]:
         """Call it within a transaction. It gives the failures that were dropped."""

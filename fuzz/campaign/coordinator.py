@@ -116,7 +116,7 @@ class Coordinator:
             own, borrowed = self._coverage.stored(setup)
             for reached in own:
                 if (not request.patterns or reached.seed.pattern in request.patterns) and self._fits(reached.seed):
-                    reached.seed.stage = SAMPLED if reached.rarity_in_focus else reached.seed.stage
+                    reached.seed.stage = SAMPLED if reached.worth_in_focus else reached.seed.stage
                     pool.add_reached(reached)
             for seed in filter(self._fits, borrowed):
                 pool.add(Queue.SCOUTING, replace(seed, flags=request.flags or seed.flags, stage=SAMPLED))

@@ -38,11 +38,11 @@ class FocusReach(NamedTuple):
 
 
 class Reached(NamedTuple):
-    """A seed that owns blocks, the mutators that made it, and how rare its way through the focus is, if it has one."""
+    """A seed that owns blocks, the mutators that made it, and from 0 to 1 what its way through the focus is worth."""
 
     seed: Seed
     mutators: tuple[str, ...] = ()
-    rarity_in_focus: float = 0
+    worth_in_focus: float = 0
 
 
 @dataclass
@@ -55,6 +55,18 @@ class _Watched:
     in_focus: Addresses = field(default_factory=lambda: NO_BLOCKS)
     paths: set[bytes] = field(default_factory=set)
     paths_through: Counter[int] = field(default_factory=Counter)
+    longest_path: int = 1
+
+    def new_paths(self, paths: list[Seed]) -> Iterator[Reached]:
+        """A path is worth more the rarer its blocks are, and the longer it is, since a long one is near to a fold."""
+        self.longest_path = max([self.longest_path, *(len(path.blocks) for path in paths)])
+        for path in paths:
+            if path.blocks.tobytes() not in self.paths and len(self.paths) < _MOST_PATHS:
+                self.paths.add(path.blocks.tobytes())
+                self.paths_through.update(path.blocks.tolist())
+                depth = len(path.blocks) / self.longest_path
+                worth = min(rarity(path.blocks, self.paths_through), 1) ** 0.5 * depth**2
+                yield Reached(replace(path, blocks=NO_BLOCKS), (), worth)
 
 
 class Coverage:
@@ -94,7 +106,7 @@ class Coverage:
         for digest in dict.fromkeys((watchlist.digest, *builds)):
             seeds = [seed for seed in catalogue.seeds(self._database, digest) if seed.target == setup.target.name]
             if seeds and digest == watchlist.digest:
-                return [Reached(seed, (), float(among(seed.blocks, watchlist.focus).sum())) for seed in seeds], []
+                return [Reached(seed, (), float(among(seed.blocks, watchlist.focus).any())) for seed in seeds], []
             if seeds:
                 return [], [replace(seed, id=0) for seed in seeds]
         return [], []
@@ -107,20 +119,16 @@ class Coverage:
             watched.watchlist,
             catalogue.Build(watched.watchlist.digest, setup.toolchain.version, setup.program),
         )
+        yield from watched.new_paths(harvest.paths)
         for seed, mutators in harvest.firsts:
             seed.blocks = without(seed.blocks, watchlist.seen)
             if len(seed.blocks):
                 catalogue.add(self._database, build, setup.component.name, seed)
-                yield Reached(seed, mutators, float(among(seed.blocks, watchlist.focus).sum()))
+                yield Reached(seed, mutators, float(among(seed.blocks, watchlist.focus).any()))
         watched.watchlist = watchlist._replace(
             seen=union([watchlist.seen, *(seed.blocks for seed, _ in harvest.firsts)])
         )
         watched.in_focus = union([watched.in_focus, harvest.in_focus])
-        for path in harvest.paths:
-            if path.blocks.tobytes() not in watched.paths and len(watched.paths) < _MOST_PATHS:
-                watched.paths.add(path.blocks.tobytes())
-                watched.paths_through.update(path.blocks.tolist())
-                yield Reached(replace(path, blocks=NO_BLOCKS), (), rarity(path.blocks, watched.paths_through))
 
     def blocks(self) -> list[BlockCount]:
         counts = ((each, name, len(each.watchlist.seen)) for (_, name), each in self._watched.items())

@@ -15,6 +15,8 @@ from triage.store.catalogue import FINISHED, SAMPLED, Seed
 
 # A round costs about ten times as much as the one before it, and finds less. Not measured.
 _WORTH_OF_STAGES = (1, 1, 0.06, 0.02)
+# Few seeds enter a focus, and a fold that lacks a check often shows only in a late round. Tuned on mutants of LLVM.
+_WORTH_OF_STAGES_IN_FOCUS = (1, 1, 0.5, 0.25)
 # A fold that fires runs about this many blocks of its own, and a matcher that gives up in a new way one or two.
 _BLOCKS_OF_A_FOLD = 12
 # A seed of the focus is worth this many others, and this share of the drawn parents is such a seed. Not measured.
@@ -69,8 +71,8 @@ class Pool:
         self.fresh: Counter[tuple[Queue, str]] = Counter()
 
     def add_reached(self, reached: Reached) -> None:
-        seed, in_focus = reached.seed, reached.rarity_in_focus
-        worth = min(len(seed.blocks), _BLOCKS_OF_A_FOLD) / _BLOCKS_OF_A_FOLD + _WORTH_IN_FOCUS * min(in_focus, 1)
+        seed, in_focus = reached.seed, reached.worth_in_focus
+        worth = min(len(seed.blocks), _BLOCKS_OF_A_FOLD) / _BLOCKS_OF_A_FOLD + _WORTH_IN_FOCUS * in_focus
         queue = Queue.CATALOGUE if seed.code.is_straight else Queue.COSTLY_CATALOGUE
         self.add_for_variants(queue, seed, worth, in_focus=in_focus > 0)
 
@@ -80,7 +82,7 @@ class Pool:
         if key in self._varied:
             return
         self._varied.add(key)
-        shape = (queue, seed.target, seed.code.shape)
+        seed.in_focus, shape = in_focus, (queue, seed.target, seed.code.shape)
         self._shapes[shape] += 1
         seed.worth = worth / (seed.code.size * self._shapes[shape]) ** 0.35
         if seed.stage == SAMPLED and seed.code.is_straight and seed.target == OPT.name:
@@ -95,7 +97,8 @@ class Pool:
     def add(self, queue: Queue, seed: Seed) -> None:
         if seed.stage < FINISHED:
             heap = self._queues[queue, seed.target].setdefault((seed.flags, seed.code.layout, seed.stage), [])
-            heapq.heappush(heap, (-seed.worth * _WORTH_OF_STAGES[seed.stage], next(self._serials), seed))
+            worths = _WORTH_OF_STAGES_IN_FOCUS if seed.in_focus else _WORTH_OF_STAGES
+            heapq.heappush(heap, (-seed.worth * worths[seed.stage], next(self._serials), seed))
             self.fresh[queue, seed.target] += seed.stage <= SAMPLED + 1
 
     def add_for_its_next_round(self, queue: Queue, seed: Seed) -> None:
@@ -113,7 +116,8 @@ class Pool:
             return []
         group = min(groups, key=lambda each: groups[each][0][:2])
         heap, room, taken = groups[group], list(room_by_stage)[group[2]], []
-        while heap and room > 0:
+        in_focus = heap[0][2].in_focus  # Other seeds must not fill up the job of a few that are in the focus.
+        while heap and room > 0 and heap[0][2].in_focus >= in_focus:
             taken.append(heapq.heappop(heap)[2])
             room -= taken[-1].code.size
         if not heap:

@@ -36,6 +36,8 @@ from triage.store.catalogue import FINISHED
 
 # Confirming and reducing get this share of the CPU after a head start, and all that they can use of a run's end.
 _TRIAGE_SHARE, _TRIAGE_HEAD_START, _END_OF_A_RUN = 0.25, 6, 0.85
+# With a focus, the failures that do not concern it get only this share, once the run has had this many CPU seconds.
+_SHARE_BESIDE_THE_POINT, _FOCUS_HEAD_START = 0.1, 30
 # For this many seconds after the deadline a reduction may still begin.
 _LAST_START = 10
 # The back ends share most of their code, so all of them together get no more than this many times the CPU of `opt`.
@@ -98,6 +100,11 @@ class Scheduler:
         is_affordable = self._triage_seconds < _TRIAGE_HEAD_START + _TRIAGE_SHARE * self._budget.workers_cpu
         # Reducing many at once would mostly reduce one fault many times.
         is_in_turn = self._investigations_out <= workers // 4
+        # A gate with no baseline can tell whether a fault is new only by reducing it.
+        request = self._request
+        if request.focus and self._backlog.is_beside_the_point and (request.baseline or not request.is_gate):
+            allowed = _SHARE_BESIDE_THE_POINT * (self._budget.workers_cpu - _FOCUS_HEAD_START)
+            return is_in_turn and self._triage_seconds < allowed
         return is_ending or (is_in_turn and (is_affordable or self._backlog.has_news_for_the_gate))
 
     def _investigation(self) -> Investigation | None:

@@ -13,7 +13,7 @@ from fuzz.campaign.watchlist import Harvest, Watchlist, harvest
 from fuzz.generate.mutators.variants import Case
 from oracles.compiler import batch_crashes
 from oracles.cpu_time import Stage, stage
-from oracles.failure import AnyFailure, Lineage
+from oracles.failure import AnyFailure, Failure, Lineage
 from oracles.llvm.toolchain import Toolchain
 from oracles.oracle import Oracle
 from oracles.pipeline import BatchVerdicts, run_oracles, run_reference
@@ -22,8 +22,9 @@ from oracles.targets.table import target_named
 from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.ir.control_flow import has_loop
+from reference.ir.function import Function
 from reference.refinement.judgement import Kind
-from triage.finding import Build
+from triage.finding import Build, Presence
 from triage.group.repeats import Known
 from triage.reduce.weight import has_undef
 from triage.store.pending import Pending
@@ -83,6 +84,7 @@ class Trial:
     def __init__(self, source: str, context: Context) -> None:
         self._source, self._context, self._tried = source, context, Tried()
         self.failures: list[AnyFailure] = []
+        self._outside_the_focus: set[Function] = set()
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
@@ -110,6 +112,9 @@ class Trial:
         self._note(found, cases, setups[0].toolchain.version, with_proofs=options.effort.units > 0)
         failed = {failure.case for failure in found.failures}
         self._tried.harvests += (harvest(setup, watch, cases, failed) for setup, watch in watches.items())
+        entered = {int(path.function.name.removeprefix("f")) for watch in watches.values() for path in watch.paths}
+        wrong = (each for each in found.failures if each.verdict.kind is Kind.MISCOMPILE and each.setup in watches)
+        self._outside_the_focus.update(each.function for each in wrong if each.case not in entered)
         return found
 
     def run_some(self, setup: Setup, cases: Sequence[Case], options: Options, seed: str) -> list[Case]:
@@ -148,10 +153,13 @@ class Trial:
                 self.failures.append(replace(failure, pattern=case.pattern, lineage=lineage))
 
     def result(self) -> Tried:
-        tried, (known, baseline, _) = self._tried, self._context
+        tried, (known, baseline, watchlists) = self._tried, self._context
         with stage(Stage.TRIAGE):
             failures = [replace(failure, baseline=baseline) for failure in self.failures]
             tried.repeats, tried.repeats_not_in_baseline, tried.failures = sort_out(failures, known)
+        for entry in tried.failures if any(len(each.focus) for _, each in watchlists) else ():
+            is_outside = isinstance(entry.failure, Failure) and entry.failure.function in self._outside_the_focus
+            entry.is_beside_the_point = entry.presence is Presence.BAD if baseline else is_outside
         return tried
 
 

@@ -75,6 +75,7 @@ class Seed:
     # It is 0 for a seed that is not stored.
     id: int = 0
     # It orders the work of one run, and is not stored.
+    in_focus: bool = False
     worth: float = 1
 
 

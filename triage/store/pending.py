@@ -48,6 +48,8 @@ class Pending:
     presence: Presence | None = None
     # An earlier run left it, and the toolchain may have been built anew since.
     is_stale: bool = False
+    # The run has a focus, and the baseline has this fault too or its case did not enter that focus.
+    is_beside_the_point: bool = False
 
     @cached_property
     def handicap(self) -> float:
