@@ -31,7 +31,8 @@ def add(
     with user_errors(), limited_to(Fetching.NOTHING if offline else Fetching.ANYTHING):
         for source in sources:
             added = _added(source, toolchain(llvm))
-            print(f"{added.name}: {added.seeds:,} seeds from {added.files:,} {terminal.plural(added.files, 'file')}")
+            seeds, files = terminal.plural(added.seeds, "seed"), terminal.plural(added.files, "file")
+            print(f"{added.name}: {added.seeds:,} {seeds} from {added.files:,} {files}")
 
 
 def _added(source: str, toolchain: "Toolchain") -> "Added":

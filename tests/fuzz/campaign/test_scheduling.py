@@ -4,12 +4,16 @@ import threading
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from fuzz.campaign import progress
 from fuzz.campaign.budget import Budget
 from fuzz.campaign.coordinator import Coordinator
+from fuzz.campaign.coverage import Reached
+from fuzz.campaign.focus.functions import Focus
 from fuzz.campaign.job import Job
+from fuzz.campaign.pool import Pool, Queue
 from fuzz.campaign.reading import ReadFiles
 from fuzz.campaign.request import Limits, Request
 from fuzz.campaign.routes import Routes
@@ -28,6 +32,7 @@ from reference.refinement.judgement import Kind
 from tests.support import straight
 from triage.group.repeats import Cluster
 from triage.investigate import Outcome
+from triage.store.catalogue import Code, Seed
 from triage.store.database import opened
 from triage.store.pending import Pending
 
@@ -39,8 +44,9 @@ class FakeWorkers:
 
     capacity = 1
 
-    def __init__(self, cost=lambda job: 1, fails=lambda job: False):
+    def __init__(self, cost=lambda job: 1, fails=lambda job: False, is_beside=False):
         self.cost, self.fails, self.now, self.log = cost, fails, 1e-9, []
+        self.is_beside = is_beside
 
     def submit(self, task):
         self.log.append(task)
@@ -61,7 +67,8 @@ class FakeWorkers:
                 Counter({"fake": min(task.most_cases or 70, 70 if task.seeds else 10**6)}),
             )
             failure = Failure(task.setups[0][0], ADD, Verdict(Kind.MISCOMPILE), lineage=Lineage(task.source))
-            value.failures = [Pending(failure, Cluster(Kind.MISCOMPILE, "opt")) for _ in range(5 * self.fails(task))]
+            entry = Pending(failure, Cluster(Kind.MISCOMPILE, "opt"), is_beside_the_point=self.is_beside)
+            value.failures = [replace(entry) for _ in range(5 * self.fails(task))]
         self.now += seconds
         return [(task, Answer(value, {Stage.OTHER: seconds}))]
 
@@ -115,6 +122,31 @@ def test_reducing_gets_its_share_and_then_the_end_of_the_run(campaign):
     campaign(workers, Limits(seconds=200))
     is_triage = [isinstance(task, Investigation) for task in workers.log[1:]]
     assert 40 < sum(is_triage[:165]) < 55 and all(is_triage[172:]) and len(is_triage) in (210, 211)
+
+
+@pytest.mark.parametrize(
+    ("is_beside", "is_gate", "reductions"), [(True, False, 7), (False, False, 41), (True, True, 41)]
+)
+def test_a_focused_run_spends_little_on_other_failures_unless_its_gate_must(
+    campaign, monkeypatch, is_beside, is_gate, reductions
+):
+    monkeypatch.setattr("fuzz.campaign.routes.setups_that_run", lambda _, plain: plain)
+    workers = FakeWorkers(fails=lambda job: True, is_beside=is_beside)
+    campaign(workers, Limits(cpu_seconds=100), focus=Focus(("visitAdd",)), is_gate=is_gate)
+    assert sum(isinstance(task, Investigation) for task in workers.log) == pytest.approx(reductions, abs=2)
+
+
+def test_seeds_in_the_focus_get_their_last_round_before_others_get_a_first_and_share_no_job():
+    pool = Pool()
+    for number in range(4):
+        seed = Seed(Code.of(straight("i8 %a", f"%r = add i8 %a, {number}", "i8")), "opt", ())
+        pool.add_reached(Reached(replace(seed, blocks=np.arange(12)), (), worth_in_focus=float(number == 2)))
+    order = []
+    while seeds := pool.take(Queue.CATALOGUE, "opt", [100] * 4):
+        order.append((len(seeds), seeds[0].stage))
+        for seed in seeds:
+            pool.add(Queue.CATALOGUE, replace(seed, stage=seed.stage + 1))
+    assert order == [(1, 1), (1, 2), (1, 3), (3, 1), (3, 2), (3, 3)]
 
 
 def test_a_source_pays_for_reducing_its_own_failures(campaign):
