@@ -174,7 +174,7 @@ def hunt(mutant: Mutant) -> tuple[object, ...]:
             "--baseline",
             19,
             "--focus",
-            rf"\b{mutant.function}\(",
+            rf"\b{mutant.function}[(<]",
             "--target",
             "opt",
             "--jobs",
