@@ -39,7 +39,7 @@ def last_release_in(folder: Path) -> list[object]:
     archive = subprocess.run(["git", "archive", LAST_RELEASE], capture_output=True, check=True).stdout
     subprocess.run(["tar", "-x", "-C", older], input=archive, check=True)
     compileall.compile_dir(older, quiet=1)
-    return ["env", f"--chdir={older}", sys.executable, "-c", "from fuzz.commands.main import main; main()"]
+    return ["env", f"--chdir={older}", sys.executable, "-c", "from fuzz.commands.app import main; main()"]
 
 
 def campaign(database: Path, *options: object, corpus: object = None) -> Any:

@@ -1,9 +1,7 @@
 """The task that makes cases and tries them. Every source's cases go through `Job.perform`."""
 
-import gc
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from fuzz.campaign.costly_cases import is_costly
@@ -30,16 +28,6 @@ _MOST_COSTLY_CASES = 400
 # A hang costs ten thousand cases' time, and a crash hundreds. So of the seeds that hold the reproducer of a known one,
 # only one in this many is tried. Not measured.
 _RARITY_OF_HANGS, _RARITY_OF_CRASHES = 128, 16
-
-
-@contextmanager
-def _without_collecting_garbage() -> Iterator[None]:
-    """Nearly all that a job makes lives until its end and has no cycles. Walking it took a tenth of the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 class Variation(NamedTuple):
@@ -76,7 +64,6 @@ class Job(NamedTuple):
     most_cases: int | None = None
     context: Context = Context()
 
-    @_without_collecting_garbage()
     def perform(self) -> Tried:
         with stage(Stage.GENERATION):
             cases = self.cases()
