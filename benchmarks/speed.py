@@ -103,7 +103,7 @@ def bulk(_: Path) -> Rows:
     yield f"{tried:,} integer variants made, traced and judged, over bare `opt` on them", figure
 
 
-def against_the_last_release(folder: Path, minutes: float = 10) -> Rows:
+def against_the_last_release(folder: Path, minutes: float = 4) -> Rows:
     """The two campaigns run side by side."""
     (folder / "empty").mkdir()
     options = ("--llvm", 19, "--flags=-passes=instcombine", "--seed", 1, "--jobs", 1, "--minutes", minutes, "--json")
