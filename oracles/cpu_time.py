@@ -24,7 +24,6 @@ class Stage(StrEnum):
     EVALUATION = "evaluation"
     EMULATION = "emulation"
     COVERAGE = "coverage"
-    SHRINKING = "shrinking"
     TRIAGE = "triage"
     OTHER = "other"
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from oracles.cpu_time import Stage, stage
 from oracles.harness.testbench import FEW_INPUTS, LANGREF, Testbench
@@ -12,8 +11,6 @@ from reference.ir.types import VOID
 from reference.ir.values import UNDEF
 from reference.refinement.bulk.graph import Arguments, Graph, Observed
 from reference.refinement.bulk.patterns import is_straight
-from reference.refinement.memory.trips import Trips
-from reference.refinement.samples import Samples, layout_of, sample
 
 # Fewer functions share too little to repay a graph. Not measured.
 _LEAST_FOR_BULK = 32
@@ -49,16 +46,11 @@ def _can_be_taken(function: Function) -> bool:
     return not any(UNDEF in constant.lanes for constant in function.constants())
 
 
-def _drawn(function: Function, inputs: int) -> Samples:
-    return sample(function, layout_of(function), inputs, with_poison=False, trips=Trips())
-
-
 def _next_graph(
     groups: Iterator[list[Function]], options: Options, *, big_endian: bool, flushing: bool
 ) -> Iterator[tuple[str, Testbench]]:
     """The testbenches of as many groups as fill a graph."""
-    inputs = options.effort.samples
-    graph = Graph(LANGREF, inputs, partial(_drawn, inputs=inputs), big_endian=big_endian)
+    graph = Graph(LANGREF, options.effort.samples, with_poison=False, big_endian=big_endian)
     added: list[tuple[Function, Arguments, Observed]] = []
     for group in groups:
         together = Block("", tuple(each for function in group for each in function.instructions()))

@@ -1,7 +1,6 @@
 """Number the values of many functions, so that what they share is computed once and what is alike together."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -14,7 +13,8 @@ from reference.ir.types import VOID, Type
 from reference.ir.values import POISON, UNDEF, Const, Operand, Ref
 from reference.refinement.bulk.patterns import OBSERVED, Pattern, is_straight, pattern_of, varying_operands, width_of
 from reference.refinement.bulk.table import Table
-from reference.refinement.samples import Samples
+from reference.refinement.memory.trips import Trips
+from reference.refinement.samples import Samples, layout_of, sample
 from reference.semantics.interpreter import Run
 from reference.semantics.langref import LangRef
 from reference.semantics.state import Role, World
@@ -56,10 +56,10 @@ class _Step(NamedTuple):
 
 
 class Graph:
-    """Each value is known by its first row in the table that `run` gives. `draw` gives a function its inputs."""
+    """Each value is known by its first row in the table that `run` gives."""
 
-    def __init__(self, langref: LangRef, inputs: int, draw: Callable[[Function], Samples], *, big_endian: bool) -> None:
-        self._langref, self._inputs, self._draw = langref, inputs, draw
+    def __init__(self, langref: LangRef, inputs: int, *, with_poison: bool, big_endian: bool) -> None:
+        self._langref, self._inputs, self._with_poison = langref, inputs, with_poison
         self._rows = 0
         # The interpreter runs each instruction as if it stood in this.
         self._frame = Function("", (), VOID, (), layout=DataLayout(big_endian))
@@ -83,7 +83,8 @@ class Graph:
             return self._last[1]
         if not is_straight(function):
             return None
-        samples, rows, hazards = self._draw(function), dict[str, int](), list[int]()
+        samples = sample(function, layout_of(function), self._inputs, with_poison=self._with_poison, trips=Trips())
+        rows, hazards = dict[str, int](), list[int]()
         for param, lanes, poison in zip(function.params, samples.lanes, samples.poison, strict=True):
             row = self._new_rows(len(lanes), 0)
             self._drawn.append((row, lanes, poison))

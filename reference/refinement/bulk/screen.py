@@ -1,7 +1,6 @@
 """Pick out, among many pairs of functions, those whose target may not refine its source."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,6 @@ from reference.ir.values import Input
 from reference.refinement.bulk.graph import Arguments, Graph, Observed
 from reference.refinement.bulk.patterns import has_plain_attributes
 from reference.refinement.bulk.table import Table
-from reference.refinement.memory.trips import Trips
-from reference.refinement.samples import Samples, layout_of, sample
 from reference.semantics.langref import LangRef
 
 
@@ -45,16 +42,12 @@ def screen(pairs: Sequence[tuple[Function, Function]], langref: LangRef, inputs:
     for big_endian in {target.layout.big_endian for _, target in pairs}:
         left = (place for place, (_, target) in enumerate(pairs) if target.layout.big_endian == big_endian)
         while True:
-            graph = Graph(langref, inputs, partial(_drawn, inputs=inputs), big_endian=big_endian)
+            graph = Graph(langref, inputs, with_poison=True, big_endian=big_endian)
             if not (added := list(_added(graph, pairs, left))):
                 break
             for place, answer in _compared(graph.run(), added):
                 screened[place] = answer
     return screened
-
-
-def _drawn(function: Function, inputs: int) -> Samples:
-    return sample(function, layout_of(function), inputs, with_poison=True, trips=Trips())
 
 
 def _added(graph: Graph, pairs: Sequence[tuple[Function, Function]], places: Iterator[int]) -> Iterator[_Pair]:
