@@ -16,10 +16,10 @@ from typing import Any, TypeVar
 from reference.refinement.judgement import Kind
 from triage import reproduce
 from triage.finding import Finding
-from triage.store import findings
+from triage.store import findings, listing
 from triage.store.database import Database
 
-FAULTS = findings.Query((Kind.MISCOMPILE, Kind.CRASH, Kind.HANG), everything=True, order="id")
+FAULTS = listing.Query((Kind.MISCOMPILE, Kind.CRASH, Kind.HANG), everything=True, order="id")
 T = TypeVar("T")
 BIN = Path(sys.executable).parent
 LAST_RELEASE = "a326eb6"
@@ -74,8 +74,8 @@ def faults(database: Path) -> list[Any]:
 
 def bisect_once(database: Database, finding: Finding) -> None:
     if not finding.bisection:
-        finding.bisection = reproduce.bisection_of(reproduce.bisect(finding, [], lambda *_: None))
-        findings.set_bisection(database, finding.id, finding.bisection)
+        builds = reproduce.bisect(finding, [], lambda *_: None)
+        finding.bisection = findings.add_attempts(database, finding.id, builds).bisection
 
 
 def with_cpu(work: Callable[[], T]) -> tuple[T, float]:

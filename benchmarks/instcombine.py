@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.common import campaign, faults, print_table
-from triage.group.spectra import bare_name
+from triage.locate.spectra import bare_name
 
 SEEDS = (1, 2, 3)
 

@@ -38,7 +38,7 @@ from reference.ir.function import Function
 from reference.ir.target_intrinsics import target_calls
 from reference.refinement.judgement import Kind as Verdict
 from reference.syntax.printer import print_module
-from triage.group.spectra import bare_name, is_helper
+from triage.locate.spectra import bare_name, is_helper
 from triage.reduce.weight import has_undef
 
 CPU_LIMIT = 30
@@ -165,22 +165,15 @@ def draw(tests_folder: Path, count: int, seed: int) -> Iterator[Mutant]:
             yield from islice(mutants_of(llvm, function, paths, draws), MUTANTS_A_FUNCTION)
 
 
+def hunting_options(llvm: Path, mutant: Mutant) -> tuple[object, ...]:
+    aim = ("--focus", rf"\b{mutant.function}[(<]", "--target", "opt")
+    return ("--llvm", llvm, "--baseline", 19, *aim, "--jobs", 1, "--seed", 1)
+
+
 def hunt(mutant: Mutant) -> tuple[object, ...]:
     with copy_of_llvm() as llvm, mutated(llvm, mutant):
-        database = llvm / "findings.db"
-        options = (
-            "--llvm",
-            llvm,
-            "--baseline",
-            19,
-            "--focus",
-            rf"\b{mutant.function}[(<]",
-            "--target",
-            "opt",
-            "--jobs",
-            1,
-        )
-        summary = campaign_for_cpu(database, CPU_LIMIT, *options, "--seed", 1, until=lambda: has_the_fault(database))
+        database, options = llvm / "findings.db", hunting_options(llvm, mutant)
+        summary = campaign_for_cpu(database, CPU_LIMIT, *options, until=lambda: has_the_fault(database))
         reach = f"{sum(x['reached'] for x in summary['reach'])} of {sum(x['blocks'] for x in summary['reach'])}"
         seconds = f"{summary['cpu_seconds']:.0f}" if has_the_fault(database) else "not found"
         return mutant.function, f"{mutant.offset:#x}", reach, seconds

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.common import campaign_for_cpu, faults, print_table
-from oracles.llvm.releases import RELEASES
+from oracles.llvm.versions import RELEASES
 
 
 def row(release: int) -> tuple[object, ...]:

@@ -29,9 +29,10 @@ from reference.ir.function import Function
 from reference.refinement.judgement import Kind
 from reference.syntax.parser import Module, parse_input
 from reference.syntax.printer import withheld_from_llvm
-from triage.finding import Build
+from triage.finding import Build, Stage
+from triage.follow_up import follow_up
 from triage.investigate import investigate
-from triage.store import known
+from triage.store import findings, known
 from triage.store.database import Database, transaction
 
 
@@ -237,7 +238,11 @@ def store(database: Database, failure: AnyFailure) -> str:
     build = Build.of(failure.setup.toolchain)
     outcome = investigate(replace(failure, pattern="check"), known.known(database, [build]))
     with transaction(database):
-        finding = known.record(database, outcome, build)
+        number, finding = known.record(database, outcome, build)
+    if number and outcome.finding and (stored := findings.get(database, number)).stage is Stage.REDUCED:
+        followed_up = follow_up(stored).finding if stored.build == build.digest else stored
+        with transaction(database):
+            findings.save_follow_up(database, stored, followed_up)
     if finding:
         return f"new finding {finding.id}: {finding.title}"
     return f"a fault is not stored: {outcome.reason}" if outcome.reason else ""

@@ -25,6 +25,7 @@ class Stage(StrEnum):
     EMULATION = "emulation"
     COVERAGE = "coverage"
     TRIAGE = "triage"
+    FOLLOW_UP = "follow-up"
     OTHER = "other"
 
 
@@ -59,10 +60,10 @@ def measured() -> Iterator[dict[Stage, float]]:
 def stage(name: Stage) -> Iterator[None]:
     """Count the block's time for this stage and not for the one around it. Outside `measured` it does nothing.
 
-    Triage is the exception: it keeps the time of all stages inside it, since a campaign limits its share as a whole.
+    Triage and follow-up keep the time of all stages inside them, since a campaign limits their shares as a whole.
     """
     clock = _CLOCK.get()
-    if clock is None or Stage.TRIAGE in clock.open_stages:
+    if clock is None or not {Stage.TRIAGE, Stage.FOLLOW_UP}.isdisjoint(clock.open_stages):
         yield
         return
     clock.open_stages.append(name)

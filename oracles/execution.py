@@ -6,20 +6,20 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from oracles.compiler.assembly import Assembly, assemblies
+from oracles.compiler.assembly import Assembly, assemblies, read_assembly
 from oracles.compiler.batch import numbered, pieces_of, run_batch
 from oracles.compiler.machine_form import on_machine
 from oracles.compiler.portability import refused_by_back_end
 from oracles.harness.bulk_testbenches import testbenches_in_bulk
 from oracles.harness.callers import callers_module
-from oracles.harness.emulator_check import Trial, emulator_checked, other_releases_remark
-from oracles.harness.program import OBJECT_FILE, CannotBuild, MissingHelpers, ModuleRunner, program
+from oracles.harness.emulator_check import Trial, emulator_checked
+from oracles.harness.program import OBJECT_FILE, CannotBuild, MissingHelpers, ModuleRunner, plain_flags, program
 from oracles.harness.runs import simplified, wrong_run_among, wrong_run_in
 from oracles.harness.testbench import Testbench, testbench_for
 from oracles.harness.windows import memory_obstacle
+from oracles.llvm import process
 from oracles.llvm.crash import without_particulars
 from oracles.machines.base import ILLEGAL_INSTRUCTION, TIMEOUT, InvalidProgram
-from oracles.oracle import Oracle
 from oracles.setup import QUICK, Options, Setup
 from oracles.symptom import Breakdown, Symptom
 from oracles.targets.flags import VERIFY_MACHINE_CODE, Flags, abi_flags, cpu_flags, option_of, without
@@ -289,14 +289,6 @@ def _trial(setup: Setup, function: Function, verdict: Verdict) -> Trial:
     return Trial(function, verdict.failing_input, int(verdict.evidence.get(VSCALE_EVIDENCE, 0)))
 
 
-def with_other_releases(setup: Setup, function: Function, verdict: Verdict) -> Verdict:
-    """A miscompile on an emulator, with a remark on what other releases make of it. Other verdicts stay as they are."""
-    if setup.oracle is not Oracle.EXECUTION or not verdict.counterexample or setup.back_end.machine.trusted:
-        return verdict
-    remark = other_releases_remark(setup, _trial(setup, function, verdict))
-    return replace(verdict, remarks=(*verdict.remarks, remark)) if remark else verdict
-
-
 def _confirmed(setup: Setup, trial: Trial, options: Options) -> Verdict:
     """Run a miscompile again: alone, on a second engine if there is one, and through a second caller."""
     function = trial.function
@@ -331,13 +323,18 @@ def _confirmed(setup: Setup, trial: Trial, options: Options) -> Verdict:
         return Verdict(Kind.UNKNOWN, f"a second caller could not confirm it: {error}")
     computes = any(each.op not in ("ret", "call") for each in function.instructions())
     if not (fails_by_lane and computes):
-        verdict = _with_caller(verdict, callers_module(cases, setup.toolchain.dialect, by_lane=False), computes)
+        caller = callers_module(cases, setup.toolchain.dialect, by_lane=False)
+        verdict = _with_caller(setup, verdict, caller, computes=computes, fails_by_lane=fails_by_lane)
     return emulator_checked(setup, replace(trial, given=wrong.testbench.input(wrong.row)), verdict)
 
 
-def _with_caller(verdict: Verdict, caller: str, computes: bool) -> Verdict:
-    verdict = replace(verdict, evidence={**verdict.evidence, "caller": caller})
+def _with_caller(setup: Setup, verdict: Verdict, caller: str, *, computes: bool, fails_by_lane: bool) -> Verdict:
+    evidence = {**verdict.evidence, "caller": caller}
     if computes:  # The function may trust an argument's spare high bits, or the caller may be miscompiled.
-        return replace(verdict, remarks=(*verdict.remarks, "it needs this caller, not one that goes lane by lane"))
-    remarks = (*verdict.remarks, "the fault lies in passing the value")
-    return replace(verdict, remarks=remarks, symptom=Symptom(in_call=True))
+        remark = "it needs this caller, not one that goes lane by lane"
+        return replace(verdict, evidence=evidence, remarks=(*verdict.remarks, remark))
+    listing = process.run([setup.toolchain.llc, *plain_flags(setup.flags), "-o", "-"], caller.encode())
+    evidence["caller_output"] = read_assembly(listing.output.decode(errors="replace"), setup.back_end.assembly).text
+    remark = "the fault lies in passing the value" if fails_by_lane else "a caller that goes lane by lane is right"
+    symptom = Symptom(in_call=True, only_in_caller=not fails_by_lane)
+    return replace(verdict, evidence=evidence, remarks=(*verdict.remarks, remark), symptom=symptom)

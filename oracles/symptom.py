@@ -3,8 +3,9 @@
 Listing findings needs this module, so it must not import NumPy or Z3.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from typing import Any
 
 from reference.refinement.judgement import Aspect, Kind
 
@@ -17,13 +18,12 @@ IN_CALL_TEXT, HELD_BACK_TEXT = "passing", "held"
 
 
 class Breakdown(StrEnum):
-    """The way in which a tool crashed or hung."""
+    """The way in which a tool crashed or hung. The values are stored."""
 
     SIGNAL = "signal"
     EXIT_STATUS = "exit status"
     ASSERTION = "assertion"
     FATAL_ERROR = "fatal error"
-    # The values from here on are part of the stored text of a symptom, so they never change.
     # An assertion in code that all of LLVM uses, such as `cast<Ty>()`. Any bug can end there.
     HELPER_ASSERTION = "in a helper"
     CANNOT_SELECT = "Cannot select"
@@ -44,6 +44,8 @@ class Symptom:
     # For a miscompile: what is wrong, or else that the fault lies in passing or returning a value.
     aspect: Aspect | None = None
     in_call: bool = False
+    # With that: a caller that handles one lane at a time gets it right, so the call itself is not at fault.
+    only_in_caller: bool = field(default=False, compare=False)
     # For a trap: the code ran on and on. The fault is the same if a wrong address stops it first.
     endless: bool = field(default=False, compare=False)
     # For a missed fold: the name of the reference optimizer's fold, if it is one of those.
@@ -76,8 +78,18 @@ class Symptom:
         """Whether the tool's message tells one bug from another. A signal or a hang could be any bug."""
         return self.has_message and self.breakdown is not Breakdown.HELPER_ASSERTION
 
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value}
+
+    @staticmethod
+    def from_json(stored: dict[str, Any]) -> "Symptom":
+        enums = {"breakdown": Breakdown, "aspect": Aspect}
+        values: dict[str, Any] = {
+            name: enums[name](value) if name in enums else value for name, value in stored.items()
+        }
+        return Symptom(**values)
+
     def __str__(self) -> str:
-        """The text in keys, titles and the database. `triage.store.decoding` reads it back."""
         match self.breakdown:
             case Breakdown.CANNOT_SELECT:
                 return f"{self.breakdown} {self.message}"

@@ -1,12 +1,16 @@
 """A finding, as it is stored and shown."""
 
-from dataclasses import dataclass, field, fields
-from enum import StrEnum
+from dataclasses import dataclass, field, fields, replace
+from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from oracles.llvm.versions import major_of
 from oracles.oracle import Oracle
 from oracles.symptom import BREAKDOWNS, NO_SYMPTOM, Symptom
 from reference.refinement.judgement import Kind
+from triage import upstream
+from triage.history import History, Presence
+from triage.impact import NO_IMPACT, Factor, Impact
 
 if TYPE_CHECKING:
     from oracles.llvm.toolchain import Toolchain
@@ -27,12 +31,17 @@ class Culprit(StrEnum):
     REFERENCE = "reference"
 
 
-class Presence(StrEnum):
-    """Whether a toolchain has a finding's fault. Where builds of one release differ, the first of these counts."""
+class Stage(IntEnum):
+    """How far triage has come with a row. The values are stored."""
 
-    BAD = "bad"
-    GOOD = "good"
-    UNKNOWN = "unknown"
+    # An earlier format stored it, so its cure and its most ordinary case have not been looked for.
+    MIGRATED = 0
+    REDUCED = 1
+    FOLLOWED_UP = 2
+
+
+# In a title, this follows the pass or the target.
+VERBS = {Kind.MISCOMPILE: "miscompiles", Kind.CRASH: "crashes on", Kind.HANG: "never finishes"}
 
 
 class Build(NamedTuple):
@@ -47,77 +56,16 @@ class Build(NamedTuple):
         return Build(toolchain.version, toolchain.build, toolchain.is_release)
 
 
-class Verb(StrEnum):
-    MISCOMPILES = "miscompiles"
-    CRASHES_ON = "crashes on"
-    NEVER_FINISHES = "never finishes"
-
-
-class Title(NamedTuple):
-    """Such as `wasm32`, `miscompiles`, `lshr on <2 x i8>`. The title of a missed fold or held case is only `rest`."""
-
-    subject: str
-    verb: Verb | None
-    rest: str
-
-    def __str__(self) -> str:
-        return f"{self.subject} {self.verb} {self.rest}" if self.verb else self.rest
-
-
-class Factor(StrEnum):
-    """Something that makes a fault matter more. The values are stored."""
-
-    C_REPRODUCER = "c-reproducer"
-    WRONG_VALUE = "wrong-value"
-    CRASH_OR_HANG = "crash-or-hang"
-    POISON = "poison"
-    ORDINARY_TYPES = "ordinary-types"
-    ORDINARY_CONSTANTS = "ordinary-constants"
-    DEFAULT_PIPELINE = "default-pipeline"
-    DEFAULT_CPU = "default-cpu"
-    REGRESSION = "regression"
-
-
-# A C reproducer is worth more than all else together, since it shows what the others only suggest.
-_POINTS_AND_REASONS = {
-    Factor.C_REPRODUCER: (100, "clang shows it on a C program"),
-    Factor.WRONG_VALUE: (30, "the code gives a wrong value or traps"),
-    Factor.CRASH_OR_HANG: (20, "the compiler crashes or hangs"),
-    Factor.POISON: (10, "it adds only poison or undefined behaviour"),
-    Factor.ORDINARY_TYPES: (25, "it shows on ordinary types"),
-    Factor.ORDINARY_CONSTANTS: (10, "it needs no poison or undef constant"),
-    Factor.DEFAULT_PIPELINE: (15, "it shows in the default pipeline"),
-    Factor.DEFAULT_CPU: (5, "it needs no CPU flags"),
-    Factor.REGRESSION: (10, "it is a regression"),
-}
-
-
-class Impact(NamedTuple):
-    factors: frozenset[Factor] = frozenset()
-
-    @property
-    def score(self) -> int:
-        return sum(_POINTS_AND_REASONS[factor][0] for factor in self.factors)
-
-    @property
-    def reasons(self) -> list[str]:
-        return [_POINTS_AND_REASONS[factor][1] for factor in Factor if factor in self.factors]
-
-    def with_factor(self, factor: Factor, *, holds: bool = True) -> "Impact":
-        return Impact(self.factors | {factor} if holds else self.factors - {factor})
-
-    def as_json(self) -> dict[str, Any]:
-        return {"score": self.score, "reasons": self.reasons, "factors": sorted(self.factors)}
-
-
-NO_IMPACT = Impact()
+class Listing(NamedTuple):
+    heading: str
+    language: str
+    text: str
 
 
 @dataclass
 class Finding:
     """docs/database.md says what each column holds."""
 
-    key: str
     kind: Kind
     culprit: Culprit
     target: str
@@ -126,9 +74,9 @@ class Finding:
     toolchain: str
     pattern: str
     oracle: Oracle
-    title: str
     ir: str
     command: str
+    title: str = ""
     size: int = 0
     input: str | None = None
     expect: str | None = None
@@ -143,13 +91,12 @@ class Finding:
     assertions: bool = False
     needs_undef: bool = False
     not_in_baseline: str = ""
-    upstream: str = ""
-    known_as: str = ""
     original: str = ""
     lanes: list[int] = field(default_factory=list)
     evidence: dict[str, str] = field(default_factory=dict)
     also_on: list[str] = field(default_factory=list)
     seen_on: list[str] = field(default_factory=list)
+    other_releases: dict[str, Presence] = field(default_factory=dict)
     bisection: dict[str, Any] | None = None
     suspects: list[str] = field(default_factory=list)
     impact: Impact = NO_IMPACT
@@ -165,17 +112,31 @@ class Finding:
     run: int | None = None
     first_seen: str = ""
     last_seen: str = ""
-    # What `detail` says after the counterexample. It is no column: the store fills it in when it reads a row.
-    remarks: tuple[str, ...] = ()
+    # From here on, the columns serve triage itself and are not in the JSON.
+    key: str = ""
+    cause: str = ""
+    shape: str = ""
+    cure: str = ""
+    cure_is_enough: bool = False
+    frames: str = ""
+    stage: Stage = Stage.REDUCED
+    remarks: list[str] = field(default_factory=list)
+    why: dict[str, str] = field(default_factory=dict)
+    listings: list[Listing] = field(default_factory=list)
+    # It is no column: the store fills it in when it reads a row.
+    similar: list[int] = field(default_factory=list)
+
+    def _columns(self, names: tuple[str, ...]) -> dict[str, Any]:
+        values = {name: getattr(self, name) for name in names}
+        values.update(symptom=str(self.symptom), impact=self.impact.as_json())
+        return values | {"upstream": self.match.report, "known_as": self.match.file}
 
     def as_row(self) -> dict[str, Any]:
-        row = {name: getattr(self, name) for name in COLUMNS}
-        return row | {"symptom": str(self.symptom), "impact": self.impact.as_json()}
+        return self._columns(COLUMNS) | {"symptom_fields": self.symptom.as_json()}
 
     def as_json(self) -> dict[str, Any]:
-        row = self.as_row()
-        del row["key"]
-        return row | {"releases": self.releases}
+        shown = self._columns(COLUMNS[: COLUMNS.index("key")])
+        return shown | {"releases": self.releases, "since": self.history.since, "similar": self.similar}
 
     @property
     def is_breakdown(self) -> bool:
@@ -193,44 +154,42 @@ class Finding:
         return is_ir and not self.build
 
     @property
+    def targets(self) -> list[str]:
+        return [self.target, *self.also_on]
+
+    @property
+    def match(self) -> upstream.Match:
+        return upstream.match_for(self.shape, self.targets, self.llvm, not_in_baseline=bool(self.not_in_baseline))
+
+    @property
+    def upstream(self) -> str:
+        return self.match.report
+
+    @property
+    def is_unreported(self) -> bool:
+        """Whether it is LLVM's fault, and neither the user nor the corpus knows of anything done about it."""
+        is_llvms = self.culprit is Culprit.LLVM and not self.is_held_back
+        return is_llvms and self.status is Status.NEW and not self.link and not self.upstream
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether another case may take the place of its own. Once a person has acted on a case, it stays."""
+        return self.status is Status.NEW and not (self.bisection or self.link or self.note)
+
+    def with_regression(self) -> "Finding":
+        """With the factor that its history gives it, if any."""
+        is_recent = self.history.is_recent_regression(major_of(self.llvm))
+        return replace(self, impact=self.impact.with_factors(Factor.REGRESSION)) if is_recent else self
+
+    @property
+    def history(self) -> History:
+        return History.of(self.seen_on, self.other_releases, self.bisection)
+
+    @property
     def releases(self) -> str:
-        """Such as `since 14` or `17-18, 21-`. Empty until it is bisected."""
-        return spans(self.bisection) if self.bisection else ""
+        """It is empty until a second release has been tried."""
+        history = self.history
+        return history.text if len(history.by_release) > 1 else ""
 
 
-COLUMNS = tuple(each.name for each in fields(Finding) if each.name != "remarks")
-
-
-def is_regression(bisection: dict[str, Any]) -> bool:
-    """Whether a release without the fault came before one with it."""
-    bad, good = bisection[Presence.BAD], bisection[Presence.GOOD]
-    return bool(bad and good and min(good) < max(bad))
-
-
-def spans(bisection: dict[str, Any]) -> str:
-    """A span is open only if it reaches the last release that was tried, and `since` needs a good one before it."""
-    bad, good = sorted(bisection[Presence.BAD]), bisection[Presence.GOOD]
-    if not bad:
-        return "none"
-    runs: list[list[int]] = []
-    for release in bad:
-        if runs and runs[-1][1] == release - 1:
-            runs[-1][1] = release
-        else:
-            runs.append([release, release])
-    last_tried = max((*bad, *good, *bisection[Presence.UNKNOWN]))
-    if len(runs) == 1 and bad[-1] == last_tried and bad[0] - 1 in good:
-        return f"since {bad[0]}"
-    return ", ".join(_span(low, high, last_tried) for low, high in runs)
-
-
-def _span(low: int, high: int, last_tried: int) -> str:
-    if high == last_tried:
-        return f"{low}-"
-    return f"{low}-{high}" if high > low else str(low)
-
-
-def version_key(version: str) -> tuple[int, ...]:
-    """The numbers of a version such as `23.0.0git` or `22.1.0-rc1`, for sorting."""
-    parts = version.partition("-")[0].split(".")
-    return tuple(int("".join(filter(str.isdigit, part)) or 0) for part in parts)
+COLUMNS = tuple(each.name for each in fields(Finding) if each.name != "similar")

@@ -2,12 +2,13 @@
 
 import shlex
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from oracles.compiler.portability import respelled
 from oracles.errors import ToolError
 from oracles.llvm import releases
 from oracles.llvm.toolchain import Toolchain
+from oracles.llvm.versions import RELEASES
 from oracles.modules.examine import examine_module
 from oracles.oracle import Oracle
 from oracles.registry import correctness_setup, examine_one
@@ -15,11 +16,10 @@ from oracles.setup import THOROUGH, Setup
 from oracles.targets.opt import REFERENCE
 from oracles.targets.table import TARGETS
 from oracles.verdict import Verdict
-from reference.ir.function import Function
-from reference.ir.values import Input
 from reference.refinement.judgement import Kind
-from reference.syntax.parser import parse_input, parse_module
-from triage.finding import Culprit, Finding, Presence
+from triage.case import function_of, input_of
+from triage.finding import Culprit, Finding
+from triage.history import Presence, Tried
 
 
 class Attempt(NamedTuple):
@@ -31,14 +31,6 @@ class Attempt(NamedTuple):
     llvm: str
     # The tool broke down here too, but not with the finding's message.
     other_error: bool = False
-
-
-def function_of(finding: Finding) -> Function:
-    return parse_module(finding.ir).functions["f"]
-
-
-def input_of(finding: Finding) -> Input | None:
-    return None if finding.input is None else parse_input(finding.input, function_of(finding))
 
 
 def setup_of(finding: Finding, toolchain: Toolchain) -> Setup:
@@ -83,14 +75,21 @@ def _presence(finding: Finding, verdict: Verdict) -> Presence:
     return Presence.BAD if verdict.is_fault else Presence.GOOD
 
 
-# An attempt as JSON, with the `name` and the major `release` of its toolchain.
-Tried = dict[str, Any]
+def tried_on(name: str, release: int, tried: Attempt) -> Tried:
+    return {"name": name, "release": release, **tried._asdict()}
 
 
-def bisect(finding: Finding, names: Sequence[str], tell: Callable[[str, Attempt], None]) -> list[Tried]:
-    """Try the named toolchains, or else every release. All are tried, since faults come and go."""
+def bisect(
+    finding: Finding, names: Sequence[str], tell: Callable[[str, Attempt], None], *, anew: bool = True
+) -> list[Tried]:
+    """Try the named toolchains, or else every release. All are tried, since faults come and go.
+
+    Unless it is `anew`, the releases that a stored bisection has judged are left out.
+    """
+    stored = finding.bisection["builds"] if finding.bisection and not anew else []
+    judged = {each["name"] for each in stored if each["name"].isdecimal() and each["outcome"] != Presence.UNKNOWN}
     builds = []
-    for name in names or map(str, releases.RELEASES):
+    for name in (each for each in names or map(str, RELEASES) if each not in judged):
         try:
             toolchain = releases.toolchain(name)
         except ToolError as error:
@@ -100,18 +99,5 @@ def bisect(finding: Finding, names: Sequence[str], tell: Callable[[str, Attempt]
         else:
             name, release, tried = toolchain.name, toolchain.major, attempt(finding, toolchain)
         tell(name, tried)
-        builds.append({"name": name, "release": release, **tried._asdict()})
+        builds.append(tried_on(name, release, tried))
     return builds
-
-
-def bisection_of(builds: list[Tried], earlier: dict[str, Any] | None = None) -> dict[str, Any]:
-    """A release is bad if any build of it is. What was found `earlier` stays for builds that were not tried again."""
-    earlier_builds = earlier["builds"] if earlier else []
-    latest = {build["name"]: build for build in (*earlier_builds, *builds)}
-    bisection: dict[str, Any] = {}
-    placed: set[int] = set()
-    for presence in Presence:
-        found = {build["release"] for build in latest.values() if build["outcome"] == presence}
-        bisection[presence] = sorted(found - placed)
-        placed |= found
-    return bisection | {"builds": list(latest.values())}

@@ -1,20 +1,19 @@
 """Failures that wait for a worker, and which of them is likeliest to be a new finding."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from fuzz.campaign.audit import Audit, samples_of
 from oracles.failure import AnyFailure, Failure
 from oracles.llvm.toolchain import Toolchain
-from triage.finding import Build, Finding, Presence
-from triage.group.comparison import presence_in
-from triage.group.repeats import Cluster, Known, recognise
+from triage.comparison import presence_in
+from triage.finding import Build
+from triage.group.repeats import Known, recognise
+from triage.history import Presence
 from triage.investigate import Outcome
-from triage.store import findings, known, pending, runs
+from triage.store import findings, known, pending
 from triage.store.database import Database
-from triage.store.pending import Pending
+from triage.store.pending import Cluster, Pending
 
 # Past this the least promising are dropped. They are nearly all repeats, and the run counts them.
 MAX_WAITING = 300
@@ -25,7 +24,7 @@ class Sorted(NamedTuple):
     # The sightings of known findings, by the finding's number and the build, and how many of them the baseline lacks.
     repeats: Counter[tuple[int, Build]]
     not_in_baseline: int
-    # The other failures, for `Backlog.add`, with some repeats for the audit.
+    # The other failures, for `Backlog.add`.
     entries: list[Pending]
 
 
@@ -38,14 +37,12 @@ def sort_out(failures: Sequence[AnyFailure], found: Sequence[Known]) -> Sorted:
     entries, new_repeats = [], 0
     for presence, group in by_presence.items():
         is_new = presence is Presence.GOOD
-        plain = [each for each in group if isinstance(each, Failure) and presence is not Presence.UNKNOWN]
-        numbers = recognise(plain, found, not_in_baseline=is_new)
-        repeats = [(failure, number) for failure, number in zip(plain, numbers, strict=True) if number]
+        rows = recognise(group, found if presence is not Presence.UNKNOWN else (), not_in_baseline=is_new)
+        repeats = [(each, row.id) for each, row in zip(group, rows, strict=True) if row and row.settles(each)]
         counts.update((number, Build.of(failure.setup.toolchain)) for failure, number in repeats)
         new_repeats += len(repeats) if is_new else 0
         recognised = {id(failure) for failure, _ in repeats}
         entries += _merged([each for each in group if id(each) not in recognised], presence)
-        entries += (replace(each, presence=presence) for each in samples_of(repeats, not_in_baseline=is_new))
     return Sorted(counts, new_repeats, entries)
 
 
@@ -74,10 +71,9 @@ class Backlog:
         # For each cluster, the CPU seconds spent on it and the new findings that they gave.
         self._seconds: defaultdict[Cluster, float] = defaultdict(lambda: 1)
         self._found: Counter[Cluster] = Counter()
-        self.audit = Audit()
 
     def __bool__(self) -> bool:
-        return bool(self._waiting) or self.audit.is_due
+        return bool(self._waiting)
 
     @property
     def unreduced(self) -> list[Pending]:
@@ -109,8 +105,6 @@ class Backlog:
 
     def add(self, entries: list[Pending]) -> list[Pending]:
         """Call it within a transaction. It gives the failures that were dropped."""
-        self.audit.offer([entry for entry in entries if entry.audit_of])
-        entries = [entry for entry in entries if not entry.audit_of]
         for entry in entries:
             pending.add(self._database, entry)
         ranked = sorted(self._waiting + entries, key=self._rank)
@@ -120,33 +114,36 @@ class Backlog:
         return dropped
 
     def take(self) -> Pending:
-        if self.audit.is_due and not self.has_news_for_the_gate:
-            return self.audit.take()
         entry = min(self._waiting, key=self._rank)
         self._waiting = [each for each in self._waiting if each is not entry]
         self._taken.append(entry)
         self._tried.add(entry.cluster)
         return entry
 
-    def conclude(self, entry: Pending, outcome: Outcome, seconds: float, run: int) -> Finding | None:
-        """Call it within a transaction, once the entry has been investigated. It gives the finding if that is new."""
-        build = Build.of(entry.failure.setup.toolchain)
-        hits = 1 if entry.audit_of else entry.hits
-        cause, finding = known.record_in_row(self._database, outcome, build, hits, run)
-        if entry.audit_of and cause:
-            # The sample has now been counted a second time.
-            findings.hit(self._database, entry.audit_of, -1, build)
-            runs.add_audit(self._database, run, entry.audit_of, cause)
-            self.audit.note(entry.audit_of, cause)
+    def alike(self, entry: Pending) -> tuple[Pending, ...]:
+        """The waiting failures that may prove to have the entry's cause. One from the database has no verdict."""
+        own = (entry.cluster, entry.presence)
+        same = (each for each in self._waiting if (each.cluster, each.presence) == own and not each.is_stale)
+        return tuple(each for each in same if each.presence is not Presence.UNKNOWN and each.failure.verdict.reason)
+
+    def conclude(self, entry: Pending, outcome: Outcome, seconds: float, run: int) -> known.Recorded:
+        """Call it within a transaction, once the entry has been investigated."""
+        recorded = known.record(self._database, outcome, Build.of(entry.failure.setup.toolchain), entry.hits, run)
         self.charge(entry, seconds)
-        if not entry.audit_of:
+        pending.remove(self._database, entry)
+        self._taken = [each for each in self._taken if each is not entry]
+        self._found[entry.cluster] += recorded.new_finding is not None
+        return recorded
+
+    def count_as_repeats(self, ids: Collection[int], number: int) -> list[Pending]:
+        """Call it within a transaction. It gives those of the failures that were still waiting."""
+        repeats = [each for each in self._waiting if each.id in ids]
+        self._waiting = [each for each in self._waiting if each.id not in ids]
+        for entry in repeats:
+            findings.hit(self._database, number, entry.hits, Build.of(entry.failure.setup.toolchain))
             pending.remove(self._database, entry)
-            self._taken = [each for each in self._taken if each is not entry]
-            self._found[entry.cluster] += finding is not None
-        return finding
+        return repeats
 
     def charge(self, entry: Pending, seconds: float) -> None:
         """Count the time that went to an entry, whether or not that led anywhere."""
-        self.audit.spend(seconds, on_a_sample=entry.audit_of is not None)
-        if not entry.audit_of:
-            self._seconds[entry.cluster] += seconds
+        self._seconds[entry.cluster] += seconds

@@ -41,13 +41,14 @@ class Budget:
         return max((used / limit if limit else 1 for used, limit in pairs if limit is not None), default=0)
 
     @property
-    def is_out_of_cpu(self) -> bool:
-        return bool(self.limits.cpu_seconds and self.cpu_seconds >= self.limits.cpu_seconds)
+    def cpu_overrun(self) -> float:
+        """The CPU beyond the limit, as a share of that. It is negative until then."""
+        return self.cpu_seconds / self.limits.cpu_seconds - 1 if self.limits.cpu_seconds else -1
 
     @property
     def overtime(self) -> float:
         """The seconds since the time or the CPU ran out. It is negative until then."""
-        if self._cpu_ran_out is None and (self.is_out_of_cpu or self.limits.cpu_seconds == 0):
+        if self._cpu_ran_out is None and (self.cpu_overrun >= 0 or self.limits.cpu_seconds == 0):
             self._cpu_ran_out = self.elapsed
         ends = [end for end in (self.limits.seconds, self._cpu_ran_out) if end is not None]
         return self.elapsed - min(ends) if ends else -1

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fuzz.campaign.backlog import Backlog
 from fuzz.campaign.coverage import Coverage
+from fuzz.campaign.follow_ups import FollowUps
 from fuzz.campaign.job import Job
 from fuzz.campaign.pool import WITH_ROUNDS, Queue
 from fuzz.campaign.progress import Progress
@@ -13,16 +14,16 @@ from fuzz.campaign.routes import Route
 from fuzz.campaign.scheduler import READING, Scheduler
 from fuzz.campaign.selftest import SelfTest, SelfTestResult
 from fuzz.campaign.statistics import Statistics
-from fuzz.campaign.tasks import Answer, Broken, Investigation, Task, Workers
+from fuzz.campaign.tasks import Answer, Broken, FollowUp, Investigated, Investigation, Task, Workers
 from fuzz.campaign.trial import Context, Tried
 from fuzz.campaign.whole_files import REPLAY, ModuleReplay, PatchTest
 from fuzz.generate.cases import generate
 from oracles.errors import ToolError
-from oracles.failure import ModuleFailure
 from reference.syntax.dialect import LATEST
 from reference.syntax.printer import print_module
+from triage.describe.row import text_of
 from triage.finding import Build
-from triage.investigate import Outcome
+from triage.follow_up import FollowedUp
 from triage.store import catalogue, findings, known, pending, runs
 from triage.store.catalogue import FINISHED, SAMPLED
 from triage.store.database import Database, transaction
@@ -40,12 +41,15 @@ class Coordinator:
         self._request, self._routes, self._budget = statistics.request, statistics.routes, statistics.budget
         self._backlog = Backlog(database, self._request.baseline)
         self._coverage = Coverage(self._request, database, progress.say)
-        self._scheduler = Scheduler(self._request, self._routes, self._backlog, self._budget, progress.say)
+        self._follow_ups = FollowUps(database, self._request)
+        self._scheduler = Scheduler(
+            self._request, self._routes, self._backlog, self._follow_ups, self._budget, progress.say
+        )
         self._builds = [Build.of(toolchain) for toolchain in self._request.toolchains]
         self._known = known.known(database, self._builds)
         self._has_old_findings = bool(self._known)
         self._gate = statistics.gate
-        statistics.audit, statistics.seed_uses = self._backlog.audit, self._scheduler.reading.uses
+        statistics.seed_uses = self._scheduler.reading.uses
         self._out: list[Task] = []
         self._run, self._saved = 0, 0.0
 
@@ -90,11 +94,16 @@ class Coordinator:
         elif isinstance(task, ReadFiles) and isinstance(value, list):
             self._scheduler.reading.take(task, value)
             self._statistics.sources[READING].cpu_seconds += seconds
-        elif isinstance(task, Investigation) and isinstance(value, Outcome):
+        elif isinstance(task, Investigation) and isinstance(value, Investigated):
             self._take_outcome(task.entry, value, seconds)
+        elif isinstance(task, FollowUp) and isinstance(value, FollowedUp):
+            with transaction(self._database):
+                findings.save_follow_up(self._database, task.finding, value.finding)
+                known.add_reproducers(self._database, task.finding.id, value.reproducers)
+            self._follow_ups.finished(task.finding.id)
 
     def _with_context(self, task: Task) -> Task:
-        if isinstance(task, SelfTest | ReadFiles):
+        if isinstance(task, SelfTest | ReadFiles | FollowUp):
             return task
         watched = (
             [setup for group in task.setups for setup in group] if isinstance(task, Job) and task.is_watched else []
@@ -155,22 +164,29 @@ class Coordinator:
                     pool.add(Queue.PROOFS, replace(reached.seed, stage=SAMPLED))
         self._statistics.blocks_reached = sum(each.reached for each in self._coverage.blocks())
 
-    def _take_outcome(self, entry: pending.Pending, outcome: Outcome, seconds: float) -> None:
+    def _take_outcome(self, entry: pending.Pending, answer: Investigated, seconds: float) -> None:
         statistics, (source, _, mutators) = self._statistics, entry.failure.lineage
+        outcome = answer.outcome
         with transaction(self._database):
-            finding = self._backlog.conclude(entry, outcome, seconds, self._run)
+            number, finding = self._backlog.conclude(entry, outcome, seconds, self._run)
+            repeats = self._backlog.count_as_repeats(answer.repeats, number) if number else []
         self._gate.take_outcome(entry, outcome, is_new_row=finding is not None)
+        self._gate.take_repeats(repeats)
         statistics.sources[source or _EARLIER_RUN].cpu_seconds += seconds
+        statistics.failures["repeats"] += sum(each.hits for each in repeats)
+        if answer.resembled:
+            statistics.audit.update(audited=1, other_cause=number not in answer.resembled)
         if finding:
+            statistics.seconds_to_rows.append(seconds)
             statistics.new_findings.append(finding)
             for counted in statistics.yields(source or _EARLIER_RUN, mutators):
                 counted.findings += 1
             self._progress.found(finding)
         elif outcome.reason:
             statistics.failures[f"not confirmed: {outcome.reason[:80]}"] += entry.hits
-        elif not entry.audit_of:
+        else:
             statistics.failures["repeats"] += entry.hits
-        if outcome.reproducers:
+        if outcome.finding or outcome.reproducers:
             self._save()
 
     def _take_internal_error(self, task: Task, broken: Broken) -> None:
@@ -195,7 +211,7 @@ class Coordinator:
         if isinstance(task, ReadFiles):
             self._scheduler.reading.take(task, [])
         message = f"seed {seed}, {place}: {broken.error.strip().splitlines()[-1]}"
-        self._statistics.add_error(message, lost_cases=not isinstance(task, Investigation))
+        self._statistics.add_error(message, lost_cases=not isinstance(task, Investigation | FollowUp))
         self._progress.say(f"error in foldfuzz, not in LLVM: {message}")
 
     def _show_progress(self) -> None:
@@ -209,32 +225,34 @@ class Coordinator:
         """Store the summary so far, and learn what other runs and `triage mark` have written."""
         runs.update(self._database, self._run, self._statistics.summary())
         self._known, self._saved = known.known(self._database, self._builds), self._budget.elapsed
+        self._follow_ups.refresh()
 
     def _close_the_gate(self) -> None:
         """Tell it of all that the run leaves undone."""
         statistics, doubts = self._statistics, self._gate.doubts
         self._gate.take_unreduced(self._backlog.unreduced, has_old_findings=self._has_old_findings)
         statistics.waiting = len(self._backlog.unreduced)
+        statistics.not_followed_up = len(self._follow_ups) + sum(isinstance(task, FollowUp) for task in self._out)
         doubts.update(self._scheduler.reading.left_out())
         doubts.update(f"{target} is left out on LLVM {each.version}" for each, target in self._routes.left_out())
         doubts.update(f"no case was judged on {where}" for where in statistics.never_judged)
-        unfinished = sum(not isinstance(task, Investigation | ReadFiles) for task in self._out)
+        unfinished = sum(not isinstance(task, Investigation | FollowUp | ReadFiles) for task in self._out)
         if statistics.stopped_early and self._request.limits and self._budget.overtime < 0:
             doubts["the run was stopped before its end"] += 1
         elif not statistics.stopped_early and unfinished:
             doubts["a batch had not finished when the time was up"] += unfinished
 
 
-def _place_and_text(task: Job | ReadFiles | ModuleReplay | PatchTest | Investigation) -> tuple[str, str]:
+def _place_and_text(task: Job | ReadFiles | ModuleReplay | PatchTest | Investigation | FollowUp) -> tuple[str, str]:
     """Where a task that broke was, in words, and the IR that it had."""
     if isinstance(task, ModuleReplay | PatchTest):
         return task.path, task.text
     if isinstance(task, ReadFiles):
         return next(iter(task.texts.items()))
     if isinstance(task, Investigation):
-        failure = task.entry.failure
-        text = failure.text if isinstance(failure, ModuleFailure) else print_module([failure.function], LATEST)
-        return "while reducing", text
+        return "while reducing", text_of(task.entry.failure)
+    if isinstance(task, FollowUp):
+        return f"while following up finding {task.finding.id}", task.finding.ir
     if not task.recipe:
         return f"the variants of {task.seeds[0].origin}", task.seeds[0].code.ir
     try:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fuzz.campaign.request import Request
 from fuzz.campaign.trial import Tried
 from reference.refinement.judgement import Kind
-from triage.finding import Presence
+from triage.history import Presence
 from triage.investigate import Outcome
 from triage.store.pending import Pending
 
@@ -24,6 +24,9 @@ class Gate:
         self.new_faults += result.repeats_not_in_baseline
         self.doubts.update(result.not_judged)
 
+    def take_repeats(self, entries: Iterable[Pending]) -> None:
+        self.new_faults += sum(entry.presence is Presence.GOOD for entry in filter(self._concerns_us, entries))
+
     def take_outcome(self, entry: Pending, outcome: Outcome, *, is_new_row: bool) -> None:
         """A failure has been investigated."""
         is_held_back = outcome.finding is not None and outcome.finding.is_held_back
@@ -37,7 +40,7 @@ class Gate:
         elif Presence.BAD in presences:
             return
         elif outcome.reason:
-            if not entry.is_stale and not entry.audit_of:
+            if not entry.is_stale:
                 self.doubts[f"a failure was not confirmed: {outcome.reason[:80]}"] += 1
         elif is_held_back:
             if is_new_row or self._baseline:

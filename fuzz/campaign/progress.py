@@ -37,8 +37,8 @@ class Progress:
             message += " (needs undef)"
         if finding.not_in_baseline:
             message += " (not in the baseline)"
-        if finding.known_as:
-            message += f" (known: {finding.upstream or finding.known_as})"
+        if finding.upstream:
+            message += f" (reported upstream as #{finding.match.number})"
         self.say(message)
 
     def update(self, statistics: Statistics) -> None:
@@ -123,17 +123,17 @@ def summary_lines(statistics: Statistics) -> Iterator[str]:
         yield from _focus_lines(each)
     if counted := [f"{count:,} {what}" for what, count in statistics.failures.items() if count]:
         yield f"Other failures: {'; '.join(counted)}"
-    if audited := summary["audit"]["audited"]:
-        yield f"Of {audited:,} repeats that were triaged in full, {summary['audit']['other_cause']:,} had another cause"
     if statistics.waiting:
         yield f"{statistics.waiting} failures are stored but not reduced yet; the next run goes on with them"
+    if statistics.not_followed_up:
+        yield f"{statistics.not_followed_up} findings are not followed up yet; the next run goes on with them"
     if statistics.error_count:
         yield f"{statistics.error_count} errors in foldfuzz itself, kept for `triage runs --json`:"
         yield from (f"  {printable(error)}" for error in statistics.errors)
     new = len(statistics.new_findings)
-    known = sum(bool(finding.known_as) for finding in statistics.new_findings)
-    from_corpus = f", {known} of them known from the built-in corpus" if known else ""
-    yield f"\n{new} new {plural(new, 'finding')}{from_corpus}. `triage list` shows them all."
+    reported = sum(bool(finding.upstream) for finding in statistics.new_findings)
+    upstream = f", {reported} of them reported upstream already" if reported else ""
+    yield f"\n{new} new {plural(new, 'finding')}{upstream}. `triage list` shows them all."
 
 
 def _fold_lines(statistics: Statistics) -> Iterator[str]:

@@ -13,6 +13,7 @@ from fuzz.generate.loops import CHAINS, LOOPS
 from oracles.errors import ToolError
 from oracles.llvm.coverage.components import PIPELINE
 from oracles.llvm.toolchain import Toolchain, refusal_of
+from oracles.llvm.versions import version_key
 from oracles.missed.variants import VARIANTS
 from oracles.oracle import Oracle
 from oracles.registry import correctness_setup, cost_setups
@@ -21,7 +22,6 @@ from oracles.targets.flags import DEFAULT_LEVEL, VERIFY_MACHINE_CODE, Flags
 from oracles.targets.opt import OPT
 from oracles.targets.table import TARGETS
 from oracles.targets.vectorizers import LOAD_STORE, LOOP_VECTORIZE, SLP, WHOLE_PIPELINE, draw_pipeline
-from triage.finding import version_key
 
 # The weights of this file are guesses. A back end draws one of these levels for each job, and runs the machine
 # verifier in this share of them.

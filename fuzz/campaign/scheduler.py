@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fuzz.campaign.backlog import Backlog
 from fuzz.campaign.budget import Budget
+from fuzz.campaign.follow_ups import FollowUps
 from fuzz.campaign.job import MOST_CASES, Job
 from fuzz.campaign.numbered import numbered_job
 from fuzz.campaign.pool import WITH_ROUNDS, Pool, Queue
@@ -27,7 +28,7 @@ from fuzz.campaign.sources import (
     next_round,
     share_of,
 )
-from fuzz.campaign.tasks import Investigation, Task
+from fuzz.campaign.tasks import FollowUp, Investigation, Task
 from fuzz.campaign.trial import Tried
 from fuzz.generate.patterns import VECTOR_SHIFT
 from oracles.registry import correctness_setup
@@ -36,10 +37,14 @@ from triage.store.catalogue import FINISHED
 
 # Confirming and reducing get this share of the CPU after a head start, and all that they can use of a run's end.
 _TRIAGE_SHARE, _TRIAGE_HEAD_START, _END_OF_A_RUN = 0.25, 6, 0.85
+# Following up gets this share before that end. A guess.
+_FOLLOW_UP_SHARE = 0.1
 # With a focus, the failures that do not concern it get only this share, once the run has had this many CPU seconds.
 _SHARE_BESIDE_THE_POINT, _FOCUS_HEAD_START = 0.1, 30
 # For this many seconds after the deadline a reduction may still begin.
 _LAST_START = 10
+# And until the CPU is overrun by this share, so that the last job's failures are not left over.
+_MOST_CPU_OVERRUN = 0.03
 # The back ends share most of their code, so all of them together get no more than this many times the CPU of `opt`.
 _MOST_FOR_BACK_ENDS = 2.5
 _FOR_A_BACK_END = 0.6
@@ -59,8 +64,15 @@ class Lane(NamedTuple):
 
 class Scheduler:
     def __init__(
-        self, request: Request, routes: Routes, backlog: Backlog, budget: Budget, say: Callable[[str], None]
+        self,
+        request: Request,
+        routes: Routes,
+        backlog: Backlog,
+        follow_ups: FollowUps,
+        budget: Budget,
+        say: Callable[[str], None],
     ) -> None:
+        self._follow_ups, self._follow_up_seconds = follow_ups, 0.0
         self._request, self._routes, self._backlog, self._budget = request, routes, backlog, budget
         self.pool = Pool()
         # With several targets, `--cases` promises each case to each of them, so all its batches are numbered.
@@ -83,7 +95,7 @@ class Scheduler:
 
     def next_task(self, workers: int) -> Task | None:
         budget = self._budget
-        if budget.overtime > _LAST_START or budget.is_out_of_cpu:
+        if budget.overtime > _LAST_START or budget.cpu_overrun > _MOST_CPU_OVERRUN:
             return None
         if self.urgent:
             self._investigations_out += isinstance(self.urgent[0], Investigation)
@@ -91,9 +103,23 @@ class Scheduler:
         if self._self_tests_left:
             return None
         task: Task | None = self._investigation() if self._is_triage_due(workers) else None
+        task = task or (self._follow_up() if self._is_follow_up_due() else None)
         if budget.overtime < 0 and self._request.limits.allows_cases:
             task = task or self._owed() or self._next_cases()
-        return task or self._investigation()
+        # What a run of no time is for, it does however long that takes.
+        has_time = budget.overtime < 0 or not self._request.limits.allows_cases
+        return task or self._investigation() or (self._follow_up() if has_time else None)
+
+    def _is_follow_up_due(self) -> bool:
+        """A focus has it only at its end, and a gate only with nothing else to do."""
+        request, budget = self._request, self._budget
+        if request.is_gate or budget.overtime >= 0:
+            return False
+        is_affordable = self._follow_up_seconds < _FOLLOW_UP_SHARE * budget.workers_cpu and not request.focus
+        return is_affordable or budget.share_used > _END_OF_A_RUN
+
+    def _follow_up(self) -> FollowUp | None:
+        return self._follow_ups.take() if self._follow_ups else None
 
     def _is_triage_due(self, workers: int) -> bool:
         is_ending = self._budget.share_used > _END_OF_A_RUN
@@ -109,7 +135,10 @@ class Scheduler:
 
     def _investigation(self) -> Investigation | None:
         self._investigations_out += bool(self._backlog)
-        return Investigation(self._backlog.take()) if self._backlog else None
+        if not self._backlog:
+            return None
+        entry = self._backlog.take()
+        return Investigation(entry, self._backlog.alike(entry))
 
     def _owed(self) -> Task | None:
         """What the user gave. A gate and a counted run try all of it first, and others give `--corpus` a share."""
@@ -187,6 +216,8 @@ class Scheduler:
             self._triage_seconds += seconds
             lane = Lane(task.entry.failure.lineage.source, task.entry.failure.setup.target.name)
             self._shares.charge(lane if lane in self._shares else Lane(lane.source), seconds)
+        elif isinstance(task, FollowUp):
+            self._follow_up_seconds += seconds
         elif isinstance(task, Job):
             self._finished_job(task, tried, seconds)
         else:

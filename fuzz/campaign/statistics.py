@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from fuzz.campaign.audit import Audit
 from fuzz.campaign.budget import Budget
 from fuzz.campaign.coverage import BlockCount, FocusReach
 from fuzz.campaign.gate import Gate
@@ -47,6 +46,8 @@ class Statistics:
     seed_files: tuple[int, int] = (0, 0)
     stages: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
     new_findings: list[Finding] = field(default_factory=list)
+    # For each of those, the CPU from its failure to its row.
+    seconds_to_rows: list[float] = field(default_factory=list)
     # The failures that gave no new finding, by what became of them.
     failures: Counter[str] = field(default_factory=Counter)
     errors: list[str] = field(default_factory=list)
@@ -57,7 +58,9 @@ class Statistics:
     stopped_early: bool = False
     # The message of the error that ended the run, if one did.
     fatal_error: str = ""
-    audit: Audit = field(default_factory=Audit)
+    not_followed_up: int = 0
+    # The failures that resembled a finding and still had to be reduced, and those of them that had another cause.
+    audit: Counter[str] = field(default_factory=lambda: Counter(audited=0, other_cause=0))
     blocks_reached: int = 0
     # These two are filled in when the run ends.
     blocks: list[BlockCount] = field(default_factory=list)
@@ -150,6 +153,7 @@ class Statistics:
             "seed": self.request.seed,
             "new_findings": len(self.new_findings),
             "new_ids": [finding.id for finding in self.new_findings],
+            "cpu_seconds_to_rows": [round(each, 2) for each in self.seconds_to_rows],
             "llvm": [toolchain.version for toolchain in self.request.toolchains],
             "seconds": round(self.budget.elapsed, 1),
             "cpu_seconds": round(self.budget.cpu_seconds, 1),
@@ -162,9 +166,10 @@ class Statistics:
             "undecided": dict(total.reasons.most_common(10)),
             "failures": dict(self.failures),
             "pending": self.waiting,
+            "not_followed_up": self.not_followed_up,
             "gate": self.gate.as_json(),
             "errors": self.error_count,
-            "audit": self.audit.as_json(),
+            "audit": dict(self.audit),
             "seeds": {"used": self.seed_uses[Use.SEED], "skipped": skipped},
             "sources": _listed(self.sources),
             "mutators": [{key: row[key] for key in row if key != "cpu_seconds"} for row in _listed(self.mutators)],

@@ -12,20 +12,59 @@ from fuzz.seeds.files import SeedFile
 from oracles import cpu_time
 from oracles.cpu_time import Stage
 from oracles.errors import ToolError
+from oracles.failure import Failure
 from oracles.llvm import timeouts
 from oracles.llvm.fetch import Fetching, limited_to
-from triage.investigate import Outcome
+from triage.finding import Finding
+from triage.follow_up import FollowedUp, follow_up
+from triage.group.repeats import Known, recognise, resembled
+from triage.history import Presence
+from triage.investigate import Outcome, investigate
 from triage.store.pending import Pending
+
+
+class Investigated(NamedTuple):
+    outcome: Outcome
+    # The ids of the other waiting failures that have the same cause.
+    repeats: frozenset[int] = frozenset()
+    # The findings that the failure resembled before it was reduced.
+    resembled: frozenset[int] = frozenset()
 
 
 class Investigation(NamedTuple):
     entry: Pending
+    # A common fault fills the backlog before it has a row, and these are then recognised in one batch.
+    alike: tuple[Pending, ...] = ()
     context: Context = Context()
     cpu_limit: float = 120
 
-    def perform(self) -> Outcome:
+    def perform(self) -> Investigated:
+        failure, known = self.entry.failure, self.context.known
         with cpu_time.stage(Stage.TRIAGE):
-            return self.entry.investigate(self.context.known)
+            outcome = investigate(failure, known)
+            resembling = resembled(failure, known) if outcome.reproducers and isinstance(failure, Failure) else ()
+            return Investigated(outcome, self._repeats(outcome), frozenset(each.id for each in resembling))
+
+    def _repeats(self, outcome: Outcome) -> frozenset[int]:
+        row = next((each for each in self.context.known if each.id == outcome.repeat), None)
+        if outcome.finding:
+            row = Known.of(outcome.finding, outcome.reproducers)
+        elif row:
+            row = row._replace(reproducers=(*row.reproducers, *outcome.reproducers))
+        else:
+            return frozenset()
+        failures = [each.failure for each in self.alike]
+        found = recognise(failures, [row], not_in_baseline=self.entry.presence is Presence.GOOD)
+        return frozenset(x.id for x, same in zip(self.alike, found, strict=True) if same and same.settles(x.failure))
+
+
+class FollowUp(NamedTuple):
+    finding: Finding
+    cpu_limit: float = 180
+
+    def perform(self) -> FollowedUp:
+        with cpu_time.stage(Stage.FOLLOW_UP):
+            return follow_up(self.finding)
 
 
 class Broken(NamedTuple):
@@ -35,8 +74,8 @@ class Broken(NamedTuple):
     fatal: bool = False
 
 
-Task = Job | ReadFiles | ModuleReplay | PatchTest | Investigation | SelfTest
-TaskResult = Tried | list[SeedFile] | Outcome | SelfTestResult | Broken
+Task = Job | ReadFiles | ModuleReplay | PatchTest | Investigation | FollowUp | SelfTest
+TaskResult = Tried | list[SeedFile] | Investigated | FollowedUp | SelfTestResult | Broken
 
 
 class Answer(NamedTuple):

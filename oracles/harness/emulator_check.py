@@ -164,19 +164,6 @@ def _with_flags(setup: Setup, flags: Flags, level: str) -> Setup:
     return replace(setup, flags=(*flags, level))
 
 
-def other_releases_remark(setup: Setup, trial: Trial) -> str:
-    """What the nearest releases that are at hand give for the same function, flags and input."""
-    versions: dict[bool | None, list[str]] = {True: [], False: [], None: []}
-    for toolchain in islice(_other_toolchains(setup.toolchain), _RELEASES_TO_COMPARE):
-        versions[trial.is_right(replace(setup, toolchain=toolchain))].append(toolchain.version)
-    clauses = [
-        f"{word} with LLVM {', '.join(versions[right])}"
-        for word, right in (("right", True), ("wrong", False))
-        if versions[right]
-    ]
-    return f"on the same machine it is {' and '.join(clauses)}" if clauses else ""
-
-
 def _other_toolchains(own: Toolchain) -> Iterator[Toolchain]:
     """The nearest release, then the oldest that has most of today's IR, then the rest. None is fetched for this."""
     nearest_first = sorted(releases.at_hand(), key=lambda major: abs(major - own.major))

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from oracles.errors import ToolError
 from oracles.llvm.fetch import Fetching, allowed, cache_folder, fetch
-from oracles.llvm.releases import LATEST
+from oracles.llvm.versions import LATEST
 from oracles.targets.target import BackEnd
 
 _PACKAGE, _RELEASE = "emscripten", 4

@@ -13,9 +13,7 @@ from oracles.errors import ToolError
 from oracles.llvm import process
 from oracles.llvm.fetch import cached, fetch
 from oracles.llvm.toolchain import Toolchain, probe, version_of
-
-RELEASES = range(10, 23)
-LATEST = RELEASES[-1]
+from oracles.llvm.versions import LATEST, RELEASES
 
 
 class Availability(StrEnum):

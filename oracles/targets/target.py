@@ -43,6 +43,10 @@ class Target:
     # The target whose code really does the work at -O0, if that is another one.
     target_at_o0: str = ""
 
+    def working_name(self, flags: Flags) -> str:
+        """The name of the target whose code does the work. For example, AArch64 uses GlobalISel at -O0 unasked."""
+        return self.target_at_o0 if self.target_at_o0 and "-O0" in flags else self.name
+
 
 class AssemblySyntax(NamedTuple):
     """How to read what `llc` prints. Each field is a regular expression."""

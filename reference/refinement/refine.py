@@ -1,6 +1,6 @@
 """Does a target refine its source? Concrete inputs and Z3 both look for a counterexample."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -39,10 +39,10 @@ _INPUTS_TO_PROVE_ENDLESS = 3
 class Effort(NamedTuple):
     """How hard to look for a counterexample.
 
-    `samples` is the number of concrete inputs, and `units` is Z3's resource limit for each query; with 0, Z3 is not
-    asked at all. `polish` asks for a failing input to be minimized. With `proof_first`, concrete inputs run only if the
-    proof fails or has bounds, which is quicker when nearly all pairs are correct. `most_visits`, unless it is 0, cuts
-    long loops after that many visits to one block.
+    `samples` is the number of concrete inputs; with 0, only a given one is tried. `units` is Z3's resource limit for
+    each query; with 0, Z3 is not asked at all. `polish` asks for a failing input to be minimized. With `proof_first`,
+    concrete inputs run only if the proof fails or has bounds, which is quicker when nearly all pairs are correct.
+    `most_visits`, unless it is 0, cuts long loops after that many visits to one block.
     """
 
     samples: int = 128
@@ -130,6 +130,8 @@ def _refine_under(
             return pair.report(pair.minimize(first) if is_cluttered(first) else first)
         if first and (found := pair.report_endless([first])):
             return found
+    if not effort.samples:
+        return _judge_tests(pairs)
     has_memory = source.has_pointers or target.has_pointers
     is_long = pairs[0].is_long
     tests_first = not effort.proof_first or not effort.units or has_memory or is_long
@@ -226,6 +228,13 @@ def _scenarios(source: Function, target: Function, effort: Effort, langref: Lang
         yield _Pair(before, after._replace(), layout_of(before, vscale), effort, langref, trips, drawn)
 
 
+def _any_of(samples: Samples, masks: Iterable[Array]) -> Array:
+    joined = np.zeros(samples.count, bool)
+    for mask in masks:
+        joined |= mask
+    return joined
+
+
 @dataclass
 class _Pair:
     """A source and a target at one `vscale`."""
@@ -278,10 +287,7 @@ class _Pair:
                 yield aspect, (wrong.certain() if certain else wrong.possible()).any(axis=0)
 
     def _failures(self, samples: Samples, before: Outcome) -> Array:
-        failed = np.zeros(samples.count, bool)
-        for _, columns in self._mismatches(samples, before, certain=True):
-            failed |= columns
-        return failed
+        return _any_of(samples, (columns for _, columns in self._mismatches(samples, before, certain=True)))
 
     def _fail(self, inputs: Sequence[Input], visits: int | None = None) -> list[bool]:
         return list(self._failures(*self._run_source(Samples.of(inputs, visits))))
@@ -296,7 +302,12 @@ class _Pair:
             drawn = sample(self.source, self.layout, self.effort.samples, with_poison=True, trips=self.trips)
             self.drawn[key] = self._run_source(drawn)
         samples, before = self.drawn[key]
-        columns = np.flatnonzero(self._failures(samples, before))
+        found = list(self._mismatches(samples, before, certain=True))
+        wrong_values = _any_of(samples, (columns for aspect, columns in found if aspect is Aspect.VALUE))
+        others = _any_of(samples, (columns for aspect, columns in found if aspect is not Aspect.VALUE))
+        # A wrong value that comes with no new poison says the most, since it shows on any machine.
+        only_values = wrong_values & ~others
+        columns = np.flatnonzero(only_values if only_values.any() else wrong_values | others)
         if samples.objects:
             # Small objects come first, but only after every input without poison.
             columns = columns[np.lexsort((samples.objects.sizes()[columns], may_have_poison(samples.count)[columns]))]

@@ -6,19 +6,21 @@ from triage.commands.options import (
     DEFAULT_DATABASE,
     LLVM_HELP,
     DatabaseOption,
-    FindingNumber,
     JsonOption,
+    NumberOrAll,
+    one_or_all,
     option,
     user_errors,
 )
-from triage.finding import Presence, spans
+from triage.history import Presence, bisection_of
 from triage.output import terminal
 from triage.store import findings
 from triage.store.database import opened
 
 
 def bisect(
-    number: FindingNumber,
+    number: NumberOrAll = None,
+    everything: Annotated[bool, option("Every finding, on the releases that it was not tried on.", "--all")] = False,
     llvm: Annotated[
         list[str] | None, option(f"{LLVM_HELP} May be repeated. Default: 10 to 22.", metavar="LLVM")
     ] = None,
@@ -30,14 +32,16 @@ def bisect(
 
     def tell(name: str, tried: reproduce.Attempt) -> None:
         reason = f" ({tried.detail})" if tried.outcome is Presence.UNKNOWN else ""
-        terminal.tell(f"{name}: {tried.outcome}{reason}")
+        if not everything:
+            terminal.tell(f"{name}: {tried.outcome}{reason}")
 
+    results = []
     with user_errors(), opened(db) as database:
-        finding = findings.get(database, number)
-        builds = reproduce.bisect(finding, llvm or [], tell)
-        stored = reproduce.bisection_of(builds, finding.bisection)
-        findings.set_bisection(database, number, stored)
+        for finding in one_or_all(database, number, everything):
+            builds = reproduce.bisect(finding, llvm or [], tell, anew=not everything)
+            stored = findings.add_attempts(database, finding.id, builds)
+            results.append({"id": finding.id, **bisection_of(builds, finding.bisection if everything else None)})
+            if not as_json:
+                print(f"Bad releases of finding {finding.id}: {stored.history.text}", flush=True)
     if as_json:
-        terminal.print_json(reproduce.bisection_of(builds))
-    else:
-        print(f"Bad releases of finding {number}: {spans(stored)}")
+        terminal.print_json(results if everything else results[0])

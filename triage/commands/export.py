@@ -21,5 +21,5 @@ def export(
     with user_errors(), opened(db) as database:
         finding = findings.get(database, number)
         print(*write_export(finding, out, force=force), sep="\n")
-    if not finding.bisection:
+    if finding.history.untried and not finding.history.since:
         tell(f"To have the draft say how far back the fault goes, run `triage bisect {number}` and export it again.")

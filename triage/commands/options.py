@@ -13,8 +13,10 @@ import typer
 from oracles.errors import ToolError
 from oracles.symptom import FAULTS, UNDECIDED
 from reference.refinement.judgement import Kind
+from triage.finding import Finding
 from triage.output.terminal import tell
-from triage.store.database import StoreError
+from triage.store import findings, listing
+from triage.store.database import Database, StoreError
 
 
 class ExitCode(IntEnum):
@@ -28,6 +30,7 @@ DatabaseOption = Annotated[Path, typer.Option("--db", envvar="FUZZ_DB", metavar=
 DEFAULT_DATABASE = Path("findings.db")
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value, and nothing else.")]
 FindingNumber = Annotated[int, typer.Argument(metavar="ID", help="A finding's number.", show_default=False)]
+NumberOrAll = Annotated[int | None, typer.Argument(metavar="ID", help="A finding's number.", show_default=False)]
 LLVM_HELP = "A release from 10 to 22, 'latest', or a folder with opt and llc."
 
 
@@ -77,6 +80,14 @@ def chosen(option: str, values: Iterable[str] | None, allowed: Iterable[str]) ->
         if value not in names:
             fail(f"{option} cannot be {value!r}; it takes {', '.join(names)}")
     return tuple(dict.fromkeys(values or ()))
+
+
+def one_or_all(database: Database, number: int | None, everything: bool) -> list[Finding]:
+    if (number is None) != everything:
+        fail("give a finding's number, or --all")
+    if number is None:
+        return listing.select(database, listing.Query(everything=True, order="id"))
+    return [findings.get(database, number)]
 
 
 def exit_for(kinds: Iterable[Kind]) -> NoReturn:

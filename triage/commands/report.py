@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from triage.commands.options import DEFAULT_DATABASE, DatabaseOption, fail, option, user_errors
-from triage.store import findings, runs
+from triage.store import listing, runs
 from triage.store.database import opened
 
 
@@ -19,6 +19,6 @@ def report(
     with user_errors(), opened(db) as database:
         if out.exists() and out.samefile(db):
             fail(f"{out} is the database")
-        found = findings.select(database, findings.Query(everything=True, order="impact"))
+        found = listing.with_similar(database, listing.select(database, listing.Query(everything=True)))
         write_whole(out, page(found, runs.listed(database), reach_of(database)).encode())
     print(out)

@@ -2,7 +2,7 @@
 
 from triage.commands.options import DEFAULT_DATABASE, DatabaseOption, FindingNumber, JsonOption, user_errors
 from triage.output import terminal
-from triage.store import findings
+from triage.store import findings, listing
 from triage.store.database import opened
 
 
@@ -11,7 +11,7 @@ def show(number: FindingNumber, as_json: JsonOption = False, db: DatabaseOption 
     from triage.output.show import show as print_finding
 
     with user_errors(), opened(db) as database:
-        finding = findings.get(database, number)
+        (finding,) = listing.with_similar(database, [findings.get(database, number)])
     if as_json:
         terminal.print_json(finding.as_json())
     else:

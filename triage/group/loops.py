@@ -17,10 +17,7 @@ _Construct = tuple[str, Instruction]
 
 @lru_cache(maxsize=1024)
 def constructs_of(function: Function) -> dict[str, list[Instruction]]:
-    """Each construct beyond a counter and plain accesses, with the instructions that it starts from.
-
-    The names are part of stored keys.
-    """
+    """Each construct beyond a counter and plain accesses, with the instructions that it starts from."""
     found = defaultdict(list)
     for loop in loops_of(function):
         if loop.innermost:

@@ -1,7 +1,6 @@
 """What two functions have in common when they fail for one reason."""
 
 from collections.abc import Sequence
-from enum import StrEnum
 from functools import lru_cache
 
 from reference.ir.control_flow import has_loop
@@ -9,9 +8,10 @@ from reference.ir.edit import definitions, live_operands
 from reference.ir.function import PLAIN, Function, Instruction
 from reference.ir.opcodes import TERMINATORS
 from reference.ir.target_intrinsics import EXTENSION_OF, TARGET_INTRINSICS
-from reference.ir.types import Type, format_type
+from reference.ir.types import Type
 from reference.ir.values import Const, Operand, Ref
 from triage.group.loops import FRAME, sites_like
+from triage.oddness import traits, type_class
 
 # LLVM handles the members of a family in one place, so they tend to share a fault.
 _FAMILIES = {
@@ -34,7 +34,8 @@ _FAMILIES = {
     "to float": ("uitofp", "sitofp"),
 }
 _FAMILY_OF = {op: name for name, ops in _FAMILIES.items() for op in ops}
-_USUAL_BITS = (1, 8, 16, 32, 64)
+# These only carry a value to the operation that is at fault.
+_PLUMBING = frozenset({"call", "extractvalue", "getelementptr", "freeze"})
 
 
 def family(op: str) -> str:
@@ -49,63 +50,15 @@ def body(function: Function) -> list[Instruction]:
     return [each for each in function.instructions() if each.op not in TERMINATORS]
 
 
+def steps_of(function: Function) -> list[Instruction]:
+    """The instructions that may be at fault."""
+    steps = [each for each in body(function) if each.op not in _PLUMBING]
+    return steps or [each for each in body(function) if each.op != "call"]
+
+
 @lru_cache(maxsize=4096)
 def families(function: Function) -> frozenset[str]:
     return frozenset(family(each.op) for each in body(function))
-
-
-class Trait(StrEnum):
-    """The ways in which a type differs from a machine's scalar. The values are part of stored keys."""
-
-    VECTOR = "vector"
-    SCALABLE = "scalable"
-    ODD_WIDTH = "odd width"
-    ODD_LENGTH = "odd length"
-
-
-def traits(type_: Type) -> frozenset[Trait]:
-    found = []
-    if type_.lanes:
-        found.append(Trait.VECTOR)
-    if type_.scalable:
-        found.append(Trait.SCALABLE)
-    if type_.kind in ("int", "pair") and type_.bits not in _USUAL_BITS:
-        found.append(Trait.ODD_WIDTH)
-    if _has_odd_length(type_):
-        found.append(Trait.ODD_LENGTH)
-    return frozenset(found)
-
-
-def _has_odd_length(type_: Type) -> bool:
-    return type_.lanes == 1 or type_.count.bit_count() > 1
-
-
-def type_weight(type_: Type) -> int:
-    """Scalars weigh less than vectors, and a type that machines have weighs less than one that they lack."""
-    weight = type_.total_bits + type_.count
-    if type_.scalable:
-        weight += 20_000
-    if type_.lanes:
-        weight += 5_000
-    if type_.bits not in _USUAL_BITS or (type_.kind == "float" and type_.bits < 32):
-        weight += 2_000
-    if _has_odd_length(type_):
-        weight += 1_000
-    return weight
-
-
-def type_class(type_: Type) -> str:
-    """A machine's own types each have their own code in LLVM, while the others share what legalizes them."""
-    found = traits(type_)
-    if type_.lanes and type_.bits == 1:
-        return "vector of bits"
-    if type_.lanes and type_.kind == "float" and type_.bits == 16:
-        return f"vector of {type_.format.name}"
-    if Trait.ODD_WIDTH in found:
-        return "vector of odd width" if type_.lanes else "odd width"
-    if type_.lanes and (Trait.ODD_LENGTH in found or type_.total_bits < 64):
-        return "irregular vector"
-    return format_type(type_)
 
 
 def occurrences(pattern: Function, function: Function) -> list[Instruction]:

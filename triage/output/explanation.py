@@ -1,4 +1,4 @@
-"""Why a finding fails, worked out when it is shown. That way it costs a campaign nothing, and old rows have it too."""
+"""Why a finding fails: the wrong step, other widths and a proved repair."""
 
 import shlex
 from contextlib import suppress
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from oracles.errors import ToolError
 from oracles.execution import VSCALE_EVIDENCE
 from oracles.llvm import releases
+from oracles.llvm.versions import major_of
 from oracles.oracle import Oracle
 from oracles.setup import Setup
 from reference.ir.function import Function
@@ -15,15 +16,14 @@ from reference.refinement.judgement import Kind
 from reference.semantics.langref import langrefs_of
 from reference.syntax.parser import parse_module
 from triage.c_reproducer import CReproducer, c_reproducer
-from triage.explain.cure import curing_suspect
+from triage.case import function_of, input_of
 from triage.explain.garbage import needs_garbage
 from triage.explain.repairs import Repair, proved_repair
 from triage.explain.step import Step, wrong_step
 from triage.explain.widths import Widths, widths_of
-from triage.finding import Culprit, Finding, version_key
-from triage.output.sections import Listing
+from triage.finding import Culprit, Finding, Listing
 from triage.output.wording import listed
-from triage.reproduce import function_of, input_of, setup_of
+from triage.reproduce import setup_of
 
 
 class Explanation(NamedTuple):
@@ -96,7 +96,7 @@ def setup_at_hand(finding: Finding) -> Setup | None:
 def repair_of(finding: Finding) -> Repair | None:
     if not _is_explainable(finding) or finding.kind is not Kind.MISCOMPILE or not finding.witness:
         return None
-    langrefs = langrefs_of(version_key(finding.llvm)[0])
+    langrefs = langrefs_of(major_of(finding.llvm))
     return proved_repair(function_of(finding), _output(finding), langrefs, input_of(finding))
 
 
@@ -121,14 +121,6 @@ def _from_llvm(finding: Finding, setup: Setup) -> Explanation:
         vscale = int(finding.evidence.get(VSCALE_EVIDENCE, 0))
         return Explanation(widths=widths, needs_garbage=bool(given and needs_garbage(setup, function, given, vscale)))
     return Explanation(step=wrong_step(setup, function, finding.blamed, given), widths=widths)
-
-
-def cure_of(finding: Finding, setup: Setup) -> str:
-    """A crash has its stack instead."""
-    has_stack = finding.is_breakdown and not finding.symptom.never_finishes
-    if has_stack or not finding.suspects or not _is_explainable(finding):
-        return ""
-    return curing_suspect(setup, function_of(finding), input_of(finding), finding.suspects)
 
 
 def c_reproducer_of(finding: Finding, setup: Setup | None) -> CReproducer | None:

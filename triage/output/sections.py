@@ -1,14 +1,13 @@
 """The parts of one finding that `triage show`, the HTML report and the draft of an issue all display."""
 
-from typing import NamedTuple
-
 from oracles.oracle import Oracle
 from oracles.targets.table import TARGETS
 from oracles.targets.target import Tool
 from reference.refinement.judgement import Aspect, Kind
-from triage.finding import Culprit, Finding, Presence
+from triage.finding import Culprit, Finding, Listing
+from triage.history import Presence
 from triage.output.terminal import plural
-from triage.output.wording import compact, function_name, spans
+from triage.output.wording import compact, function_name, listed, spans
 
 # A longer listing would push the case and its result out of sight.
 LISTING_LINES = 60
@@ -18,18 +17,17 @@ _DIFFERENCES: dict[Aspect | None, tuple[str, str, str]] = {
     Aspect.POISON: ("the result is now poison", "lane {} is now poison", "lanes {} are now poison"),
     Aspect.MEMORY: ("memory is wrong afterwards", "lane {} in memory is wrong", "lanes {} in memory are wrong"),
 }
+# What the output gives is shown as `undef` where it rests on a choice, such as that of a `freeze`.
+_MAY_BE_POISON = tuple(
+    f"{what} may now be poison, by what the output chooses" for what in ("the result", "lane {}", "lanes {}")
+)
+_PRESENCES = {Presence.BAD: "bad", Presence.GOOD: "good", Presence.UNKNOWN: "cannot be judged"}
 _WHOLE_DIFFERENCES: dict[Aspect | None, str] = {
     Aspect.UNDEFINED_BEHAVIOUR: "the output has UB, and the source has none",
     Aspect.CALL: "the calls that are made differ",
     Aspect.TRAP: "the compiled code does not return, though the source has no UB",
     Aspect.TERMINATION: "the output never returns, and the source does",
 }
-
-
-class Listing(NamedTuple):
-    heading: str
-    language: str
-    text: str
 
 
 def status_line(finding: Finding) -> str:
@@ -43,6 +41,7 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
     rows = [
         ("status", status_line(finding)),
         ("impact", _impact(finding)),
+        ("lower", "; ".join(finding.impact.reasons_against)),
         ("target", finding.target + also),
         ("LLVM", ", ".join(finding.seen_on) + assertions),
         ("releases", _releases(finding)),
@@ -50,9 +49,8 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
         ("pass", finding.blamed),
         ("suspect", _suspects(finding)),
         ("found by", f"{finding.pattern}, judged by the {finding.oracle} oracle"),
-        ("class", "needs undef" if finding.needs_undef else ""),
-        ("upstream", f"looks like {finding.upstream}" if finding.upstream else ""),
-        ("known", f"the built-in {finding.known_as} has the same fault" if finding.known_as else ""),
+        ("upstream", f"reported upstream as #{finding.match.number}" if finding.upstream else ""),
+        ("similar", f"to finding {listed(map(str, finding.similar))}" if finding.similar else ""),
         ("link", finding.link),
         ("note", finding.note),
     ]
@@ -60,14 +58,17 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
 
 
 def _impact(finding: Finding) -> str:
-    return f"{finding.impact.score}: {'; '.join(finding.impact.reasons)}" if finding.impact.reasons else ""
+    reasons = finding.impact.reasons_for
+    return f"{finding.impact.score}: {'; '.join(reasons)}" if reasons else ""
 
 
 def _releases(finding: Finding) -> str:
-    if not finding.bisection:
-        return ""
-    tried = (f"{each} {spans(finding.bisection[each])}" for each in Presence if finding.bisection[each])
-    return f"{finding.releases} ({'; '.join(tried)})"
+    history = finding.history
+    groups = {words: history.releases(presence) for presence, words in _PRESENCES.items()}
+    clauses = [
+        f"{words} {spans(numbers)}" for words, numbers in (groups | {"not tried": history.untried}).items() if numbers
+    ]
+    return "; ".join(([f"since {history.since}"] if history.since else []) + clauses)
 
 
 def _suspects(finding: Finding) -> str:
@@ -83,13 +84,9 @@ def difference(finding: Finding) -> str:
     aspect, lanes = finding.symptom.aspect, finding.lanes
     if aspect in _WHOLE_DIFFERENCES:
         return _WHOLE_DIFFERENCES[aspect]
-    forms = _DIFFERENCES.get(aspect, _DIFFERENCES[Aspect.VALUE])
+    is_open = aspect is Aspect.POISON and "poison" not in (finding.got or "")
+    forms = _MAY_BE_POISON if is_open else _DIFFERENCES.get(aspect, _DIFFERENCES[Aspect.VALUE])
     return forms[min(len(lanes), 2)].format(spans(lanes) if lanes else "")
-
-
-def remarks(finding: Finding) -> tuple[str, ...]:
-    """Where there are wrong lanes, the first remark lists them, which `difference` does better."""
-    return finding.remarks[1:] if finding.lanes else finding.remarks
 
 
 def values(finding: Finding) -> list[tuple[str, str]]:
@@ -100,7 +97,7 @@ def values(finding: Finding) -> list[tuple[str, str]]:
 def result_rows(finding: Finding) -> list[tuple[str, str]]:
     if finding.input is None or finding.is_held_back:
         return [("problem", finding.detail)]
-    return [*values(finding), ("problem", "; ".join((difference(finding), *remarks(finding))))]
+    return [*values(finding), ("problem", "; ".join((difference(finding), *finding.remarks)))]
 
 
 def listings(finding: Finding) -> list[Listing]:
@@ -116,9 +113,10 @@ def listings(finding: Finding) -> list[Listing]:
         ]
     else:
         parts = [
-            output,
+            output._replace(heading="The code of @f, which may be right") if finding.symptom.in_call else output,
             # The table after the caller is only for our harness.
             Listing("The caller", "llvm", finding.evidence.get("caller", "").partition("\n@cases = ")[0]),
+            Listing("The caller's code", "asm", finding.evidence.get("caller_output", "")),
             Listing("A better form, which Z3 proves to refine it", "llvm", witness),
             better_code,
         ]

@@ -4,10 +4,11 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from oracles.llvm.versions import major_of
 from oracles.oracle import Oracle
 from oracles.targets.table import TARGETS
 from oracles.targets.target import Tool
-from triage.finding import Culprit, Finding, version_key
+from triage.finding import Culprit, Finding
 
 Stage = tuple[str, ...]
 CASE = "case.ll"
@@ -23,7 +24,7 @@ def stages(finding: Finding) -> list[Stage]:
     own = (Path(tool).name, *arguments[: arguments.index(CASE)])
     if finding.oracle is Oracle.HARMFUL:
         # The fold is harmful only to the code that `llc` makes of InstCombine's output.
-        options = NO_FIXPOINT_CHECK if version_key(finding.llvm)[0] >= _FIXPOINT_CHECK_SINCE else ""
+        options = NO_FIXPOINT_CHECK if major_of(finding.llvm) >= _FIXPOINT_CHECK_SINCE else ""
         return [("opt", f"-passes=instcombine{options}", "-S"), own]
     if finding.symptom.escaped_verifier:
         return [own, ("opt", "-disable-output")]

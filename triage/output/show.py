@@ -5,7 +5,7 @@ from rich.syntax import Syntax
 from rich.text import Text
 
 from oracles.oracle import Oracle
-from triage.finding import Finding
+from triage.finding import Finding, Stage
 from triage.output import sections, shell
 from triage.output.explanation import explanation_of, setup_at_hand
 from triage.output.terminal import printable
@@ -37,8 +37,10 @@ def show(finding: Finding) -> None:
             console.print(Text(f"  ... of {len(lines):,} lines; `triage export` writes them all", "dim"))
     console.print()
     pairs(sections.result_rows(finding))
-    # This runs LLVM and Z3, so it comes after all that is stored has been printed.
-    explanation = explanation_of(finding, setup_at_hand(finding))
-    pairs(explanation.rows())
-    for listing in explanation.listings(finding):
+    why, listings = list(finding.why.items()), finding.listings
+    if finding.stage is not Stage.FOLLOWED_UP:  # This runs LLVM and Z3, so it comes after all that is stored.
+        explanation = explanation_of(finding, setup_at_hand(finding))
+        why, listings = explanation.rows(), explanation.listings(finding)
+    pairs(why)
+    for listing in listings:
         code(*listing)

@@ -2,23 +2,25 @@
 
 import csv
 import sys
+import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from triage.finding import Finding, Status
+from triage.finding import VERBS, Finding, Status
 from triage.output.terminal import cut, printable, table
 from triage.output.wording import function_name
-from triage.store.findings import Brief
 
 _CSV_COLUMNS = (
     *("id", "kind", "culprit", "target", "flags", "llvm", "releases", "pattern", "oracle", "title", "status"),
     *("hits", "size", "upstream", "not_in_baseline", "link", "note", "first_seen", "last_seen"),
 )
-# A narrower table has no room for a column of suspects, and gives each a line below its finding.
+# A narrower table gives the suspect and the marks a line below their finding.
 _WIDE = 140
+_WIDEST_SUSPECT = 44
 
 
-def finding_lines(rows: Sequence[Brief], width: int) -> Iterator[str]:
+def finding_lines(rows: Sequence[Finding], width: int) -> Iterator[str]:
+    is_narrow = 0 < width < _WIDE
     columns: dict[str, list[Any]] = {
         "id": [row.id for row in rows],
         "kind": [row.kind for row in rows],
@@ -27,46 +29,59 @@ def finding_lines(rows: Sequence[Brief], width: int) -> Iterator[str]:
         "hits": [row.hits for row in rows],
         "status": [row.status for row in rows],
         "releases": [row.releases for row in rows],
-        "title": [_marked_title(row) for row in rows],
     }
     # A column that has nothing to say is left out, which leaves room for the title.
     if all(row.status is Status.NEW for row in rows):
         del columns["status"]
-    if not any(row.releases for row in rows):
+    if is_narrow or not any(columns["releases"]):
         del columns["releases"]
-    suspects = [function_name(row.suspects[0]) if row.suspects else "" for row in rows]
-    has_room = not 0 < width < _WIDE
-    if has_room and any(suspects):
-        columns["suspect"] = suspects
-    heading, *lines = table(list(columns), list(zip(*columns.values(), strict=True)), width)
-    yield heading
-    for line, suspect in zip(lines, suspects, strict=True):
-        yield line
-        if suspect and not has_room:
-            yield cut(f"{' ' * heading.index('target')}suspect: {printable(suspect)}", width)
+    yield from _narrow_lines(rows, columns, width) if is_narrow else _wide_lines(rows, columns, width)
     if any(row.not_in_baseline for row in rows):
         yield "* not in the baseline"
 
 
-def _marked_title(row: Brief) -> str:
-    marks = []
-    if row.not_in_baseline:
-        marks.append("*")
-    if row.upstream:
-        marks.append(f"[#{row.upstream.rpartition('#')[2]}]")
-    elif row.known_as:
-        marks.append("[known]")
-    if row.needs_undef:
-        marks.append("[undef]")
-    return " ".join((*marks, _short_title(row)))
+def _narrow_lines(rows: Sequence[Finding], columns: dict[str, list[Any]], width: int) -> Iterator[str]:
+    heading, *lines = _table(columns | {"title": list(map(_short_title, rows))}, width)
+    yield heading
+    indent = " " * heading.index("kind")
+    for line, row in zip(lines, rows, strict=True):
+        yield line
+        releases = row.releases and f"releases: {row.releases}"
+        suspect = _suspect(row) and f"suspect: {_suspect(row)}"
+        remarks = printable("; ".join(filter(None, (*_marks(row), releases, suspect))))
+        yield from textwrap.wrap(remarks, width, initial_indent=indent, subsequent_indent=indent)
 
 
-def _short_title(row: Brief) -> str:
+def _wide_lines(rows: Sequence[Finding], columns: dict[str, list[Any]], width: int) -> Iterator[str]:
+    """It is the titles that are cut, so that a long one leaves the suspects their room."""
+    titles = [" ".join((*(f"[{mark}]" for mark in _marks(row)), _short_title(row))) for row in rows]
+    suspects = [cut(_suspect(row), _WIDEST_SUSPECT if width else 0) for row in rows]
+    last = {"suspect": suspects} if any(suspects) else {}
+    if width:
+        others = max(map(len, _table(columns | {"title": [""] * len(rows)} | last, 0)))
+        titles = [cut(title, width - others + len("title")) for title in titles]
+    return _table(columns | {"title": titles} | last, width)
+
+
+def _table(columns: dict[str, list[Any]], width: int) -> Iterator[str]:
+    return table(list(columns), list(zip(*columns.values(), strict=True)), width)
+
+
+def _suspect(row: Finding) -> str:
+    return function_name(row.suspects[0]) if row.suspects else ""
+
+
+def _marks(row: Finding) -> list[str]:
+    marks = [f"reported upstream as #{row.match.number}"] if row.upstream else []
+    if row.impact.caveats:
+        marks.append(f"ranked lower: {', '.join(sorted(row.impact.caveats))}")
+    return marks
+
+
+def _short_title(row: Finding) -> str:
     """The table has columns for the kind and the target, so a title need not repeat them."""
-    title = row.title
-    if not title.verb or title.subject == row.target:
-        return title.rest
-    return f"{title.subject}: {title.rest}"
+    title = row.title.replace(f" {VERBS[row.kind]} ", ": ", 1) if row.kind in VERBS else row.title
+    return ("* " if row.not_in_baseline else "") + title.removeprefix(f"{row.target}: ")
 
 
 def write_csv(found: Sequence[Finding]) -> None:

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from triage.history import runs_of
+
 _VECTOR = re.compile(r"(<(?:vscale x )?\d+ x \w+>) <([^<>]+)>")
 _ZEROS = ("0", "false")
 # A vector of up to this many lanes is easier to read in full.
@@ -19,14 +21,8 @@ def listed(words: Iterable[str], conjunction: str = "and") -> str:
 
 def spans(numbers: Sequence[int]) -> str:
     """Such as `0, 2 and 16 to 63`."""
-    runs: list[list[int]] = []
-    for number in sorted(numbers):
-        if runs and runs[-1][-1] == number - 1:
-            runs[-1].append(number)
-        else:
-            runs.append([number])
     words: list[str] = []
-    for run in runs:
+    for run in runs_of(numbers):
         words += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run)
     return listed(words)
 

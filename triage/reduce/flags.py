@@ -1,18 +1,16 @@
-"""Find the fewest flags under which a fault shows, and which other back ends share it."""
+"""Find the fewest flags under which a fault shows."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
 from oracles.failure import Failure
-from oracles.oracle import Oracle
-from oracles.registry import correctness_setup, examine_one
+from oracles.registry import examine_one
 from oracles.setup import QUICK, Setup
 from oracles.targets.flags import DEFAULT_LEVEL, option_of, values_of, without
 from oracles.targets.table import BACK_ENDS, completed
 from oracles.targets.target import Tool
-from triage.group.comparison import same_fault
-from triage.group.signature import signature_of_symptom
+from triage.comparison import same_fault
 
 # A vector loop with a short step shows its fault after few trips.
 _LEAST_FORCED = {"force-vector-width": 2, "force-vector-interleave": 1}
@@ -72,25 +70,3 @@ def _plainer_back_ends(setup: Setup) -> Iterator[Setup]:
         if (*plain, *variation) == flags:
             break
         yield replace(setup, flags=(*plain, *variation))
-
-
-def other_targets(failure: Failure) -> list[str]:
-    """The other architectures whose back ends share the fault."""
-    setup = failure.setup
-    if setup.oracle is not Oracle.EXECUTION or signature_of_symptom(failure):
-        return []
-    level = [flag for flag in setup.flags if flag.startswith("-O")]
-    options = QUICK.starting_from(failure.verdict)
-    # Each back end has its own name for a pass such as instruction selection.
-    wanted = replace(failure.verdict, pass_name="")
-    sharing = []
-    for target in BACK_ENDS.values():
-        if target.fallback or target.architecture == setup.back_end.architecture:
-            continue
-        other = correctness_setup(setup.toolchain, target.name, (*without(target.flags, DEFAULT_LEVEL), *level))
-        if other.refusal():
-            continue
-        verdict = examine_one(other, failure.function, options)
-        if same_fault(wanted, replace(verdict, pass_name="")):
-            sharing.append(target.name)
-    return sharing

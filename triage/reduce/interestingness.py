@@ -1,27 +1,27 @@
 """The interestingness test: does a candidate fail in the way that the case did?"""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from oracles.compiler.batch import numbered, run_batch
 from oracles.compiler.portability import opt_refusal
 from oracles.failure import Failure
 from oracles.registry import examine
-from oracles.setup import QUICK, Options
+from oracles.setup import CONCRETE, QUICK, Options
 from oracles.symptom import Breakdown
 from oracles.targets.target import Tool
-from oracles.verdict import Verdict
+from oracles.verdict import TESTED, Verdict
 from reference.ir.function import Function
 from reference.refinement.judgement import Kind
-from triage.group.comparison import baseline_lacks, same_fault
+from triage.comparison import baseline_lacks, same_fault
 from triage.reduce.hints import Hints
 
 # This is ten times what a tool needs for one small function. The end result must then outlast THOROUGH.
 _TIMEOUT_WHILE_REDUCING = 0.3
-# The failing input is passed down, so Z3 is needed only where that input no longer fits.
-REDUCING = QUICK._replace(effort=QUICK.effort._replace(samples=128, units=20_000, proof_first=False))
-# Running code has a fixed cost of three processes, and this many candidates cost about as much.
-_CANDIDATES_A_BATCH = 24
+# The failing input is passed down, but not that of a scalable function, so only there is Z3 asked.
+_WITHOUT_A_HINT = QUICK._replace(effort=QUICK.effort._replace(samples=128, units=20_000, proof_first=False))
+# This many candidates cost about as much as the processes that they share. Measured.
+_CANDIDATES_A_BATCH = {Tool.OPT: 48, Tool.LLC: 24, Tool.REFERENCE: 1}
 _SPARE_VISITS = 3
 _WITH_A_STACK_DUMP = (Breakdown.SIGNAL, Breakdown.ASSERTION, Breakdown.HELPER_ASSERTION)
 
@@ -31,33 +31,38 @@ class InterestingnessTest:
     """If the failure has a baseline, a candidate also has to be right there."""
 
     failure: Failure
-    # With this, any node that cannot be selected counts as the same fault.
-    loosely: bool = False
-    # Only the candidates that this allows are tried.
-    allows: Callable[[Function], bool] | None = None
+    # With this, only the failing input is tried, and any node that cannot be selected counts as the same fault.
+    roughly: bool = False
+    needs_code: bool = False
+    # The candidates so far that were seen to fail alike, and to pass.
+    failed: list[Function] = field(default_factory=list)
+    passed: list[Function] = field(default_factory=list)
 
     def __call__(self, candidates: Sequence[Function], hints: Hints) -> Failure | None:
         return next(self.failures(candidates, hints), None)
 
     def failures(self, candidates: Sequence[Function], hints: Hints) -> Iterator[Failure]:
-        allowed = [each for each in candidates if not self.allows or self.allows(each)]
+        allowed = [each for each in candidates if each.size or not self.needs_code]
         wanted = self.failure.verdict
         if wanted.symptom.breakdown is Breakdown.HELPER_ASSERTION:
             # Any bug can end in it, so a candidate with another operation may show another one.
             own = {each.op for each in self.failure.function.instructions()}
             allowed = [each for each in allowed if own.issuperset(step.op for step in each.instructions())]
         shows_in_the_log = wanted.is_breakdown and not wanted.symptom.escaped_verifier
-        ask = self._breakdowns if shows_in_the_log and self.failure.setup.tool is Tool.OPT else self.verdicts
+        ask = self._breakdowns if shows_in_the_log and self.failure.setup.tool is Tool.OPT else self._verdicts
         for function, verdict in ask(allowed, hints):
-            if self.is_alike(verdict):
+            if verdict.passed:
+                self.passed.append(function)
+            elif self._is_alike(verdict):
                 smaller = self.failure.seen_again(verdict, function)
                 if not smaller.baseline or baseline_lacks(smaller):
+                    self.failed.append(function)
                     yield smaller
 
-    def verdicts(self, candidates: Sequence[Function], hints: Hints) -> Iterator[tuple[Function, Verdict]]:
+    def _verdicts(self, candidates: Sequence[Function], hints: Hints) -> Iterator[tuple[Function, Verdict]]:
         options = self._options(hints)
         # Each crash in a batch makes the batch start again.
-        size = 1 if self.failure.verdict.is_breakdown else _CANDIDATES_A_BATCH
+        size = 1 if self.failure.verdict.is_breakdown else _CANDIDATES_A_BATCH[self.failure.setup.tool]
         for start in range(0, len(candidates), size):
             batch = candidates[start : start + size]
             yield from zip(batch, examine(self.failure.setup, batch, options), strict=True)
@@ -67,27 +72,34 @@ class InterestingnessTest:
         setup, options = self.failure.setup, self._options(hints)
         accepted = [each for each in candidates if not opt_refusal(setup, each)]
         # A stack dump names the first function that crashes, but the verifier and a hang name none.
-        size = _CANDIDATES_A_BATCH if self.failure.verdict.symptom.breakdown in _WITH_A_STACK_DUMP else 1
+        size = _CANDIDATES_A_BATCH[Tool.OPT] if self.failure.verdict.symptom.breakdown in _WITH_A_STACK_DUMP else 1
         for start in range(0, len(accepted), size):
             batch = accepted[start : start + size]
             originals = dict(zip(numbered(batch), batch, strict=True))
             for (first, *_), result, _ in run_batch(setup, list(originals), ["-disable-output"], options):
                 if isinstance(result, Verdict):
                     yield originals[first], result
+                else:
+                    yield originals[first], TESTED
 
     def _options(self, hints: Hints) -> Options:
         verdict = self.failure.verdict
         if verdict.kind is Kind.MISSED_FOLD:
             return QUICK
-        options = REDUCING.impatient_for(verdict)._replace(hint=hints.input_for)
+        function = self.failure.function
+        options = _WITHOUT_A_HINT if function.scalable else CONCRETE
+        # A candidate may need other memory or another count of trips than the failing input has.
+        if self.roughly and verdict.counterexample and not (function.scalable or function.has_pointers or hints.visits):
+            options = options._replace(effort=options.effort._replace(samples=0))
+        options = options.impatient_for(verdict)._replace(hint=hints.input_for)
         if hints.visits:
             # A candidate that needs a much longer loop is no simpler, and running one would take most of the time.
             options = options._replace(effort=options.effort._replace(most_visits=hints.visits + _SPARE_VISITS))
         return options._replace(timeout=_TIMEOUT_WHILE_REDUCING) if verdict.symptom.never_finishes else options
 
-    def is_alike(self, verdict: Verdict) -> bool:
+    def _is_alike(self, verdict: Verdict) -> bool:
         wanted = self.failure.verdict
         # The message names whichever node the selector meets first, which is often only a user of the faulty one.
-        if self.loosely and all(each.symptom.breakdown is Breakdown.CANNOT_SELECT for each in (wanted, verdict)):
+        if self.roughly and all(each.symptom.breakdown is Breakdown.CANNOT_SELECT for each in (wanted, verdict)):
             return True
         return same_fault(wanted, verdict)

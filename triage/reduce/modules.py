@@ -13,7 +13,7 @@ from oracles.modules.source import source_of
 from oracles.pass_bisection import last_pass_alone
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK, THOROUGH
-from triage.group.comparison import baseline_lacks, same_fault
+from triage.comparison import baseline_lacks, same_fault
 
 _SECONDS = 60
 # A candidate counts as a hang after this long. The end result must then outlast THOROUGH.
@@ -49,7 +49,9 @@ def as_function(failure: ModuleFailure) -> Failure | None:
     verdict = examine_one(setup, function, QUICK)
     if not same_fault(failure.verdict, verdict):
         return None
-    return Failure(setup, function, verdict, pattern=failure.pattern, baseline=failure.baseline)
+    return Failure(
+        setup, function, verdict, pattern=failure.pattern, baseline=failure.baseline, lineage=failure.lineage
+    )
 
 
 def _alike(candidate: ModuleFailure, timeout: float = THOROUGH.timeout) -> ModuleFailure | None:

@@ -5,7 +5,7 @@ A large function has too many candidates to weigh them all after each success, s
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import cycle, islice
 
 from oracles.cpu_time import cpu_seconds
 from oracles.failure import Failure
@@ -13,9 +13,7 @@ from reference.ir import edit
 from reference.ir.function import Function
 from reference.ir.validate import is_valid
 from reference.syntax.dialect import Dialect, features_of
-from triage.reduce import steps
 from triage.reduce.hints import Hints
-from triage.reduce.types import plainer_types
 from triage.reduce.weight import Weight, weight
 
 # A step proposes candidates. They need not be valid or smaller, since the reducer checks both.
@@ -28,8 +26,9 @@ _WALL_FACTOR = 10
 # A function of more instructions than this is swept, this many candidates at a time.
 _LARGE, _CANDIDATES_AT_A_TIME = 10, 12
 
-STRUCTURE: tuple[Step, ...] = (steps.less_code, steps.fewer_flags_and_attributes)
-EVERYTHING = (*STRUCTURE, plainer_types, steps.plainer_operations, steps.free_operands, steps.plainer_constants)
+
+def together(*steps: Step) -> Step:
+    return lambda function, hints: (candidate for step in steps for candidate in step(function, hints))
 
 
 class Reducer:
@@ -42,15 +41,17 @@ class Reducer:
         self._passed: set[Function] = set()
 
     def reduce(self, failure: Failure, chosen: Sequence[Step]) -> Failure:
-        improved = True
-        while improved:
-            improved = False
-            for step in chosen:
-                before = failure
-                failure = self._sweep(failure, step)
-                while not _is_large(failure) and self._has_time() and (lighter := self._try(failure, step)):
-                    failure = lighter
-                improved |= failure is not before
+        """The steps take turns, until each has had one since the last success."""
+        idle = 0
+        for step in cycle(chosen):
+            if idle == len(chosen):
+                break
+            before = failure
+            failure = self._sweep(failure, step)
+            while not _is_large(failure) and self._has_time() and (lighter := self._try(failure, step)):
+                failure = lighter
+            # A sweep may leave what a later success of its own has made possible.
+            idle = idle + 1 if failure is before else int(not _is_large(failure))
         return failure
 
     def _has_time(self) -> bool:
@@ -105,4 +106,6 @@ def _is_large(failure: Failure) -> bool:
 def cleaned(function: Function) -> Function:
     if len(function.blocks) > 1:
         function = edit.remove_dead_blocks(function)
-    return edit.remove_unused_params(edit.remove_dead_code(function))
+    function = edit.remove_dead_code(function)
+    # Where a value is only passed, the arguments before it decide whether it goes in a register.
+    return edit.remove_unused_params(function) if function.size else function

@@ -1,7 +1,7 @@
 """The two stages of reduction, with the real LLVM as the judge. They take care not to slide into another fault."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator
+from functools import lru_cache, partial
 from itertools import islice
 
 from oracles.failure import Failure
@@ -10,47 +10,64 @@ from oracles.registry import correctness_setup
 from oracles.setup import QUICK, Setup
 from oracles.targets.opt import OPT
 from oracles.targets.target import Tool
+from reference.ir.edit import tidy_names
 from reference.ir.function import Function
-from reference.ir.types import Type
+from reference.ir.types import format_type
 from reference.ir.validate import is_valid
-from triage.group.footprint import is_one_operation_at_a_machine_type
-from triage.group.passing import passes_like
+from triage.comparison import unless_old
+from triage.group.matching import body
+from triage.locate.suspects import Neighbours
+from triage.oddness import main_type, type_class
 from triage.reduce import steps
+from triage.reduce.flags import with_plainest_flags
 from triage.reduce.hints import Hints
+from triage.reduce.inputs import with_ordinary_input
 from triage.reduce.interestingness import InterestingnessTest
-from triage.reduce.reducer import EVERYTHING, STRUCTURE, Reducer, Step
-from triage.reduce.types import plainer_types
+from triage.reduce.reducer import Reducer, Step, together
+from triage.reduce.types import ordinary_types, plainer_types
 
 _SECONDS_A_STAGE = 12
 # A fault that shows at this many other types is one fault. At fewer, those may be faults of their own.
 _WIDESPREAD = 3
+# The last candidates that were tried are the nearest to the reduced case. More of them did not sharpen the suspects.
+_FAILING_NEIGHBOURS, _PASSING_NEIGHBOURS = 4, 60
 
 
-def reduce_roughly(failure: Failure, avoided: Sequence[Type] = ()) -> Failure:
-    """Only remove code. The types and operations that stay are the case's own."""
-    return _reduce(InterestingnessTest(failure, loosely=True, allows=partial(_passes_none_of, avoided)), STRUCTURE)
+def reduce_roughly(failure: Failure) -> Failure:
+    """Only remove code, and keep to the input that fails. The types and operations that stay are the case's own."""
+    chosen: list[Step] = [steps.less_code, steps.fewer_flags_and_attributes]
+    if failure.setup.tool is Tool.LLC:
+        chosen.append(steps.only_passing)
+    test = InterestingnessTest(failure, roughly=True)
+    return Reducer(test, failure.setup.toolchain.dialect, _SECONDS_A_STAGE).reduce(failure, [together(*chosen)])
 
 
-def reduce_fully(failure: Failure, avoided: Sequence[Type] = ()) -> Failure:
-    """Make the types, operations and constants plainer too."""
-    test, chosen = InterestingnessTest(failure, allows=partial(_passes_none_of, avoided)), list(EVERYTHING)
+def reduce_fully(rough: Failure) -> tuple[Failure, Neighbours]:
+    """Make the flags, types, operations, constants and input as ordinary and as plain as they can be."""
+    # Two sightings of one fault reduce to the same function only under the same flags.
+    failure = unless_old(rough, with_plainest_flags(rough))
+    # On other inputs, a type that is passed wrongly would make any function fail.
+    test = InterestingnessTest(failure, needs_code=bool(failure.function.size))
+    reduced = Reducer(test, failure.setup.toolchain.dialect, _SECONDS_A_STAGE).reduce(failure, _steps_for(test))
+    if reduced is not failure:
+        reduced = unless_old(reduced, with_plainest_flags(reduced))
+    reduced = unless_old(reduced, with_ordinary_input(reduced))
+    neighbours = Neighbours([rough.function, *test.failed[-_FAILING_NEIGHBOURS:]], test.passed[-_PASSING_NEIGHBOURS:])
+    return reduced.seen_again(reduced.verdict, tidy_names(reduced.function)), neighbours
+
+
+def _steps_for(test: InterestingnessTest) -> list[Step]:
+    """Steps that go together share a run of the tool. Types come first, since smaller ones make the rest quicker."""
+    function = test.failure.function
+    types: list[Step] = [ordinary_types, plainer_types]
+    code: list[Step] = [steps.less_code, steps.fewer_flags_and_attributes, steps.plainer_operations]
     # LLVM has separate code for each operation at each machine type, so a change to either may find another fault.
-    if is_one_operation_at_a_machine_type(failure.function):
-        chosen.remove(steps.plainer_operations)
+    if len(body(function)) == 1 and type_class(main_type(function)) == format_type(main_type(function)):
+        code.remove(steps.plainer_operations)
         if not _is_widespread(test):
-            chosen.remove(plainer_types)
-    return _reduce(test, chosen)
-
-
-def _reduce(test: InterestingnessTest, chosen: Sequence[Step]) -> Failure:
-    setup = test.failure.setup
-    reducer = Reducer(test, setup.toolchain.dialect, _SECONDS_A_STAGE)
-    return reducer.reduce(test.failure, (*chosen, partial(_rewritten_by_opt, setup)))
-
-
-def _passes_none_of(avoided: Sequence[Type], function: Function) -> bool:
-    """The `avoided` types are known to be passed wrongly, so a function that passes one would fail for that."""
-    return not any(passes_like(function, type_) for type_ in avoided)
+            types.remove(plainer_types)
+    rewritten = partial(_rewritten_by_opt, test.failure.setup)
+    return [together(*types), together(*code, steps.free_operands, steps.plainer_constants, rewritten)]
 
 
 def _is_widespread(test: InterestingnessTest) -> bool:
@@ -61,7 +78,11 @@ def _is_widespread(test: InterestingnessTest) -> bool:
 
 def _rewritten_by_opt(setup: Setup, function: Function, _: Hints) -> Iterator[Function]:
     """What InstCombine makes of a function often fails too, and is the same for many ways to write it."""
-    if setup.oracle.judges_correctness and setup.tool is not Tool.REFERENCE:
-        (output,) = optimized(correctness_setup(setup.toolchain, OPT.name), [function], QUICK)
-        if isinstance(output, Function):
-            yield output
+    is_worth_a_run = setup.oracle.judges_correctness and setup.tool is not Tool.REFERENCE and function.size > 1
+    if is_worth_a_run and setup.component.name != "instcombine":
+        yield from _through_instcombine(correctness_setup(setup.toolchain, OPT.name), function)
+
+
+@lru_cache(maxsize=16)
+def _through_instcombine(setup: Setup, function: Function) -> list[Function]:
+    return [output for output in optimized(setup, [function], QUICK) if isinstance(output, Function)]

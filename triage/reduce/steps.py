@@ -45,6 +45,16 @@ def less_code(function: Function, hints: Hints) -> Iterator[Function]:
             yield from _without_overflow(function, each)
 
 
+def only_passing(function: Function, _: Hints) -> Iterator[Function]:
+    """Functions that only return one of the arguments. If one fails, no operation is to blame."""
+    for param in (each for each in function.params if each.type.kind != "ptr"):
+        returning = Block(function.blocks[0].label, (Instruction("", "ret", VOID, (param.ref,)),))
+        bare = function._replace(blocks=(returning,), result=param.type, result_attributes=PLAIN)
+        yield from (bare._replace(params=(param,)), bare)
+    for param in function.params if not function.size else ():
+        yield function._replace(params=tuple(each for each in function.params if each is not param))
+
+
 def _fewer_effects(function: Function) -> Iterator[Function]:
     """Without the result, and without runs of stores and calls, from the longest run to single ones."""
     effects = [each for each in function.instructions() if each.op in EFFECTS and each.op not in TERMINATORS]

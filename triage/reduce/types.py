@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from reference.ir import retyping
-from reference.ir.function import Function
+from reference.ir.edit import fresh_name
+from reference.ir.function import Block, Function, Instruction, Param
 from reference.ir.resizing import with_formats, with_types
 from reference.ir.types import real
-from reference.ir.values import Const
+from reference.ir.values import Const, filled
+from triage.oddness import oddness
 from triage.reduce.hints import Hints
 
 _WIDTHS = (8, 16, 32, 64, 1, 2, 3, 4, 5, 6, 7)
@@ -38,19 +40,39 @@ def plainer_types(function: Function, hints: Hints) -> Iterator[Function]:
     yield from _other_formats(function)
 
 
-def ordinary_types(function: Function) -> Iterator[Function]:
+def ordinary_types(function: Function, hints: Hints) -> Iterator[Function]:
     """Candidates in which all odd widths and lane counts have changed at once. Most of them are larger."""
+    if not oddness(function):
+        return
     types = function.types()
     widths = sorted({type_.bits for type_ in types if type_.kind == "int"})
     counts = {type_.lanes for type_ in types if type_.lanes}
     rounded = {old: min(max(1 << (old - 1).bit_length(), 8), 64) for old in widths}
+    lane_changes = [{old: max(1 << (old - 1).bit_length(), 2) for old in counts}]
+    lane_changes += [dict.fromkeys(counts, new) for new in (0, 4, 8, 16)]
+    # One count may have to stay a multiple of another.
+    lane_changes += [{old: old * 2 for old in counts}, {}]
     # A width of 1 may be that of a condition, which has to stay, or that of the data.
     for changed in ([old for old in widths if old > 1], widths):
         for factor in (1, 2, 4):
             widths_to = {old: min(rounded[old] * factor, 64) for old in changed}
-            yield with_types(function, widths_to, {old: max(1 << (old - 1).bit_length(), 2) for old in counts})
-            yield from (with_types(function, widths_to, dict.fromkeys(counts, new)) for new in (0, 4, 8, 16))
+            yield from (with_types(function, widths_to, lanes_to) for lanes_to in lane_changes)
     yield from _other_formats(function)
+    yield from _with_masks_compared(function)
+
+
+def _with_masks_compared(function: Function) -> Iterator[Function]:
+    """Front ends pass no vector of bits, but make it with a comparison."""
+    masks = [param for param in function.params if param.type.bits == 1 and param.type.lanes]
+    for bits in (8, 32) if masks else ():
+        wide = {each: Param(each.type.with_bits(bits), fresh_name(function, f"{each.name}.wide")) for each in masks}
+        comparisons = (
+            Instruction(mask.name, "icmp", mask.type, (each.ref, filled(each.type, 0)), predicate="ne")
+            for mask, each in wide.items()
+        )
+        entry, *others = function.blocks
+        blocks = (Block(entry.label, (*comparisons, *entry.instructions)), *others)
+        yield function._replace(params=tuple(wide.get(each, each) for each in function.params), blocks=blocks)
 
 
 def _other_formats(function: Function) -> Iterator[Function]:

@@ -9,7 +9,7 @@ from reference.ir.opcodes import OPCODES
 from reference.ir.types import I64
 from reference.ir.validate import has_narrow_index
 from reference.ir.values import POISON, UNDEF, Const, Ref
-from triage.group.matching import type_weight
+from triage.oddness import oddness, type_weight
 from triage.reduce import floats
 
 _OP_RANKS = {op: rank for rank, op in enumerate(("ret", "br", *OPCODES))}
@@ -27,6 +27,8 @@ class Weight(NamedTuple):
     has_narrow_index: bool
     # A loop that counts in a few bits is shorter, but nobody would know it for the loop that it was.
     has_tiny_counter: bool
+    # A smaller case on odd types would hide that ordinary code fails.
+    oddness: int
     instructions: int
     flags_and_attributes: int
     types: int
@@ -36,6 +38,7 @@ class Weight(NamedTuple):
     predicates: int
     constant_values: int
     indices: int
+    parameters: int
 
 
 def has_undef(function: Function) -> bool:
@@ -52,6 +55,7 @@ def weight(function: Function) -> Weight:
         has_undef=has_undef(function),
         has_narrow_index=has_narrow_index(function),
         has_tiny_counter=_has_tiny_counter(function, body),
+        oddness=oddness(function),
         instructions=function.size,
         flags_and_attributes=_count_flags_and_attributes(function, body),
         types=sum(map(_types_weight, body)),
@@ -60,6 +64,7 @@ def weight(function: Function) -> Weight:
         predicates=sum(_rank(each.predicate, PREDICATES[each.op]) for each in body if each.op in PREDICATES),
         constant_values=sum(map(_constant_weight, constants)),
         indices=sum(_index_weight(lane, index) for each in body for lane, index in enumerate(each.indices)),
+        parameters=len(function.params),
     )
 
 

@@ -74,7 +74,24 @@ MIGRATIONS = (
     ALTER TABLE catalogue ADD COLUMN pattern TEXT NOT NULL DEFAULT 'random';
     ALTER TABLE catalogue ADD COLUMN origin TEXT NOT NULL DEFAULT ''
     """,
+    """
+    ALTER TABLE findings ADD COLUMN other_releases TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE findings ADD COLUMN cause TEXT NOT NULL DEFAULT '';
+    ALTER TABLE findings ADD COLUMN shape TEXT NOT NULL DEFAULT '';
+    ALTER TABLE findings ADD COLUMN cure TEXT NOT NULL DEFAULT '';
+    ALTER TABLE findings ADD COLUMN cure_is_enough INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE findings ADD COLUMN frames TEXT NOT NULL DEFAULT '';
+    ALTER TABLE findings ADD COLUMN stage INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE findings ADD COLUMN symptom_fields TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE findings ADD COLUMN remarks TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE findings ADD COLUMN why TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE findings ADD COLUMN listings TEXT NOT NULL DEFAULT '[]';
+    CREATE INDEX causes ON findings (cause);
+    CREATE INDEX shapes ON findings (shape);
+    CREATE INDEX cures ON findings (cure) WHERE cure_is_enough
+    """,
 )
+_FIRST_WITH_SYMPTOMS_AS_DATA = 5
 
 
 class StoreError(Exception):
@@ -143,6 +160,17 @@ def transaction(database: Database) -> Iterator[None]:
         database.execute("COMMIT")
 
 
+def is_writable(database: Database) -> bool:
+    try:
+        with transaction(database):
+            database.execute("UPDATE findings SET id = id WHERE 0")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF not in _CANNOT_WRITE:
+            raise
+        return False
+    return True
+
+
 def table(database: Database, name: str) -> "Table":
     """A table to write rows to. sqlite-utils is slow to import, so commands that only read never load it."""
     import sqlite_utils
@@ -167,8 +195,13 @@ def _version(database: Database, path: Path) -> int:
 def _prepare(database: Database, path: Path) -> None:
     if _version(database, path) < len(MIGRATIONS):
         with transaction(database):
-            for step in MIGRATIONS[_version(database, path) :]:
+            version = _version(database, path)
+            for step in MIGRATIONS[version:]:
                 for statement in step.split(";"):
                     database.execute(statement)
+            if 0 < version < _FIRST_WITH_SYMPTOMS_AS_DATA:
+                from triage.store import older_formats  # It parses IR, which is slow to import.
+
+                older_formats.convert(database)
             database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

@@ -1,146 +1,44 @@
-"""Store, find and mark findings."""
+"""Store, read and mark findings."""
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from oracles.llvm.versions import version_key
 from oracles.oracle import Oracle
+from oracles.symptom import Symptom
 from reference.refinement.judgement import Kind
-from triage.finding import (
-    COLUMNS,
-    Build,
-    Culprit,
-    Factor,
-    Finding,
-    Impact,
-    Status,
-    Title,
-    is_regression,
-    spans,
-    version_key,
-)
-from triage.store import decoding
+from triage.finding import COLUMNS, Build, Culprit, Finding, Listing, Stage, Status
+from triage.history import Tried, bisection_of
+from triage.impact import Factor, Impact
 from triage.store.database import Database, StoreError, now, table, transaction
 
-_JSON_COLUMNS = ("lanes", "evidence", "also_on", "seen_on", "bisection", "suspects", "builds", "origin")
-_BRIEF_COLUMNS = """id, kind, target, title, status, hits, not_in_baseline, upstream, bisection, needs_undef,
-    suspects, impact, known_as"""
-_MAX_REPRODUCERS = 12
-_LARGEST_ID = 2**63 - 1
-
-_OPEN_FIRST = "status != 'new', not_in_baseline = ''"
-_GRAVEST_FIRST = """CASE kind WHEN 'miscompile' THEN 0 WHEN 'crash' THEN 1 WHEN 'hang' THEN 2 ELSE 3 END,
-    needs_undef, upstream != '', known_as != '', size, id"""
-
-ORDERS = {
-    "impact": f"{_OPEN_FIRST}, json_extract(impact, '$.score') DESC, {_GRAVEST_FIRST}",
-    "useful": f"{_OPEN_FIRST}, {_GRAVEST_FIRST}",
-    "id": "id",
-    "newest": "id DESC",
-    "hits": "hits DESC, id",
-    "size": "size, id",
-    "target": "target, id",
-}
+LARGEST_ID = 2**63 - 1
+_JSON_COLUMNS = (
+    *("lanes", "evidence", "also_on", "seen_on", "other_releases", "bisection", "suspects", "builds", "origin"),
+    *("remarks", "why", "listings", "impact"),
+)
+# A row keeps these, whichever case it has.
+_OF_THE_ROW = ("id", "key", "hits", "link", "note", "seen_on", "builds", "first_seen", "last_seen")
+_OF_THE_USER = ("status", "duplicate_of", "bisection", "run")
+_MAX_REPRODUCERS = 24
 
 
-class Query(NamedTuple):
-    """Empty filters allow anything. `everything` lets in merged duplicates, held cases and those that need undef."""
-
-    kinds: Sequence[str] = ()
-    targets: Sequence[str] = ()
-    statuses: Sequence[str] = ()
-    text: str = ""
-    everything: bool = False
-    order: str = "useful"
-    limit: int = 0
-
-    def where(self) -> tuple[str, list[str]]:
-        """An SQL condition, and the values of its parameters."""
-        tests: list[str] = []
-        values: list[str] = []
-
-        def one_of(column: str, chosen: Sequence[str]) -> str:
-            values.extend(chosen)
-            return f"{column} IN ({', '.join('?' for _ in chosen)})"
-
-        if self.kinds:
-            tests.append(one_of("kind", self.kinds))
-        if self.statuses:
-            tests.append(one_of("status", self.statuses))
-        if self.targets:
-            own, shared = one_of("target", self.targets), one_of("value", self.targets)
-            tests.append(f"({own} OR EXISTS (SELECT 1 FROM json_each(also_on) WHERE {shared}))")
-        if self.text:
-            tests.append("instr(lower(title || ' ' || note || ' ' || ir), lower(?))")
-            values.append(self.text)
-        if not self.everything:
-            tests.append("NOT needs_undef AND kind != 'unknown'")
-            if Status.DUPLICATE not in self.statuses:
-                tests.append("duplicate_of IS NULL")
-        return " AND ".join(tests) or "1", values
-
-
-class Brief(NamedTuple):
-    """What a table shows of a finding."""
-
-    id: int
-    kind: Kind
-    target: str
-    title: Title
-    status: Status
-    hits: int
-    releases: str
-    upstream: str
-    not_in_baseline: bool
-    needs_undef: bool
-    suspects: list[str]
-    impact: Impact
-    known_as: str
-
-
-def _impact(row: sqlite3.Row) -> Impact:
-    return Impact(frozenset(map(Factor, json.loads(row["impact"])["factors"])))
-
-
-def _brief(row: sqlite3.Row) -> Brief:
-    return Brief(
-        id=row["id"],
-        kind=Kind(row["kind"]),
-        target=row["target"],
-        title=decoding.title_of(row["title"]),
-        status=Status(row["status"]),
-        hits=row["hits"],
-        releases=spans(json.loads(row["bisection"])) if row["bisection"] else "",
-        upstream=row["upstream"],
-        not_in_baseline=bool(row["not_in_baseline"]),
-        needs_undef=bool(row["needs_undef"]),
-        suspects=json.loads(row["suspects"]),
-        impact=_impact(row),
-        known_as=row["known_as"],
-    )
-
-
-def _finding(row: sqlite3.Row) -> Finding:
+def from_row(row: sqlite3.Row | Mapping[str, Any]) -> Finding:
     values: dict[str, Any] = {name: row[name] for name in COLUMNS}
     values.update((name, json.loads(row[name] or "null")) for name in _JSON_COLUMNS)
-    kind = Kind(row["kind"])
-    symptom = decoding.symptom_of(kind, row["symptom"])
-    if decoding.escaped_verifier(row["detail"]):
-        symptom = replace(symptom, escaped_verifier=True)
-    if decoding.is_endless(row["got"]):
-        symptom = replace(symptom, endless=True)
+    values.update((name, bool(row[name])) for name in ("assertions", "needs_undef", "cure_is_enough"))
     values.update(
-        kind=kind,
-        symptom=symptom,
+        kind=Kind(row["kind"]),
+        symptom=Symptom.from_json(json.loads(row["symptom_fields"])),
         culprit=Culprit(row["culprit"]),
         oracle=Oracle(row["oracle"]),
         status=Status(row["status"]),
-        assertions=bool(row["assertions"]),
-        needs_undef=bool(row["needs_undef"]),
-        impact=_impact(row),
-        remarks=decoding.remarks_of(row["detail"], row["got"]),
+        stage=Stage(row["stage"]),
+        impact=Impact.from_json(values["impact"]),
+        listings=[Listing(*each) for each in values["listings"]],
     )
     return Finding(**values)
 
@@ -150,31 +48,15 @@ def _write(database: Database, finding: Finding) -> int:
     return int(table(database, "findings").insert(row, replace=True).last_rowid or 0)
 
 
-def _rows(database: Database, columns: str, query: Query) -> Iterable[sqlite3.Row]:
-    where, values = query.where()
-    text = f"SELECT {columns} FROM findings WHERE {where} ORDER BY {ORDERS[query.order]} LIMIT ?"
-    return database.execute(text, [*values, min(query.limit, _LARGEST_ID) or -1])
-
-
-def select(database: Database, query: Query) -> list[Finding]:
-    return [_finding(row) for row in _rows(database, "*", query)]
-
-
-def briefly(database: Database, query: Query) -> list[Brief]:
-    """This reads only what a table shows, which is far quicker."""
-    return [_brief(row) for row in _rows(database, _BRIEF_COLUMNS, query)]
-
-
-def count(database: Database, query: Query) -> int:
-    where, values = query.where()
-    return int(database.execute(f"SELECT count(*) FROM findings WHERE {where}", values).fetchone()[0])
+def _keeping(names: Sequence[str], old: Finding, new: Finding) -> Finding:
+    return replace(new, **{name: getattr(old, name) for name in names})
 
 
 def get(database: Database, number: int) -> Finding:
-    row = abs(number) <= _LARGEST_ID and database.execute("SELECT * FROM findings WHERE id = ?", [number]).fetchone()
+    row = abs(number) <= LARGEST_ID and database.execute("SELECT * FROM findings WHERE id = ?", [number]).fetchone()
     if not row:
         raise StoreError(f"there is no finding {number}; `triage list --all` shows those that there are")
-    return _finding(row)
+    return from_row(row)
 
 
 def is_back(finding: Finding, build: Build) -> bool:
@@ -186,33 +68,60 @@ def is_back(finding: Finding, build: Build) -> bool:
 
 
 def add(
-    database: Database, found: Finding, build: Build, hits: int = 1, *, is_same_fault: bool = False
+    database: Database, found: Finding, build: Build, hits: int = 1, *, row: int | None = None
 ) -> tuple[Finding, bool]:
     """Call it within a transaction. It gives the stored finding, and whether that is new or has come back.
 
-    A row with the same key counts the sighting. It takes the case or anything else from it only if `is_same_fault`.
+    `row` is the finding that it is shown to repeat. That takes its case only if this one is more ordinary.
     """
-    row = database.execute("SELECT * FROM findings WHERE key = ?", [found.key]).fetchone()
+    key = f"{found.cause} | {found.target} | {found.build}"
+    row = row or _stored_meanwhile(database, found, key)
     if not row:
-        number = _write(database, replace(found, hits=hits, first_seen=now(), last_seen=now()))
+        number = _write(database, replace(found, key=key, hits=hits, first_seen=now(), last_seen=now()))
         return get(database, number), True
-    old = _finding(row)
+    old = get(database, row)
     back = is_back(old, build)
-    # Once a person has acted on a case, it stays as they saw it.
-    untouched = old.status is Status.NEW and not old.bisection
-    is_better = (found.impact.score, -found.size) > (old.impact.score, -old.size)
-    if is_same_fault and (back or (untouched and is_better and found.llvm == old.llvm)):
-        kept = {name: getattr(old, name) for name in ("id", "hits", "link", "note", "seen_on", "builds", "first_seen")}
-        kept |= {name: getattr(old, name) for name in ("known_as", "upstream") if getattr(old, name) and not back}
-        _write(database, replace(found, **kept, run=found.run if back else old.run))
-    elif back:
-        _write(database, replace(old, status=Status.NEW, run=found.run))
-    elif is_same_fault:
-        # A row from a build without coverage, or from an earlier format, gains what it lacks.
-        lacking = [name for name in ("suspects", "known_as", "upstream") if not getattr(old, name)]
-        _write(database, replace(old, **{name: getattr(found, name) for name in lacking}))
-    hit(database, old.id, hits, build)
-    return get(database, old.id), back
+    is_more_ordinary = Factor.ORDINARY_TYPES in found.impact.factors - old.impact.factors
+    if back:
+        _write(database, _keeping(_OF_THE_ROW, old, found))
+    elif is_more_ordinary and old.is_untouched and found.llvm == old.llvm:
+        _write(database, _keeping((*_OF_THE_ROW, *_OF_THE_USER), old, found))
+    hit(database, row, hits, build)
+    return get(database, row), back
+
+
+def _stored_meanwhile(database: Database, found: Finding, key: str) -> int | None:
+    """Two workers may have reduced one fault at once, each under another pass."""
+    same_case = {
+        name: found.as_row()[name] for name in ("ir", "symptom", "target", "oracle", "build", "not_in_baseline")
+    }
+    tests = " AND ".join(f"{name} = :{name}" for name in same_case)
+    rows = database.execute(f"SELECT id FROM findings WHERE key = :key OR ({tests})", same_case | {"key": key})
+    return next((row["id"] for row in rows), None)
+
+
+class Due(NamedTuple):
+    id: int
+    toolchain: str
+    llvm: str
+    build: str
+
+
+def due_for_follow_up(database: Database) -> list[Due]:
+    """Those of this format come first, and then the ones that matter most."""
+    rows = database.execute(
+        "SELECT id, toolchain, llvm, build FROM findings WHERE stage < ? AND status IN (?, ?)"
+        " ORDER BY stage DESC, json_extract(impact, '$.score') DESC, id",
+        [Stage.FOLLOWED_UP, Status.NEW, Status.REPORTED],
+    )
+    return [Due(*row) for row in rows]
+
+
+def save_follow_up(database: Database, before: Finding, after: Finding) -> None:
+    """Call it within a transaction. A row that has got another case or a mark since it was read stays due."""
+    current = get(database, before.id)
+    if (current.ir, current.is_untouched) == (before.ir, before.is_untouched):
+        _write(database, _keeping((*_OF_THE_ROW, *_OF_THE_USER), current, after))
 
 
 def hit(database: Database, number: int, hits: int, build: Build) -> None:
@@ -239,17 +148,13 @@ def reproducers(database: Database, number: int) -> list[str]:
     return [row[0] for row in database.execute("SELECT ir FROM forms WHERE finding = ? ORDER BY rowid", [number])]
 
 
-def set_bisection(database: Database, number: int, bisection: dict[str, Any]) -> None:
-    table(database, "findings").update(number, {"bisection": bisection})
-    if is_regression(bisection):
-        set_factor(database, number, Factor.REGRESSION, holds=True)
-
-
-def set_factor(database: Database, number: int, factor: Factor, *, holds: bool) -> None:
-    """Record what was measured after the finding was stored."""
+def add_attempts(database: Database, number: int, builds: list[Tried]) -> Finding:
+    """They join the finding's bisection."""
     with transaction(database):
-        impact = get(database, number).impact.with_factor(factor, holds=holds)
-        table(database, "findings").update(number, {"impact": impact.as_json()})
+        finding = get(database, number)
+        finding = replace(finding, bisection=bisection_of(builds, finding.bisection)).with_regression()
+        _write(database, finding)
+    return finding
 
 
 def mark(

@@ -2,10 +2,10 @@
 
 import json
 import socket
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -15,6 +15,7 @@ from oracles.llvm import releases
 from oracles.llvm.toolchain import Toolchain
 from oracles.oracle import Oracle
 from oracles.setup import Setup
+from oracles.symptom import Symptom
 from oracles.targets.table import target_named
 from oracles.verdict import Verdict
 from reference.refinement.judgement import Kind
@@ -22,15 +23,30 @@ from reference.syntax.constants import format_input
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_input, parse_module
 from reference.syntax.printer import print_module
-from triage.finding import Presence
-from triage.group.repeats import Cluster, Known
-from triage.investigate import Outcome, investigate
+from triage.history import Presence
 from triage.reduce.weight import has_undef
-from triage.store import decoding
 from triage.store.database import Database, table, transaction
 
 # These are guesses.
 _FOR_OTHER_TYPES, _FOR_A_MISSED_FOLD, _FOR_UNDEF = 2, 4, 6
+
+
+class Cluster(NamedTuple):
+    """Failures that look alike before they are reduced. The backlog learns what a finding costs in each cluster."""
+
+    kind: Kind
+    label: str
+    not_in_baseline: bool = False
+    # The tool's message or the reference's fold names the fault, so one that is no repeat is new.
+    named: bool = False
+
+    @staticmethod
+    def of(failure: AnyFailure, *, not_in_baseline: bool) -> "Cluster":
+        setup, verdict = failure.setup, failure.verdict
+        label = f"{setup.target.working_name(setup.flags)}|{setup.oracle}|{verdict.symptom}"
+        return Cluster(
+            verdict.kind, label, not_in_baseline, verdict.symptom.names_its_cause or bool(verdict.symptom.fold)
+        )
 
 
 @dataclass
@@ -42,8 +58,6 @@ class Pending:
     hits: int = 1
     id: int = 0
     retried: bool = False
-    # The finding that it was counted as a repeat of, if it is a sample for the audit. Those are not stored.
-    audit_of: int | None = None
     # Whether the baseline had the fault when it was seen, if there is a baseline.
     presence: Presence | None = None
     # An earlier run left it, and the toolchain may have been built anew since.
@@ -65,9 +79,6 @@ class Pending:
             if all(type_.kind not in ("float", "ptr") for type_ in self.failure.function.types())
             else _FOR_OTHER_TYPES
         )
-
-    def investigate(self, known: Sequence[Known]) -> Outcome:
-        return investigate(self.failure, known, in_full=self.audit_of is not None)
 
 
 def _owner(pid: int | None = None) -> str:
@@ -99,8 +110,7 @@ def add(database: Database, entry: Pending) -> None:
         "pattern": failure.pattern,
         "lineage": failure.lineage,
         "baseline": failure.baseline.name if failure.baseline else None,
-        "bucket": f"{cluster.kind}|{cluster.label}|{cluster.not_in_baseline}",
-        "named": cluster.named,
+        "cluster": cluster,
         "build": setup.toolchain.build,
         "baseline_build": failure.baseline.build if failure.baseline else None,
         "presence": entry.presence,
@@ -110,11 +120,12 @@ def add(database: Database, entry: Pending) -> None:
     entry.id = int(table(database, "pending").insert(row).last_rowid or 0)
 
 
-def _crash(verdict: Verdict) -> dict[str, str] | None:
+def _crash(verdict: Verdict) -> dict[str, Any] | None:
     """What the tool said, since a crash may not come again."""
     if not verdict.is_breakdown:
         return None
-    return {"reason": verdict.reason, "symptom": str(verdict.symptom), "pass": verdict.pass_name, "log": verdict.output}
+    symptom = verdict.symptom.as_json()
+    return {"reason": verdict.reason, "symptom": symptom, "pass": verdict.pass_name, "log": verdict.output}
 
 
 def _case(failure: AnyFailure) -> dict[str, str | None]:
@@ -143,7 +154,7 @@ def adopt(database: Database, baseline: Toolchain | None = None) -> Iterator[Pen
         database.executemany("UPDATE pending SET owner = ? WHERE id = ?", [(_owner(), row["id"]) for row in rows])
     for row in rows:
         record = json.loads(row["suspect"])
-        cluster = Cluster(*decoding.cluster_of(record["bucket"]), named=record["named"])
+        cluster = Cluster(Kind(record["cluster"][0]), *record["cluster"][1:])
         try:
             failure = _failure(record, Verdict(cluster.kind), baseline)
         except ToolError:
@@ -157,7 +168,7 @@ def _as_it_was_seen(entry: Pending, record: dict[str, Any]) -> Pending:
     if record.get("build") != failure.setup.toolchain.build:
         return replace(entry, is_stale=True)
     if crash := record["crash"]:
-        symptom = decoding.symptom_of(kind, crash["symptom"])
+        symptom = Symptom.from_json(crash["symptom"])
         verdict = Verdict(kind, crash["reason"], symptom, pass_name=crash["pass"], output=crash["log"])
         entry = replace(entry, failure=replace(failure, verdict=verdict))
     if failure.baseline and record["baseline_build"] == failure.baseline.build and record["presence"]:

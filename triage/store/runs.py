@@ -25,11 +25,6 @@ def add_internal_error(database: Database, run: int, seed: int, number: int | No
     )
 
 
-def add_audit(database: Database, run: int, finding: int, cause: int) -> None:
-    """A repeat that was counted for `finding` proved to belong to `cause`."""
-    database.execute("INSERT INTO audits VALUES (?, ?, ?)", [run, finding, cause])
-
-
 def listed(database: Database) -> list[dict[str, Any]]:
     """Each run's summary, with its times, its command and its internal errors."""
     runs = {}

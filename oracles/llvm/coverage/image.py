@@ -106,7 +106,20 @@ class Image:
 
     def name(self, function: int) -> str:
         """The demangled name, which is the same for a function's clones and its cold part."""
-        return demangled(self.symbol(function).partition(".")[0])
+        return demangled(self.base_symbol(function))
+
+    def base_symbol(self, function: int) -> str:
+        return self.symbol(function).partition(".")[0]
+
+    def clones_of(self, base_symbol: str) -> list[int]:
+        """The function with this symbol, its clones and its cold part."""
+        offsets, at = [], self._names.start
+        while base_symbol and (at := self.data.find(base_symbol.encode(), at + 1, self._names.stop)) >= 0:
+            offsets.append(at - self._names.start)
+        # Several symbols may name one address, and a longer one may begin like this one.
+        own = [offset for offset in offsets if self._string(offset).partition(".")[0] == base_symbol]
+        addresses = self._symbols["value"][np.isin(self._symbols["name"], own)].astype(np.uint32)
+        return sorted(set(self.functions_at(addresses).tolist()))
 
     def file(self, function: int) -> str:
         return self.file_names[int(self.files[function])]

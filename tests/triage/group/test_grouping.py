@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from triage.group.signature import key, main_type
 
 import corpus
 from oracles.failure import Failure
@@ -14,7 +15,6 @@ from reference.ir.types import integer
 from reference.refinement.judgement import Aspect, Kind
 from tests.support import function, spoiling_input, straight, wrapper
 from triage.finding import Build, Status
-from triage.group.signature import key, main_type
 from triage.investigate import investigate
 from triage.store import findings, known
 from triage.store.database import opened, transaction

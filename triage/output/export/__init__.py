@@ -15,15 +15,16 @@ from oracles.targets.flags import option_of, without
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
+from triage.case import function_of
 from triage.finding import Culprit, Finding
-from triage.output.explanation import c_reproducer_of, cure_of, explanation_of
+from triage.output.explanation import c_reproducer_of, explanation_of
 from triage.output.export.c_files import c_files
 from triage.output.export.draft import draft
 from triage.output.export.lit import lit_files
 from triage.output.export.script import script_files
 from triage.output.export.tools import Files, plainest_stages
 from triage.output.files import write_whole
-from triage.reproduce import function_of, setup_of
+from triage.reproduce import setup_of
 
 
 def _without_idle_features(finding: Finding, setup: Setup) -> tuple[Finding, Setup]:
@@ -55,7 +56,7 @@ def write_export(finding: Finding, folder: Path, *, force: bool = False) -> list
     in_c = c_reproducer_of(finding, setup)
     texts: Files = {
         **lit_files(finding, setup, commands),
-        "report.md": draft(finding, function, commands, explanation_of(finding, setup), in_c, cure_of(finding, setup)),
+        "report.md": draft(finding, function, commands, explanation_of(finding, setup), in_c),
         **script_files(finding, setup),
         **(c_files(finding, in_c) if in_c else {}),
     }

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
-from oracles.llvm.releases import LATEST
+from oracles.llvm.versions import LATEST, major_of
 from oracles.oracle import Oracle
 from oracles.symptom import Breakdown
 from oracles.targets.flags import DEFAULT_LEVEL, without
@@ -12,8 +12,9 @@ from oracles.targets.table import BACK_ENDS
 from reference.ir.function import Function
 from reference.refinement.judgement import Kind
 from triage.c_reproducer import CReproducer
-from triage.finding import Finding, Presence, version_key
-from triage.group.frames import has_stack_dump
+from triage.finding import Finding, Listing
+from triage.history import Presence
+from triage.locate.frames import has_stack_dump
 from triage.output import sections, shell
 from triage.output.explanation import Explanation
 from triage.output.export import headline
@@ -69,7 +70,7 @@ def _opening(finding: Finding) -> str:
     return f"{who} miscompiles a call of this function" if symptom.in_call else f"{who} miscompiles this function"
 
 
-def _listings(finding: Finding, function: Function | None) -> Iterator[sections.Listing]:
+def _listings(finding: Finding, function: Function | None) -> Iterator[Listing]:
     for each in sections.listings(finding):
         if finding.is_breakdown:
             log = _NUMBERED_NAME.sub(rf"\g<1>{function.name}", each.text) if function else each.text
@@ -91,8 +92,9 @@ def _telling_lines(log: str) -> Iterator[str]:
             yield f"  {frame['function']}"
 
 
-def _suspect(finding: Finding, cure: str) -> str:
+def _suspect(finding: Finding) -> str:
     """A suspect that only coverage points to is too often a bystander, so it is left out."""
+    cure = finding.suspects[0] if finding.cure else ""
     # A back end's `visit` functions also put nodes into the form that a wrong pattern then matches.
     if cure and not (headline.back_end_of(finding) and "::visit" in _code_name(cure)):
         return f"The fault goes away if `{_code_name(cure)}` is made to return at once, so that may be where to look."
@@ -127,15 +129,16 @@ def _values(finding: Finding) -> str:
 def _releases(finding: Finding) -> str:
     assertions = "with" if finding.assertions else "without"
     seen = f"Seen on LLVM {listed(finding.seen_on)}, built {assertions} assertions."
-    if not finding.bisection:
+    history, builds = finding.history, finding.bisection["builds"] if finding.bisection else []
+    if not finding.releases:
         return f"{seen} Other releases were not tried."
-    bisection = finding.bisection
-    otherwise = sorted({build["release"] for build in bisection["builds"] if build.get("other_error")})
+    otherwise = sorted({build["release"] for build in builds if build.get("other_error")})
     groups = {
-        "It shows in": [each for each in bisection[Presence.BAD] if each not in otherwise],
+        "It shows in": [each for each in history.releases(Presence.BAD) if each not in otherwise],
         "It fails with another error in": otherwise,
-        "It does not show in": bisection[Presence.GOOD],
-        "It was not judged on": bisection[Presence.UNKNOWN],
+        "It does not show in": history.releases(Presence.GOOD),
+        "It was not judged on": history.releases(Presence.UNKNOWN),
+        "It was not tried on": history.untried,
     }
     tried = (f"{words} {spans(numbers)}." for words, numbers in groups.items() if numbers)
     return " ".join((seen, *tried))
@@ -147,7 +150,7 @@ def _on_main(finding: Finding) -> str:
     if finding.bisection:
         seen += [(build["llvm"], Presence(build["outcome"])) for build in finding.bisection["builds"]]
     for version, presence in reversed(seen):
-        is_main = "git" in version or version_key(version)[0] > LATEST
+        is_main = "git" in version or major_of(version) > LATEST
         if is_main and presence is not Presence.UNKNOWN:
             return f"A build of `main` ({version}) {'has' if presence is Presence.BAD else 'does not have'} it."
     return "`main` was not checked."
@@ -179,9 +182,7 @@ def draft(
     commands: Sequence[shell.Stage],
     explanation: Explanation,
     in_c: CReproducer | None,
-    cure: str,
 ) -> str:
-    """`cure` is the function of LLVM without which the fault goes, if one is known."""
     is_miscompile = finding.kind is Kind.MISCOMPILE
     return TEMPLATES.get_template("report.md.j2").render(
         finding=finding,
@@ -198,7 +199,7 @@ def draft(
         step=explanation.listings(finding),
         in_c=in_c,
         c_session=c_session(in_c) if in_c else "",
-        suspect=_suspect(finding, cure),
+        suspect=_suspect(finding),
         is_relaxed=is_miscompile and bool(_RELAXED_SIMD.search(finding.output)),
         other_targets=_other_targets(finding),
         releases=_releases(finding),

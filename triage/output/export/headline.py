@@ -14,7 +14,8 @@ from reference.ir.types import format_type
 from reference.refinement.judgement import Aspect, Kind
 from triage.explain.step import Step
 from triage.finding import Finding
-from triage.group.signature import main_type
+from triage.group.needs import Wrong, wrongness
+from triage.oddness import main_type
 from triage.output.wording import listed
 
 _KIND_LABELS = {
@@ -53,6 +54,10 @@ _MISCOMPILES: dict[Aspect | None, str] = {
     Aspect.UNDEFINED_BEHAVIOUR: "Fold of {what} introduces UB",
     Aspect.TRAP: "Code for {what} traps",
     Aspect.TERMINATION: "Fold of {what} makes a loop endless",
+}
+_OF_FLOATS = {
+    Wrong.ZERO_SIGN: "Miscompile of {what} loses the sign of zero",
+    Wrong.NAN_BITS: "Miscompile of {what} changes the bits of a NaN",
 }
 _UNNAMED = TERMINATORS | {"call", "extractvalue", "getelementptr", "freeze", "phi"}
 # Where a title has no room for all operations, these go first: they mostly carry a value to the one at fault.
@@ -143,6 +148,8 @@ def _summary(finding: Finding, what: str) -> str:
         return f"Crash compiling {what}: `{message}`" if symptom.has_message else f"Crash compiling {what}"
     if symptom.endless:
         return f"Code for {what} never returns"
+    if (wrong := wrongness(symptom, finding.expect, finding.got)) in _OF_FLOATS:
+        return _OF_FLOATS[wrong].format(what=what)
     return _MISCOMPILES.get(symptom.aspect, "Miscompile of {what}").format(what=what)
 
 
@@ -155,7 +162,7 @@ def _subject(function: Function, step: Step | None) -> str:
     if not ops and any(each.op == "freeze" for each in function.instructions()):
         ops = ["freeze"]
     if not ops:
-        return f"a function that only passes `{type_}`"
+        return f"a call that passes `{type_}`"
     # Of equally dull ones the last are kept, since a fold starts from its root.
     telling = sorted(ops, key=lambda op: (_dullness(op), -ops.index(op)))[:_OPS_IN_A_TITLE]
     subject = f"{listed(f'`{op}`' for op in ops if op in telling)} on `{type_}`"

@@ -4,7 +4,7 @@ import shlex
 from typing import NamedTuple
 
 from oracles.harness.program import linker_for, plain_flags
-from oracles.llvm import releases
+from oracles.llvm.versions import LATEST
 from oracles.setup import Setup
 from oracles.targets.flags import enabled_features
 
@@ -28,7 +28,7 @@ def linking_of(setup: Setup, vscale: int = 0) -> Linking:
     machine = back_end.machine_at(vscale)
     name, oldest = machine.linker, max(major, machine.linker_since)
     # Debian's names end in the release, and an lld older than the compiler may not read its objects.
-    versioned = (f"{name}-{release}" for release in range(max(major, releases.LATEST), oldest - 1, -1))
+    versioned = (f"{name}-{release}" for release in range(max(major, LATEST), oldest - 1, -1))
     return Linking(
         plain=shlex.join(["llc", *plain_flags(setup.flags)]),
         linker=name,

@@ -19,12 +19,12 @@ from oracles.targets.target import Tool
 from reference.ir.types import VOID, format_type
 from reference.refinement.judgement import Kind
 from reference.refinement.samples import Samples
+from triage.case import function_of, input_of
 from triage.finding import Finding
 from triage.output.export.linking import linking_of
 from triage.output.export.tools import INCIDENTAL, TEMPLATES, Files, compile_only, is_incidental, printed, spelled
 from triage.output.shell import stages
 from triage.output.wording import compact
-from triage.reproduce import function_of, input_of
 
 _FOLDING = "-passes=always-inline,function(instsimplify,sroa,instsimplify)"
 _LANES_TO_PRINT = 16

@@ -20,6 +20,14 @@ def seconds_by_stage(runs: Sequence[Run]) -> dict[str, float]:
     return {stage: seconds[stage] for stage in sorted(seconds, key=lambda stage: -seconds[stage]) if seconds[stage]}
 
 
+def blocks_by_llvm(runs: Sequence[Run]) -> dict[str, dict[str, int]]:
+    """For each version and component, the blocks that had been reached when its last run ended."""
+    counts: dict[str, dict[str, int]] = defaultdict(dict)
+    for each in (each for run in runs for each in run.get("blocks", ())):
+        counts[each["llvm"]][each["component"]] = each["reached"]
+    return counts
+
+
 def totals(runs: Sequence[Run], verdicts: str, cpu: str) -> dict[str, dict[str, float]]:
     """The verdicts and the `seconds` under each name. The last row has the time that belongs to none of them."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)

@@ -1,12 +1,17 @@
 """Which of LLVM's code the runs reached, by source file and function."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 from oracles.errors import ToolError
+from oracles.llvm import releases
 from oracles.llvm.coverage.image import NoCoverage, image_of
 from oracles.llvm.coverage.reach import Reach
+from oracles.llvm.fetch import cached
+from oracles.llvm.versions import major_of
 from triage.store import catalogue
 from triage.store.database import Database
 
@@ -29,7 +34,7 @@ class FileReach(NamedTuple):
 
 
 class BuildReach(NamedTuple):
-    """It has no files if the build has been removed or rebuilt."""
+    """It has no files if no build with its digest is at hand."""
 
     llvm: str
     files: list[FileReach]
@@ -48,13 +53,16 @@ def reach_of(database: Database) -> list[BuildReach]:
 
 
 def _functions(database: Database, build: catalogue.Build) -> list[Reach]:
-    try:
-        image = image_of(build.tool)
-    except (NoCoverage, ToolError, OSError):
-        return []
-    if image.digest != build.digest:
-        return []
-    return catalogue.reach(image, list(catalogue.seeds(database, build.digest)))
+    """The build may have moved, or the database come from another machine, so its release is looked at too."""
+    tools = [build.tool]
+    if (major := major_of(build.llvm)) in releases.at_hand():
+        folders = (Path(releases.toolchain(str(major)).opt).parent, cached("llvm-tools", major))
+        tools += (str(folder / Path(build.tool).name) for folder in folders if folder)
+    for tool in tools:
+        with suppress(NoCoverage, ToolError, OSError):
+            if (image := image_of(tool)).digest == build.digest:
+                return catalogue.reach(image, list(catalogue.seeds(database, build.digest)))
+    return []
 
 
 def _by_file(functions: Sequence[Reach]) -> list[FileReach]:

@@ -9,8 +9,7 @@ from oracles.llvm.coverage.image import Image, NoCoverage
 from oracles.setup import Setup
 from oracles.symptom import Breakdown
 from oracles.verdict import Verdict
-from triage.group.footprint import Footprint
-from triage.group.spectra import bare_name, image_for, is_helper
+from triage.locate.spectra import bare_name, image_for, is_helper
 
 # A frame ends in its address in brackets in glibc's form, and has it third in LLVM's own.
 _FRAME = re.compile(r"^\d+ +\S+ +0x([0-9a-f]+)|\[0x([0-9a-f]+)\]$", re.MULTILINE)
@@ -18,7 +17,7 @@ _FRAME = re.compile(r"^\d+ +\S+ +0x([0-9a-f]+)|\[0x([0-9a-f]+)\]$", re.MULTILINE
 _FIRST_FRAME = re.compile(r"PrintStackTrace\S*\+0x([0-9a-f]+)\)|PrintStackTrace\(.*\) \+ (\d+)")
 _PRINT_STACK_TRACE = "_ZN4llvm3sys15PrintStackTraceE"
 _REPORTERS = re.compile(r"Signal|report_?[fF]atal|llvm_unreachable|CannotYetSelect|[dD]iagnos|reportGISelFailure")
-_FRAMES_IN_A_FOOTPRINT = 2
+_FRAMES_OF_A_CAUSE = 2
 MAX_SUSPECTS = 5
 
 
@@ -56,13 +55,15 @@ def function_at(image: Image, frame: int) -> int:
     return int(image.functions_at(np.array([frame - 1], np.uint32))[0])
 
 
-def stack_footprint(setup: Setup, verdict: Verdict) -> Footprint | None:
-    if verdict.is_breakdown:
-        with suppress(NoCoverage):
-            image = image_for(setup)
-            if frames := frames_of(image, verdict):
-                return Footprint(image.digest, frozenset(frames[:_FRAMES_IN_A_FOOTPRINT]), True, str(verdict.symptom))
-    return None
+def top_frames(setup: Setup, verdict: Verdict) -> str:
+    """The top of a crash's stack, as functions and offsets. One function can crash in several places."""
+    if not verdict.is_breakdown:
+        return ""
+    with suppress(NoCoverage):
+        image = image_for(setup)
+        places = ((function_at(image, frame), frame) for frame in frames_of(image, verdict)[:_FRAMES_OF_A_CAUSE])
+        return " ".join(f"{bare_name(image.name(each))}+{frame - image.starts[each]}" for each, frame in places)
+    return ""
 
 
 def top_functions(setup: Setup, verdict: Verdict) -> list[str]:

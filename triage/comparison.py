@@ -13,7 +13,7 @@ from oracles.symptom import Symptom
 from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.refinement.judgement import Aspect, Kind
-from triage.finding import Presence
+from triage.history import Presence
 
 _Failure = TypeVar("_Failure", Failure, ModuleFailure)
 

@@ -1,17 +1,21 @@
 """Turn off one function of LLVM, and see whether a fault goes with it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from enum import Enum, auto
+from functools import lru_cache
 
 import numpy as np
 
 from oracles.failure import Failure
-from oracles.llvm.coverage.image import Image
+from oracles.llvm.coverage.image import NoCoverage
 from oracles.llvm.coverage.tracer import BYTES_TO_DISABLE
 from oracles.llvm.coverage.watch import Disabling
 from oracles.registry import examine
-from oracles.setup import CONCRETE
+from oracles.setup import CONCRETE, Setup
 from oracles.verdict import Verdict
+from reference.refinement.judgement import Kind
+from triage.locate.spectra import image_for
 
 
 class Effect(Enum):
@@ -23,13 +27,20 @@ class Effect(Enum):
 
 def has_gone(fault: Verdict, later: Verdict) -> bool:
     """An unknown verdict shows that a crash has gone, if the tool finished, but never that a wrong result has."""
+    if fault.kind is Kind.MISSED_FOLD:
+        return not later.is_fault
     return later.passed or (fault.is_breakdown and (later.not_run or later.unreadable_output))
 
 
-def entries_of(image: Image, functions: Iterable[int]) -> frozenset[int]:
-    """A part that the compiler split off as cold is jumped to, and not called."""
-    called = (each for each in functions if ".cold" not in image.symbol(each))
-    return frozenset(int(image.starts[each]) for each in called if image.sizes[each] >= BYTES_TO_DISABLE)
+@lru_cache(maxsize=4096)
+def entries_of(setup: Setup, symbol: str) -> frozenset[int]:
+    """Where a function and its clones begin, if this build has it and can be traced."""
+    with suppress(NoCoverage):
+        image = image_for(setup)
+        # A part that the compiler split off as cold is jumped to, and not called.
+        called = (each for each in image.clones_of(symbol) if ".cold" not in image.symbol(each))
+        return frozenset(int(image.starts[each]) for each in called if image.sizes[each] >= BYTES_TO_DISABLE)
+    return frozenset()
 
 
 def effects_of_disabling(entries: Collection[int], failures: Sequence[Failure]) -> Iterator[Effect]:

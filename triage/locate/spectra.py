@@ -66,7 +66,7 @@ def all_blocks(setup: Setup, function: Function) -> Addresses:
     image = image_for(setup)
     entries = _traced(setup, [function], _entries_after_start_up(setup)).reached
     entered = [each for each in image.functions_at(entries).tolist() if not is_helper(image, each)]
-    blocks = np.concatenate([NO_BLOCKS, *(_blocks_of(image, each) for each in entered)])
+    blocks = np.concatenate([NO_BLOCKS, *(blocks_of(image, each) for each in entered)])
     return _traced(setup, [function], np.unique(blocks)).reached
 
 
@@ -77,7 +77,7 @@ def _entries_after_start_up(setup: Setup) -> Addresses:
 
 
 @lru_cache(maxsize=1 << 15)
-def _blocks_of(image: Image, function: int) -> Addresses:
+def blocks_of(image: Image, function: int) -> Addresses:
     return np.array(list(block_starts(image, function)), np.uint32)
 
 

@@ -1,0 +1,106 @@
+"""The one key of a reduced failure: where it is, the function without which it goes, how it is wrong, what it needs.
+
+To split one cause in two costs a reader a minute, and to merge two loses a bug.
+"""
+
+from oracles.modules.outline import Outline
+from oracles.symptom import Breakdown
+from reference.ir.function import Function
+from reference.optimizer.driver import FOLDS, apply_fold
+from reference.refinement.judgement import Kind
+from triage.case import Case
+from triage.finding import Culprit
+from triage.group.loops import FRAME, constructs_of
+from triage.group.matching import families, family, steps_of
+from triage.group.needs import has_signalling_nan, hazards_of, wrongness
+from triage.impact import Caveat
+from triage.locate.suspects import NO_SUSPICION, VECTORIZERS, Suspicion
+from triage.oddness import Trait, main_type, traits_of, type_class
+
+# One reading of the LangRef is at fault in each of these, whichever operations show it.
+_DISPUTES = frozenset({Caveat.NAN_BITS, Caveat.NSZ_CLASS})
+
+
+def cause_of(case: Case, suspicion: Suspicion = NO_SUSPICION) -> str:
+    """Back ends share most of their code, so the target is left out unless the tool names the fault itself."""
+    finding, function, _ = case
+    symptom = finding.symptom
+    parts: tuple[object, ...]
+    if finding.culprit is Culprit.REFERENCE and function:
+        parts = (finding.culprit, *(fold.name for fold in FOLDS if apply_fold(function, fold)))
+    elif finding.kind is Kind.MISSED_FOLD and function:
+        root = [family(each.op) for each in steps_of(function)[-1:]]
+        parts = (finding.oracle, finding.target, symptom.fold or "".join(root))
+    elif symptom.names_its_cause:
+        # One such message serves each operation that a legalizer lacks.
+        operations = _operations(case) if symptom.breakdown is Breakdown.FATAL_ERROR else ""
+        parts = (case.effective_target, finding.blamed, symptom, operations)
+    elif suspicion.frames:
+        parts = (suspicion.frames,)
+    elif dispute := _dispute(case, suspicion):
+        parts = (suspicion.name or finding.blamed, dispute)
+    elif suspicion.is_one_fold:
+        parts = (suspicion.name, _how(case), _needs(case))
+    else:
+        parts = (suspicion.name, shape_of(case))
+    return " | ".join(map(str, (*parts, *(["not in baseline"] if finding.not_in_baseline else ()))))
+
+
+def cure_is_enough(case: Case, suspicion: Suspicion) -> bool:
+    """Whether a failure that goes with the cure has this cause, whatever its operations."""
+    return bool(suspicion.cure) and (suspicion.is_one_fold or bool(_dispute(case, suspicion)))
+
+
+def shape_of(case: Case) -> str:
+    """All that the case alone says of its cause. It is the same on every build, so corpus files have it in a header."""
+    finding = case.finding
+    # InstCombine asks InstSimplify first, so either pass may show the other's fault.
+    area = finding.blamed.replace("instsimplify", "instcombine") if case.is_of_opt else ""
+    parts = (area, _how(case), _operations(case), _needs(case), _types(case))
+    return " | ".join(filter(None, parts))
+
+
+def _dispute(case: Case, suspicion: Suspicion) -> str:
+    """A visitor holds unrelated folds, which can each get the same thing wrong."""
+    is_one_place = case.finding.blamed in VECTORIZERS or (suspicion.cure and not suspicion.is_visitor)
+    return " ".join(sorted(case.finding.impact.caveats & _DISPUTES)) if case.is_of_opt and is_one_place else ""
+
+
+def _how(case: Case) -> str:
+    finding, symptom = case.finding, case.finding.symptom
+    if symptom.breakdown:
+        return str(symptom if symptom.has_message else symptom.breakdown)
+    if finding.kind is not Kind.MISCOMPILE:
+        return f"{finding.kind} {symptom}"
+    return wrongness(symptom, finding.expect, finding.got)
+
+
+def _needs(case: Case) -> str:
+    needs = sorted(hazards_of(case.function)) if case.function else []
+    return ", ".join((*needs, *(["signalling NaN"] if case.given and has_signalling_nan(case.given) else ())))
+
+
+def _operations(case: Case) -> str:
+    function = case.function
+    if not function:
+        return " ".join(sorted(Outline(case.finding.ir).operations()))
+    steps = steps_of(function)
+    if case.finding.blamed == "loop-vectorize" and (constructs := constructs_of(function)):
+        return ", ".join((*sorted(constructs), *sorted(families(function) - FRAME)))
+    if len(steps) == 1 and not case.is_of_opt and steps[0].type.kind != "float":
+        return steps[0].op  # A back end has a row of a table for each.
+    return " ".join(sorted({family(each.op) for each in steps})) or "passing"
+
+
+def _types(case: Case) -> str:
+    """A fold of `opt` is written for all widths at once, and an odd one may stay by chance."""
+    function = case.function
+    if not function or case.finding.blamed in VECTORIZERS:
+        return ""
+    if case.is_of_opt:
+        return " ".join(sorted(traits_of(function) & {Trait.VECTOR, Trait.SCALABLE}))
+    return type_class(main_type(function)) if _is_one_step(function) else " ".join(sorted(traits_of(function)))
+
+
+def _is_one_step(function: Function) -> bool:
+    return len(steps_of(function)) <= 1

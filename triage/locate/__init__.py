@@ -1,0 +1,1 @@
+"""Find the functions of LLVM that a fault lies in."""
