@@ -51,9 +51,8 @@ def triaged(cases: list[Finding], path: Path) -> list[Sorted]:
                 number, new = known.record(database, outcome, Build.of(llvm))
             row = f"{path.stem} {number}" if number else ""
             results.append(Sorted(case.id, row, new is not None, cpu_seconds() - start))
-            print(
-                case.id, row or outcome.reason, f"{results[-1].seconds:.1f}", new.title if new else "", file=sys.stderr
-            )
+            about = new.title if new else outcome.reason
+            print(f"{case.id} {row} {results[-1].seconds:.1f} {about}", file=sys.stderr)
     return results
 
 

@@ -1,5 +1,6 @@
 """What is worked out after a row is stored: other targets, the default pipeline, releases, C and the explanation."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -25,8 +26,10 @@ from triage.finding import Culprit, Finding, Listing, Stage
 from triage.history import Presence
 from triage.impact import Caveat, Factor
 from triage.investigate import investigate
+from triage.oddness import oddness
 from triage.output.explanation import c_reproducer_of, explanation_of
 from triage.output.export.draft import c_session
+from triage.reduce.stages import on_ordinary_types
 from triage.reproduce import attempt, setup_of
 
 # No further release is tried after this much CPU, which a single hang uses up.
@@ -50,7 +53,10 @@ def follow_up(finding: Finding) -> FollowedUp:
             done, reproducers = _triaged_again(done)
         if Caveat.NOT_SEEN_AGAIN in done.impact.caveats:
             return FollowedUp(done)
-        done = _explained(_measured(done))
+        done = _with_other_targets(done)
+        if plainer := _more_ordinary_elsewhere(done):
+            done, reproducers = _with_other_targets(plainer.finding), (*reproducers, *plainer.reproducers)
+        done = _explained(_in_the_default_pipeline(done))
     return FollowedUp(_with_releases(done), reproducers)
 
 
@@ -67,13 +73,31 @@ def _triaged_again(old: Finding) -> FollowedUp:
             replace(old, impact=old.impact._replace(caveats=old.impact.caveats | {Caveat.NOT_SEEN_AGAIN}))
         )
     if old.is_untouched:
-        kept = ("id", "stage", "pattern", "original", "origin", "other_releases", "seen_on")
-        return FollowedUp(replace(new, **{name: getattr(old, name) for name in kept}), outcome.reproducers)
+        return FollowedUp(_in_place_of(old, new), outcome.reproducers)
     about_the_cause = ("cause", "cure", "cure_is_enough", "frames", "suspects")
     return FollowedUp(replace(old, **{name: getattr(new, name) for name in about_the_cause}), outcome.reproducers)
 
 
-def _measured(finding: Finding) -> Finding:
+def _in_place_of(old: Finding, new: Finding) -> Finding:
+    return replace(
+        new, **{name: getattr(old, name) for name in ("id", "stage", "pattern", "original", "origin", "seen_on")}
+    )
+
+
+def _more_ordinary_elsewhere(finding: Finding) -> FollowedUp | None:
+    """A length of `i8` may be the only wrong one on a 32-bit machine, while `i32` is wrong too on the others."""
+    function = function_of(finding)
+    if not finding.also_on or not finding.is_untouched or finding.not_in_baseline or not oddness(function):
+        return None
+    for setup in (each for each in _other_back_ends(finding) if each.target.name in finding.also_on):
+        found = on_ordinary_types(Failure(setup, function, _verdict_under(setup, finding)))
+        outcome = investigate(found) if found else None
+        if outcome and outcome.finding and outcome.finding.kind is finding.kind:
+            return FollowedUp(_in_place_of(finding, outcome.finding), outcome.reproducers)
+    return None
+
+
+def _in_the_default_pipeline(finding: Finding) -> Finding:
     setup, case = _own_setup(finding), Case.of(finding)
     if Factor.DEFAULT_PIPELINE not in finding.impact.factors:
         verdict = _verdict_under(correctness_setup(setup.toolchain, *default_pipeline(case)), finding)
@@ -82,15 +106,24 @@ def _measured(finding: Finding) -> Finding:
         if verdict.symptom.aspect is Aspect.VALUE and Factor.POISON in finding.impact.factors:
             finding = replace(finding, impact=finding.impact.with_factors(Factor.WRONG_VALUE))
             finding.title = title_of(Case.of(finding)) if finding.is_untouched else finding.title
+    return finding
+
+
+def _with_other_targets(finding: Finding) -> Finding:
     if finding.oracle is not Oracle.EXECUTION or finding.symptom.names_its_cause:
         return finding
+    sharing = (each for each in _other_back_ends(finding) if _shows(finding, _verdict_under(each, finding)))
+    return replace(finding, also_on=[each.target.name for each in sharing])
+
+
+def _other_back_ends(finding: Finding) -> Iterator[Setup]:
+    setup = _own_setup(finding)
     level = [flag for flag in setup.flags if option_of(flag) == "O"]
-    others = (
+    return (
         correctness_setup(setup.toolchain, each.name, (*without(each.flags, DEFAULT_LEVEL), *level))
         for each in BACK_ENDS.values()
         if not each.fallback and each.architecture != setup.back_end.architecture
     )
-    return replace(finding, also_on=[x.target.name for x in others if _shows(finding, _verdict_under(x, finding))])
 
 
 def _verdict_under(setup: Setup, finding: Finding) -> Verdict:
@@ -116,15 +149,16 @@ def _explained(finding: Finding) -> Finding:
 
 
 def _with_releases(finding: Finding) -> Finding:
-    """It goes back through the releases at hand, to the first that lacks the fault."""
+    """It tries the newest release at hand, and then goes back to the first that lacks the fault."""
     own, end = major_of(finding.llvm), cpu_seconds() + _SECONDS_FOR_RELEASES
-    tried = dict(finding.other_releases)
-    for release in reversed(releases.at_hand()) if not finding.not_in_baseline else ():
-        presence = finding.history.by_release.get(release)
-        if release < own and not presence:
+    # What a baseline lacks lies in the user's own build.
+    at_hand = [] if finding.not_in_baseline else releases.at_hand()[::-1]
+    for release in dict.fromkeys((*at_hand[:1], *(each for each in at_hand if each < own))):
+        if release not in finding.history.by_release and cpu_seconds() < end:
             with suppress(ToolError):  # A broken copy of another release says nothing about this one.
                 toolchain = releases.toolchain(str(release))
-                presence = tried[toolchain.version] = attempt(finding, toolchain).outcome
-        if (release < own and presence is Presence.GOOD) or cpu_seconds() > end:
+                tried = {toolchain.version: attempt(finding, toolchain).outcome}
+                finding = replace(finding, other_releases=finding.other_releases | tried)
+        if release < own and finding.history.by_release.get(release) is Presence.GOOD:
             break
-    return replace(finding, other_releases=tried).with_regression()
+    return finding.with_regression()

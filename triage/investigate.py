@@ -17,7 +17,8 @@ from reference.refinement.judgement import Kind
 from triage.comparison import Comparison, baseline_lacks, unless_old
 from triage.describe.row import finding_of, text_of
 from triage.finding import Finding
-from triage.group.repeats import Known, recognise, with_cause
+from triage.group.known import Known, with_cause
+from triage.group.repeats import recognise
 from triage.history import Presence
 from triage.intermittent import intermittent
 from triage.locate.suspects import suspicion_of
@@ -76,18 +77,14 @@ def _investigate_function(failure: Failure, known: Sequence[Known], comparison: 
     if (row := _repeated(reduced, known)) and row.settles(reduced):
         return Outcome(repeat=row.id, reproducers=reproducers)
 
-    suspicion = suspicion_of(reduced, neighbours)
-    row = row or with_cause(finding_of(_blaming(pass_name, reduced), original, suspicion).cause, reduced, known)
-    if row and row.settles(reduced):
-        return Outcome(repeat=row.id, reproducers=reproducers)
-
     verdict = examine_one(reduced.setup, reduced.function, THOROUGH.starting_from(reduced.verdict))
     verdict = cross_checked(reduced.setup, reduced.function, verdict)
     if not verdict.is_fault and not verdict.symptom.held_back:
         return _unconfirmed(reduced.verdict, verdict, verdict.detail or "it passed a closer look")
-    finding = finding_of(_blaming(pass_name, reduced.seen_again(verdict)), original, suspicion)
-    if finding.is_held_back:  # What may be our own mistake must not share a row with what is LLVM's.
-        row = with_cause(finding.cause, reduced, known)
+    confirmed = reduced.seen_again(replace(verdict, pass_name=pass_name or verdict.pass_name))
+    finding = finding_of(confirmed, original, suspicion_of(confirmed, neighbours))
+    # What may be our own mistake must not share a row with what is LLVM's.
+    row = row if row and not finding.is_held_back else with_cause(finding, confirmed, known)
     return Outcome(finding, row and row.id, reproducers)
 
 
@@ -103,16 +100,12 @@ def _investigate_module(failure: ModuleFailure, known: Sequence[Known], comparis
     if plain and (not plain.baseline or baseline_lacks(plain)):
         return _investigate_function(plain, known, comparison)
     finding = finding_of(reduced, failure.text, suspicion_of(reduced))
-    row = with_cause(finding.cause, reduced, known)
+    row = with_cause(finding, reduced, known)
     return Outcome(finding, row and row.id)
 
 
 def _repeated(failure: AnyFailure, known: Sequence[Known]) -> Known | None:
     return recognise([failure], known, not_in_baseline=failure.baseline is not None)[0]
-
-
-def _blaming(pass_name: str, failure: Failure) -> Failure:
-    return failure.seen_again(replace(failure.verdict, pass_name=pass_name or failure.verdict.pass_name))
 
 
 def _unconfirmed(first: Verdict, again: Verdict, reason: str) -> Outcome:

@@ -101,8 +101,9 @@ def takes_a_bit_as_a_number(each: Instruction) -> bool:
 def oddness(function: Function) -> int:
     """How many things about its types a front end would not emit. It is 0 for ordinary code."""
     count = sum(len(traits(type_) & _ODD_TRAITS) for type_ in function.types())
-    count += any(param.type.bits == 1 and param.type.lanes for param in function.params)
     for each in function.instructions():
         count += takes_a_bit_as_a_number(each)
         count += each.op in BULK and each.operands[-1].type.bits < _LEAST_BITS_OF_A_LENGTH
-    return count
+    # A mask as an argument is the least odd, and it takes an instruction to be rid of it.
+    takes_a_mask = any(param.type.bits == 1 and param.type.lanes for param in function.params)
+    return 2 * count or int(takes_a_mask)

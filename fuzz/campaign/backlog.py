@@ -8,7 +8,8 @@ from oracles.failure import AnyFailure, Failure
 from oracles.llvm.toolchain import Toolchain
 from triage.comparison import presence_in
 from triage.finding import Build
-from triage.group.repeats import Known, recognise
+from triage.group.known import Known
+from triage.group.repeats import recognise
 from triage.history import Presence
 from triage.investigate import Outcome
 from triage.store import findings, known, pending

@@ -17,8 +17,8 @@ from reference.ir.edit import replace_lanes
 from reference.ir.values import POISON, UNDEF
 from reference.refinement.judgement import Kind
 from reference.syntax.dialect import Dialect, features_of
+from triage.group.known import Known
 from triage.group.matching import families, occurrences
-from triage.group.repeats import Known
 from triage.store.catalogue import Seed
 
 _CPU_SECONDS, _CPU_SECONDS_A_RECIPES_TRY = 60, 0.02

@@ -37,8 +37,8 @@ from triage.store.catalogue import FINISHED
 
 # Confirming and reducing get this share of the CPU after a head start, and all that they can use of a run's end.
 _TRIAGE_SHARE, _TRIAGE_HEAD_START, _END_OF_A_RUN = 0.25, 6, 0.85
-# Following up gets this share before that end. A guess.
-_FOLLOW_UP_SHARE = 0.1
+# Following up gets this share, and what triage leaves of a later end. These are guesses.
+_FOLLOW_UP_SHARE, _END_FOR_FOLLOW_UP = 0.08, 0.92
 # With a focus, the failures that do not concern it get only this share, once the run has had this many CPU seconds.
 _SHARE_BESIDE_THE_POINT, _FOCUS_HEAD_START = 0.1, 30
 # For this many seconds after the deadline a reduction may still begin.
@@ -116,7 +116,7 @@ class Scheduler:
         if request.is_gate or budget.overtime >= 0:
             return False
         is_affordable = self._follow_up_seconds < _FOLLOW_UP_SHARE * budget.workers_cpu and not request.focus
-        return is_affordable or budget.share_used > _END_OF_A_RUN
+        return is_affordable or budget.share_used > _END_FOR_FOLLOW_UP
 
     def _follow_up(self) -> FollowUp | None:
         return self._follow_ups.take() if self._follow_ups else None

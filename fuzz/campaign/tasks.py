@@ -17,7 +17,8 @@ from oracles.llvm import timeouts
 from oracles.llvm.fetch import Fetching, limited_to
 from triage.finding import Finding
 from triage.follow_up import FollowedUp, follow_up
-from triage.group.repeats import Known, recognise, resembled
+from triage.group.known import Known
+from triage.group.repeats import recognise, resembled
 from triage.history import Presence
 from triage.investigate import Outcome, investigate
 from triage.store.pending import Pending

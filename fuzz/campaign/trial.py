@@ -25,7 +25,7 @@ from reference.ir.control_flow import has_loop
 from reference.ir.function import Function
 from reference.refinement.judgement import Kind
 from triage.finding import Build
-from triage.group.repeats import Known
+from triage.group.known import Known
 from triage.history import Presence
 from triage.reduce.weight import has_undef
 from triage.store.pending import Pending

@@ -59,6 +59,10 @@ def compiled(toolchain: Toolchain, flags: Flags, text: str, seconds: float) -> b
     return finished.output
 
 
+# Triage runs one function again and again, with the same caller.
+_compiled_once = lru_cache(maxsize=16)(compiled)
+
+
 @lru_cache(maxsize=256)
 def _runtime(toolchain: Toolchain, linux: LinuxStartUp | None, pages_address: int, flags: Flags) -> bytes:
     return compiled(toolchain, flags, runtime_module(toolchain.dialect, linux, pages_address), 60)
@@ -117,7 +121,8 @@ def program(
     if by_lane:  # GlobalISel must be free to fall back on a caller that it cannot handle.
         caller_flags = tuple(flag.replace("-abort=1", "-abort=0") for flag in setup.flags)
     seconds = _SECONDS + _SECONDS_A_CASE * len(cases)
-    return program_of(setup, [*objects, compiled(toolchain, caller_flags, callers, seconds), *shared])
+    compile_callers = _compiled_once if len(cases) == 1 else compiled
+    return program_of(setup, [*objects, compile_callers(toolchain, caller_flags, callers, seconds), *shared])
 
 
 @contextmanager

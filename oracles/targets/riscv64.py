@@ -60,7 +60,7 @@ RISCV64 = BackEnd(
     ),
     scalable_vectors=ScalableVectors(
         vscales=(2, 4, 8, 16),
-        tried=1,
+        tried=2,
         bits_a_vscale=_BITS_A_BLOCK,
         length_option="riscv-v-vector-bits",
         machine=_machine,

@@ -9,9 +9,9 @@ from triage.case import Case
 from triage.finding import VERBS, Culprit
 from triage.group.loops import constructs_of
 from triage.group.matching import steps_of
-from triage.group.needs import Hazard, Wrong, has_signalling_nan, hazards_of, wrongness
+from triage.group.needs import Hazard, Wrong, constant_in, has_signalling_nan, hazards_of, is_signalling, wrongness
 from triage.impact import Factor
-from triage.oddness import main_type
+from triage.oddness import main_type, takes_a_bit_as_a_number
 
 _MOVERS = frozenset({"extractelement", "insertelement", "shufflevector", "bitcast", "zext", "sext", "trunc", "phi"})
 # Nearly any reduced module has some of these, whatever its fault.
@@ -47,18 +47,20 @@ def title_of(case: Case) -> str:
     opening = f"{who} {VERBS[finding.kind]} {what}"
     if finding.kind is Kind.HANG:
         return opening
-    return f"{opening}: {symptom if finding.kind is Kind.CRASH else effect_of(case)}"
+    return f"{opening}: {symptom if finding.kind is Kind.CRASH else _effect(case)}"
 
 
-def effect_of(case: Case) -> str:
+def _effect(case: Case) -> str:
     """What goes wrong in a miscompile, and what it takes."""
     finding, function, given = case
     wrong = wrongness(finding.symptom, finding.expect, finding.got)
     effect = "the code never returns" if finding.symptom.endless else _EFFECTS[wrong]
     if wrong is Wrong.POISON and Factor.WRONG_VALUE in finding.impact.factors:
         effect = "adds poison, a wrong value at -O2"
-    if given and has_signalling_nan(given):
-        effect = "quiets a signalling NaN" if wrong is Wrong.NAN_BITS else f"{effect} for a signalling NaN"
+    if wrong is Wrong.NAN_BITS and (right := constant_in(finding.expect)) and is_signalling(right):
+        effect = "quiets a signalling NaN"
+    elif wrong is not Wrong.NAN_BITS and given and has_signalling_nan(given):
+        effect += " for a signalling NaN"
     needs = [words for hazard, words in _HAZARDS.items() if function and hazard in hazards_of(function)]
     return f"{effect}, given {' and '.join(needs)}" if needs else effect
 
@@ -77,6 +79,8 @@ def _what(case: Case) -> str:
     if finding.blamed == "loop-vectorize" and (constructs := constructs_of(function)):
         return f"a loop with {', '.join(sorted(constructs))}"
     type_ = format_type(main_type(function))
+    if main_type(function).bits > 1 and any(map(takes_a_bit_as_a_number, function.instructions())):
+        type_ += " and i1"
     if ops := _operations(function):
         return f"{', '.join(ops)} on {type_}"
     if finding.symptom.only_in_caller:

@@ -5,20 +5,24 @@ To split one cause in two costs a reader a minute, and to merge two loses a bug.
 
 from oracles.modules.outline import Outline
 from oracles.symptom import Breakdown
-from reference.ir.function import Function
+from oracles.targets.table import TARGETS
+from reference.ir.function import Instruction
+from reference.ir.values import Const
 from reference.optimizer.driver import FOLDS, apply_fold
 from reference.refinement.judgement import Kind
 from triage.case import Case
 from triage.finding import Culprit
 from triage.group.loops import FRAME, constructs_of
-from triage.group.matching import families, family, steps_of
-from triage.group.needs import has_signalling_nan, hazards_of, wrongness
+from triage.group.matching import families, family, is_one_operation_at_a_machine_type, steps_of
+from triage.group.needs import Wrong, has_signalling_nan, hazards_of, wrongness
 from triage.impact import Caveat
 from triage.locate.suspects import NO_SUSPICION, VECTORIZERS, Suspicion
 from triage.oddness import Trait, main_type, traits_of, type_class
 
 # One reading of the LangRef is at fault in each of these, whichever operations show it.
 _DISPUTES = frozenset({Caveat.NAN_BITS, Caveat.NSZ_CLASS})
+# A function of more blocks than this is taken to hold several folds. It was chosen on the labelled rows.
+_MOST_BLOCKS_OF_ONE_FOLD = 200
 
 
 def cause_of(case: Case, suspicion: Suspicion = NO_SUSPICION) -> str:
@@ -35,20 +39,22 @@ def cause_of(case: Case, suspicion: Suspicion = NO_SUSPICION) -> str:
         # One such message serves each operation that a legalizer lacks.
         operations = _operations(case) if symptom.breakdown is Breakdown.FATAL_ERROR else ""
         parts = (case.effective_target, finding.blamed, symptom, operations)
-    elif suspicion.frames:
-        parts = (suspicion.frames,)
     elif dispute := _dispute(case, suspicion):
         parts = (suspicion.name or finding.blamed, dispute)
-    elif suspicion.is_one_fold:
-        parts = (suspicion.name, _how(case), _needs(case))
+    elif fold := _fold(case, suspicion):
+        # A flag that a fold keeps gives poison on one operation and a wrong value on another.
+        needs = _needs(case) if _how(case) != Wrong.NAN_BITS else ""
+        parts = (fold, needs or _how(case))
+    elif suspicion.frames:
+        parts = (suspicion.frames,)
     else:
-        parts = (suspicion.name, shape_of(case))
+        parts = ("" if symptom.never_finishes else suspicion.name, shape_of(case))
     return " | ".join(map(str, (*parts, *(["not in baseline"] if finding.not_in_baseline else ()))))
 
 
 def cure_is_enough(case: Case, suspicion: Suspicion) -> bool:
     """Whether a failure that goes with the cure has this cause, whatever its operations."""
-    return bool(suspicion.cure) and (suspicion.is_one_fold or bool(_dispute(case, suspicion)))
+    return bool(suspicion.cure) and (_is_one_fold(case, suspicion) or bool(_dispute(case, suspicion)))
 
 
 def shape_of(case: Case) -> str:
@@ -58,6 +64,21 @@ def shape_of(case: Case) -> str:
     area = finding.blamed.replace("instsimplify", "instcombine") if case.is_of_opt else ""
     parts = (area, _how(case), _operations(case), _needs(case), _types(case))
     return " | ".join(filter(None, parts))
+
+
+def _fold(case: Case, suspicion: Suspicion) -> str:
+    """A name for the one fold at fault, if it can be told. In a back end, a site often only prepares the faulty form."""
+    if _is_one_fold(case, suspicion):
+        return suspicion.name
+    has_sites = suspicion.sites and case.is_of_opt and not case.finding.symptom.never_finishes
+    return f"{suspicion.name}+{'+'.join(map(str, suspicion.sites))}" if has_sites else ""
+
+
+def _is_one_fold(case: Case, suspicion: Suspicion) -> bool:
+    """Any function on the way cures an endless loop, and GlobalISel leaves to SelectionDAG what it then cannot do."""
+    if case.finding.symptom.never_finishes or "-global-isel" in TARGETS[case.effective_target].flags:
+        return False
+    return bool(suspicion.cure) and suspicion.blocks <= _MOST_BLOCKS_OF_ONE_FOLD and not suspicion.is_visitor
 
 
 def _dispute(case: Case, suspicion: Suspicion) -> str:
@@ -87,20 +108,23 @@ def _operations(case: Case) -> str:
     steps = steps_of(function)
     if case.finding.blamed == "loop-vectorize" and (constructs := constructs_of(function)):
         return ", ".join((*sorted(constructs), *sorted(families(function) - FRAME)))
-    if len(steps) == 1 and not case.is_of_opt and steps[0].type.kind != "float":
-        return steps[0].op  # A back end has a row of a table for each.
-    return " ".join(sorted({family(each.op) for each in steps})) or "passing"
+    if not case.is_of_opt and is_one_operation_at_a_machine_type(function) and steps[0].type.kind == "int":
+        return steps[0].op
+    return " ".join(sorted({"logic" if _is_logical(each) else family(each.op) for each in steps})) or "passing"
+
+
+def _is_logical(each: Instruction) -> bool:
+    """Whether it is the `select` that LLVM takes as an `and` or an `or`."""
+    return each.op == "select" and each.type.bits == 1 and any(isinstance(arm, Const) for arm in each.operands[1:])
 
 
 def _types(case: Case) -> str:
     """A fold of `opt` is written for all widths at once, and an odd one may stay by chance."""
     function = case.function
-    if not function or case.finding.blamed in VECTORIZERS:
+    if not function or case.finding.blamed in VECTORIZERS or case.finding.symptom.never_finishes:
         return ""
     if case.is_of_opt:
         return " ".join(sorted(traits_of(function) & {Trait.VECTOR, Trait.SCALABLE}))
-    return type_class(main_type(function)) if _is_one_step(function) else " ".join(sorted(traits_of(function)))
-
-
-def _is_one_step(function: Function) -> bool:
-    return len(steps_of(function)) <= 1
+    if Caveat.ODD_LANES in case.finding.impact.caveats:
+        return Caveat.ODD_LANES
+    return type_class(main_type(function)) if len(steps_of(function)) <= 1 else " ".join(sorted(traits_of(function)))

@@ -8,10 +8,10 @@ from reference.ir.edit import definitions, live_operands
 from reference.ir.function import PLAIN, Function, Instruction
 from reference.ir.opcodes import TERMINATORS
 from reference.ir.target_intrinsics import EXTENSION_OF, TARGET_INTRINSICS
-from reference.ir.types import Type
+from reference.ir.types import Type, format_type
 from reference.ir.values import Const, Operand, Ref
 from triage.group.loops import FRAME, sites_like
-from triage.oddness import traits, type_class
+from triage.oddness import main_type, traits, type_class
 
 # LLVM handles the members of a family in one place, so they tend to share a fault.
 _FAMILIES = {
@@ -30,6 +30,7 @@ _FAMILIES = {
     "fma": ("fma", "fmuladd"),
     "float extreme": ("minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"),
     "round": ("floor", "ceil", "ftrunc", "round", "roundeven", "rint", "nearbyint"),
+    "bulk": ("memcpy", "memmove", "memset"),
     "to integer": ("fptoui", "fptosi"),
     "to float": ("uitofp", "sitofp"),
 }
@@ -54,6 +55,12 @@ def steps_of(function: Function) -> list[Instruction]:
     """The instructions that may be at fault."""
     steps = [each for each in body(function) if each.op not in _PLUMBING]
     return steps or [each for each in body(function) if each.op != "call"]
+
+
+def is_one_operation_at_a_machine_type(function: Function) -> bool:
+    """LLVM has separate code or a table's row for each of those, so each can have a fault of its own."""
+    type_ = main_type(function)
+    return len(body(function)) == 1 and type_class(type_) == format_type(type_)
 
 
 @lru_cache(maxsize=4096)

@@ -43,7 +43,7 @@ _BY_ASPECT: dict[Aspect | None, Wrong] = {
 
 def wrongness(symptom: Symptom, expect: str | None, got: str | None) -> Wrong:
     """It is the same whether the wrong thing is returned, stored or passed to a callee."""
-    right, seen = _constant_in(expect), _constant_in(got)
+    right, seen = constant_in(expect), constant_in(got)
     if symptom.aspect in _BY_ASPECT or not right or not seen or right.type != seen.type:
         return _BY_ASPECT.get(symptom.aspect, Wrong.VALUE)
     pairs = [(right.lanes[lane], seen.lanes[lane]) for lane in wrong_lanes(right, seen)]
@@ -58,7 +58,7 @@ def wrongness(symptom: Symptom, expect: str | None, got: str | None) -> Wrong:
     return Wrong.VALUE
 
 
-def _constant_in(result: str | None) -> Const | None:
+def constant_in(result: str | None) -> Const | None:
     """A counterexample has its results as LLVM writes constants, unless it is about calls or does not return."""
     try:
         tokens = Tokens((result or "").removeprefix("ptr to "))
@@ -72,13 +72,18 @@ def constants_of(given: Input) -> list[Const]:
     return [*given.values, *(part for each in given.memory for part in each.parts if isinstance(part, Const))]
 
 
-def has_signalling_nan(given: Input) -> bool:
-    lanes = (
-        (lane, each.type.format) for each in constants_of(given) if each.type.kind == "float" for lane in each.lanes
-    )
+def is_signalling(constant: Const) -> bool:
+    """Whether one of its lanes is a signalling NaN."""
+    if constant.type.kind != "float":
+        return False
+    format_ = constant.type.format
     return any(
-        lane > 0 and format_.infinity < lane % format_.sign_bit < format_.preferred_nan for lane, format_ in lanes
+        lane > 0 and format_.infinity < lane % format_.sign_bit < format_.preferred_nan for lane in constant.lanes
     )
+
+
+def has_signalling_nan(given: Input) -> bool:
+    return any(map(is_signalling, constants_of(given)))
 
 
 def hazards_of(function: Function) -> frozenset[Hazard]:

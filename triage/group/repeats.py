@@ -1,86 +1,29 @@
-"""Which finding a failure is shown to be one more sighting of. docs/architecture.md has the two questions."""
+"""The first question, which needs no reduction: is a failure shown to be one more sighting of a finding?"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
 
 from oracles.failure import AnyFailure, Failure
-from oracles.oracle import Oracle
-from oracles.registry import examine, examine_one
+from oracles.registry import examine
 from oracles.setup import CONCRETE, QUICK, Setup
-from oracles.symptom import Breakdown, Symptom
+from oracles.symptom import Breakdown
 from oracles.targets.opt import REFERENCE
 from oracles.targets.target import Tool
 from reference.ir import edit
 from reference.ir.function import Function, Instruction, Param
 from reference.refinement.judgement import Aspect, Kind
-from triage.finding import Culprit, Finding
+from triage.group.known import Known
 from triage.group.matching import families, occurrences
 from triage.group.needs import hazards_of, without_hazards
 from triage.locate.disabling import Effect, effects_of_disabling, entries_of, has_gone
 from triage.locate.frames import top_frames
-from triage.oddness import oddness
 
 # Each finding that a failure is put to costs a run of the tool. A later one is seldom the right one. Not measured.
 _MOST_TRIED = 3
 
 
-class Known(NamedTuple):
-    """What a worker needs to know of a finding."""
-
-    id: int
-    cause: str
-    kind: Kind
-    target: str
-    oracle: Oracle
-    symptom: Symptom
-    # Reduced functions that showed the fault. The first is the finding's own.
-    reproducers: tuple[Function, ...]
-    cure: str = ""
-    cure_is_enough: bool = False
-    frames: str = ""
-    not_in_baseline: bool = False
-    # The digests of the builds that it was seen on.
-    builds: tuple[str, ...] = ()
-    # It is marked as fixed, and a sighting would undo that.
-    is_back: bool = False
-
-    @staticmethod
-    def of(finding: Finding, reproducers: tuple[Function, ...], *, is_back: bool = False) -> "Known":
-        target = REFERENCE.name if finding.culprit is Culprit.REFERENCE else finding.target
-        about = (finding.id, finding.cause, finding.kind, target, finding.oracle, finding.symptom, reproducers)
-        where = (bool(finding.not_in_baseline), tuple(finding.builds))
-        return Known(*about, finding.cure, finding.cure_is_enough, finding.frames, *where, is_back)
-
-    def is_in(self, setup: Setup) -> bool:
-        """Whether this build and target have the fault. Another may get the same code wrong for its own reason."""
-        if not self.reproducers or (setup.toolchain.build in self.builds and setup.target.name == self.target):
-            return True
-        return _fails(setup, self.reproducers[0])
-
-    def settles(self, failure: AnyFailure) -> bool:
-        """Whether a sighting only has to be counted. One that would give the row a better case is reduced."""
-        is_first_on_ordinary_types = self.reproducers and all(map(oddness, self.reproducers))
-        is_ordinary = isinstance(failure, Failure) and not oddness(failure.function)
-        return not self.is_back and not (
-            is_first_on_ordinary_types and is_ordinary and self.kind is not Kind.MISSED_FOLD
-        )
-
-
-@lru_cache(maxsize=4096)
-def _fails(setup: Setup, reproducer: Function) -> bool:
-    return examine_one(setup, reproducer, QUICK).is_fault
-
-
-def with_cause(cause: str, failure: AnyFailure, known: Iterable[Known]) -> Known | None:
-    """The second question, for a reduced failure."""
-    is_named = failure.verdict.symptom.names_its_cause or failure.verdict.kind is Kind.MISSED_FOLD
-    return next((each for each in known if each.cause == cause and (is_named or each.is_in(failure.setup))), None)
-
-
 def recognise(failures: Sequence[AnyFailure], known: Iterable[Known], *, not_in_baseline: bool) -> list[Known | None]:
-    """The first question, for failures that are not reduced. A fault that a baseline lacks repeats only another."""
+    """A fault that a baseline lacks repeats only another."""
     peers = [each for each in known if each.not_in_baseline == not_in_baseline]
     found = [_by_message_or_frames(failure, peers) for failure in failures]
     candidates = {

@@ -18,7 +18,6 @@ _FIRST_FRAME = re.compile(r"PrintStackTrace\S*\+0x([0-9a-f]+)\)|PrintStackTrace\
 _PRINT_STACK_TRACE = "_ZN4llvm3sys15PrintStackTraceE"
 _REPORTERS = re.compile(r"Signal|report_?[fF]atal|llvm_unreachable|CannotYetSelect|[dD]iagnos|reportGISelFailure")
 _FRAMES_OF_A_CAUSE = 2
-MAX_SUSPECTS = 5
 
 
 def has_stack_dump(log: str) -> bool:
@@ -66,10 +65,6 @@ def top_frames(setup: Setup, verdict: Verdict) -> str:
     return ""
 
 
-def top_functions(setup: Setup, verdict: Verdict) -> list[str]:
-    with suppress(NoCoverage):
-        image = image_for(setup)
-        return list(dict.fromkeys(image.name(function_at(image, each)) for each in frames_of(image, verdict)))[
-            :MAX_SUSPECTS
-        ]
-    return []
+def top_symbols(setup: Setup, verdict: Verdict) -> list[str]:
+    image = image_for(setup)
+    return list(dict.fromkeys(image.base_symbol(function_at(image, each)) for each in frames_of(image, verdict)))

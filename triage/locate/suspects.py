@@ -22,7 +22,7 @@ from reference.syntax.dialect import features_of
 from reference.syntax.parser import parse_module
 from triage.locate import spectra
 from triage.locate.disabling import Effect, effects_of_disabling, entries_of
-from triage.locate.frames import MAX_SUSPECTS, top_frames, top_functions
+from triage.locate.frames import top_frames, top_symbols
 
 # A block that one of the first few ordinary cases reaches is not looked at further.
 _COMMON_WITHIN = 8
@@ -34,11 +34,11 @@ VECTORIZERS = tuple(_ORDINARY_FOR)
 _ANALYSES = ("ValueTracking", "KnownBits", "ConstantRange", "ConstantFold", "InstructionSimplify", "VectorUtils")
 _SHARE_OF_AN_ANALYSIS, _SHARE_OUTSIDE_THE_COMPONENT = 0.3, 0.1
 _WITHOUT_A_CHANGE = 0.1
+# A block that weighs less than this share of its function's heaviest serves other folds too. Measured on 57 rows.
+_SHARE_OF_A_SITE = 0.6
 # Up to this many of the likeliest functions are turned off in turn, which scales the score of each.
-_MOST_DISABLED = 8
+_MOST_DISABLED, _MOST_SUSPECTS = 8, 5
 _WORTH_OF_EFFECTS = {Effect.CURES: 1, Effect.UNCLEAR: 0.3, Effect.NONE: 0.01}
-# A function of more blocks than this is taken to hold several folds. It was chosen on the labelled rows.
-_MOST_BLOCKS_OF_ONE_FOLD = 200
 
 Weights = NDArray[np.float64]
 
@@ -48,7 +48,9 @@ class Suspicion(NamedTuple):
     # The symbol of the function without which the fault goes, and its size in blocks.
     cure: str = ""
     blocks: int = 0
-    # For a crash, in place of a cure: the places in LLVM's code of the top of its stack.
+    # Where in that function the case changes code and its neighbours seldom do, as offsets from its start.
+    sites: tuple[int, ...] = ()
+    # For a crash: the places in LLVM's code of the top of its stack.
     frames: str = ""
 
     @property
@@ -58,10 +60,6 @@ class Suspicion(NamedTuple):
     @property
     def is_visitor(self) -> bool:
         return "::visit" in self.name
-
-    @property
-    def is_one_fold(self) -> bool:
-        return bool(self.cure) and self.blocks <= _MOST_BLOCKS_OF_ONE_FOLD and not self.is_visitor
 
 
 NO_SUSPICION = Suspicion([])
@@ -99,13 +97,33 @@ def suspicion_of(failure: AnyFailure, neighbours: Neighbours = Neighbours()) -> 
     if setup.tool is Tool.REFERENCE or not setup.oracle.judges_correctness:
         return NO_SUSPICION
     if frames := top_frames(setup, verdict):
-        return Suspicion(top_functions(setup, verdict), frames=frames)
-    if not isinstance(failure, Failure) or not failure.function.size:
+        return _on_the_stack(failure)._replace(frames=frames)
+    if not isinstance(failure, Failure) or not failure.function.size or verdict.symptom.held_back:
         return NO_SUSPICION
     try:
         return _ranked(failure, _spectrum_of(failure, neighbours))
     except NoCoverage:
         return NO_SUSPICION
+
+
+def _on_the_stack(failure: AnyFailure) -> Suspicion:
+    """A stray write in `opt` stops it at one place or another, so there the function says more than its frames."""
+    setup, symbols = failure.setup, top_symbols(failure.setup, failure.verdict)
+    may_be_cured = setup.tool is Tool.OPT and not failure.verdict.symptom.names_its_cause
+    is_cured = may_be_cured and isinstance(failure, Failure) and _effect(symbols[0], failure) is Effect.CURES
+    return _suspecting(setup, symbols, symbols[0] if is_cured else "")
+
+
+def _effect(symbol: str, failure: Failure) -> Effect:
+    """To stop a vectorizer anywhere cures all of its faults, so that says nothing."""
+    entries = entries_of(failure.setup, symbol) if failure.setup.component.name not in VECTORIZERS else ()
+    return next(effects_of_disabling(entries, [failure])) if entries else Effect.UNCLEAR
+
+
+def _suspecting(setup: Setup, symbols: list[str], cure: str) -> Suspicion:
+    image = spectra.image_for(setup)
+    blocks = max((len(spectra.blocks_of(image, each)) for each in image.clones_of(cure)), default=0)
+    return Suspicion(list(map(demangled, symbols[:_MOST_SUSPECTS])), cure, blocks)
 
 
 def _spectrum_of(failure: Failure, neighbours: Neighbours) -> Spectrum:
@@ -142,35 +160,35 @@ def _ordinary(name: str = _ORDINARY) -> list[Function]:
 
 def _ranked(failure: Failure, spectrum: Spectrum) -> Suspicion:
     setup, image = failure.setup, spectra.image_for(failure.setup)
-    scores = _scores(image, setup, spectrum)
+    scores, changes = _scores(image, setup, spectrum)
     likeliest = sorted(scores, key=lambda symbol: -scores[symbol])[:_MOST_DISABLED]
     cure = ""
-    # To stop a vectorizer anywhere cures all of its faults.
-    for symbol in likeliest if setup.component.name not in VECTORIZERS else ():
-        entries = entries_of(setup, symbol)
-        effect = next(effects_of_disabling(entries, [failure])) if entries else Effect.UNCLEAR
+    for symbol in likeliest:
+        effect = _effect(symbol, failure)
         if effect is Effect.CURES:
             cure = symbol
             break
         scores[symbol] *= _WORTH_OF_EFFECTS[effect]
     likeliest.sort(key=lambda symbol: (symbol != cure, -scores[symbol]))
-    blocks = max((len(spectra.blocks_of(image, each)) for each in image.clones_of(cure)), default=0)
-    return Suspicion(list(map(demangled, likeliest[:MAX_SUSPECTS])), cure, blocks)
+    heaviest = max(changes[cure].values(), default=0)
+    sites = sorted(site for site, weight in changes[cure].items() if weight >= _SHARE_OF_A_SITE * heaviest)
+    return _suspecting(setup, likeliest, cure)._replace(sites=tuple(sites))
 
 
-def _scores(image: Image, setup: Setup, spectrum: Spectrum) -> dict[str, float]:
-    """By the symbol that a function shares with its clones."""
+def _scores(image: Image, setup: Setup, spectrum: Spectrum) -> tuple[dict[str, float], dict[str, dict[int, float]]]:
+    """By the symbol that a function shares with its clones: its score, and the weights of its changes to code."""
     totals: dict[str, float] = defaultdict(float)
-    changing: dict[str, float] = defaultdict(float)
+    changes: dict[str, dict[int, float]] = defaultdict(dict)
     functions = image.functions_at(spectrum.blocks).tolist()
     about = {each: (image.base_symbol(each), _prior(image, setup, each)) for each in set(functions)}
-    for function, block, own in zip(functions, spectrum.blocks.tolist(), spectrum.weights.tolist(), strict=True):
+    for function, block, weight in zip(functions, spectrum.blocks.tolist(), spectrum.weights.tolist(), strict=True):
         symbol, prior = about[function]
-        totals[symbol] += own * prior
-        if own * prior > changing[symbol] and spectra.changes_code(image, block):
-            changing[symbol] = own * prior
+        totals[symbol] += weight * prior
+        if weight and spectra.changes_code(image, block):
+            changes[symbol][block - int(image.starts[function])] = weight * prior
     # A fold that only tried to match may run many rare blocks too, but none that changes the code.
-    return {symbol: total**0.5 * (_WITHOUT_A_CHANGE + changing[symbol]) for symbol, total in totals.items() if total}
+    changing = {symbol: _WITHOUT_A_CHANGE + max(changes[symbol].values(), default=0) for symbol in totals}
+    return {symbol: total**0.5 * changing[symbol] for symbol, total in totals.items() if total}, changes
 
 
 def _prior(image: Image, setup: Setup, function: int) -> float:

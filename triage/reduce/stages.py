@@ -12,12 +12,11 @@ from oracles.targets.opt import OPT
 from oracles.targets.target import Tool
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
-from reference.ir.types import format_type
 from reference.ir.validate import is_valid
 from triage.comparison import unless_old
-from triage.group.matching import body
+from triage.group.matching import is_one_operation_at_a_machine_type
 from triage.locate.suspects import Neighbours
-from triage.oddness import main_type, type_class
+from triage.oddness import oddness
 from triage.reduce import steps
 from triage.reduce.flags import with_plainest_flags
 from triage.reduce.hints import Hints
@@ -56,13 +55,18 @@ def reduce_fully(rough: Failure) -> tuple[Failure, Neighbours]:
     return reduced.seen_again(reduced.verdict, tidy_names(reduced.function)), neighbours
 
 
+def on_ordinary_types(failure: Failure) -> Failure | None:
+    hints = Hints(failure)
+    candidates = dict.fromkeys(ordinary_types(failure.function, hints))
+    return InterestingnessTest(failure)([each for each in candidates if is_valid(each) and not oddness(each)], hints)
+
+
 def _steps_for(test: InterestingnessTest) -> list[Step]:
     """Steps that go together share a run of the tool. Types come first, since smaller ones make the rest quicker."""
     function = test.failure.function
     types: list[Step] = [ordinary_types, plainer_types]
     code: list[Step] = [steps.less_code, steps.fewer_flags_and_attributes, steps.plainer_operations]
-    # LLVM has separate code for each operation at each machine type, so a change to either may find another fault.
-    if len(body(function)) == 1 and type_class(main_type(function)) == format_type(main_type(function)):
+    if is_one_operation_at_a_machine_type(function):  # A change to either may find another fault.
         code.remove(steps.plainer_operations)
         if not _is_widespread(test):
             types.remove(plainer_types)

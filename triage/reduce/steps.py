@@ -17,6 +17,7 @@ _PLAINER = {
     "fshl": [("shl", (0, 2))],
     "fshr": [("lshr", (1, 2))],
     "select": [("and", (0, 1)), ("or", (0, 2))],
+    "fsub": [("fneg", (1,))],
     "fma": [("fmul", (0, 1)), ("fadd", (0, 2))],
     "fmuladd": [("fmul", (0, 1)), ("fadd", (0, 2))],
 }
@@ -150,15 +151,26 @@ def plainer_operations(function: Function, _: Hints) -> Iterator[Function]:
     for each in function.instructions():
         for op, kept in _PLAINER.get(each.op, ()):
             operands = tuple(each.operands[place] for place in kept)
-            yield edit.replace(function, each, Instruction(each.name, op, each.type, operands))
+            flags = tuple(flag for flag in each.flags if flag in OPCODES[op].flags)
+            yield edit.replace(function, each, Instruction(each.name, op, each.type, operands, flags))
         if each.op in _MADE_OF_SHIFTS:  # The inner shift's own operand is not in the IR, so all ones stand in.
             operands = (splat(each.type, -1), each.operands[-1])
             yield from (edit.replace(function, each, Instruction(each.name, op, each.type, operands)) for op in SHIFTS)
+        if each.op.startswith("vector.interleave"):
+            yield from _fewer_parts(function, each)
         for other in PREDICATES.get(each.op, ())[:4]:
             yield edit.replace(function, each, each._replace(predicate=other))
         for op in _related_ops(each.op):
             flags = tuple(flag for flag in each.flags if flag in OPCODES[op].flags)
             yield edit.replace(function, each, edit.with_op(each, op, flags))
+
+
+def _fewer_parts(function: Function, whole: Instruction) -> Iterator[Function]:
+    """The result has another type, so it is returned."""
+    for count in range(2, len(whole.operands)):
+        type_ = whole.type.with_lanes(whole.operands[0].type.lanes * count)
+        fewer = whole._replace(op=f"vector.interleave{count}", type=type_, operands=whole.operands[:count])
+        yield _returning(edit.replace(function, whole, fewer), fewer)
 
 
 def _related_ops(op: str) -> Iterator[str]:

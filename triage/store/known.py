@@ -10,7 +10,7 @@ from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
 from triage.finding import Build, Finding
-from triage.group.repeats import Known
+from triage.group.known import Known
 from triage.investigate import Outcome
 from triage.store import findings, listing
 from triage.store.database import Database

@@ -1,0 +1,107 @@
+"""What a worker needs to know of a finding, and which finding has the cause of a reduced failure."""
+
+import shlex
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from oracles.failure import AnyFailure, Failure
+from oracles.oracle import Oracle
+from oracles.registry import examine_one
+from oracles.setup import QUICK, Setup
+from oracles.symptom import Symptom
+from oracles.targets.flags import Flags
+from oracles.targets.opt import REFERENCE
+from oracles.targets.table import target_named
+from oracles.targets.target import Tool
+from reference.ir.function import Function
+from reference.refinement.judgement import Kind
+from triage.finding import Culprit, Finding
+from triage.oddness import oddness
+
+
+class Known(NamedTuple):
+    """The fields are those of `Finding`, but for the last two."""
+
+    id: int
+    kind: Kind
+    target: str
+    flags: Flags
+    oracle: Oracle
+    symptom: Symptom
+    cause: str
+    shape: str
+    cure: str
+    cure_is_enough: bool
+    frames: str
+    not_in_baseline: bool
+    builds: tuple[str, ...]
+    # Reduced functions that showed the fault. The first is the one that gave the row.
+    reproducers: tuple[Function, ...]
+    # It is marked as fixed, and a sighting would undo that.
+    is_back: bool
+
+    @staticmethod
+    def of(finding: Finding, reproducers: tuple[Function, ...], *, is_back: bool = False) -> "Known":
+        own = {
+            "target": REFERENCE.name if finding.culprit is Culprit.REFERENCE else finding.target,
+            "flags": tuple(shlex.split(finding.flags)),
+            "not_in_baseline": bool(finding.not_in_baseline),
+            "builds": tuple(finding.builds),
+            "reproducers": reproducers,
+            "is_back": is_back,
+        }
+        return Known._make(own[name] if name in own else getattr(finding, name) for name in Known._fields)
+
+    def is_in(self, setup: Setup) -> bool:
+        """Whether this build and target have the fault. Another may get the same code wrong for its own reason."""
+        if not self.reproducers or (setup.toolchain.build in self.builds and setup.target.name == self.target):
+            return True
+        return _fails(setup, self.reproducers[0])
+
+    def settles(self, failure: AnyFailure) -> bool:
+        """Whether a sighting only has to be counted. One that would reopen the row or give it a better case is not."""
+        if self.is_back:
+            return False
+        if self.kind is Kind.MISSED_FOLD or not self.reproducers or not isinstance(failure, Failure):
+            return True
+        return oddness(failure.function) > 0 or not all(map(oddness, self.reproducers))
+
+
+def with_cause(finding: Finding, failure: AnyFailure, known: Iterable[Known]) -> Known | None:
+    """The second question. `finding` is what the reduced failure would be stored as."""
+    setup = failure.setup
+    for each in known:
+        if finding.symptom.names_its_cause or finding.kind is Kind.MISSED_FOLD:
+            if each.cause == finding.cause:
+                return each
+        elif _has_the_key(each, finding, setup) and (each.is_in(setup) or _fails_on_its_target(each, failure)):
+            return each
+    return None
+
+
+def _has_the_key(row: Known, finding: Finding, setup: Setup) -> bool:
+    """Where two causes cannot be compared in LLVM's code, their shapes stand in."""
+    if row.cause == finding.cause:
+        return True
+    if (row.shape, row.oracle, row.not_in_baseline) != (finding.shape, finding.oracle, bool(finding.not_in_baseline)):
+        return False
+    if finding.build not in row.builds:  # Offsets differ from build to build.
+        return row.cure in ("", finding.cure)
+    # In a back end, a cure is found for only some forms of a fault.
+    lacks_a_cure = not row.cure or (setup.tool is Tool.LLC and not finding.cure)
+    return lacks_a_cure and not (row.frames and finding.frames)
+
+
+def _fails_on_its_target(row: Known, failure: AnyFailure) -> bool:
+    """A fault of the code that back ends share may need other types on each."""
+    setup, target = failure.setup, target_named(row.target)
+    if not isinstance(failure, Failure) or setup.toolchain.build not in row.builds or target.tool is not setup.tool:
+        return False
+    return _fails(replace(setup, target=target, flags=row.flags), failure.function)
+
+
+@lru_cache(maxsize=4096)
+def _fails(setup: Setup, function: Function) -> bool:
+    return not setup.refusal() and examine_one(setup, function, QUICK).is_fault
