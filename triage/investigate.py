@@ -23,7 +23,7 @@ from triage.history import Presence
 from triage.intermittent import intermittent
 from triage.locate.suspects import suspicion_of
 from triage.reduce import modules
-from triage.reduce.stages import reduce_fully, reduce_roughly
+from triage.reduce.stages import past_earlier_folds, reduce_fully, reduce_roughly
 
 
 class Outcome(NamedTuple):
@@ -71,18 +71,26 @@ def _investigate_function(failure: Failure, known: Sequence[Known], comparison: 
 
     pass_name, one_pass = bisect_passes(failure, QUICK.starting_from(failure.verdict))
     rough = comparison.of(reduce_roughly(unless_old(failure, one_pass)))
-    reduced, neighbours = reduce_fully(rough)
-    reduced = comparison.of(reduced, reduced=True)
-    reproducers = (reduced.function, tidy_names(rough.function))
-    if (row := _repeated(reduced, known)) and row.settles(reduced):
-        return Outcome(repeat=row.id, reproducers=reproducers)
+    reproducers: tuple[Function, ...] = (tidy_names(rough.function),)
+    unreduced: Failure | None = rough
+    while unreduced:
+        reduced, neighbours = reduce_fully(unreduced)
+        reduced = comparison.of(reduced, reduced=True)
+        reproducers = (reduced.function, *reproducers)
+        if (row := _repeated(reduced, known)) and row.settles(reduced):
+            return Outcome(repeat=row.id, reproducers=reproducers)
+        suspicion = suspicion_of(reduced, neighbours)
+        unreduced = past_earlier_folds(reduced, suspicion)
 
     verdict = examine_one(reduced.setup, reduced.function, THOROUGH.starting_from(reduced.verdict))
     verdict = cross_checked(reduced.setup, reduced.function, verdict)
     if not verdict.is_fault and not verdict.symptom.held_back:
         return _unconfirmed(reduced.verdict, verdict, verdict.detail or "it passed a closer look")
     confirmed = reduced.seen_again(replace(verdict, pass_name=pass_name or verdict.pass_name))
-    finding = finding_of(confirmed, original, suspicion_of(confirmed, neighbours))
+    # What reads stray memory may give a wrong value in one run and a crash in the next.
+    finding = finding_of(
+        confirmed, original, suspicion if verdict.kind is reduced.verdict.kind else suspicion_of(confirmed)
+    )
     # What may be our own mistake must not share a row with what is LLVM's.
     row = row if row and not finding.is_held_back else with_cause(finding, confirmed, known)
     return Outcome(finding, row and row.id, reproducers)

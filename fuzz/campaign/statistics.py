@@ -91,6 +91,8 @@ class Statistics:
         """Empty if LLVM was tested, or if the run was only asked to reduce what was pending."""
         if not self.request.limits.allows_cases or set(self.verdicts) - {Kind.HANG, Kind.UNSUPPORTED}:
             return ""
+        if self.new_findings and not self.cases:  # Seeds that are tried as they are do not count as cases.
+            return ""
         if self.cases:
             return "every case hung or was unsupported"
         if self.error_count:

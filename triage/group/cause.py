@@ -48,7 +48,7 @@ def cause_of(case: Case, suspicion: Suspicion = NO_SUSPICION) -> str:
     elif suspicion.frames:
         parts = (suspicion.frames,)
     else:
-        parts = ("" if symptom.never_finishes else suspicion.name, shape_of(case))
+        parts = (suspicion.name, shape_of(case))
     return " | ".join(map(str, (*parts, *(["not in baseline"] if finding.not_in_baseline else ()))))
 
 
@@ -67,16 +67,16 @@ def shape_of(case: Case) -> str:
 
 
 def _fold(case: Case, suspicion: Suspicion) -> str:
-    """A name for the one fold at fault, if it can be told. In a back end, a site often only prepares the faulty form."""
+    """A name for the one fold at fault, if it can be told. A back end's site often only prepares the faulty form."""
     if _is_one_fold(case, suspicion):
         return suspicion.name
-    has_sites = suspicion.sites and case.is_of_opt and not case.finding.symptom.never_finishes
+    has_sites = suspicion.sites and case.is_of_opt
     return f"{suspicion.name}+{'+'.join(map(str, suspicion.sites))}" if has_sites else ""
 
 
 def _is_one_fold(case: Case, suspicion: Suspicion) -> bool:
-    """Any function on the way cures an endless loop, and GlobalISel leaves to SelectionDAG what it then cannot do."""
-    if case.finding.symptom.never_finishes or "-global-isel" in TARGETS[case.effective_target].flags:
+    """GlobalISel leaves to SelectionDAG whatever it cannot do without a function, so there a cure says little."""
+    if "-global-isel" in TARGETS[case.effective_target].flags:
         return False
     return bool(suspicion.cure) and suspicion.blocks <= _MOST_BLOCKS_OF_ONE_FOLD and not suspicion.is_visitor
 

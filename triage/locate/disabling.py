@@ -43,13 +43,16 @@ def entries_of(setup: Setup, symbol: str) -> frozenset[int]:
     return frozenset()
 
 
+def disabling(setup: Setup, entries: Collection[int]) -> Disabling:
+    return Disabling(setup.toolchain, setup.program, np.array(sorted(entries), np.uint32))
+
+
 def effects_of_disabling(entries: Collection[int], failures: Sequence[Failure]) -> Iterator[Effect]:
     """The failures have one setup, and `entries` are the addresses at which the function and its clones begin."""
     setup = failures[0].setup
-    disabling = Disabling(setup.toolchain, setup.program, np.array(sorted(entries), np.uint32))
     inputs = {each.function: each.verdict.failing_input for each in failures}
     functions = [each.function for each in failures]
-    options = CONCRETE.impatient_for(failures[0].verdict)._replace(hint=inputs.get, watch=disabling)
+    options = CONCRETE.impatient_for(failures[0].verdict)._replace(hint=inputs.get, watch=disabling(setup, entries))
     verdicts = examine(setup, functions, options)
     for failure, verdict in zip(failures, verdicts, strict=True):
         if has_gone(failure.verdict, verdict):

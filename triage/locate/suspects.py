@@ -50,6 +50,8 @@ class Suspicion(NamedTuple):
     blocks: int = 0
     # Where in that function the case changes code and its neighbours seldom do, as offsets from its start.
     sites: tuple[int, ...] = ()
+    # The other suspects that change code. The cure may only prepare the form that one of them gets wrong.
+    other_folds: tuple[str, ...] = ()
     # For a crash: the places in LLVM's code of the top of its stack.
     frames: str = ""
 
@@ -115,8 +117,9 @@ def _on_the_stack(failure: AnyFailure) -> Suspicion:
 
 
 def _effect(symbol: str, failure: Failure) -> Effect:
-    """To stop a vectorizer anywhere cures all of its faults, so that says nothing."""
-    entries = entries_of(failure.setup, symbol) if failure.setup.component.name not in VECTORIZERS else ()
+    """To stop a vectorizer anywhere cures all of its faults, and any function on the way cures an endless loop."""
+    says_nothing = failure.setup.component.name in VECTORIZERS or failure.verdict.symptom.never_finishes
+    entries = () if says_nothing else entries_of(failure.setup, symbol)
     return next(effects_of_disabling(entries, [failure])) if entries else Effect.UNCLEAR
 
 
@@ -172,7 +175,8 @@ def _ranked(failure: Failure, spectrum: Spectrum) -> Suspicion:
     likeliest.sort(key=lambda symbol: (symbol != cure, -scores[symbol]))
     heaviest = max(changes[cure].values(), default=0)
     sites = sorted(site for site, weight in changes[cure].items() if weight >= _SHARE_OF_A_SITE * heaviest)
-    return _suspecting(setup, likeliest, cure)._replace(sites=tuple(sites))
+    others = [each for each in likeliest[1:_MOST_SUSPECTS] if cure and changes[each]]
+    return _suspecting(setup, likeliest, cure)._replace(sites=tuple(sites), other_folds=tuple(others))
 
 
 def _scores(image: Image, setup: Setup, spectrum: Spectrum) -> tuple[dict[str, float], dict[str, dict[int, float]]]:

@@ -12,7 +12,7 @@ from oracles.symptom import Breakdown
 from oracles.targets.target import Tool
 from oracles.verdict import TESTED, Verdict
 from reference.ir.function import Function
-from reference.refinement.judgement import Kind
+from reference.refinement.judgement import Aspect, Kind
 from triage.comparison import baseline_lacks, same_fault
 from triage.reduce.hints import Hints
 
@@ -101,5 +101,11 @@ class InterestingnessTest:
         wanted = self.failure.verdict
         # The message names whichever node the selector meets first, which is often only a user of the faulty one.
         if self.roughly and all(each.symptom.breakdown is Breakdown.CANNOT_SELECT for each in (wanted, verdict)):
+            return True
+        # On the same input, a wrong value is what the undefined behaviour came from.
+        if self.roughly and (wanted.symptom.aspect, verdict.symptom.aspect) == (
+            Aspect.UNDEFINED_BEHAVIOUR,
+            Aspect.VALUE,
+        ):
             return True
         return same_fault(wanted, verdict)

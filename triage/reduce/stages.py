@@ -15,15 +15,17 @@ from reference.ir.function import Function
 from reference.ir.validate import is_valid
 from triage.comparison import unless_old
 from triage.group.matching import is_one_operation_at_a_machine_type
-from triage.locate.suspects import Neighbours
+from triage.locate.disabling import disabling, entries_of
+from triage.locate.suspects import Neighbours, Suspicion
 from triage.oddness import oddness
 from triage.reduce import steps
 from triage.reduce.flags import with_plainest_flags
 from triage.reduce.hints import Hints
 from triage.reduce.inputs import with_ordinary_input
 from triage.reduce.interestingness import InterestingnessTest
-from triage.reduce.reducer import Reducer, Step, together
+from triage.reduce.reducer import Reducer, Step, cleaned, together
 from triage.reduce.types import ordinary_types, plainer_types
+from triage.reduce.weight import weight
 
 _SECONDS_A_STAGE = 12
 # A fault that shows at this many other types is one fault. At fewer, those may be faults of their own.
@@ -53,6 +55,23 @@ def reduce_fully(rough: Failure) -> tuple[Failure, Neighbours]:
     reduced = unless_old(reduced, with_ordinary_input(reduced))
     neighbours = Neighbours([rough.function, *test.failed[-_FAILING_NEIGHBOURS:]], test.passed[-_PASSING_NEIGHBOURS:])
     return reduced.seen_again(reduced.verdict, tidy_names(reduced.function)), neighbours
+
+
+def past_earlier_folds(failure: Failure, suspicion: Suspicion) -> Failure | None:
+    """The failure on what `opt` makes of the case before the fold that is wrong, if that is lighter.
+
+    Many ways to write one thing come to the same form there, and each would otherwise blame its own first fold.
+    """
+    setup, function = failure.setup, failure.function
+    if setup.tool is not Tool.OPT or function.size < 2:
+        return None
+    turned_off = (disabling(setup, entries) for each in suspicion.other_folds if (entries := entries_of(setup, each)))
+    outputs = (optimized(setup, [function], QUICK._replace(watch=each))[0] for each in turned_off)
+    plain = (cleaned(each) for each in outputs if isinstance(each, Function))
+    lighter = sorted(
+        {each for each in plain if each.size < function.size and weight(each) < weight(function)}, key=weight
+    )
+    return InterestingnessTest(failure)(lighter, Hints(failure))
 
 
 def on_ordinary_types(failure: Failure) -> Failure | None:

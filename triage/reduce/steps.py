@@ -13,7 +13,7 @@ from triage.reduce.hints import Hints
 from triage.reduce.weight import PREDICATES
 
 # For each of these: what it comes to when half of it plays no part, and the places of the operands that stay.
-_PLAINER = {
+_PLAINER: dict[str, list[tuple[str, tuple[int, ...]]]] = {
     "fshl": [("shl", (0, 2))],
     "fshr": [("lshr", (1, 2))],
     "select": [("and", (0, 1)), ("or", (0, 2))],
