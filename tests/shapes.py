@@ -1,6 +1,7 @@
-"""The `shape` headers of the corpus, which tie a finding to a file's report. `python -m tests.shapes` writes them anew.
+"""The headers that tie a finding to a corpus file. `python -m tests.shapes [FILE...]` writes them anew.
 
-Each comes from the file's newest bad release. A file with a report also gets the shape that triage reduces it to.
+Each comes from the file's newest bad release. A file with a report also gets the shape and the cause that triage
+gives it.
 """
 
 import re
@@ -16,7 +17,7 @@ from oracles.setup import QUICK, THOROUGH
 from reference.syntax.parser import parse_input, parse_module
 from triage.describe.row import finding_of
 from triage.investigate import investigate
-from triage.upstream import SHAPE_HEADERS
+from triage.upstream import HEADERS
 
 
 def faulty_files():
@@ -37,21 +38,23 @@ def failure_of(path):
 
 
 def shape_of(failure):
-    return finding_of(failure, "").shape
+    return finding_of(failure, "").sized_shape
 
 
 def write_headers(path):
     failure = failure_of(path)
-    shapes = [shape_of(failure)] if failure else []
+    values = {"shape": shape_of(failure)} if failure else {}
     if failure and "#" in corpus.headers(path)["upstream"] and (reduced := investigate(failure).finding):
-        shapes += [reduced.shape] if reduced.shape not in shapes else []
-    text = re.sub(rf"^; ({'|'.join(SHAPE_HEADERS)}): .*\n", "", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
-    lines = "".join(f"; {key}: {shape}\n" for key, shape in zip(SHAPE_HEADERS, shapes, strict=False))
+        if reduced.sized_shape != values["shape"]:
+            values["reduced-shape"] = reduced.sized_shape
+        if reduced.cure:
+            values["cause"] = reduced.cause
+    text = re.sub(rf"^; ({'|'.join(HEADERS)}): .*\n", "", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    lines = "".join(f"; {name}: {value}\n" for name, value in values.items())
     path.write_text(re.sub(r"^(?=; kind:)", lambda _: lines, text, count=1, flags=re.MULTILINE), encoding="utf-8")
-    return path.name, shapes
+    return f"{path.name}\n{lines or 'gives no verdict'}"
 
 
 if __name__ == "__main__":
     with ProcessPoolExecutor() as workers:
-        for name, shapes in workers.map(write_headers, list(map(Path, sys.argv[1:])) or faulty_files()):
-            print(name, *shapes or ["gives no verdict"], sep="\n  ")
+        print(*workers.map(write_headers, list(map(Path, sys.argv[1:])) or faulty_files()), sep="\n")

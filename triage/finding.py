@@ -158,8 +158,15 @@ class Finding:
         return [self.target, *self.also_on]
 
     @property
+    def sized_shape(self) -> str:
+        """What the header of a corpus file has. Unrelated folds often share a shape, and seldom its size too."""
+        return f"{self.shape} | size {self.size}"
+
+    @property
     def match(self) -> upstream.Match:
-        return upstream.match_for(self.shape, self.targets, self.llvm, not_in_baseline=bool(self.not_in_baseline))
+        if self.not_in_baseline:  # A baseline would have an old fault too.
+            return upstream.Match()
+        return upstream.match_for((self.sized_shape, self.cause if self.cure else ""), self.targets, self.llvm)
 
     @property
     def upstream(self) -> str:

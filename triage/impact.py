@@ -41,7 +41,7 @@ _POINTS_AND_REASONS = {
     Factor.C_REPRODUCER: (20, "clang shows it on a C program"),
     Factor.ORDINARY_TYPES: (25, "it shows on ordinary types"),
     Factor.ORDINARY_CONSTANTS: (10, "it needs no poison or undef constant"),
-    Factor.NO_FLOATS: (15, "it needs no floating point"),
+    Factor.NO_FLOATS: (20, "it needs no floating point"),
     Factor.NO_VECTORS: (5, "it needs no vector"),
     Factor.MIDDLE_END: (15, "it is in opt, which serves every machine"),
     Factor.DEFAULT_PIPELINE: (15, "it shows in the default pipeline"),

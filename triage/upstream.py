@@ -1,6 +1,6 @@
 """Which file of the built-in corpus has a finding's fault, and so which upstream report does.
 
-It is worked out whenever a finding is shown, from the shapes in the files' headers, so it follows the corpus.
+It is worked out whenever a finding is shown, from the shapes and causes in the files' headers, so it follows the corpus.
 """
 
 from collections import defaultdict
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import corpus
 from oracles.llvm.versions import major_of
 
-SHAPE_HEADERS = ("shape", "reduced-shape")
+HEADERS = ("shape", "reduced-shape", "cause")
 
 
 class Match(NamedTuple):
@@ -30,21 +30,19 @@ class _File(NamedTuple):
 
 
 @cache
-def _files_by_shape() -> dict[str, list[_File]]:
+def _files_by_key() -> dict[str, list[_File]]:
     found = defaultdict(list)
     for path in corpus.files():
         header = corpus.headers(path)
-        for shape in {header[key] for key in SHAPE_HEADERS if key in header}:
+        for key in {header[name] for name in HEADERS if name in header}:
             match = Match(str(path.relative_to(corpus.ROOT)), header["upstream"] if "#" in header["upstream"] else "")
-            found[shape].append(_File(match, header["target"], list(map(int, header["good"].split()))))
+            found[key].append(_File(match, header["target"], list(map(int, header["good"].split()))))
     return dict(found)
 
 
-def match_for(shape: str, targets: list[str], version: str, *, not_in_baseline: bool) -> Match:
-    """A wrong report makes a user skip a new bug, so there is none where files of one shape have different reports."""
-    if not_in_baseline:  # A baseline would have an old fault too.
-        return Match()
-    files = _files_by_shape().get(shape, ())
+def match_for(keys: tuple[str, ...], targets: list[str], version: str) -> Match:
+    """A wrong report makes a user skip a new bug, so there is none where the files that match have different reports."""
+    files = (file for key in keys for file in _files_by_key().get(key, ()))
     matches = [each.match for each in files if each.target in targets and major_of(version) not in each.good]
     if len({each.report for each in matches} - {""}) > 1:
         return Match()

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | fmul fptoui.sat | short float | size 2
 ; kind: miscompile
 ; target: aarch64-sve
 ; flags: -mtriple=aarch64-linux-gnu -mattr=+sve -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | fptrunc | bfloat | size 1
 ; kind: miscompile
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

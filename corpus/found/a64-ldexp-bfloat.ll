@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot select any_extend | ldexp | bfloat | size 1
 ; kind: crash
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

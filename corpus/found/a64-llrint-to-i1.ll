@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot select llrint | llrint | odd lanes | size 1
 ; kind: crash
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: a zero's sign | fcmp select | flag | nsz | size 2
 ; kind: miscompile
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

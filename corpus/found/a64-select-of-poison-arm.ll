@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | add select | flag | nuw | odd length vector | size 2
 ; kind: miscompile
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

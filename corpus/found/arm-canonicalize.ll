@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot select fcanonicalize | canonicalize | <2 x float> | size 1
 ; kind: crash
 ; target: arm
 ; flags: -mtriple=armv7a-linux-gnueabihf -mattr=+neon,+hwdiv-arm -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot select bitcast | copysign fpext | short float | size 2
 ; kind: crash
 ; target: arm
 ; flags: -mtriple=armv7a-linux-gnueabihf -mattr=+neon,+hwdiv-arm -O2 -mattr=+armv8.2-a,+dotprod,+fullfp16

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot implicitly convert a scalable size to a fixed-width size in `TypeSize::operator ScalarTy()` | fmul to integer | odd lanes | size 2
 ; kind: crash
 ; target: arm
 ; flags: -mtriple=armv7a-linux-gnueabihf -mattr=+neon,+hwdiv-arm -O2

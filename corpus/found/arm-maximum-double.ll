@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#140445
+; shape: Cannot select setcc | float extreme | double | size 1
 ; kind: crash
 ; target: arm
 ; flags: -mtriple=armv7a-linux-gnueabihf -mattr=+neon,+hwdiv-arm -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: a zero's sign | fma fneg | size 2
 ; kind: miscompile
 ; target: arm
 ; flags: -mtriple=armv7a-linux-gnueabihf -mattr=+neon,+hwdiv-arm -O2 -mcpu=cortex-a15

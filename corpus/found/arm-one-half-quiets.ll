@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: a NaN's bits | passing | signalling NaN | vector of half | size 0
 ; kind: miscompile
 ; target: arm
 ; flags: -mtriple=armv7a-linux-gnueabihf -mattr=+neon,+hwdiv-arm -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | shift | odd lanes | size 1
 ; kind: miscompile
 ; target: arm
 ; flags: -mtriple=armv7a-linux-gnueabihf -mattr=+neon,+hwdiv-arm -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | copysign fptrunc | size 2
 ; kind: miscompile
 ; target: arm
 ; flags: -mtriple=armv7a-linux-gnueabihf -mattr=+neon,+hwdiv-arm -O2 -march=armeb -mcpu=cortex-a57

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot select any_extend | bitcast | vector of bits | size 1
 ; kind: crash
 ; target: x86-64
 ; flags: -mtriple=x86_64-linux-gnu -O2 -mcpu=skylake-avx512

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: does not finish | add shufflevector | size 2
 ; kind: hang
 ; target: x86-64
 ; flags: -mtriple=x86_64-linux-gnu -O2 -mcpu=skylake-avx512

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | bitcast shufflevector | odd lanes | size 2
 ; kind: miscompile
 ; target: aarch64-be
 ; flags: -mtriple=aarch64_be-linux-gnu -O2

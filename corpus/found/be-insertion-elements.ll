@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | signal | bitcast extend logic shift | flag | nuw | vector | size 5
 ; kind: crash
 ; target: opt
 ; flags: -passes=instcombine -mtriple=aarch64_be-unknown-linux-gnu

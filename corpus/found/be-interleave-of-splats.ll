@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: vector-combine | wrong value | vector.interleave2 | vector | size 1
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=vector-combine -mtriple=aarch64_be-unknown-linux-gnu

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | select | <16 x i32> | size 1
 ; kind: miscompile
 ; target: aarch64-be
 ; flags: -mtriple=aarch64_be-linux-gnu -O2

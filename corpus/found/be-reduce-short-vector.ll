@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | reduce shufflevector | vector | size 2
 ; kind: miscompile
 ; target: aarch64-be
 ; flags: -mtriple=aarch64_be-linux-gnu -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot select truncate | icmp select | odd length vector | size 2
 ; kind: crash
 ; target: aarch64-be
 ; flags: -mtriple=aarch64_be-linux-gnu -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | add extend mul | vector | size 4
 ; kind: miscompile
 ; target: aarch64-be
 ; flags: -mtriple=aarch64_be-linux-gnu -O2

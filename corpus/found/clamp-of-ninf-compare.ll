@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#143120
+; shape: instcombine | new poison | fcmp select | flag | ninf nnan | size 4
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot select Constant | vector.compress | <2 x float> | size 1
 ; kind: crash
 ; target: ppc64le
 ; flags: -mtriple=powerpc64le-linux-gnu -O2

@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#181195
+; shape: instcombine | wrong value | bitcast | vector | size 1
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

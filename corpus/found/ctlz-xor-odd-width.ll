@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | wrong value | add count logic | flag | zero_poison | size 4
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

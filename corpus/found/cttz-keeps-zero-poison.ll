@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#202388
+; shape: instcombine | new poison | add count icmp logic select | flag | zero_poison | size 7
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: early-cse | new poison | funnel | attribute | size 3
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=early-cse

@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#194355
+; shape: vector-combine | signal | add extractelement | vector | size 3
 ; kind: crash
 ; target: opt
 ; flags: -passes=vector-combine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: vector-combine | signal | extractelement icmp logic | vector | size 5
 ; kind: crash
 ; target: opt
 ; flags: -passes=vector-combine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | a zero's sign | fabs select | flag | nsz | size 2
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | a NaN's bits | fabs fpext | signalling NaN | size 2
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

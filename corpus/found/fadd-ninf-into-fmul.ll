@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | new poison | fadd fmul fneg | flag | ninf | size 3
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

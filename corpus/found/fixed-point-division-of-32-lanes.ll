@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: signal | sdiv.fix | <32 x i16> | size 1
 ; kind: crash
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | new UB | shufflevector smul.fix | vector | size 3
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

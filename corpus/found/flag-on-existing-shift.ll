@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: vector-combine | new poison | extractelement shift | flag | nuw | vector | size 4
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=vector-combine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: a NaN's bits | freeze | attribute, signalling NaN | half | size 1
 ; kind: miscompile
 ; target: ppc64le
 ; flags: -mtriple=powerpc64le-linux-gnu -O2

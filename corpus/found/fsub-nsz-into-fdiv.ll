@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | wrong value | fadd fdiv | flag | nsz | size 2
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#210605
+; shape: instcombine | new poison | funnel | vector | size 1
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: does not finish | bitcast | size 1
 ; kind: hang
 ; target: aarch64-gisel
 ; flags: -mtriple=aarch64-linux-gnu -O2 -global-isel -global-isel-abort=0

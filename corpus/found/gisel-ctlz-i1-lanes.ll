@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#187839
+; shape: does not finish | count | size 1
 ; kind: crash
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O0

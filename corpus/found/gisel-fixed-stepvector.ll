@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Bad machine code: Destination type must be a scalable vector | stepvector | irregular vector | size 1
 ; kind: crash
 ; target: aarch64-gisel
 ; flags: -mtriple=aarch64-linux-gnu -O2 -global-isel -global-isel-abort=0 -verify-machineinstrs

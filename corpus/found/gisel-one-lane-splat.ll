@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | shufflevector trunc | odd length vector | size 2
 ; kind: miscompile
 ; target: aarch64-gisel
 ; flags: -mtriple=aarch64-linux-gnu -O2 -global-isel -global-isel-abort=0

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: a zero's sign | fcmp select | size 2
 ; kind: miscompile
 ; target: aarch64-gisel
 ; flags: -mtriple=aarch64-linux-gnu -O2 -global-isel -global-isel-abort=0

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | extend shift | vector | size 2
 ; kind: miscompile
 ; target: aarch64-gisel
 ; flags: -mtriple=aarch64-linux-gnu -O2 -global-isel -global-isel-abort=0

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | overflow | <4 x i64> | size 2
 ; kind: miscompile
 ; target: aarch64-gisel
 ; flags: -mtriple=aarch64-linux-gnu -O2 -global-isel -global-isel-abort=0

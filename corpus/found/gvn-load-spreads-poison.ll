@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#209935
+; shape: gvn | new poison | icmp load shufflevector | vector | size 4
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=gvn

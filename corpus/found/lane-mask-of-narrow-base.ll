@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | get.active.lane.mask | odd lanes | size 1
 ; kind: miscompile
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Do not know how to split this operator's operand! | vector.extract.last.active | <32 x i8> | size 1
 ; kind: crash
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Do not know how to scalarize this operator's operand! | vector.extract.last.active | irregular vector | size 1
 ; kind: crash
 ; target: x86-64
 ; flags: -mtriple=x86_64-linux-gnu -O2

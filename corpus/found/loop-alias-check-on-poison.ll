@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: loop-vectorize | new UB | conditional store, store | size 10
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=loop-vectorize -force-vector-width=2

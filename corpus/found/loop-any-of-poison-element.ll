@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: loop-vectorize | wrong value | reduction by select, select | size 11
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=loop-vectorize -mtriple=x86_64-unknown-linux-gnu

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: loop-vectorize | new UB | add icmp phi | size 6
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=loop-vectorize -force-vector-interleave=3

@@ -1,4 +1,6 @@
 ; upstream: llvm/llvm-project#223643
+; shape: loop-vectorize | new poison | exit on data | attribute | size 10
+; reduced-shape: loop-vectorize | new poison | exit on data | attribute | size 9
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=loop-vectorize -mtriple=x86_64-unknown-linux-gnu

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: loop-vectorize | wrong value | early exit, induction by fadd, symbolic step, fadd, store | flag | reassoc | size 10
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=loop-vectorize -mtriple=aarch64-unknown-linux-gnu

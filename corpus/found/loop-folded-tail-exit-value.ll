@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: loop-vectorize | wrong value | symbolic step | size 7
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=loop-vectorize -mtriple=thumbv8.1m.main-none-eabi -mattr=+mve.fp -force-vector-interleave=4 -prefer-predicate-over-epilogue=predicate-else-scalar-epilogue

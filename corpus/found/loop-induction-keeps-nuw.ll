@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: loop-vectorize | new poison | induction by sub, symbolic step, logic | flag | nuw | size 8
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=loop-vectorize -force-vector-width=2 -force-vector-interleave=1

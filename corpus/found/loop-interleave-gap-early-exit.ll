@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: loop-vectorize | new UB | early exit, store | flag | nsw | size 9
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=loop-vectorize -enable-interleaved-mem-accesses -force-vector-width=2

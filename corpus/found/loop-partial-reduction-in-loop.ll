@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: loop-vectorize | signal | reduction by add, reduction by sub, mul | size 11
 ; kind: crash
 ; target: opt
 ; flags: -passes=loop-vectorize -mtriple=aarch64-unknown-linux-gnu -mattr=+dotprod,+i8mm,+fullfp16 -prefer-inloop-reductions

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: loop-vectorize | new poison | symbolic step, logic, store | size 9
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=loop-vectorize

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: loop-vectorize | new UB | reduction by add, reduction by and, logic, store | size 9
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=loop-vectorize -mtriple=aarch64-unknown-linux-gnu

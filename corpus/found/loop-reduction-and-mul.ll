@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: loop-vectorize | signal | reduction by and, reduction by mul, logic, mul | size 9
 ; kind: crash
 ; target: opt
 ; flags: -passes=loop-vectorize -mtriple=x86_64-unknown-linux-gnu

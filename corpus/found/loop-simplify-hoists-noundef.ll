@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: loop-simplify | new UB | extreme icmp store | attribute | size 6
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=loop-simplify

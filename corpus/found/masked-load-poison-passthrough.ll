@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | new poison | masked.load select | poison | vector | size 2
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | wrong value | float extreme | attribute, flag | ninf nnan nsz | size 2
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

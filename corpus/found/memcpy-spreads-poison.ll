@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | new poison | bulk | size 1
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

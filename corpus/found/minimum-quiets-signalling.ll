@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | wrong value | float extreme is.fpclass | attribute, signalling NaN | size 2
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

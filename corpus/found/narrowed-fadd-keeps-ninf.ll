@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#202489
+; shape: instcombine | new poison | fadd fpext fptrunc | flag | ninf | size 3
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

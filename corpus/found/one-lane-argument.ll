@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | divide | odd lanes | size 1
 ; kind: miscompile
 ; target: x86-64
 ; flags: -mtriple=x86_64-linux-gnu -O2

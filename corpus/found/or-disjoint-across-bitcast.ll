@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#199783
+; shape: vector-combine | new poison | bitcast logic | flag | disjoint | vector | size 2
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=vector-combine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Do not know how to scalarize the result of this operator! | vector.partial.reduce.fadd | vector of half | size 1
 ; kind: crash
 ; target: s390x
 ; flags: -mtriple=s390x-linux-gnu -mcpu=z13 -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Do not know how to widen the result of this operator! | vector.partial.reduce.add | irregular vector | size 1
 ; kind: crash
 ; target: s390x
 ; flags: -mtriple=s390x-linux-gnu -mcpu=z13 -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | passing | odd lanes | size 0
 ; kind: miscompile
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#88959
+; shape: trap | add extractelement | flag | nuw | vector | size 2
 ; kind: miscompile
 ; target: wasm32
 ; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | passing | odd lanes | size 0
 ; kind: miscompile
 ; target: ppc64le
 ; flags: -mtriple=powerpc64le-linux-gnu -O2 -mcpu=pwr10

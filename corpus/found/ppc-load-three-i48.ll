@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: trap | load select | odd lanes | size 2
 ; kind: miscompile
 ; target: ppc64le
 ; flags: -mtriple=powerpc64le-linux-gnu -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | fptoui.sat | signalling NaN | odd lanes | size 1
 ; kind: miscompile
 ; target: ppc64le
 ; flags: -mtriple=powerpc64le-linux-gnu -O2

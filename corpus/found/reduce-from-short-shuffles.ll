@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: vector-combine | wrong value | add extractelement extreme shufflevector | vector | size 5
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=vector-combine

@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#199401
+; shape: instcombine | wrong value | extend reduce | vector | size 2
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

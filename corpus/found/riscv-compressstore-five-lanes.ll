@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#193277
+; shape: wrong value | masked.compressstore | irregular vector | size 1
 ; kind: miscompile
 ; target: riscv64
 ; flags: -mtriple=riscv64-linux-gnu -mattr=+m,+f,+d,+v -target-abi=lp64d -O2

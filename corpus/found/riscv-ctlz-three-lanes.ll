@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | count | flag | zero_poison | odd lanes | size 1
 ; kind: miscompile
 ; target: riscv64
 ; flags: -mtriple=riscv64-linux-gnu -mattr=+m,+f,+d,+v -target-abi=lp64d -O2

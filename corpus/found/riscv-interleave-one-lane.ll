@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | vector.interleave3 | vector of bits | size 1
 ; kind: miscompile
 ; target: riscv64
 ; flags: -mtriple=riscv64-linux-gnu -mattr=+m,+f,+d,+v -target-abi=lp64d -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot implicitly convert a scalable size to a fixed-width size in `TypeSize::operator ScalarTy()` | fptosi.sat | odd lanes | size 1
 ; kind: crash
 ; target: riscv64
 ; flags: -mtriple=riscv64-linux-gnu -mattr=+m,+f,+d,+v -target-abi=lp64d -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Do not know how to scalarize the result of this operator! | vp.round | vector of half | size 1
 ; kind: crash
 ; target: riscv64
 ; flags: -mtriple=riscv64-linux-gnu -mattr=+m,+f,+d,+v -target-abi=lp64d -O2

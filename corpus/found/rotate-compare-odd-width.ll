@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#223262
+; shape: instcombine | wrong value | funnel icmp | size 3
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot select truncate | is.fpclass | attribute | vector of half | size 1
 ; kind: crash
 ; target: s390x
 ; flags: -mtriple=s390x-linux-gnu -mcpu=z13 -O2

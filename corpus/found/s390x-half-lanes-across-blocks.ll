@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: signal | passing | vector of half | size 1
 ; kind: crash
 ; target: s390x
 ; flags: -mtriple=s390x-linux-gnu -mcpu=z13 -O2

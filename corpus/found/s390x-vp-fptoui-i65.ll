@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | vp.fptoui | odd lanes | size 1
 ; kind: miscompile
 ; target: s390x
 ; flags: -mtriple=s390x-linux-gnu -mcpu=z13 -O2

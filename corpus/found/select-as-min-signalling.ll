@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | fcmp select | signalling NaN | size 2
 ; kind: miscompile
 ; target: ppc64le
 ; flags: -mtriple=powerpc64le-linux-gnu -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | new poison | abs icmp select | attribute | size 3
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | wrong value | fdiv select | flag | nnan nsz | size 2
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

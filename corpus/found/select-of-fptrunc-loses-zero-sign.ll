@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#157254
+; shape: instcombine | a zero's sign | fcmp fptrunc select | size 3
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: does not finish | fcmp select | flag | nnan | size 2
 ; kind: hang
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

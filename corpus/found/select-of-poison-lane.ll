@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | new poison | extend icmp logic | poison | vector | size 6
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: vector-combine | invalid IR | bitcast shufflevector | vector | size 2
 ; kind: crash
 ; target: opt
 ; flags: -passes=vector-combine

@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#201241
+; shape: vector-combine | invalid IR | order shufflevector | vector | size 3
 ; kind: crash
 ; target: opt
 ; flags: -passes=vector-combine

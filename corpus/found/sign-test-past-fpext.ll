@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | wrong value | bitcast fpext icmp select | signalling NaN | size 4
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: slp-vectorizer | signal | abs count logic store | size 16
 ; kind: crash
 ; target: opt
 ; flags: -passes=slp-vectorizer -slp-min-tree-size=1

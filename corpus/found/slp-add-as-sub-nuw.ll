@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: slp-vectorizer | new poison | add mul phi store | flag | nuw | size 13
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=slp-vectorizer -slp-threshold=-20

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: slp-vectorizer | a NaN's bits | extractelement fadd insertelement | size 5
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=slp-vectorizer -mtriple=x86_64-unknown-linux-gnu

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: slp-vectorizer | new poison | add extractelement insertelement | poison | size 5
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=slp-vectorizer -slp-threshold=-99

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: slp-vectorizer | wrong value | add insertelement mul | size 4
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=slp-vectorizer

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: slp-vectorizer | invalid IR | add load logic mul phi | size 49
 ; kind: crash
 ; target: opt
 ; flags: -passes=slp-vectorizer -mtriple=x86_64-unknown-linux-gnu -slp-threshold=-99

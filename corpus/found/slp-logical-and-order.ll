@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: slp-vectorizer | new poison | logic | size 4
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=slp-vectorizer

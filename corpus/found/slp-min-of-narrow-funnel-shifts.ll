@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: slp-vectorizer | wrong value | extend funnel icmp select | size 14
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=slp-vectorizer

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: slp-vectorizer | wrong value | add icmp mul | size 3
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=slp-vectorizer -slp-threshold=-99

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: slp-vectorizer | signal | add logic phi store | attribute | size 14
 ; kind: crash
 ; target: opt
 ; flags: -passes=slp-vectorizer -slp-threshold=-99999 -slp-revec -slp-max-reg-size=512

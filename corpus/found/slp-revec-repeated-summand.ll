@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: slp-vectorizer | signal | add shift | size 6
 ; kind: crash
 ; target: opt
 ; flags: -passes=slp-vectorizer -slp-threshold=-99999 -slp-revec -slp-vectorize-non-power-of-2

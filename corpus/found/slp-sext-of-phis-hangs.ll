@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: slp-vectorizer | does not finish | add extend phi store | size 9
 ; kind: hang
 ; target: opt
 ; flags: -passes=slp-vectorizer -mtriple=riscv64-unknown-linux-gnu -mattr=+v -slp-threshold=-2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: slp-vectorizer | signal | add extreme load phi store | size 31
 ; kind: crash
 ; target: opt
 ; flags: -passes=slp-vectorizer -mtriple=aarch64-unknown-linux-gnu

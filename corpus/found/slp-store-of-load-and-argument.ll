@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: slp-vectorizer | invalid IR | load store | size 5
 ; kind: crash
 ; target: opt
 ; flags: -passes=slp-vectorizer -slp-threshold=-99999 -slp-min-reg-size=32 -slp-min-tree-size=1

@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#86261
+; shape: instcombine | new poison | alloca load store | size 3
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Possible incorrect use of EVT::getVectorNumElements() for scalable vector. Scalable flag may be drop | shufflevector | irregular vector | size 1
 ; kind: crash
 ; target: aarch64-sve
 ; flags: -mtriple=aarch64-linux-gnu -mattr=+sve -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | bitcast | <vscale x 2 x i32> | size 1
 ; kind: miscompile
 ; target: aarch64-sve
 ; flags: -mtriple=aarch64-linux-gnu -mattr=+sve -O2

@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#178644
+; shape: wrong value | cttz.elts | i32 | size 1
 ; kind: miscompile
 ; target: aarch64-sve
 ; flags: -mtriple=aarch64-linux-gnu -mattr=+sve -O2

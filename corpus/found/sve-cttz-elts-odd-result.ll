@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Do not know how to expand the result of this operator! | cttz.elts | odd width | size 1
 ; kind: crash
 ; target: aarch64-sve
 ; flags: -mtriple=aarch64-linux-gnu -mattr=+sve -O2

@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#203921
+; shape: instcombine | wrong value | aarch64.sve reduce | scalable vector | size 1
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

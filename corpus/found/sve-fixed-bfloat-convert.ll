@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot select AArch64ISD::FP_EXTEND_MERGE_PASSTHRU | fpext | vector of bfloat | size 1
 ; kind: crash
 ; target: aarch64-sve
 ; flags: -mtriple=aarch64-linux-gnu -mattr=+sve -O2 -aarch64-sve-vector-bits-min=256

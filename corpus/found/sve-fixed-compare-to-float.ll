@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot select AArch64ISD::NVCAST | fcmp to float | vector | size 2
 ; kind: crash
 ; target: aarch64-sve
 ; flags: -mtriple=aarch64-linux-gnu -mattr=+sve -O2 -aarch64-sve-vector-bits-min=256

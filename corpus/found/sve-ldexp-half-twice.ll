@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | ldexp | short float | size 2
 ; kind: miscompile
 ; target: aarch64-sve
 ; flags: -mtriple=aarch64-linux-gnu -mattr=+sve -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot select AArch64ISD::SETCC_MERGE_ZERO | order | odd lanes | size 1
 ; kind: crash
 ; target: aarch64-sve
 ; flags: -mtriple=aarch64-linux-gnu -mattr=+sve -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | wrong value | aarch64.sve shift mul | scalable vector | size 2
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine -mtriple=aarch64-linux-gnu

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | fcmp logic | signalling NaN | vector | size 3
 ; kind: miscompile
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

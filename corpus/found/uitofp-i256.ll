@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#183747
+; shape: unsupported library call operation | to float | odd width | size 1
 ; kind: crash
 ; target: aarch64
 ; flags: -mtriple=aarch64-linux-gnu -O2

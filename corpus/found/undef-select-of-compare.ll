@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | wrong value | icmp logic | undef | vector | size 3
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: instcombine | new poison | shufflevector | undef | vector | size 2
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

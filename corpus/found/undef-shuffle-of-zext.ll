@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: vector-combine | new poison | extend shufflevector | undef | vector | size 2
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=vector-combine

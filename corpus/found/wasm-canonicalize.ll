@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot select fcanonicalize | canonicalize | <2 x float> | size 1
 ; kind: crash
 ; target: wasm32
 ; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: signal | clmul | irregular vector | size 1
 ; kind: crash
 ; target: wasm32
 ; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: invalid module: type mismatch: expected iN, found vN | icmp | <2 x i64> | size 2
 ; kind: crash
 ; target: wasm32
 ; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O0

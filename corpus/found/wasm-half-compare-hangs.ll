@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#189251
+; shape: does not finish | fcmp | size 1
 ; kind: hang
 ; target: wasm32
 ; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O2

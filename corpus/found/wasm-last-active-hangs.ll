@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: does not finish | vector.extract.last.active | size 1
 ; kind: hang
 ; target: wasm32
 ; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O2

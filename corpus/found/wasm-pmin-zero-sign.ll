@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#208454
+; shape: a zero's sign | fcmp select | vector | size 2
 ; kind: miscompile
 ; target: wasm32
 ; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O2

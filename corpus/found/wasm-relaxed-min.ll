@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#177968
+; shape: wrong value | float extreme | <2 x float> | size 1
 ; kind: miscompile
 ; target: wasm32
 ; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O2 -mattr=+relaxed-simd

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: wrong value | bitcast icmp | vector | size 2
 ; kind: miscompile
 ; target: wasm32
 ; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: unsupported library call operation | sdiv.fix.sat | odd width | size 1
 ; kind: crash
 ; target: ppc64le
 ; flags: -mtriple=powerpc64le-linux-gnu -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Cannot select fcanonicalize | canonicalize | vector of half | size 1
 ; kind: crash
 ; target: x86-64
 ; flags: -mtriple=x86_64-linux-gnu -O2 -mcpu=haswell

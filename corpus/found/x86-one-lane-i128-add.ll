@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: Do not know how to scalarize the result of this operator! | add extend | odd length odd width vector | size 3
 ; kind: crash
 ; target: x86-64
 ; flags: -mtriple=x86_64-linux-gnu -O2

@@ -1,4 +1,5 @@
 ; upstream: llvm/llvm-project#185594
+; shape: a zero's sign | fcmp select | flag | nnan | size 2
 ; kind: miscompile
 ; target: x86-64
 ; flags: -mtriple=x86_64-linux-gnu -O2

@@ -1,4 +1,5 @@
 ; upstream: none known
+; shape: a NaN's bits | passing | signalling NaN | irregular vector | size 0
 ; kind: miscompile
 ; target: x86-64
 ; flags: -mtriple=x86_64-linux-gnu -O2

@@ -1,4 +1,6 @@
 ; upstream: llvm/llvm-project#209159
+; shape: loop-vectorize | wrong value | reduction by maxnum, float extreme | flag | inbounds nsw nuw | size 9
+; reduced-shape: loop-vectorize | wrong value | reduction by minnum, float extreme | size 9
 ; kind: miscompile
 ; target: opt
 ; needs: loops float

@@ -58,11 +58,12 @@ def cure_is_enough(case: Case, suspicion: Suspicion) -> bool:
 
 
 def shape_of(case: Case) -> str:
-    """All that the case alone says of its cause. It is the same on every build, so corpus files have it in a header."""
+    """All that the case alone says of its cause, which is the same on every build."""
     finding = case.finding
     # InstCombine asks InstSimplify first, so either pass may show the other's fault.
     area = finding.blamed.replace("instsimplify", "instcombine") if case.is_of_opt else ""
-    parts = (area, _how(case), _operations(case), _needs(case), _types(case))
+    flags = sorted({flag for each in case.function.instructions() for flag in each.flags}) if case.function else ()
+    parts = (area, _how(case), _operations(case), _needs(case), " ".join(flags), _types(case))
     return " | ".join(filter(None, parts))
 
 

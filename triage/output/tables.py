@@ -14,57 +14,58 @@ _CSV_COLUMNS = (
     *("id", "kind", "culprit", "target", "flags", "llvm", "releases", "pattern", "oracle", "title", "status"),
     *("hits", "size", "upstream", "not_in_baseline", "link", "note", "first_seen", "last_seen"),
 )
-# A narrower table gives the suspect and the marks a line below their finding.
-_WIDE = 140
-_WIDEST_SUSPECT = 44
 
 
 def finding_lines(rows: Sequence[Finding], width: int) -> Iterator[str]:
-    is_narrow = 0 < width < _WIDE
+    """No title is cut. Where one line is too short for some finding, the rest of each goes below it."""
     columns: dict[str, list[Any]] = {
         "id": [row.id for row in rows],
         "kind": [row.kind for row in rows],
         "target": [row.target for row in rows],
         "impact": [row.impact.score for row in rows],
         "hits": [row.hits for row in rows],
-        "status": [row.status for row in rows],
-        "releases": [row.releases for row in rows],
     }
-    # A column that has nothing to say is left out, which leaves room for the title.
-    if all(row.status is Status.NEW for row in rows):
-        del columns["status"]
-    if is_narrow or not any(columns["releases"]):
-        del columns["releases"]
-    yield from _narrow_lines(rows, columns, width) if is_narrow else _wide_lines(rows, columns, width)
+    if any(row.status is not Status.NEW for row in rows):
+        columns["status"] = [row.status for row in rows]
+    lines = _on_one_line(rows, columns)
+    yield from _on_several_lines(rows, columns, width) if 0 < width < max(map(len, lines)) else lines
     if any(row.not_in_baseline for row in rows):
         yield "* not in the baseline"
 
 
-def _narrow_lines(rows: Sequence[Finding], columns: dict[str, list[Any]], width: int) -> Iterator[str]:
-    heading, *lines = _table(columns | {"title": list(map(_short_title, rows))}, width)
+def _on_one_line(rows: Sequence[Finding], columns: dict[str, list[Any]]) -> list[str]:
+    further = {
+        "releases": [row.releases for row in rows],
+        "title": [" ".join((*(f"[{mark}]" for mark in _marks(row)), _short_title(row))) for row in rows],
+        "suspect": list(map(_suspect, rows)),
+    }
+    return _table(columns | {name: cells for name, cells in further.items() if any(cells)})
+
+
+def _on_several_lines(rows: Sequence[Finding], columns: dict[str, list[Any]], width: int) -> Iterator[str]:
+    heading, *lines = _table(columns | {"title": [""] * len(rows)})
     yield heading
     indent = " " * heading.index("kind")
     for line, row in zip(lines, rows, strict=True):
-        yield line
-        releases = row.releases and f"releases: {row.releases}"
-        suspect = _suspect(row) and f"suspect: {_suspect(row)}"
-        remarks = printable("; ".join(filter(None, (*_marks(row), releases, suspect))))
-        yield from textwrap.wrap(remarks, width, initial_indent=indent, subsequent_indent=indent)
+        named = {"releases": row.releases, "suspect": _suspect(row)}
+        remarks = (*_marks(row), *(f"{name}: {text}" for name, text in named.items() if text))
+        opening = line.ljust(heading.index("title"))
+        *title, last = textwrap.wrap(
+            printable(_short_title(row)), width, initial_indent=opening, subsequent_indent=indent
+        )
+        yield from title
+        # A remark is kept whole, so that it can be searched for.
+        for place, remark in enumerate(map(printable, remarks)):
+            if (title or place) and len(joined := f"{last}; {remark}") <= width:
+                last = joined
+            else:
+                yield last
+                last = cut(indent + remark, width)
+        yield last
 
 
-def _wide_lines(rows: Sequence[Finding], columns: dict[str, list[Any]], width: int) -> Iterator[str]:
-    """It is the titles that are cut, so that a long one leaves the suspects their room."""
-    titles = [" ".join((*(f"[{mark}]" for mark in _marks(row)), _short_title(row))) for row in rows]
-    suspects = [cut(_suspect(row), _WIDEST_SUSPECT if width else 0) for row in rows]
-    last = {"suspect": suspects} if any(suspects) else {}
-    if width:
-        others = max(map(len, _table(columns | {"title": [""] * len(rows)} | last, 0)))
-        titles = [cut(title, width - others + len("title")) for title in titles]
-    return _table(columns | {"title": titles} | last, width)
-
-
-def _table(columns: dict[str, list[Any]], width: int) -> Iterator[str]:
-    return table(list(columns), list(zip(*columns.values(), strict=True)), width)
+def _table(columns: dict[str, list[Any]]) -> list[str]:
+    return list(table(list(columns), list(zip(*columns.values(), strict=True))))
 
 
 def _suspect(row: Finding) -> str:

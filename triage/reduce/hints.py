@@ -42,6 +42,8 @@ class Hints:
         if not self._counterexample:
             return filled(ref.type, 0)
         value = self._values.get(ref.name)
+        if value and ref.type.scalable and value.splat is not None:
+            return filled(ref.type, value.splat)
         return value if value and value.type == ref.type else None
 
     def name_for(self, operand: Operand) -> str:
