@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.common import FAULTS, bisect_once, print_table
 from triage.finding import Finding
-from triage.store import findings, runs
+from triage.store import listing, runs
 from triage.store.database import Database, opened
 
 
@@ -18,5 +18,5 @@ def row(database: Database, finding: Finding) -> tuple[object, ...]:
 
 if __name__ == "__main__":
     with opened(Path(sys.argv[1])) as database:
-        rows = (row(database, finding) for finding in findings.select(database, FAULTS))
+        rows = (row(database, finding) for finding in listing.select(database, FAULTS))
         print_table(("row", "minute", "pass", "releases", "fault"), rows)

@@ -14,7 +14,7 @@ from benchmarks.common import command, print_table
 from reference.refinement.judgement import Kind
 from triage.explain.repairs import Repair
 from triage.output.explanation import repair_of
-from triage.store import findings
+from triage.store import listing
 from triage.store.database import opened
 
 
@@ -30,7 +30,7 @@ def repair_for(path: Path) -> Repair | str:
         options = ("--llvm", header["bad"].split()[-1], "--target", "opt", f"--flags={header['flags']}")
         command("fuzz", "check", path, *options, "--db", database)
         with opened(database, create=True) as stored:
-            found = findings.select(stored, findings.Query((Kind.MISCOMPILE,), everything=True))
+            found = listing.select(stored, listing.Query((Kind.MISCOMPILE,), everything=True))
     if not found:
         return "not seen as a miscompile"
     return repair_of(found[0]) or "no repair"

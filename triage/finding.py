@@ -166,7 +166,7 @@ class Finding:
     def match(self) -> upstream.Match:
         if self.not_in_baseline:  # A baseline would have an old fault too.
             return upstream.Match()
-        return upstream.match_for((self.sized_shape, self.cause if self.cure else ""), self.targets, self.llvm)
+        return upstream.match_for(self.cause, self.sized_shape, self.targets, self.llvm)
 
     @property
     def upstream(self) -> str:

@@ -92,7 +92,7 @@ def _investigate_function(failure: Failure, known: Sequence[Known], comparison: 
         confirmed, original, suspicion if verdict.kind is reduced.verdict.kind else suspicion_of(confirmed)
     )
     # What may be our own mistake must not share a row with what is LLVM's.
-    row = row if row and not finding.is_held_back else with_cause(finding, confirmed, known)
+    row = with_cause(finding, confirmed, known) or (None if finding.is_held_back else row)
     return Outcome(finding, row and row.id, reproducers)
 
 

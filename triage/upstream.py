@@ -1,6 +1,6 @@
 """Which file of the built-in corpus has a finding's fault, and so which upstream report does.
 
-It is worked out whenever a finding is shown, from the shapes and causes in the files' headers, so it follows the corpus.
+It is worked out from the files' headers whenever a finding is shown, so it follows the corpus.
 """
 
 from collections import defaultdict
@@ -40,10 +40,16 @@ def _files_by_key() -> dict[str, list[_File]]:
     return dict(found)
 
 
-def match_for(keys: tuple[str, ...], targets: list[str], version: str) -> Match:
-    """A wrong report makes a user skip a new bug, so there is none where the files that match have different reports."""
-    files = (file for key in keys for file in _files_by_key().get(key, ()))
-    matches = [each.match for each in files if each.target in targets and major_of(version) not in each.good]
-    if len({each.report for each in matches} - {""}) > 1:
+def match_for(cause: str, shape: str, targets: list[str], version: str) -> Match:
+    """A wrong report makes a user skip a new bug, so there is none where files of one shape have different reports."""
+
+    def matches(key: str) -> list[Match]:
+        files = _files_by_key().get(key, ())
+        return [each.match for each in files if each.target in targets and major_of(version) not in each.good]
+
+    if by_cause := matches(cause):
+        return by_cause[0]
+    by_shape = matches(shape)
+    if len({each.report for each in by_shape} - {""}) > 1:
         return Match()
-    return max(matches, key=lambda each: bool(each.report), default=Match())
+    return max(by_shape, key=lambda each: bool(each.report), default=Match())

@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#143120
 ; shape: instcombine | new poison | fcmp select | flag | ninf nnan | size 4
+; cause: llvm::InstCombinerImpl::visitSelectInst+3826+14745+14791+14838+15009 | flag
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#181195
 ; shape: instcombine | wrong value | bitcast | vector | size 1
+; cause: FoldBitCast | instcombine | wrong value | bitcast | vector
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

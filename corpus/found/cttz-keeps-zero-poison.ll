@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#202388
 ; shape: instcombine | new poison | add count icmp logic select | flag | zero_poison | size 7
+; cause: llvm::InstCombinerImpl::foldSelectInstWithICmp+9836 | flag
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

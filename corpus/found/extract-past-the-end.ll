@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#194355
 ; shape: vector-combine | signal | add extractelement | vector | size 3
+; cause: VectorCombine::foldExtractExtract | signal
 ; kind: crash
 ; target: opt
 ; flags: -passes=vector-combine

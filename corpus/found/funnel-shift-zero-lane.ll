@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#210605
 ; shape: instcombine | new poison | funnel | vector | size 1
+; cause: llvm::InstCombinerImpl::visitCallInst+22590 | new poison
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#209935
 ; shape: gvn | new poison | icmp load shufflevector | vector | size 4
+; cause: llvm::GVNPass::processLoad | new poison
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=gvn

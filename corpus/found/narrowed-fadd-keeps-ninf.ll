@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#202489
 ; shape: instcombine | new poison | fadd fpext fptrunc | flag | ninf | size 3
+; cause: llvm::InstCombinerImpl::visitFPTrunc+1167 | flag
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

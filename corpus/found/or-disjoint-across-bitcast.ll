@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#199783
 ; shape: vector-combine | new poison | bitcast logic | flag | disjoint | vector | size 2
+; cause: VectorCombine::run+3891+4023+4031+4119+4214+12045 | flag
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=vector-combine

@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#199401
 ; shape: instcombine | wrong value | extend reduce | vector | size 2
+; cause: llvm::InstCombinerImpl::visitCallInst+40125 | wrong value
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

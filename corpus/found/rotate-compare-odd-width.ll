@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#223262
 ; shape: instcombine | wrong value | funnel icmp | size 3
+; cause: llvm::InstCombinerImpl::foldICmpEquality+4081+9520 | wrong value
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#157254
 ; shape: instcombine | a zero's sign | fcmp fptrunc select | size 3
+; cause: llvm::InstCombinerImpl::visitSelectInst+3826+14745+14791+14838+15005+15009+15342 | a zero's sign
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#225272
 ; shape: vector-combine | signal | extend shift | vector | size 2
+; cause: VectorCombine::shrinkType | signal
 ; kind: crash
 ; target: opt
 ; flags: -passes=vector-combine -mtriple=x86_64-unknown-linux-gnu -mattr=+avx2

@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#201241
 ; shape: vector-combine | invalid IR | order shufflevector | vector | size 3
+; cause: VectorCombine::foldShuffleOfIntrinsics | invalid IR
 ; kind: crash
 ; target: opt
 ; flags: -passes=vector-combine

@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#86261
 ; shape: instcombine | new poison | alloca load store | size 3
+; cause: llvm::InstCombinerImpl::visitAllocSite+4375+4384 | new poison
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

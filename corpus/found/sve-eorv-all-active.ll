@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#203921
 ; shape: instcombine | wrong value | aarch64.sve reduce | scalable vector | size 1
+; cause: llvm::simplifyBinaryIntrinsic | instcombine | wrong value | aarch64.sve reduce | scalable vector
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#208454
 ; shape: a zero's sign | fcmp select | vector | size 2
+; cause: DAGCombiner::visitVSELECT | a zero's sign | fcmp select | vector
 ; kind: miscompile
 ; target: wasm32
 ; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O2

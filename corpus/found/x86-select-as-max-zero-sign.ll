@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#185594
 ; shape: a zero's sign | fcmp select | flag | nnan | size 2
+; cause: combineSelect | a zero's sign | fcmp select | flag | nnan
 ; kind: miscompile
 ; target: x86-64
 ; flags: -mtriple=x86_64-linux-gnu -O2

@@ -7,7 +7,8 @@ from contextlib import closing
 from tests.support import ROOT
 
 DATA = ROOT / "tests" / "data"
-JSON_COLUMNS = ("also_on", "seen_on", "lanes", "evidence", "bisection", "suspects", "impact")
+JSON_COLUMNS = ("also_on", "seen_on", "lanes", "evidence", "bisection", "suspects")
+WORKED_OUT = ("key", "impact", "upstream", "known_as")
 
 
 def interface():
@@ -36,8 +37,8 @@ def rows_of(table):
 
 
 def as_listed(row):
-    """What `triage list --json` has to say of a stored finding."""
-    stored = {column: value for column, value in row.items() if column != "key"}
+    """What `triage list --json` has to say of a stored finding. Its rank and its report are worked out anew."""
+    stored = {column: value for column, value in row.items() if column not in WORKED_OUT}
     return stored | {column: json.loads(row[column]) for column in JSON_COLUMNS if row.get(column)}
 
 

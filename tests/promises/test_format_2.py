@@ -1,13 +1,13 @@
 """The format-2 database of a two-hour campaign opens whole in every later release."""
 
 import json
-import lzma
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from tests.promises.released import DATA, as_listed
+from tests.labelled import two_hours
+from tests.promises.released import as_listed
 from tests.support import run, run_json
 
 TABLES = ("findings", "forms", "footprints", "audits", "catalogue", "pending", "runs", "accidents")
@@ -15,9 +15,7 @@ TABLES = ("findings", "forms", "footprints", "audits", "catalogue", "pending", "
 
 @pytest.fixture
 def campaign_db(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "campaign.db")) as database:
-        database.executescript(lzma.decompress((DATA / "format-2-two-hours.sql.xz").read_bytes()).decode())
-    return tmp_path / "campaign.db"
+    return two_hours(tmp_path / "campaign.db")
 
 
 def rows(path, table):

@@ -1,16 +1,19 @@
+import re
+
 import pytest
 
-from oracles.failure import Failure, Lineage
+import corpus
+from oracles.failure import Failure
 from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK
 from oracles.verdict import Verdict
-from reference.ir.function import Block, Instruction
-from reference.ir.values import splat
 from reference.refinement.judgement import Kind
-from reference.syntax.parser import parse_module
-from tests.support import NARROW_LSHR, spoiling_input, straight, wrapper
+from tests.shapes import failure_of
+from tests.support import spoiling_input, straight, wrapper
+from triage.impact import Factor
 from triage.investigate import investigate
+from triage.output import sections
 
 
 @pytest.mark.slow
@@ -24,13 +27,37 @@ def test_a_fault_is_new_if_the_baseline_fails_only_on_the_unreduced_case(tmp_pat
     assert "mul" not in finding.ir and finding.not_in_baseline == baseline.version
 
 
+def finding_for(llvm, target, function):
+    return investigate(Failure(correctness_setup(llvm, target), function, Verdict(Kind.MISCOMPILE))).finding
+
+
 @pytest.mark.slow
-def test_a_campaigns_case_with_a_fault_of_the_built_in_corpus_takes_that_reproducer_unreduced(llvm, monkeypatch):
-    known = parse_module(NARROW_LSHR.read_text()).functions["f"]
-    *body, end = known.blocks[0].instructions
-    doubled = Instruction("doubled", "sub", known.result, (splat(known.result, 0), end.operands[0]))
-    larger = known._replace(blocks=(Block("entry", (*body, doubled, end._replace(operands=(doubled.ref,)))),))
-    monkeypatch.setattr("triage.investigate.reduce_roughly", None)
-    failure = Failure(correctness_setup(llvm, "wasm32"), larger, Verdict(Kind.MISCOMPILE), lineage=Lineage("random"))
-    finding = investigate(failure).finding
-    assert finding.known_as and "doubled" in finding.original and " sub " not in finding.ir
+def test_the_case_that_is_kept_has_ordinary_types_though_it_is_larger(llvm):
+    parts = ", ".join(f"<1 x i1> %a{number}" for number in range(7))
+    interleaved = straight(parts, f"%r = call <7 x i1> @llvm.vector.interleave7.v7i1({parts})", "<7 x i1>")
+    finding = finding_for(llvm, "riscv64", interleaved)
+    assert Factor.ORDINARY_TYPES in finding.impact.factors and "i1" not in re.findall(r"i\d+", finding.ir)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("file", "title"),
+    [
+        ("select-as-min-signalling", "aarch64 miscompiles fcmp, select on float: wrong value for a signalling NaN"),
+        ("wasm-pmin-zero-sign", "wasm32 miscompiles fcmp, select on <2 x float>: loses a zero's sign"),
+        ("a64-select-of-nsz-compare", "aarch64 miscompiles fcmp nsz, select on float: loses a zero's sign"),
+        # Its file shows it on zeros, but any number is wrong.
+        ("armeb-copysign-of-fptrunc", "arm miscompiles fpext, copysign on double: wrong value"),
+        ("x86-three-doubles-quiet", "x86-64 miscompiles a call that passes <3 x double>: quiets a signalling NaN"),
+    ],
+)
+def test_a_title_says_what_goes_wrong(file, title):
+    assert investigate(failure_of(corpus.ROOT / "found" / f"{file}.ll")).finding.title == title
+
+
+@pytest.mark.slow
+def test_a_fault_in_the_caller_blames_no_operation_and_shows_the_callers_code(llvm):
+    finding = finding_for(llvm, "ppc64le", straight("<5 x float> %a", "%r = freeze <5 x float> %a", "<5 x float>"))
+    assert finding.title.startswith("ppc64le miscompiles a caller that loads and stores <5 x float>")
+    listings = {each.heading: each.text for each in sections.listings(finding)}
+    assert "blr" in listings["The code of @f, which may be right"] and "bctrl" in listings["The caller's code"]

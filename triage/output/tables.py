@@ -3,7 +3,7 @@
 import csv
 import sys
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from triage.finding import VERBS, Finding, Status
@@ -49,19 +49,25 @@ def _on_several_lines(rows: Sequence[Finding], columns: dict[str, list[Any]], wi
     for line, row in zip(lines, rows, strict=True):
         named = {"releases": row.releases, "suspect": _suspect(row)}
         remarks = (*_marks(row), *(f"{name}: {text}" for name, text in named.items() if text))
-        opening = line.ljust(heading.index("title"))
-        *title, last = textwrap.wrap(
-            printable(_short_title(row)), width, initial_indent=opening, subsequent_indent=indent
-        )
-        yield from title
-        # A remark is kept whole, so that it can be searched for.
-        for place, remark in enumerate(map(printable, remarks)):
-            if (title or place) and len(joined := f"{last}; {remark}") <= width:
-                last = joined
-            else:
-                yield last
-                last = cut(indent + remark, width)
-        yield last
+        title = printable(_short_title(row))
+        opening = line.ljust(heading.index("title")) + title
+        if len(opening) <= width:
+            yield opening
+        else:
+            yield line
+            yield from textwrap.wrap(title, width, initial_indent=indent, subsequent_indent=indent)
+        yield from (cut(indent + each, width) for each in _packed(map(printable, remarks), width - len(indent)))
+
+
+def _packed(remarks: Iterable[str], width: int) -> list[str]:
+    """As many on a line as fit. Each stays whole, so that it can be searched for."""
+    lines: list[str] = []
+    for remark in remarks:
+        if lines and len(joined := f"{lines[-1]}; {remark}") <= width:
+            lines[-1] = joined
+        else:
+            lines.append(remark)
+    return lines
 
 
 def _table(columns: dict[str, list[Any]]) -> list[str]:

@@ -9,10 +9,9 @@ from oracles.verdict import Verdict
 from reference.refinement.judgement import Kind
 from reference.syntax.parser import parse_module
 from tests.support import straight
-from triage.finding import Presence
-from triage.group.repeats import Cluster
+from triage.history import Presence
 from triage.store.database import opened
-from triage.store.pending import Pending
+from triage.store.pending import Cluster, Pending
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ from fuzz.campaign.selftest import SelfTest, SelfTestResult
 from fuzz.campaign.shares import Shares
 from fuzz.campaign.sources import FOLD_NAMES
 from fuzz.campaign.statistics import Statistics
-from fuzz.campaign.tasks import Answer, Investigation
+from fuzz.campaign.tasks import Answer, Investigated, Investigation
 from fuzz.campaign.trial import Tried
 from fuzz.seeds.library import Kind as Library
 from fuzz.seeds.library import library_at
@@ -30,11 +30,10 @@ from oracles.failure import Failure, Lineage
 from oracles.verdict import Verdict
 from reference.refinement.judgement import Kind
 from tests.support import straight
-from triage.group.repeats import Cluster
 from triage.investigate import Outcome
 from triage.store.catalogue import Code, Seed
 from triage.store.database import opened
-from triage.store.pending import Pending
+from triage.store.pending import Cluster, Pending
 
 ADD = straight("i8 %a", "%r = add i8 %a, 1", "i8")
 
@@ -58,7 +57,7 @@ class FakeWorkers:
         elif isinstance(task, ReadFiles):
             value = task.perform()
         elif isinstance(task, Investigation):
-            value = Outcome(reason="it was faked", is_dismissed=True)
+            value = Investigated(Outcome(reason="it was faked", is_dismissed=True))
         else:
             value = Tried()
         if isinstance(task, Job):

@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 
-from oracles.execution import with_other_releases
 from oracles.harness.plain_bitcasts import with_plain_bitcasts
 from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup, examine_one
@@ -20,11 +19,10 @@ def spoiled(tmp_path, target, rule):
     return correctness_setup(toolchain(str(wrapper(tmp_path, llc=spoiling_input(rule)))), target)
 
 
-def test_a_vector_fault_is_cleared_by_scalar_code_and_compared_with_other_releases(tmp_path):
+def test_a_vector_fault_is_cleared_by_scalar_code(tmp_path):
     setup = spoiled(tmp_path, "s390x", "s/ashr <4 x i32>/lshr <4 x i32>/")
-    verdict = with_other_releases(setup, SHIFT, examine_one(setup, SHIFT, THOROUGH))
+    verdict = examine_one(setup, SHIFT, THOROUGH)
     assert verdict.kind == "miscompile" and "scalarised at -O0, it is right" in verdict.detail
-    assert "it is right with LLVM 22" in verdict.detail
 
 
 def test_a_scalar_fault_at_every_level_is_cleared_by_another_release(tmp_path):

@@ -3,24 +3,25 @@ import io
 import json
 import re
 import sqlite3
+import subprocess
 
 import pytest
 
 import corpus
-from tests.support import NARROW_LSHR, run, run_json, wrapper
-from triage.finding import spans
+from tests.support import BIN, NARROW_LSHR, on_seeing, run, run_json, wrapper
 
 
-def test_list_puts_faults_first_and_fits_80_columns(db):
-    assert [each["kind"] for each in run_json("triage", "list", "--db", db)] == [
-        "miscompile",
-        "miscompile",
-        "crash",
-        "missed-fold",
-    ]
-    lines = run("triage", "list", COLUMNS="80", FUZZ_DB=str(db)).stdout.splitlines()
-    rows = [line for line in lines if "suspect: " not in line]
-    assert len(rows) == 5 and max(map(len, lines)) <= 80
+def test_every_format_has_one_order_and_the_table_fits_without_losing_a_word(db):
+    listed = run_json("triage", "list", "--db", db)
+    assert [each["impact"]["score"] for each in listed] == sorted((x["impact"]["score"] for x in listed), reverse=True)
+    ids = [str(each["id"]) for each in listed]
+    assert [row["id"] for row in csv.DictReader(io.StringIO(run("triage", "list", "--csv", "--db", db).stdout))] == ids
+    with sqlite3.connect(db) as database:
+        database.execute("UPDATE findings SET title = title || ? WHERE id = 3", [" and more" * 20 + " until the end"])
+    for width in (80, 160):
+        table = run("triage", "list", COLUMNS=str(width), FUZZ_DB=str(db)).stdout
+        assert re.findall(r"^ ?(\d+)  ", table, re.MULTILINE) == ids and max(map(len, table.splitlines())) <= width
+        assert "the end" in " ".join(table.split()) and "suspect: unrollVectorShift" in table
 
 
 @pytest.mark.parametrize(
@@ -43,18 +44,15 @@ def test_show_gives_all_that_a_reader_needs(db):
     assert re.search(rf"lanes? {finding['lanes'][0]}\b.* wrong value", shown)
 
 
-def test_the_table_goes_by_impact_and_names_the_first_suspect(db):
-    before = [each["id"] for each in run_json("triage", "list", "--db", db)]
-    impact = json.dumps({"score": 100, "reasons": [], "factors": ["c-reproducer"]})
+def test_the_table_names_the_first_suspect_and_says_why_a_row_is_ranked_lower(db):
+    impact = json.dumps({"score": 999, "reasons": [], "factors": ["c-reproducer"], "caveats": ["undef"]})
     with sqlite3.connect(db) as database:
-        database.execute("UPDATE findings SET suspects = '[]', impact = json_set(impact, '$.score', 0)")
         database.execute("UPDATE findings SET impact = ?, suspects = ? WHERE id = 4", [impact, '["llvm::foldIt(int)", "other()"]'])  # fmt: skip
-    assert [each["id"] for each in run_json("triage", "list", "--db", db)] == before
-    heading, first, *_ = run("triage", "list", "--db", db, COLUMNS="300").stdout.splitlines()
-    assert (heading.split()[-1], first.split()[0], first.split()[3], first.split()[-1]) == ("suspect", "4", "100", "foldIt")  # fmt: skip
-    assert run("triage", "list", "--db", db, COLUMNS="80").stdout.splitlines()[2].strip() == "suspect: foldIt"
+    heading, first, *_ = run("triage", "list", "--db", db, COLUMNS="400").stdout.splitlines()
+    assert (heading.split()[-1], first.split()[0], first.split()[-1]) == ("suspect", "4", "foldIt")
+    assert "[ranked lower: undef]" in first
     shown = run("triage", "show", 4, "--db", db).stdout
-    assert "100: clang shows it on a C program" in shown and "foldIt (a suspect" in shown
+    assert "5: clang shows it on a C program" in shown and "foldIt (a suspect" in shown and "moving away" in shown
 
 
 @pytest.mark.slow
@@ -73,9 +71,62 @@ def test_a_long_listing_is_cut_when_shown_and_folded_in_the_draft(tmp_path):
     assert f"<summary>{count} lines</summary>\n\n```asm\n{output}\n```" in (tmp_path / "out/report.md").read_text()
 
 
-def test_a_finding_like_a_known_report_shows_its_number(db):
+def test_a_finding_is_unreported_until_the_corpus_or_the_user_says_otherwise(db):
+    def unreported():
+        return {each["id"] for each in run_json("triage", "list", "--unreported", "--db", db)}
+
     assert run_json("triage", "show", 3, "--db", db)["upstream"] == "llvm/llvm-project#190306"
-    assert run_json("triage", "show", 4, "--db", db)["upstream"] == ""
+    table = run("triage", "list", "--db", db).stdout
+    assert "reported upstream as #190306" in table and "known" not in table.replace("unknown", "")
+    before = unreported()
+    assert {1, 4} <= before and 3 not in before
+    run("triage", "mark", 1, "wontfix", "--db", db)
+    assert unreported() == before - {1}
+
+
+@pytest.mark.slow
+def test_what_an_older_release_lacks_is_not_called_fixed_and_is_stored(db):
+    with sqlite3.connect(db) as database:
+        database.execute("UPDATE findings SET other_releases = '{}'")
+    assert "--llvm=16 --llvm=17" in run("triage", "list", "--since", 17, "--db", db).stderr
+    said = run("triage", "repro", "--all", "--llvm", 12, "--db", db, status=1).stdout
+    assert "Fixed" not in said and re.search(r"^Newer than LLVM 12\S+: 1\b", said, re.MULTILINE)
+    assert run_json("triage", "show", 1, "--db", db)["releases"] == "22- (10-11, 13-21 unknown)"
+    assert "not tried 10, 11 and 13 to 21" in run("triage", "show", 1, "--db", db).stdout
+
+
+@pytest.mark.slow
+def test_bisect_all_tells_what_came_in_with_a_release(db):
+    results = run_json("triage", "bisect", "--all", "--llvm", 11, "--llvm", 12, "--db", db)
+    came_in = [each["id"] for each in results if (each["good"], each["bad"]) == ([11], [12])]
+    assert [each["id"] for each in results] == [1, 2, 3, 4]
+    with sqlite3.connect(db) as database:
+        database.execute("""UPDATE findings SET other_releases = iif(id = 1, '{"13.0.1": "bad"}', '{}')""")
+    assert [(x["id"], x["since"]) for x in run_json("triage", "list", "--since", 13, "--db", db)] == [(1, 13)]
+    assert sorted(each["id"] for each in run_json("triage", "list", "--since", 12, "--db", db)) == came_in
+
+
+@pytest.mark.slow
+def test_git_bisect_takes_a_finding_to_its_commit(db, tmp_path):
+    def git(*words):
+        identity = ("-c", "user.name=test", "-c", "user.email=test@example.org")
+        return subprocess.run(
+            ["git", *identity, *map(str, words)], cwd=tree, check=True, capture_output=True, text=True
+        )
+
+    tree = tmp_path / "tree"
+    tree.mkdir()
+    git("init")
+    right, unable = 'exec $real "${@/+simd128/-simd128}" <$ir', on_seeing("lshr", "kill -SEGV $$")
+    for number, llc in enumerate((right, right, unable, right, "", "", unable, "")):
+        wrapper(tree / "build", llc=llc)
+        git("add", ".")
+        git("commit", "--allow-empty", "-m", f"commit {number}")
+    git("bisect", "start", "HEAD", "HEAD~7")
+    said = git("bisect", "run", BIN / "triage", "repro", 1, "--llvm", "build", "--git-bisect", "--db", db).stdout
+    assert re.search(r"is the first bad commit\n(.*\n)*? +commit 4\n", said)
+    assert run_json("triage", "show", 1, "--db", db)["bisection"] is None
+    run("triage", "repro", 99, "--git-bisect", "--db", db, status=128)
 
 
 @pytest.mark.slow
@@ -92,7 +143,7 @@ def test_bisect_is_stored_and_adds_up(db):
     )
     assert (result["bad"], result["good"], result["unknown"]) == ([14], [12], [10])
     run("triage", "bisect", 1, "--llvm", 22, "--db", db)
-    assert "14, 22-" in run("triage", "list", "--db", db).stdout
+    assert run_json("triage", "show", 1, "--db", db)["bisection"]["bad"] == [14, 22]
 
 
 @pytest.mark.slow
@@ -108,20 +159,6 @@ def test_bisect_tells_two_builds_of_a_release_apart(db, tmp_path):
     mended = wrapper(tmp_path / "mended", llc='exec $real "${@/+simd128/-simd128}" <$ir')
     builds = run_json("triage", "bisect", 1, "--llvm", 22, "--llvm", mended, "--db", db)["builds"]
     assert [(build["release"], build["outcome"]) for build in builds] == [(22, "bad"), (22, "good")]
-
-
-@pytest.mark.parametrize(
-    ("bad", "good", "text"),
-    [
-        ([14, 15, 16], [13], "since 14"),
-        ([17, 18, 21, 22], [16, 19, 20], "17-18, 21-"),
-        ([11, 12], [], "11-"),
-        ([11], [12], "11"),
-        ([], [12], "none"),
-    ],
-)
-def test_spans(bad, good, text):
-    assert spans({"bad": bad, "good": good, "unknown": [10]}) == text
 
 
 def test_a_duplicate_is_merged_and_taken_out_again(db):

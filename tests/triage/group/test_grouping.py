@@ -3,20 +3,22 @@
 from dataclasses import replace
 
 import pytest
-from triage.group.signature import key, main_type
 
-import corpus
 from oracles.failure import Failure
+from oracles.llvm.fetch import fetch
 from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup
 from oracles.symptom import Symptom
 from oracles.verdict import Verdict
 from reference.ir.types import integer
 from reference.refinement.judgement import Aspect, Kind
-from tests.support import function, spoiling_input, straight, wrapper
+from tests.support import spoiling_input, straight, wrapper
+from triage.describe.row import finding_of
 from triage.finding import Build, Status
+from triage.impact import Factor
 from triage.investigate import investigate
-from triage.store import findings, known
+from triage.oddness import main_type
+from triage.store import findings, known, listing
 from triage.store.database import opened, transaction
 
 V4, V8 = "<4 x i32>", "<8 x i16>"
@@ -40,7 +42,7 @@ def sighting(setup, tmp_path):
             )
             with transaction(database):
                 known.record(database, outcome, Build.of(setup.toolchain))
-            return outcome, [each.hits for each in findings.select(database, findings.Query(order="id"))]
+            return outcome, [each.hits for each in listing.select(database, listing.Query(order="id"))]
 
         yield see
 
@@ -62,7 +64,7 @@ def test_one_fault_that_is_reduced_under_two_passes_at_once_is_one_row(tmp_path)
         for name in ("instcombine", "vector-combine"):
             setup = correctness_setup(llvm, "opt", (f"-passes={name}",))
             known.record(database, investigate(Failure(setup, source, Verdict(Kind.MISCOMPILE))), Build.of(llvm))
-        assert [each.hits for each in findings.select(database, findings.Query())] == [2]
+        assert [each.hits for each in listing.select(database, listing.Query())] == [2]
 
 
 @pytest.mark.slow
@@ -93,18 +95,26 @@ def test_a_fixed_finding_that_returns_on_a_later_build_is_new(db, version, diges
     with opened(db) as database:
         old = findings.mark(database, 1, Status.FIXED, None, "kept", None)
         build = Build(version or old.llvm, digest or old.build, is_release)
-        assert (1 in [each.id for each in known.known(database, [build])]) == (status == "fixed")
+        assert known.known(database, [build])[0].is_back == (status == "new")
         with transaction(database):
-            stored, is_new = findings.add(database, replace(old, id=0, status=Status.NEW, note=""), build)
+            stored, is_new = findings.add(database, replace(old, id=0, status=Status.NEW, note=""), build, row=1)
     assert (stored.id, stored.status, stored.note, is_new) == (1, status, "kept", status == "new")
 
 
-def test_a_better_case_takes_a_rows_place_only_if_it_is_shown_to_be_the_same_fault(db, llvm):
-    with opened(db) as database, transaction(database):
+def test_only_a_more_ordinary_case_takes_the_place_of_one_that_nobody_has_acted_on(db, llvm):
+    with opened(db) as database:
         old = findings.get(database, 1)
-        smaller = replace(old, id=0, size=0, ir="another case")
-        assert findings.add(database, smaller, Build.of(llvm))[0].ir == old.ir
-        assert findings.add(database, smaller, Build.of(llvm), is_same_fault=True)[0].ir == "another case"
+        odd = replace(old, cause="odd", ir="odd", impact=old.impact._replace(factors=frozenset({Factor.WRONG_VALUE})))
+
+        def offer(found, row):
+            with transaction(database):
+                return findings.add(database, replace(found, id=0), Build.of(llvm), row=row)[0]
+
+        first, second = (offer(replace(odd, cause=name, ir=name), None).id for name in ("first", "second"))
+        assert offer(replace(odd, size=0), first).ir == "first"
+        assert offer(old, first).ir == old.ir
+        findings.mark(database, second, Status.NEW, None, "I have read it", None)
+        assert offer(old, second).ir == "second"
 
 
 def test_a_finding_is_named_for_its_values_and_not_for_an_index():
@@ -116,7 +126,7 @@ def test_a_finding_is_named_for_its_values_and_not_for_an_index():
 def test_two_faults_that_show_in_a_calls_argument_keep_their_own_keys(llvm):
     setup, verdict = correctness_setup(llvm, "opt"), Verdict(Kind.MISCOMPILE, symptom=Symptom(aspect=Aspect.CALL))
     first, second = (straight("i8 %a", f"%r = {op} i8 %a, 3", "i8") for op in ("shl", "mul"))
-    assert key(Failure(setup, first, verdict), generic=False) != key(Failure(setup, second, verdict), generic=False)
+    assert len({finding_of(Failure(setup, each, verdict), "").cause for each in (first, second)}) == 2
 
 
 @pytest.mark.slow
@@ -136,17 +146,16 @@ def test_a_mask_that_is_misread_on_the_stack_is_one_row_whatever_uses_it():
         ),
     )
     first, second = (investigate(Failure(setup, each, Verdict(Kind.MISCOMPILE))).finding for each in sources)
-    assert first.key == second.key and "on the stack" in first.key
+    assert first.cause == second.cause and "a call that passes <8 x i1> after other arguments" in first.title
 
 
 def rows_of(tmp_path, *sightings):
-    """Each is investigated with nothing known, as when two workers meet one fault at once."""
     with opened(tmp_path / "findings.db", create=True) as database, transaction(database):
         for setup, source in sightings:
-            outcome = investigate(Failure(setup, source, Verdict(Kind.MISCOMPILE)))
-            assert outcome.finding, outcome.reason
+            outcome = investigate(Failure(setup, source, Verdict(Kind.MISCOMPILE)), known.known(database, []))
+            assert not outcome.reason
             known.record(database, outcome, Build.of(setup.toolchain))
-        return [each.hits for each in findings.select(database, findings.Query(order="id"))]
+        return [each.hits for each in listing.select(database, listing.Query(order="id"))]
 
 
 @pytest.mark.slow
@@ -161,11 +170,25 @@ def test_big_endian_machines_share_the_row_of_a_mask_that_is_misread_on_the_stac
 
 
 @pytest.mark.slow
-def test_the_spare_bits_of_one_lane_are_one_row_whatever_reads_them(tmp_path):
-    shifted = straight("<1 x i2> %a", "%r = shl <1 x i2> <i2 1>, %a", "<1 x i2>")
-    divided = straight("<1 x i1> %a", "%r = udiv <1 x i1> <i1 true>, %a", "<1 x i1>")
-    x86, wasm = (correctness_setup(toolchain("22"), each) for each in ("x86-64", "wasm32"))
-    assert rows_of(tmp_path, (x86, shifted), (wasm, divided)) == [2]
+def test_a_fold_that_keeps_flags_is_one_row_and_its_neighbour_in_the_same_function_another(tmp_path):
+    setup = correctness_setup(toolchain(str(fetch("llvm-tools", 18, ""))), "opt")
+
+    def truncating(*lines):
+        return setup, straight("double %a, float %b, i1 %c", *lines, "%r = fptrunc double %x to float", "float")
+
+    poison, zero = truncating("%x = fneg ninf double %a"), truncating("%x = fsub nsz double 0.0, %a")
+    other = truncating("%w = fpext float %b to double", "%x = select ninf i1 %c, double %a, double %w")
+    assert rows_of(tmp_path, poison, other, zero) == [2, 1]
+
+
+@pytest.mark.slow
+def test_two_builds_that_get_the_same_operation_wrong_in_their_own_ways_have_a_row_each(tmp_path):
+    def wrong_for(amount):
+        spoiled = wrapper(tmp_path / str(amount), opt=spoiling_input(f"s/ashr (i8 %[a-z0-9]+, {amount})/lshr \\1/"), traced=False)  # fmt: skip
+        return correctness_setup(toolchain(str(spoiled)), "opt"), straight("i8 %a", f"%r = ashr i8 %a, {amount}", "i8")
+
+    three, five = wrong_for(3), wrong_for(5)
+    assert rows_of(tmp_path, three, five, three) == [2, 1]
 
 
 @pytest.mark.slow
@@ -179,27 +202,3 @@ def test_one_stray_write_is_one_row_whichever_signal_it_brings(tmp_path):
     far, near = (extracting(index, "%r = add i8 %x, %y") for index in (-1, 15))
     compared = extracting(-1, "%c = icmp ne i8 %x, 0", "%d = icmp ne i8 %y, 0", "%r = and i1 %c, %d", result="i1")
     assert rows_of(tmp_path, far, near, compared) == [2, 1]
-
-
-@pytest.mark.slow
-def test_a_crash_is_known_by_a_file_that_needs_other_flags():
-    setup = correctness_setup(toolchain("22"), "opt", ("-passes=vector-combine",))
-    lines = ("%x = zext <2 x i1> splat (i1 true) to <2 x i8>", "%r = lshr <2 x i8> %x, zeroinitializer")
-    finding = investigate(Failure(setup, straight("", *lines, "<2 x i8>"), Verdict(Kind.CRASH))).finding
-    assert finding.known_as == "found/shrink-type-shift-by-zero.ll"
-
-
-@pytest.mark.slow
-def test_a_crash_is_known_by_a_file_that_names_another_pass():
-    path = corpus.ROOT / "known-bugs" / "opt-wasm-dot-constant-expr-lane.ll"
-    failure = Failure(correctness_setup(toolchain("22"), "opt"), function(path.read_text()), Verdict(Kind.CRASH))
-    assert "instsimplify" in corpus.headers(path)["flags"]
-    assert investigate(failure).finding.upstream == corpus.headers(path)["upstream"]
-
-
-@pytest.mark.slow
-def test_a_file_that_also_fails_by_a_commoner_fault_does_not_lend_it_its_report():
-    setup = correctness_setup(toolchain("17"), "opt")
-    line = "%r = shufflevector <2 x i8> %a, <2 x i8> undef, <2 x i32> <i32 0, i32 2>"
-    finding = investigate(Failure(setup, straight("<2 x i8> %a", line, "<2 x i8>"), Verdict(Kind.MISCOMPILE))).finding
-    assert "shuffle" in finding.known_as

@@ -8,6 +8,7 @@ import shutil
 import signal
 import sqlite3
 import subprocess
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ import pytest
 from oracles.llvm.coverage.blocks import blocks_in
 from oracles.llvm.coverage.image import image_of
 from oracles.llvm.coverage.reach import by_function
+from tests.labelled import two_hours
 from tests.support import run, run_json
 from triage.output.report import effort, page
 from triage.output.report.reach import reach_of
@@ -132,7 +134,7 @@ def test_the_page_as_a_user_meets_it(db, llvm, browser, tmp_path):
     assert sorted(seen["plain"]) == [1, 2, 3] and seen["sorted"] == [4, 3, 2, 1] and seen["focusable"]
     assert (seen["address"], seen["back"]) == ("?kind=missed-fold", ["crash", [3]])
     assert seen["header"] in ([True, 0], [True, 1]) and not seen["cut"]
-    assert seen["marked"] >= 1 and NOTE in seen["details"][0] and "is now poison" in seen["details"][1]
+    assert seen["marked"] >= 1 and NOTE in seen["details"][0] and "now poison" in seen["details"][1]
     assert (seen["name"], seen["images"]) == ("foldfuzz findings", 0)
     assert "https://github.com/llvm/llvm-project/issues/190306" in seen["links"]
     assert all(link.startswith("https://github.com/") for link in seen["links"])
@@ -148,6 +150,74 @@ def test_the_page_as_a_user_meets_it(db, llvm, browser, tmp_path):
     assert browser.evaluate(BACKGROUND) != light
 
 
+PHONE = """
+const onScreen = (element) => { const box = element.getBoundingClientRect(); return box.width > 0 && box.left >= 0 && box.right <= 390; };
+const gridRow = document.querySelector(".grid tbody tr");
+({
+  overflows: document.documentElement.scrollWidth > 390,
+  titles: [...document.querySelectorAll("#findings td.title > a")].every(onScreen),
+  grid: [...gridRow.cells, ...document.querySelectorAll(".grid thead th + th")].every(onScreen),
+  aligned: Math.abs(gridRow.cells[13].getBoundingClientRect().left - document.querySelector(".grid thead th:last-child").getBoundingClientRect().left) < 2,
+})
+"""
+READER = """
+const shown = () => [...document.querySelectorAll("#findings tbody tr")].filter((row) => !row.hidden).map((row) => +row.dataset.id);
+const choose = (id, value) => { control(id).value = value; control(id).dispatchEvent(new Event("input", { bubbles: true })); return shown(); };
+const just = (id, value) => { const ids = choose(id, value); choose(id, ""); return ids; };
+const after = (go) => new Promise((done) => { addEventListener("popstate", () => setTimeout(done, 100), { once: true }); go(); });
+const focused = () => { const { top } = document.activeElement.getBoundingClientRect(); return [document.activeElement.id, top >= 0 && top < innerHeight]; };
+const numbers = (selector) => [...document.querySelectorAll(selector)].map((each) => parseInt(each.textContent));
+async function read() {
+  const met = { rows: shown().length, kinds: numbers("#kinds .kind"), states: numbers("#states a"), unreported: just("state", "unreported"), since: just("since", "22") };
+  met.found = ["Stack DUMP PerformDAGCombine", "-mcpu=pwr10", "vfnma", "fabs  sqrt"].map((words) => just("text", words));
+  const link = control("row-73");
+  link.focus();
+  await after(() => link.click());
+  await after(() => history.back());
+  met.back = focused();
+  await after(() => link.click());
+  await after(() => document.querySelector("#finding-73 a.back").click());
+  met.toTheList = focused();
+  await after(() => link.click());
+  choose("kind", "crash");
+  met.address = location.search + location.hash;
+  Object.defineProperty(navigator, "clipboard", { value: undefined });
+  document.querySelector("#finding-73 button[data-copy]").click();
+  const field = document.activeElement;
+  met.selected = field.value.slice(field.selectionStart, field.selectionEnd);
+  met.legend = control("legend").textContent;
+  met.open = control("finding-153").querySelector(".result").textContent;
+  met.reach = control("reach").textContent;
+  return met;
+}
+read();
+"""
+
+
+@pytest.mark.slow
+def test_the_page_of_a_long_campaign_on_a_desk_and_on_a_phone(browser, tmp_path):
+    path, written = two_hours(tmp_path / "findings.db"), tmp_path / "report.html"
+    run("triage", "report", "--out", written, "--db", path)
+    browser.open(written.as_uri())
+    met = browser.evaluate(READER)
+
+    def listed(*options):
+        return [each["id"] for each in run_json("triage", "list", "--all", *options, "--db", path)]
+
+    assert met["rows"] == sum(met["kinds"]) == sum(met["states"]) == len(listed())
+    assert met["unreported"] == listed("--unreported") and len(met["unreported"]) == met["states"][0] < met["rows"]
+    assert met["since"] == listed("--since", 22) != []
+    assert [56 in met["found"][0], met["found"][1:3], 26 in met["found"][3]] == [True, [[163], [176]], True]
+    assert met["back"] == met["toTheList"] == ["row-73", True] and met["address"] == "?kind=crash"
+    assert met["selected"].startswith("opt ") and "@llvm.masked.load" in met["selected"]
+    assert "correct" in met["legend"] and "tested" in met["legend"] and "InstCombine" in met["reach"]
+    assert "undef" in met["open"] and "is now poison" not in met["open"]
+
+    browser.ask("Emulation.setDeviceMetricsOverride", width=390, height=800, deviceScaleFactor=1, mobile=True)
+    browser.open(written.as_uri())
+    assert browser.evaluate(PHONE) == {"overflows": False, "titles": True, "grid": True, "aligned": True}
+
+
 def test_the_split_of_cpu_time_adds_up():
     run_ = {"verdicts": {"opt": {"correct": 3}}, "cpu_by_target": {"opt": 5, "reference": 1}, "cpu_by_stage": {"opt": 6, "triage": 4}}  # fmt: skip
     rows = effort.totals([run_, run_], "verdicts", "cpu_by_target")
@@ -159,11 +229,14 @@ def test_reach_is_shown_by_file_and_function(unstripped, tmp_path):
     blocks = blocks_in(image, ("InstCombineShifts.cpp",))
     largest = max(by_function(image, blocks, blocks), key=lambda each: len(each.blocks))
     entry = catalogue.Seed(catalogue.Code("", 0, "", True), "opt", ("-passes=instcombine",), blocks=largest.blocks[:7])
+    stored_run = defaultdict(dict, id=1, cases=1, seconds=1, started="2026-01-01T00:00:00")
+    stored_run["blocks"] = [{"llvm": "23.0.0git", "component": "instcombine", "reached": 1234}]
     with opened(tmp_path / "f.db", create=True) as database:
-        catalogue.add(database, catalogue.Build(image.digest, "22.1.0", unstripped.opt), "instcombine", entry)
+        catalogue.add(database, catalogue.Build(image.digest, "22.1.0", "/moved/bin/opt"), "instcombine", entry)
         catalogue.add(database, catalogue.Build("gone", "23.0.0git", str(tmp_path / "opt")), "instcombine", entry)
-        text = " ".join(re.sub("<[^>]+>", " ", page([], [], reach_of(database))).split())
+        text = " ".join(re.sub("<[^>]+>", " ", page([], [stored_run], reach_of(database))).split())
     assert (
         f"InstCombineShifts.cpp 7 of {len(blocks):,} reached blocks function 7 {len(largest.blocks)} InstComb" in text
     )
     assert "InstCombineSelect.cpp 0 of " in text and "23.0.0git The build that was traced is no longer here" in text
+    assert "instcombine 1,234" in text

@@ -7,7 +7,6 @@ from oracles.modules.examine import try_module
 from oracles.oracle import Oracle
 from oracles.registry import correctness_setup
 from tests.support import on_seeing, wrapper
-from triage.group.repeats import Cluster
 from triage.investigate import investigate
 from triage.store import pending
 from triage.store.database import opened, transaction
@@ -27,7 +26,7 @@ def test_a_pending_module_outlives_its_run_and_is_compared_with_the_baseline(tmp
     failure = replace(try_module(correctness_setup(broken, "aarch64"), FENCED).failures["fenced"], baseline=llvm)
     with opened(tmp_path / "f.db", create=True) as database:
         with transaction(database):
-            pending.add(database, pending.Pending(failure, Cluster.of(failure, not_in_baseline=False)))
+            pending.add(database, pending.Pending(failure, pending.Cluster.of(failure, not_in_baseline=False)))
         pending.release(database)
         (adopted,) = pending.adopt(database)
     finding = investigate(adopted.failure).finding

@@ -8,9 +8,20 @@ from reference.ir.values import UNDEF, Const
 from reference.refinement.judgement import Kind
 from reference.syntax.dialect import LATEST
 from tests.support import function, straight
-from triage.reduce.reducer import EVERYTHING, Reducer
+from triage.reduce import steps
+from triage.reduce.reducer import Reducer
+from triage.reduce.types import ordinary_types, plainer_types
 from triage.reduce.weight import has_undef
 
+EVERYTHING = (
+    steps.less_code,
+    steps.fewer_flags_and_attributes,
+    ordinary_types,
+    plainer_types,
+    steps.plainer_operations,
+    steps.free_operands,
+    steps.plainer_constants,
+)
 BIG = function("""
 define <8 x i32> @f(<8 x i32> %a, <8 x i32> noundef %b, i1 %c, i64 %unused) {
 entry:
@@ -44,7 +55,7 @@ def reduced(source, fails, seconds=60):
 def test_all_that_plays_no_part_goes():
     result = reduced(BIG, lambda f: any(each.op == "ashr" for each in f.instructions()))
     shift, _ = result.instructions()
-    assert (shift.op, shift.flags, shift.type, len(result.params)) == ("ashr", (), integer(1), 2)
+    assert (shift.op, shift.flags, shift.type, len(result.params)) == ("ashr", (), integer(8), 2)
 
 
 def test_what_the_fault_needs_stays():
@@ -89,3 +100,12 @@ def test_a_long_chain_is_reduced_with_few_questions():
         return sum(each.op == "udiv" for each in f.instructions()) == 2
 
     assert reduced(source, fails).size <= 4 and len(asked) < source.size * 2
+
+
+def test_an_odd_type_stays_only_where_it_is_needed():
+    def is_a_shift(f):
+        return any(each.op == "ashr" for each in f.instructions())
+
+    source = straight("<3 x i5> %a, <3 x i5> %b", "%r = ashr <3 x i5> %a, %b", "<3 x i5>")
+    assert reduced(source, is_a_shift).result == integer(8)
+    assert reduced(source, lambda f: is_a_shift(f) and f.result.lanes == 3).result == integer(8, 3)

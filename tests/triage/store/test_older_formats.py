@@ -1,4 +1,6 @@
-"""What is stored as text comes back as the typed data that it was."""
+"""What formats 1 to 4 stored as text comes back as the typed data that it was."""
+
+import json
 
 import pytest
 
@@ -6,8 +8,7 @@ from oracles.llvm.crash import read_crash
 from oracles.llvm.process import Finished, Limit
 from oracles.symptom import Breakdown, Symptom
 from reference.refinement.judgement import Aspect, Kind
-from triage.finding import Title, Verb
-from triage.store import decoding
+from triage.store import older_formats
 
 
 @pytest.mark.parametrize(
@@ -27,7 +28,8 @@ from triage.store import decoding
 def test_a_crash_is_typed_and_survives_the_database(status, log, limit, breakdown, text):
     verdict = read_crash("llc", Finished(status, b"", log, limit), ())
     assert (verdict.symptom.breakdown, str(verdict.symptom)) == (breakdown, text)
-    assert decoding.symptom_of(verdict.kind, text) == verdict.symptom
+    assert older_formats.symptom_of(verdict.kind, text) == verdict.symptom
+    assert Symptom.from_json(json.loads(json.dumps(verdict.symptom.as_json()))) == verdict.symptom
 
 
 @pytest.mark.parametrize(
@@ -42,9 +44,4 @@ def test_a_crash_is_typed_and_survives_the_database(status, log, limit, breakdow
     ],
 )
 def test_other_symptoms_keep_their_stored_text(kind, symptom, text):
-    assert (str(symptom), decoding.symptom_of(kind, text)) == (text, symptom)
-
-
-def test_a_verb_in_a_tools_message_is_not_the_titles_own():
-    title = Title("the reference optimizer", Verb.CRASHES_ON, "add on i8: it miscompiles something")
-    assert decoding.title_of(str(title)) == title
+    assert (str(symptom), older_formats.symptom_of(kind, text)) == (text, symptom)

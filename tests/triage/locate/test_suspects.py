@@ -10,8 +10,11 @@ from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK
 from reference.syntax.parser import parse_module
 from tests.support import NARROW_LSHR, straight
-from triage.group.repeats import Known, recognise
+from triage.group.known import Known
+from triage.group.repeats import recognise
 from triage.investigate import investigate
+
+BITCAST = corpus.ROOT / "found" / "llc-constant-bitcast.ll"
 
 
 def failing(setup, function):
@@ -27,21 +30,21 @@ def test_the_function_whose_absence_cures_a_fault_names_it_and_gathers_its_other
         "<2 x i8> %a, <2 x i8> %b", "%r = call <2 x i8> @llvm.ushl.sat.v2i8(<2 x i8> %a, <2 x i8> %b)", "<2 x i8>"
     )
     outcome = investigate(failing(setup, saturating))
-    assert "unrollVectorShift" in outcome.finding.suspects[0] and outcome.footprint.cure
+    assert "unrollVectorShift" in outcome.finding.suspects[0] and outcome.finding.cure_is_enough
 
-    # Without its reproducers, the finding has only its footprint to go by.
-    known = Known.of(replace(outcome.finding, id=7), (), (outcome.footprint,))
-    files = (NARROW_LSHR, corpus.ROOT / "found" / "llc-constant-bitcast.ll")
-    others = [failing(setup, parse_module(each.read_text()).functions["f"]) for each in files]
-    assert recognise(others, [known]) == [7, None]
+    # The same function gets a plain shift wrong, though the reproducer does not match that.
+    known = Known.of(replace(outcome.finding, id=7), outcome.reproducers)
+    shifted, other = (failing(setup, parse_module(each.read_text()).functions["f"]) for each in (NARROW_LSHR, BITCAST))
+    assert recognise([other], [known], not_in_baseline=False) == [None]
+    assert [investigate(each, [known]).repeat for each in (shifted, other)] == [7, None]
 
 
-def test_a_crash_has_its_top_frames_and_is_marked_as_known(unstripped):
+def test_a_crash_has_its_top_frames_and_its_report(unstripped):
     path = corpus.ROOT / "found" / "shrink-type-shift-by-zero.ll"
     setup = correctness_setup(unstripped, "opt", tuple(corpus.headers(path)["flags"].split()))
     outcome = investigate(failing(setup, parse_module(path.read_text()).functions["f"]))
-    assert any("VectorCombine::" in each for each in outcome.finding.suspects[:2]) and outcome.footprint.on_stack
-    assert (outcome.finding.known_as, outcome.finding.upstream[-7:]) == (f"found/{path.name}", "#225272")
+    assert any("VectorCombine::" in each for each in outcome.finding.suspects[:2]) and outcome.finding.frames
+    assert (outcome.finding.match.file, outcome.finding.upstream[-7:]) == (f"found/{path.name}", "#225272")
 
 
 @pytest.mark.slow
