@@ -157,8 +157,9 @@ def _with_releases(finding: Finding) -> Finding:
         if release not in finding.history.by_release and cpu_seconds() < end:
             with suppress(ToolError):  # A broken copy of another release says nothing about this one.
                 toolchain = releases.toolchain(str(release))
-                tried = {toolchain.version: attempt(finding, toolchain).outcome}
-                finding = replace(finding, other_releases=finding.other_releases | tried)
+                tried = attempt(finding, toolchain)
+                presence = Presence.UNKNOWN if tried.other_error else tried.outcome
+                finding = replace(finding, other_releases=finding.other_releases | {toolchain.version: presence})
         if release < own and finding.history.by_release.get(release) is Presence.GOOD:
             break
     return finding.with_regression()

@@ -82,8 +82,7 @@ def _investigate_function(failure: Failure, known: Sequence[Known], comparison: 
         suspicion = suspicion_of(reduced, neighbours)
         unreduced = past_earlier_folds(reduced, suspicion)
 
-    verdict = examine_one(reduced.setup, reduced.function, THOROUGH.starting_from(reduced.verdict))
-    verdict = cross_checked(reduced.setup, reduced.function, verdict)
+    verdict = _closer_look(reduced)
     if not verdict.is_fault and not verdict.symptom.held_back:
         return _unconfirmed(reduced.verdict, verdict, verdict.detail or "it passed a closer look")
     confirmed = reduced.seen_again(replace(verdict, pass_name=pass_name or verdict.pass_name))
@@ -94,6 +93,16 @@ def _investigate_function(failure: Failure, known: Sequence[Known], comparison: 
     # What may be our own mistake must not share a row with what is LLVM's.
     row = with_cause(finding, confirmed, known) or (None if finding.is_held_back else row)
     return Outcome(finding, row and row.id, reproducers)
+
+
+def _closer_look(failure: Failure) -> Verdict:
+    """The input is the most ordinary one that fails, so others are tried only if that now passes."""
+    setup, function, options = failure.setup, failure.function, THOROUGH.starting_from(failure.verdict)
+    if failure.input:
+        verdict = examine_one(setup, function, options._replace(effort=options.effort._replace(samples=0)))
+    if not failure.input or verdict.passed:
+        verdict = examine_one(setup, function, options)
+    return cross_checked(setup, function, verdict)
 
 
 def _investigate_module(failure: ModuleFailure, known: Sequence[Known], comparison: Comparison) -> Outcome:

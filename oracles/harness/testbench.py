@@ -167,6 +167,7 @@ def testbench_for(function: Function, options: Options, vscale: int = 0, flushin
 
         further = options.further(function, fixed, layout) if options.further else ()
         testbench = preceded_by(further)
-        if options.thorough or (len(testbench.columns) < FEW_INPUTS and options.effort.units):
+        has_too_few = len(testbench.columns) < FEW_INPUTS and options.effort.units
+        if options.effort.samples and (options.thorough or has_too_few):
             testbench = preceded_by([*further, *steering_inputs(fixed, layout, both_ways=options.thorough)])
         return replace(testbench, seconds_to_run=options.seconds_to_run)

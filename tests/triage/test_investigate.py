@@ -43,11 +43,11 @@ def test_the_case_that_is_kept_has_ordinary_types_though_it_is_larger(llvm):
 @pytest.mark.parametrize(
     ("file", "title"),
     [
-        ("select-as-min-signalling", "aarch64 miscompiles fcmp, select on float: wrong value for a signalling NaN"),
+        ("select-as-min-signalling", "ppc64le miscompiles fcmp, select on float: wrong value for a signalling NaN"),
         ("wasm-pmin-zero-sign", "wasm32 miscompiles fcmp, select on <2 x float>: loses a zero's sign"),
         ("a64-select-of-nsz-compare", "aarch64 miscompiles fcmp nsz, select on float: loses a zero's sign"),
-        # Its file shows it on zeros, but any number is wrong.
-        ("armeb-copysign-of-fptrunc", "arm miscompiles fpext, copysign on double: wrong value"),
+        # Its file shows it on a zero, but any number is wrong.
+        ("armeb-copysign-of-fptrunc", "arm miscompiles fptrunc, copysign on double: wrong value"),
         ("x86-three-doubles-quiet", "x86-64 miscompiles a call that passes <3 x double>: quiets a signalling NaN"),
     ],
 )

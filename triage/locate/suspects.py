@@ -37,7 +37,7 @@ _WITHOUT_A_CHANGE = 0.1
 # A block that weighs less than this share of its function's heaviest serves other folds too. Measured on 57 rows.
 _SHARE_OF_A_SITE = 0.6
 # Up to this many of the likeliest functions are turned off in turn, which scales the score of each.
-_MOST_DISABLED, _MOST_SUSPECTS = 8, 5
+_MOST_DISABLED, _MOST_SUSPECTS = 10, 5
 _WORTH_OF_EFFECTS = {Effect.CURES: 1, Effect.UNCLEAR: 0.3, Effect.NONE: 0.01}
 
 Weights = NDArray[np.float64]

@@ -19,6 +19,8 @@ class Hints:
     def __init__(self, failure: Failure) -> None:
         function, found = failure.function, failure.verdict.counterexample
         self._function, self._counterexample = function, found
+        # What `opt` made of the function, if that is what is wrong.
+        self.output = failure.verdict.witness if found else None
         self._values: dict[str, Const] = {}
         self._next_name = 0
         self.wrong_lane = found.lanes[0] if found and found.lanes else 0

@@ -30,8 +30,9 @@ from triage.reduce.weight import weight
 _SECONDS_A_STAGE = 12
 # A fault that shows at this many other types is one fault. At fewer, those may be faults of their own.
 _WIDESPREAD = 3
-# The last candidates that were tried are the nearest to the reduced case. More of them did not sharpen the suspects.
-_FAILING_NEIGHBOURS, _PASSING_NEIGHBOURS = 4, 60
+# The last candidates that were tried are the nearest to the reduced case. These are guesses.
+_FAILING_NEIGHBOURS, _PASSING_NEIGHBOURS = 6, 60
+_OTHER_TYPES = 24
 
 
 def reduce_roughly(failure: Failure) -> Failure:
@@ -50,6 +51,9 @@ def reduce_fully(rough: Failure) -> tuple[Failure, Neighbours]:
     # On other inputs, a type that is passed wrongly would make any function fail.
     test = InterestingnessTest(failure, needs_code=bool(failure.function.size))
     reduced = Reducer(test, failure.setup.toolchain.dialect, _SECONDS_A_STAGE).reduce(failure, _steps_for(test))
+    if reduced.setup.tool is Tool.LLC and reduced.verdict.counterexample and reduced.function.size:
+        # Most of what a back end runs goes by the type, and other types that fail show what does not.
+        list(test.failures(_at_other_types(reduced)[:_OTHER_TYPES], Hints(reduced)))
     if reduced is not failure:
         reduced = unless_old(reduced, with_plainest_flags(reduced))
     reduced = unless_old(reduced, with_ordinary_input(reduced))
@@ -94,13 +98,19 @@ def _steps_for(test: InterestingnessTest) -> list[Step]:
 
 
 def _is_widespread(test: InterestingnessTest) -> bool:
-    function, hints = test.failure.function, Hints(test.failure)
-    others = [each for each in dict.fromkeys(plainer_types(function, hints)) if each != function and is_valid(each)]
-    return len(list(islice(test.failures(others, hints), _WIDESPREAD))) == _WIDESPREAD
+    failing = test.failures(_at_other_types(test.failure), Hints(test.failure))
+    return len(list(islice(failing, _WIDESPREAD))) == _WIDESPREAD
 
 
-def _rewritten_by_opt(setup: Setup, function: Function, _: Hints) -> Iterator[Function]:
-    """What InstCombine makes of a function often fails too, and is the same for many ways to write it."""
+def _at_other_types(failure: Failure) -> list[Function]:
+    others = dict.fromkeys(plainer_types(failure.function, Hints(failure)))
+    return [each for each in others if each != failure.function and is_valid(each)]
+
+
+def _rewritten_by_opt(setup: Setup, function: Function, hints: Hints) -> Iterator[Function]:
+    """What `opt` makes of a function often fails too, and is the same for many ways to write it."""
+    if hints.output and setup.tool is Tool.OPT:
+        yield hints.output
     is_worth_a_run = setup.oracle.judges_correctness and setup.tool is not Tool.REFERENCE and function.size > 1
     if is_worth_a_run and setup.component.name != "instcombine":
         yield from _through_instcombine(correctness_setup(setup.toolchain, OPT.name), function)

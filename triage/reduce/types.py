@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from reference.ir import retyping
-from reference.ir.edit import fresh_name
+from reference.ir.edit import fresh_name, substitute
 from reference.ir.function import Block, Function, Instruction, Param
 from reference.ir.resizing import with_formats, with_types
 from reference.ir.types import real
@@ -59,6 +59,11 @@ def ordinary_types(function: Function, hints: Hints) -> Iterator[Function]:
             yield from (with_types(function, widths_to, lanes_to) for lanes_to in lane_changes)
     yield from _other_formats(function)
     yield from _with_masks_compared(function)
+    # A length or an exponent has a type of its own, which other values may share by chance.
+    for param in (each for each in function.params if each.type.kind == "int" and each.type.bits < 32):
+        wider = param._replace(type=param.type.with_bits(32))
+        params = tuple(wider if each is param else each for each in function.params)
+        yield substitute(function, {param.name: wider.ref})._replace(params=params)
 
 
 def _with_masks_compared(function: Function) -> Iterator[Function]:

@@ -110,10 +110,11 @@ def test_a_run_opens_with_its_self_tests_and_the_five_folds_and_gives_vector_cod
     assert 150 <= workers.now < 154
 
 
-def test_a_limit_on_cpu_ends_the_run_and_starts_no_reduction_after_it(campaign):
+def test_a_limit_on_cpu_ends_the_run_and_leaves_a_little_for_the_last_failures(campaign):
     workers = FakeWorkers(fails=lambda job: True)
     statistics = campaign(workers, Limits(cpu_seconds=100))
-    assert statistics.summary()["cpu_seconds"] == 100 and statistics.waiting
+    assert statistics.summary()["cpu_seconds"] == 103 and statistics.waiting
+    assert all(isinstance(task, Investigation) for task in workers.log[-3:])
 
 
 def test_reducing_gets_its_share_and_then_the_end_of_the_run(campaign):
@@ -124,7 +125,7 @@ def test_reducing_gets_its_share_and_then_the_end_of_the_run(campaign):
 
 
 @pytest.mark.parametrize(
-    ("is_beside", "is_gate", "reductions"), [(True, False, 7), (False, False, 41), (True, True, 41)]
+    ("is_beside", "is_gate", "reductions"), [(True, False, 10), (False, False, 44), (True, True, 44)]
 )
 def test_a_focused_run_spends_little_on_other_failures_unless_its_gate_must(
     campaign, monkeypatch, is_beside, is_gate, reductions

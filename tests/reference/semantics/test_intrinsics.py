@@ -10,6 +10,7 @@ from oracles.llvm.releases import toolchain
 from oracles.refinement import optimized
 from oracles.registry import correctness_setup, examine
 from oracles.setup import QUICK, THOROUGH
+from oracles.targets.riscv64 import RISCV64
 from reference.algebra.formats import DOUBLE, HALF, SINGLE
 from reference.ir.function import Attributes, Block, Function, Instruction, Param
 from reference.ir.intrinsics import INTRINSICS, PREDICATED, fits
@@ -67,9 +68,10 @@ def test_each_operation_agrees_with_a_machine(llvm):
     """Each machine gets what the one before does not implement, or what LLVM miscompiles for it."""
     functions = [*float_operations(), *(call for op in GENERIC for call in calls(op))]
     functions += [lone(DEINTERLEAVE, integer(32, 2), [integer(32, 4)], indices=(place,)) for place in (0, 1)]
-    machines = [(llvm, "aarch64"), (llvm, "riscv64"), (llvm, "x86-64"), (toolchain("21"), "aarch64")]
-    for release, target in machines:
-        verdicts = examine(correctness_setup(release, target), numbered(functions), QUICK)
+    shortest = correctness_setup(llvm, "riscv64", (*RISCV64.flags, "-riscv-v-vector-bits-max=128"))
+    others = (correctness_setup(llvm, "x86-64"), correctness_setup(toolchain("21"), "aarch64"))
+    for setup in (correctness_setup(llvm, "aarch64"), shortest, *others):
+        verdicts = examine(setup, numbered(functions), QUICK)
         functions = [each for each, verdict in zip(functions, verdicts, strict=True) if verdict.kind != "tested"]
     assert {each.blocks[0].instructions[0].op for each in functions} == set()
 

@@ -66,7 +66,7 @@ def test_a_long_listing_is_cut_when_shown_and_folded_in_the_draft(tmp_path):
     run("fuzz", "check", case, "--llvm", 22, "--target", "wasm32", "--db", database, status=1)
     output = run_json("triage", "show", 1, "--db", database)["output"].strip("\n")
     count, shown = len(output.splitlines()), run("triage", "show", 1, "--db", database).stdout
-    assert f"of {count} lines" in shown and len(shown.splitlines()) < count
+    assert f"of {count} lines" in shown and "\n".join(f"  {x}" for x in output.splitlines()[-20:]) not in shown
     run("triage", "export", 1, "--out", tmp_path / "out", "--db", database)
     assert f"<summary>{count} lines</summary>\n\n```asm\n{output}\n```" in (tmp_path / "out/report.md").read_text()
 

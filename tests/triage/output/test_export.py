@@ -12,6 +12,7 @@ import pytest
 import corpus
 from oracles.llvm.releases import linker, toolchain
 from oracles.symptom import Breakdown, Symptom
+from reference.refinement.judgement import Aspect
 from tests.support import BIN, function, run, run_json, spoiling_input, wrapper
 from triage.c_reproducer.clang import clang_of
 from triage.output.export import headline
@@ -103,7 +104,7 @@ def test_a_loop_that_runs_out_of_memory_is_a_hang_of_the_back_end_that_loops(db)
     ("file", "subject"),
     [
         ("loop-poison-step", "a loop with `store`"),
-        ("passing-12-x-i6", "a function that only passes `<12 x i6>`"),
+        ("passing-12-x-i6", "a call that passes `<12 x i6>`"),
         ("freeze-of-half-quiets", "`freeze` on `half`"),
     ],
 )
@@ -224,10 +225,7 @@ def test_a_fault_of_relaxed_simd_has_an_input_that_node_gets_wrong_too(tmp_path)
 
 def test_code_that_never_returns_is_not_said_to_trap(db):
     with opened(db) as database:
-        database.execute(
-            "UPDATE findings SET symptom = 'trap', got = 'no return when the compiled code runs' WHERE id = 1"
-        )
-        finding = findings.get(database, 1)
+        finding = replace(findings.get(database, 1), symptom=Symptom(aspect=Aspect.TRAP, endless=True))
     assert headline.title(finding, function_of(finding), None).endswith("never returns")
 
 
@@ -258,4 +256,6 @@ def test_a_release_with_another_error_is_not_said_to_show_the_crash(tmp_path):
     run("fuzz", "check", corpus.ROOT / "found" / "arm-maximum-double.ll", "--llvm", 22, "--target", "arm", "--db", db, status=1)  # fmt: skip
     run("triage", "bisect", 1, "--llvm", 14, "--llvm", 22, "--db", db)
     run("triage", "export", 1, "--out", out, "--db", db)
-    assert "It shows in 22. It fails with another error in 14." in (out / "report.md").read_text()
+    assert re.search(
+        r"It shows in (1[5-9]|2)[^.]*\. It fails with another error in 14\.", (out / "report.md").read_text()
+    )

@@ -94,7 +94,7 @@ def _telling_lines(log: str) -> Iterator[str]:
 
 def _suspect(finding: Finding) -> str:
     """A suspect that only coverage points to is too often a bystander, so it is left out."""
-    cure = finding.suspects[0] if finding.cure else ""
+    cure = finding.suspects[0] if finding.cure and not finding.frames else ""
     # A back end's `visit` functions also put nodes into the form that a wrong pattern then matches.
     if cure and not (headline.back_end_of(finding) and "::visit" in _code_name(cure)):
         return f"The fault goes away if `{_code_name(cure)}` is made to return at once, so that may be where to look."
