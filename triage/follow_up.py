@@ -69,9 +69,8 @@ def _triaged_again(old: Finding) -> FollowedUp:
     outcome = investigate(Failure(_own_setup(old), function_of(old), Verdict(old.kind), stored_input=input_of(old)))
     new = outcome.finding
     if not new or new.is_held_back:
-        return FollowedUp(
-            replace(old, impact=old.impact._replace(caveats=old.impact.caveats | {Caveat.NOT_SEEN_AGAIN}))
-        )
+        caveats = old.impact.caveats | {Caveat.NOT_SEEN_AGAIN}
+        return FollowedUp(replace(old, impact=old.impact._replace(caveats=caveats)))
     if old.is_untouched:
         return FollowedUp(_in_place_of(old, new), outcome.reproducers)
     about_the_cause = ("cause", "cure", "cure_is_enough", "frames", "suspects")
@@ -79,9 +78,19 @@ def _triaged_again(old: Finding) -> FollowedUp:
 
 
 def _in_place_of(old: Finding, new: Finding) -> Finding:
-    return replace(
-        new, **{name: getattr(old, name) for name in ("id", "stage", "pattern", "original", "origin", "seen_on")}
-    )
+    """What is known of other releases holds only for the case that was tried on them."""
+    kept = [
+        "id",
+        "stage",
+        "pattern",
+        "original",
+        "origin",
+        "seen_on",
+        *(["other_releases"] if new.ir == old.ir else []),
+    ]
+    # The clang or the release that showed these may no longer be at hand.
+    impact = new.impact.with_factors(*(old.impact.factors & {Factor.C_REPRODUCER, Factor.REGRESSION}))
+    return replace(new, impact=impact, **{name: getattr(old, name) for name in kept})
 
 
 def _more_ordinary_elsewhere(finding: Finding) -> FollowedUp | None:

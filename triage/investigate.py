@@ -87,9 +87,8 @@ def _investigate_function(failure: Failure, known: Sequence[Known], comparison: 
         return _unconfirmed(reduced.verdict, verdict, verdict.detail or "it passed a closer look")
     confirmed = reduced.seen_again(replace(verdict, pass_name=pass_name or verdict.pass_name))
     # What reads stray memory may give a wrong value in one run and a crash in the next.
-    finding = finding_of(
-        confirmed, original, suspicion if verdict.kind is reduced.verdict.kind else suspicion_of(confirmed)
-    )
+    suspicion = suspicion if verdict.kind is reduced.verdict.kind else suspicion_of(confirmed)
+    finding = finding_of(confirmed, original, suspicion)
     # What may be our own mistake must not share a row with what is LLVM's.
     row = with_cause(finding, confirmed, known) or (None if finding.is_held_back else row)
     return Outcome(finding, row and row.id, reproducers)

@@ -31,9 +31,12 @@ class Limits:
 
     @property
     def is_short(self) -> bool:
-        """Whether it ends within about a quarter of an hour, which large downloads or more seeds would not repay."""
+        """Whether it ends within about a quarter of an hour, which large downloads or more seeds would not repay.
+
+        A run of no cases takes as long as its findings need.
+        """
         limits = ((self.seconds, 900), (self.cpu_seconds, 1800), (self.cases, 100_000))
-        return any(limit is not None and limit < long for limit, long in limits)
+        return self.cases != 0 and any(limit is not None and limit < long for limit, long in limits)
 
 
 @dataclass(frozen=True)

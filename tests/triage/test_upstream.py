@@ -20,6 +20,7 @@ def labelled_db(tmp_path_factory):
 def test_the_labelled_rows_have_their_own_reports_and_no_others(labelled_db):
     rows = {each["id"]: each for each in run_json("triage", "list", "--all", "--db", labelled_db)}
     assert [rows[number]["known_as"] for number in (60, 120)] == ["", ""]
+    assert [rows[number]["upstream"][-6:] for number in (41, 50, 96)] == ["203921", "210605", "225272"]
     # These had no report when they were stored.
     assert [rows[number]["upstream"][-6:] for number in (12, 111, 139, 158)] == ["189251", "183747", "193277", "202489"]
     assert rows[61]["releases"] == "since 21" and rows[124]["similar"] == [] and rows[151]["similar"] == [156]

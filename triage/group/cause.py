@@ -109,7 +109,8 @@ def _operations(case: Case) -> str:
     steps = steps_of(function)
     if case.finding.blamed == "loop-vectorize" and (constructs := constructs_of(function)):
         return ", ".join((*sorted(constructs), *sorted(families(function) - FRAME)))
-    if not case.is_of_opt and is_one_operation_at_a_machine_type(function) and steps[0].type.kind == "int":
+    is_a_table_row = steps and not case.is_of_opt and is_one_operation_at_a_machine_type(function)
+    if is_a_table_row and steps[0].type.kind == "int":
         return steps[0].op
     return " ".join(sorted({"logic" if _is_logical(each) else family(each.op) for each in steps})) or "passing"
 

@@ -20,6 +20,8 @@ from triage.locate.frames import top_frames
 
 # Each finding that a failure is put to costs a run of the tool. A later one is seldom the right one. Not measured.
 _MOST_TRIED = 3
+# A cure is tried on a failure with this share of a reproducer's kinds of operation. A guess.
+_SHARE_OF_OPERATIONS = 0.5
 
 
 def recognise(failures: Sequence[AnyFailure], known: Iterable[Known], *, not_in_baseline: bool) -> list[Known | None]:
@@ -72,7 +74,7 @@ def resembled(failure: Failure, peers: Sequence[Known]) -> list[Known]:
             continue
         share = max(len(families(form) & present) / max(len(families(form)), 1) for form in each.reproducers)
         matches = share == 1 and bool(_sites(each, function))
-        if matches or (each.cure_is_enough and share >= 0.5):
+        if matches or (each.cure_is_enough and share >= _SHARE_OF_OPERATIONS):
             ranked.append(((matches, share, _is_on(each, failure.setup), each.reproducers[0].size), each))
     return [each for _, each in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
 

@@ -74,7 +74,7 @@ def _releases(finding: Finding) -> str:
 def _suspects(finding: Finding) -> str:
     if not finding.suspects:
         return ""
-    first, *others = map(function_name, finding.suspects)
+    first, *others = dict.fromkeys(map(function_name, finding.suspects))
     less_likely = f"; less likely: {', '.join(others)}" if others else ""
     return f"{first} (a suspect, not proved){less_likely}"
 

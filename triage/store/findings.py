@@ -121,7 +121,8 @@ def save_follow_up(database: Database, before: Finding, after: Finding) -> None:
     """Call it within a transaction. A row that has got another case or a mark since it was read stays due."""
     current = get(database, before.id)
     if (current.ir, current.is_untouched) == (before.ir, before.is_untouched):
-        _write(database, _keeping((*_OF_THE_ROW, *_OF_THE_USER), current, after))
+        builds = list(dict.fromkeys((*current.builds, *after.builds)))
+        _write(database, replace(_keeping((*_OF_THE_ROW, *_OF_THE_USER), current, after), builds=builds))
 
 
 def hit(database: Database, number: int, hits: int, build: Build) -> None:

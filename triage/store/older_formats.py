@@ -5,6 +5,7 @@ import re
 import sqlite3
 from dataclasses import replace
 
+import corpus
 from oracles.machines.base import TIMEOUT
 from oracles.symptom import BREAKDOWNS, HELD_BACK_TEXT, IN_CALL_TEXT, Breakdown, Symptom
 from reference.refinement.judgement import Aspect, Kind
@@ -14,6 +15,7 @@ from triage.finding import Stage
 from triage.group.cause import cause_of, shape_of
 from triage.history import Presence
 from triage.impact import Factor
+from triage.locate.spectra import bare_name
 from triage.store import findings
 from triage.store.database import Database
 
@@ -59,9 +61,17 @@ def _convert_finding(database: Database, row: sqlite3.Row) -> None:
     finding.impact = impact_of(case).with_factors(*(finding.impact.factors & _MEASURED))
     columns["impact"] = finding.impact.as_json()
     values = {name: json.dumps(value) for name, value in columns.items()}
-    values |= {"shape": shape_of(case), "cause": cause_of(case)}
+    values |= {"shape": shape_of(case), "cause": _cause_of_its_file(row) or cause_of(case)}
     assignments = ", ".join(f"{name} = :{name}" for name in values)
     database.execute(f"UPDATE findings SET {assignments}, stage = {Stage.MIGRATED} WHERE id = {row['id']}", values)
+
+
+def _cause_of_its_file(row: sqlite3.Row) -> str:
+    """The cause of the corpus file that the row was tied to, if the row's own first suspect bears that out."""
+    path = corpus.ROOT / row["known_as"]
+    cause = corpus.headers(path).get("cause", "") if row["upstream"] and path in corpus.files() else ""
+    suspects = [bare_name(each) for each in json.loads(row["suspects"])[:1]]
+    return cause if any(cause.startswith(f"{name} |") for name in suspects) else ""
 
 
 def _other_releases(row: sqlite3.Row) -> dict[str, Presence]:
