@@ -8,6 +8,7 @@ import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from benchmarks.common import campaign, faults, print_table
@@ -28,6 +29,9 @@ def report(folder: Path, seed: int, summary: Any) -> None:
     print(
         f"\nSeed {seed}: {pace:,.0f} cases a CPU-second, {len(rows) - len(integer)} rows of other kinds, and these:\n"
     )
+    seconds, repeats = summary["cpu_seconds_to_rows"], summary["failures"]["repeats"]
+    for_a_repeat = (summary["cpu_by_stage"]["triage"] - sum(seconds)) / repeats
+    print(f"CPU-seconds: {mean(seconds):.2f} a row and {for_a_repeat:.2f} a repeat. {summary['pending']} pending.\n")
     cells = ((x["id"], x["title"], bare_name(next(iter(x["suspects"]), "")), x["origin"]["mutators"]) for x in integer)
     print_table(("row", "fault", "first suspect", "mutators"), cells)
 

@@ -71,7 +71,7 @@ def _triaged_again(old: Finding) -> FollowedUp:
     if not new or new.is_held_back:
         caveats = old.impact.caveats | {Caveat.NOT_SEEN_AGAIN}
         return FollowedUp(replace(old, impact=old.impact._replace(caveats=caveats)))
-    if old.is_untouched:
+    if old.is_untouched and new.kind is old.kind:
         return FollowedUp(_in_place_of(old, new), outcome.reproducers)
     about_the_cause = ("cause", "cure", "cure_is_enough", "frames", "suspects")
     return FollowedUp(replace(old, **{name: getattr(new, name) for name in about_the_cause}), outcome.reproducers)

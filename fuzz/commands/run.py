@@ -120,7 +120,7 @@ def run(
             patch=changes,
             patch_files=patched_tests(changes.tests, toolchains[-1]),
         )
-        if not corpus and len(libraries) == 1 and not limits.is_short:
+        if not corpus and len(libraries) == 1 and limits.allows_cases and not limits.is_short:
             terminal.tell(_WITHOUT_TESTS)
         command = terminal.printable(shlex.join(["fuzz", *sys.argv[1:]]))
         with limited_to(fetching):

@@ -90,7 +90,7 @@ def _what(case: Case) -> str:
 
 def _operations(function: Function) -> list[str]:
     """With their flags. Where some have to be left out, those that only move or resize values go first."""
-    steps = steps_of(function)
+    steps = [each for each in function.instructions() if each in steps_of(function) or each.op == "freeze"]
     shown = sorted(dict.fromkeys(each.op for each in steps), key=lambda op: op in _MOVERS)[:_OPS_IN_A_TITLE]
     flags: dict[str, dict[str, None]] = {each.op: {} for each in steps if each.op in shown}
     for each in steps:
