@@ -5,9 +5,12 @@ Usage, where the databases stay in FOLDER:
     labelled FOLDER         triage each labelled case in turn, into an empty database
     ranking FOLDER          list the labelled rows as they open, and after a run has followed them up
     planted FOLDER MUTANTS  hunt ten mutants of different functions, one after another on one database
+    audit FOLDER DATABASE   vary each miscompile of `opt` in a database, and triage a sample of its repeats in full
 """
 
 import json
+import random
+import shutil
 import statistics
 import sys
 from collections import defaultdict
@@ -16,20 +19,31 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.common import campaign_for_cpu, command, faults, print_table
+from fuzz.generate.mutators.variants import Case, in_turn
 from oracles.cpu_time import cpu_seconds
 from oracles.failure import Failure
 from oracles.llvm.releases import toolchain
+from oracles.registry import examine
+from oracles.setup import CONCRETE
+from oracles.targets.target import Tool
 from oracles.verdict import Verdict
+from reference.ir.control_flow import has_loop
+from reference.refinement.judgement import Kind
+from reference.syntax.parser import parse_module
 from tests.labelled import labels, two_hours
 from triage.case import function_of, input_of
 from triage.commands.entry import collect_garbage_rarely
 from triage.finding import Build, Finding
+from triage.group.known import Known
+from triage.group.repeats import recognise
 from triage.investigate import investigate
 from triage.reproduce import setup_of
-from triage.store import findings, known
+from triage.store import findings, known, listing
 from triage.store.database import opened, transaction
 
 PLANTED, SECONDS_A_MUTANT = 10, 20
+# The variants of each row that the audit tries, and the repeats of each that it triages.
+VARIANTS, SAMPLES = 60, 3
 
 
 class Sorted(NamedTuple):
@@ -113,7 +127,37 @@ def planted(folder: Path, file: Path) -> None:
     print_table(("mutant", "sightings", "rows", "titles"), table)
 
 
+def audit(folder: Path, path: Path) -> None:
+    """Near forms of a fault are the likeliest to be taken for it when they have another cause."""
+    with opened(Path(shutil.copy(path, folder))) as database:
+        rows = listing.select(database, listing.Query((Kind.MISCOMPILE,), ("opt",), order="id"))
+        everything = known.known(database, ())
+    repeats: defaultdict[Known, list[Failure]] = defaultdict(list)
+    seconds = 0.0
+    for row in (each for each in rows if not has_loop(function_of(each))):
+        setup, seed = setup_of(row, toolchain(row.toolchain)), Case("", parse_module(row.original).functions["f"])
+        near = [each.function for round_ in (1, 2) for each in in_turn(seed, round_, Tool.OPT, setup.toolchain.dialect)]
+        near = random.Random(row.id).sample(near, min(len(near), VARIANTS))
+        verdicts = zip(near, examine(setup, near, CONCRETE), strict=True)
+        failures = [Failure(setup, function, verdict) for function, verdict in verdicts if verdict.is_fault]
+        start = cpu_seconds()
+        found = recognise(failures, everything, not_in_baseline=False)
+        seconds += cpu_seconds() - start
+        for failure, same in zip(failures, found, strict=True):
+            if same:
+                repeats[same].append(failure)
+    total = sum(map(len, repeats.values()))
+    print(f"{total} repeats, at {seconds / total:.3f} CPU-seconds each")
+    samples = [(row, x) for row, own in repeats.items() for x in random.Random(0).sample(own, min(len(own), SAMPLES))]
+    causes = [(row, investigate(failure).finding) for row, failure in samples]
+    others = [(row.id, row.cause, new.cause, new.title) for row, new in causes if new and new.cause != row.cause]
+    print(f"Of {len(samples)} that were triaged in full, {len(others)} have another key:\n")
+    print_table(
+        ("row", "its cause", "the repeat's", "the repeat"), ([str(x).replace("|", "/") for x in y] for y in others)
+    )
+
+
 if __name__ == "__main__":
     verb, folder, *more = sys.argv[1:]
     Path(folder).mkdir()
-    {"labelled": labelled, "ranking": ranking, "planted": planted}[verb](Path(folder), *map(Path, more))
+    {"labelled": labelled, "ranking": ranking, "planted": planted, "audit": audit}[verb](Path(folder), *map(Path, more))

@@ -22,6 +22,7 @@ from triage.case import Case, function_of, input_of
 from triage.comparison import same_fault
 from triage.describe.title import title_of
 from triage.describe.weighing import default_pipeline
+from triage.explain.repairs import QUICK_UNITS
 from triage.finding import Culprit, Finding, Listing, Stage
 from triage.history import Presence
 from triage.impact import Caveat, Factor
@@ -148,7 +149,7 @@ def _shows(finding: Finding, verdict: Verdict) -> bool:
 
 def _explained(finding: Finding) -> Finding:
     setup = _own_setup(finding)
-    explanation = explanation_of(finding, setup)
+    explanation = explanation_of(finding, setup, QUICK_UNITS)
     finding = replace(finding, why=dict(explanation.rows()), listings=explanation.listings(finding))
     if in_c := c_reproducer_of(finding, setup):
         finding.impact = finding.impact.with_factors(Factor.C_REPRODUCER)

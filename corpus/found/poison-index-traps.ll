@@ -1,5 +1,6 @@
 ; upstream: llvm/llvm-project#88959
 ; shape: trap | add extractelement | flag | nuw | vector | size 2
+; cause: llvm::TargetLowering::SimplifyDemandedBits | trap | add extractelement | flag | nuw | vector
 ; kind: miscompile
 ; target: wasm32
 ; flags: -mtriple=wasm32-unknown-unknown -mattr=+simd128 -O2

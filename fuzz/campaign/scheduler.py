@@ -38,7 +38,7 @@ from triage.store.catalogue import FINISHED
 # Confirming and reducing get this share of the CPU after a head start, and all that they can use of a run's end.
 _TRIAGE_SHARE, _TRIAGE_HEAD_START, _END_OF_A_RUN = 0.25, 6, 0.85
 # Following up gets this share, and what triage leaves of a later end. These are guesses.
-_FOLLOW_UP_SHARE, _END_FOR_FOLLOW_UP = 0.08, 0.92
+_FOLLOW_UP_SHARE, _END_FOR_FOLLOW_UP = 0.06, 0.94
 # With a focus, the failures that do not concern it get only this share, once the run has had this many CPU seconds.
 _SHARE_BESIDE_THE_POINT, _FOCUS_HEAD_START = 0.1, 30
 # For this many seconds after the deadline a reduction may still begin.

@@ -13,7 +13,9 @@ from reference.refinement.refine import Effort, refine
 from reference.semantics.langref import LangRef
 from triage.explain.edits import Edit, edits
 
-_EFFORT = Effort(samples=64, units=10_000_000, polish=False)
+# A proof about division of floats takes seconds of this, and the few repairs that need so much are worth it only
+# in a draft.
+FULL_UNITS, QUICK_UNITS = 10_000_000, 500_000
 _EDITS_TO_TRY = 300
 _UNDECIDED_PROOFS = 3
 
@@ -25,17 +27,22 @@ class Repair(NamedTuple):
 
 
 def proved_repair(
-    source: Function, output: Function, langrefs: Sequence[LangRef], failing: Input | None = None
+    source: Function,
+    output: Function,
+    langrefs: Sequence[LangRef],
+    failing: Input | None = None,
+    units: int = FULL_UNITS,
 ) -> Repair | None:
     """The `failing` input turns most edits down before Z3 is asked."""
+    effort = Effort(samples=64, units=units, polish=False)
     source, output = without_cpu(source), without_cpu(output)
-    if not refine(source, output, _EFFORT, langrefs, failing).counterexample:
+    if not refine(source, output, effort, langrefs, failing).counterexample:
         return None
     undecided = 0
     for edit in islice(edits(output, source), _EDITS_TO_TRY):
         if edit.function == output or not is_valid(edit.function):
             continue
-        judgement = refine(source, edit.function, _EFFORT, langrefs, failing)
+        judgement = refine(source, edit.function, effort, langrefs, failing)
         if judgement.verdict is Kind.CORRECT or judgement.has_bounded_proof:
             return Repair(edit, judgement.detail if judgement.verdict is Kind.TESTED else "")
         undecided += judgement.verdict in (Kind.UNKNOWN, Kind.TESTED)

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oracles.compiler.batch import numbered
 from oracles.compiler.machine_form import on_machine
-from oracles.llvm.coverage.blocks import block_starts
+from oracles.llvm.coverage.blocks import block_starts, blocks_in
+from oracles.llvm.coverage.components import files_of
 from oracles.llvm.coverage.image import NO_BLOCKS, Addresses, Image, image_of
 from oracles.llvm.coverage.tracer import Trace, trace
 from oracles.setup import Setup
@@ -41,6 +43,11 @@ _CHANGES_CODE = re.compile(
 )
 
 
+class Module(NamedTuple):
+    text: bytes
+    functions: int
+
+
 def image_for(setup: Setup) -> Image:
     return image_of(setup.command[0])
 
@@ -63,17 +70,25 @@ def all_blocks(setup: Setup, function: Function) -> Addresses:
 
     Decoding all of LLVM would take minutes, so a first run finds the functions that are entered.
     """
-    image = image_for(setup)
-    entries = _traced(setup, [function], _entries_after_start_up(setup)).reached
+    image, module = image_for(setup), module_of(setup, [function])
+    entries = _traced(setup, module, _entries_after_start_up(setup)).reached
     entered = [each for each in image.functions_at(entries).tolist() if not is_helper(image, each)]
     blocks = np.concatenate([NO_BLOCKS, *(blocks_of(image, each) for each in entered)])
-    return _traced(setup, [function], np.unique(blocks)).reached
+    return _traced(setup, module, np.unique(blocks)).reached
+
+
+def blocks_in_the_component(setup: Setup, function: Function) -> Addresses:
+    """The same within the source files of the pass, whose blocks are cached. It costs a quarter as much."""
+    image = image_for(setup)
+    reached = _traced(setup, module_of(setup, [function]), blocks_in(image, files_of(image, setup.component))).reached
+    is_a_helpers = [is_helper(image, each) for each in image.functions_at(reached).tolist()]
+    return reached[~np.array(is_a_helpers, bool)]
 
 
 @lru_cache(maxsize=16)
 def _entries_after_start_up(setup: Setup) -> Addresses:
     starts = image_for(setup).starts
-    return np.setdiff1d(starts, _traced(setup, [], starts).reached, assume_unique=True)
+    return np.setdiff1d(starts, _traced(setup, module_of(setup, []), starts).reached, assume_unique=True)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -81,12 +96,12 @@ def blocks_of(image: Image, function: int) -> Addresses:
     return np.array(list(block_starts(image, function)), np.uint32)
 
 
-def first_to_reach(setup: Setup, functions: Sequence[Function], blocks: Addresses) -> NDArray[np.float64]:
+def first_to_reach(setup: Setup, module: Module, blocks: Addresses) -> NDArray[np.float64]:
     """For each block, the place of the first function that reaches it, or infinity."""
-    traced = _traced(setup, functions, blocks)
+    traced = _traced(setup, module, blocks)
     places = np.full(len(blocks), np.inf)
     for place, reached in enumerate(traced.by_function or [traced.reached]):
-        places[np.isin(blocks, reached)] = place
+        places[np.searchsorted(blocks, reached)] = place
     return places
 
 
@@ -94,19 +109,21 @@ def reached_by_each(setup: Setup, functions: Sequence[Function], blocks: Address
     """A crash, or a pipeline in which functions cannot be told apart, costs a process for each function."""
     if len(functions) > 1:
         # The last function is also credited with what the tool does at the end, so a spare one takes that place.
-        together = _traced(setup, [*functions, functions[0]], blocks, every_function=True).by_function
-        if together:
+        module = module_of(setup, [*functions, functions[0]])
+        if together := _traced(setup, module, blocks, every_function=True).by_function:
             return together[:-1]
-    return [_traced(setup, [function], blocks).reached for function in functions]
+    return [_traced(setup, module_of(setup, [function]), blocks).reached for function in functions]
 
 
-def _traced(setup: Setup, functions: Sequence[Function], blocks: Addresses, *, every_function: bool = False) -> Trace:
+def module_of(setup: Setup, functions: Sequence[Function]) -> Module:
     if setup.tool is Tool.LLC:
         functions = [on_machine(setup, function) for function in functions]
-    text = print_module(numbered(functions), setup.toolchain.dialect).encode()
-    seconds = _SECONDS + _SECONDS_A_FUNCTION * len(functions)
-    command, count = setup.text_command, len(functions)
-    return trace(setup.toolchain, command, text, count, blocks, every_function=every_function, seconds=seconds)
+    return Module(print_module(numbered(functions), setup.toolchain.dialect).encode(), len(functions))
+
+
+def _traced(setup: Setup, module: Module, blocks: Addresses, *, every_function: bool = False) -> Trace:
+    seconds = _SECONDS + _SECONDS_A_FUNCTION * module.functions
+    return trace(setup.toolchain, setup.text_command, *module, blocks, every_function=every_function, seconds=seconds)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -125,3 +142,13 @@ def changes_code(image: Image, block: int) -> bool:
         if flow not in (FlowControl.NEXT, FlowControl.CALL, FlowControl.INDIRECT_CALL):
             break
     return False
+
+
+@lru_cache(maxsize=256)
+def callees_of(image: Image, symbol: str) -> frozenset[str]:
+    """The symbols of the functions that it calls by name."""
+    from iced_x86 import Decoder, FlowControl
+
+    code = (Decoder(64, image.code(each), ip=int(image.starts[each])) for each in image.clones_of(symbol))
+    targets = {each.near_branch_target for part in code for each in part if each.flow_control == FlowControl.CALL}
+    return frozenset(map(image.base_symbol, image.functions_at(np.array(sorted(targets), np.uint32)).tolist()))

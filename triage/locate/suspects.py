@@ -5,7 +5,7 @@ The likeliest are then turned off, one at a time, to see which of them the fault
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oracles.failure import AnyFailure, Failure
-from oracles.llvm.coverage.components import files_of
+from oracles.llvm.coverage.components import INSTCOMBINE, files_of
 from oracles.llvm.coverage.image import Addresses, Image, NoCoverage, demangled
 from oracles.setup import Setup
 from oracles.targets.target import Tool
@@ -103,7 +103,11 @@ def suspicion_of(failure: AnyFailure, neighbours: Neighbours = Neighbours()) -> 
     if not isinstance(failure, Failure) or not failure.function.size or verdict.symptom.held_back:
         return NO_SUSPICION
     try:
-        return _ranked(failure, _spectrum_of(failure, neighbours))
+        if setup.component == INSTCOMBINE:
+            own = spectra.blocks_in_the_component(setup, failure.function)
+            if (suspicion := _ranked(failure, _spectrum_of(failure, neighbours, own))).cure:
+                return suspicion
+        return _ranked(failure, _spectrum_of(failure, neighbours, spectra.all_blocks(setup, failure.function)))
     except NoCoverage:
         return NO_SUSPICION
 
@@ -129,15 +133,13 @@ def _suspecting(setup: Setup, symbols: list[str], cure: str) -> Suspicion:
     return Suspicion(list(map(demangled, symbols[:_MOST_SUSPECTS])), cure, blocks)
 
 
-def _spectrum_of(failure: Failure, neighbours: Neighbours) -> Spectrum:
+def _spectrum_of(failure: Failure, neighbours: Neighbours, blocks: Addresses) -> Spectrum:
     setup, function = failure.setup, failure.function
-    blocks = spectra.all_blocks(setup, function)
-    examples = _ordinary(_ORDINARY_FOR.get(setup.component.name, _ORDINARY))
-    ordinary = [each for each in examples if features_of(each) <= setup.toolchain.dialect]
-    first_ordinary = spectra.first_to_reach(setup, ordinary, blocks)
+    examples = _examples_for(setup)
+    first_ordinary = spectra.first_to_reach(setup, examples, blocks)
     is_uncommon = first_ordinary >= _COMMON_WITHIN
     # A place counts as it would in the usual file, whatever the length of this one.
-    first_ordinary = first_ordinary * len(_ordinary()) / len(examples)
+    first_ordinary = first_ordinary * len(_ordinary()) / examples.functions
     blocks = blocks[is_uncommon]
     alike = [each for each in neighbours.passing if _operations(each) == _operations(function)]
     unlike = [each for each in neighbours.passing if _operations(each) != _operations(function)]
@@ -149,6 +151,12 @@ def _spectrum_of(failure: Failure, neighbours: Neighbours) -> Spectrum:
     by_unlike, by_alike, by_failing = np.split(rows, [len(unlike), len(unlike) + len(alike)])
     share = by_failing.mean(axis=0) * by_failing[-1]
     return Spectrum(blocks, share, by_alike.sum(axis=0), by_unlike.sum(axis=0), first_ordinary[is_uncommon])
+
+
+@lru_cache(maxsize=64)
+def _examples_for(setup: Setup) -> spectra.Module:
+    examples = _ordinary(_ORDINARY_FOR.get(setup.component.name, _ORDINARY))
+    return spectra.module_of(setup, [each for each in examples if features_of(each) <= setup.toolchain.dialect])
 
 
 def _operations(function: Function) -> list[str]:
@@ -172,10 +180,15 @@ def _ranked(failure: Failure, spectrum: Spectrum) -> Suspicion:
             cure = symbol
             break
         scores[symbol] *= _WORTH_OF_EFFECTS[effect]
+    if cure and setup.tool is Tool.OPT:
+        # A visitor puts in place what a fold gives it, and that can weigh more than the fold's own blocks.
+        later = (each for each in likeliest[likeliest.index(cure) + 1 :] if changes[each])
+        callee = next((each for each in later if each in spectra.callees_of(image, cure)), "")
+        cure = callee if callee and _effect(callee, failure) is Effect.CURES else cure
     likeliest.sort(key=lambda symbol: (symbol != cure, -scores[symbol]))
     heaviest = max(changes[cure].values(), default=0)
     sites = sorted(site for site, weight in changes[cure].items() if weight >= _SHARE_OF_A_SITE * heaviest)
-    others = [each for each in likeliest[1:_MOST_SUSPECTS] if cure and changes[each]]
+    others = [each for each in likeliest[1:] if cure and changes[each]]
     return _suspecting(setup, likeliest, cure)._replace(sites=tuple(sites), other_folds=tuple(others))
 
 

@@ -18,7 +18,7 @@ from reference.syntax.parser import parse_module
 from triage.c_reproducer import CReproducer, c_reproducer
 from triage.case import function_of, input_of
 from triage.explain.garbage import needs_garbage
-from triage.explain.repairs import Repair, proved_repair
+from triage.explain.repairs import FULL_UNITS, Repair, proved_repair
 from triage.explain.step import Step, wrong_step
 from triage.explain.widths import Widths, widths_of
 from triage.finding import Culprit, Finding, Listing
@@ -93,16 +93,16 @@ def setup_at_hand(finding: Finding) -> Setup | None:
     return None
 
 
-def repair_of(finding: Finding) -> Repair | None:
+def repair_of(finding: Finding, units: int = FULL_UNITS) -> Repair | None:
     if not _is_explainable(finding) or finding.kind is not Kind.MISCOMPILE or not finding.witness:
         return None
     langrefs = langrefs_of(major_of(finding.llvm))
-    return proved_repair(function_of(finding), _output(finding), langrefs, input_of(finding))
+    return proved_repair(function_of(finding), _output(finding), langrefs, input_of(finding), units)
 
 
-def explanation_of(finding: Finding, setup: Setup | None) -> Explanation:
-    """Without a setup there is only the repair, which needs no LLVM."""
-    repair = repair_of(finding)
+def explanation_of(finding: Finding, setup: Setup | None, units: int = FULL_UNITS) -> Explanation:
+    """Without a setup there is only the repair, which needs no LLVM. `units` limits Z3 on that."""
+    repair = repair_of(finding, units)
     if setup and _is_explainable(finding):
         # What is stored can be shown even if a tool has gone since.
         with suppress(ToolError):

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 
 from oracles.failure import Failure
+from oracles.refinement import judge
 from oracles.registry import examine_one
-from oracles.setup import CONCRETE
+from oracles.setup import CONCRETE, Options
 from oracles.targets.target import Tool
+from oracles.verdict import Verdict
 from reference.algebra.formats import Format
 from reference.algebra.ieee import bits_of
 from reference.ir.values import Const, Input
@@ -43,7 +45,7 @@ def with_ordinary_input(failure: Failure) -> Failure:
         tried.add(given)
         if (plainer := _changed(given, change)) not in tried:
             tried.add(plainer)
-            verdict = examine_one(failure.setup, failure.function, _ONE_INPUT._replace(first=plainer))
+            verdict = _judged(failure, _ONE_INPUT._replace(first=plainer))
             if same_fault(failure.verdict, verdict):
                 failure = failure.seen_again(verdict)
     return failure
@@ -53,8 +55,15 @@ def _with_a_wrong_value(failure: Failure) -> Failure:
     """A fold that is plainly wrong often adds poison too, and which of the two an input shows is chance."""
     if failure.setup.tool is Tool.LLC or failure.verdict.symptom.aspect is not Aspect.POISON:
         return failure
-    verdict = examine_one(failure.setup, failure.function, CONCRETE)
+    verdict = _judged(failure, CONCRETE)
     return failure.seen_again(verdict) if verdict.symptom.aspect is Aspect.VALUE else failure
+
+
+def _judged(failure: Failure, options: Options) -> Verdict:
+    """An optimizer's output does not depend on the input, so it need not run again."""
+    if output := failure.verdict.witness:
+        return judge(failure.setup, failure.function, output, options)
+    return examine_one(failure.setup, failure.function, options)
 
 
 def _changed(given: Input, change: _Change) -> Input:

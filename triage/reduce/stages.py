@@ -31,7 +31,7 @@ _SECONDS_A_STAGE = 12
 # A fault that shows at this many other types is one fault. At fewer, those may be faults of their own.
 _WIDESPREAD = 3
 # The last candidates that were tried are the nearest to the reduced case. These are guesses.
-_FAILING_NEIGHBOURS, _PASSING_NEIGHBOURS = 6, 60
+_FAILING_NEIGHBOURS, _PASSING_NEIGHBOURS = 6, 40
 _OTHER_TYPES = 24
 
 
