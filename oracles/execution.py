@@ -264,9 +264,9 @@ def _traps_on_purpose(setup: Setup, function: Function) -> bool:
 
 
 def _lengths(setup: Setup, vscales: Iterable[int]) -> tuple[str, ...]:
-    """A remark on the length of the registers, for a machine that is run at several."""
+    """A remark on the length of the registers, for a machine with scalable vectors."""
     scalable = setup.back_end.scalable_vectors
-    if not scalable or scalable.tried == 1:
+    if not scalable:
         return ()
     return (f"with vector registers of {', '.join(str(each * scalable.bits_a_vscale) for each in vscales)} bits",)
 

@@ -82,7 +82,8 @@ def blocks_in_the_component(setup: Setup, function: Function) -> Addresses:
     image = image_for(setup)
     reached = _traced(setup, module_of(setup, [function]), blocks_in(image, files_of(image, setup.component))).reached
     is_a_helpers = [is_helper(image, each) for each in image.functions_at(reached).tolist()]
-    return reached[~np.array(is_a_helpers, bool)]
+    own: Addresses = reached[~np.array(is_a_helpers, bool)]
+    return own
 
 
 @lru_cache(maxsize=16)
