@@ -239,10 +239,9 @@ def store(database: Database, failure: AnyFailure) -> str:
     outcome = investigate(replace(failure, pattern="check"), known.known(database, [build]))
     with transaction(database):
         number, finding = known.record(database, outcome, build)
-    if number and outcome.finding and (stored := findings.get(database, number)).stage is Stage.REDUCED:
-        followed_up = follow_up(stored).finding if stored.build == build.digest else stored
-        with transaction(database):
-            findings.save_follow_up(database, stored, followed_up)
+    stored = findings.get(database, number) if number and outcome.finding else None
+    if stored and stored.stage is Stage.REDUCED and stored.build == build.digest:
+        known.record_follow_up(database, stored, *follow_up(stored))
     if finding:
         return f"new finding {finding.id}: {finding.title}"
     return f"a fault is not stored: {outcome.reason}" if outcome.reason else ""

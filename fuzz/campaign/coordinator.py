@@ -97,9 +97,7 @@ class Coordinator:
         elif isinstance(task, Investigation) and isinstance(value, Investigated):
             self._take_outcome(task.entry, value, seconds)
         elif isinstance(task, FollowUp) and isinstance(value, FollowedUp):
-            with transaction(self._database):
-                findings.save_follow_up(self._database, task.finding, value.finding)
-                known.add_reproducers(self._database, task.finding.id, value.reproducers)
+            known.record_follow_up(self._database, task.finding, value.finding, value.reproducers)
             self._follow_ups.finished(task.finding.id)
 
     def _with_context(self, task: Task) -> Task:

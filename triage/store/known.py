@@ -13,7 +13,7 @@ from triage.finding import Build, Finding
 from triage.group.known import Known
 from triage.investigate import Outcome
 from triage.store import findings, listing
-from triage.store.database import Database
+from triage.store.database import Database, transaction
 
 # Workers know only this many findings. A repeat of an older one is still merged by its key, once it is reduced.
 _MOST_RECENT = 1000
@@ -54,10 +54,16 @@ def record(database: Database, outcome: Outcome, build: Build, hits: int = 1, ru
         findings.hit(database, number, hits, build)
     else:
         return Recorded()
-    add_reproducers(database, number, outcome.reproducers)
+    _add_reproducers(database, number, outcome.reproducers)
     return Recorded(number, new_finding)
 
 
-def add_reproducers(database: Database, number: int, reproducers: Sequence[Function]) -> None:
+def record_follow_up(database: Database, before: Finding, after: Finding, reproducers: Sequence[Function]) -> None:
+    with transaction(database):
+        findings.save_follow_up(database, before, after)
+        _add_reproducers(database, before.id, reproducers)
+
+
+def _add_reproducers(database: Database, number: int, reproducers: Sequence[Function]) -> None:
     for reproducer in reproducers:
         findings.add_reproducer(database, number, print_module([reproducer], LATEST))
