@@ -1,5 +1,5 @@
 ; upstream: none known
-; shape: instcombine | wrong value | float extreme | size 2
+; shape: instcombine | wrong value | float extreme | signalling NaN | size 2
 ; kind: miscompile
 ; target: opt
 ; flags: -passes=instcombine

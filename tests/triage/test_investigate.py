@@ -44,6 +44,7 @@ def test_the_case_that_is_kept_has_ordinary_types_though_it_is_larger(llvm):
     ("file", "title"),
     [
         ("select-as-min-signalling", "ppc64le miscompiles fcmp, select on float: wrong value for a signalling NaN"),
+        ("maxnum-of-signalling-constant", "instcombine miscompiles maxnum on float: wrong value for a signalling NaN"),
         ("wasm-pmin-zero-sign", "wasm32 miscompiles fcmp, select on <2 x float>: loses a zero's sign"),
         ("a64-select-of-nsz-compare", "aarch64 miscompiles fcmp nsz, select on float: loses a zero's sign"),
         # Its file shows it on a zero, but any number is wrong.

@@ -59,7 +59,7 @@ def _effect(case: Case) -> str:
         effect = "adds poison, a wrong value at -O2"
     if wrong is Wrong.NAN_BITS and (right := constant_in(finding.expect)) and is_signalling(right):
         effect = "quiets a signalling NaN"
-    elif wrong is not Wrong.NAN_BITS and given and has_signalling_nan(given):
+    elif wrong is not Wrong.NAN_BITS and has_signalling_nan(function, given):
         effect += " for a signalling NaN"
     needs = [words for hazard, words in _HAZARDS.items() if function and hazard in hazards_of(function)]
     return f"{effect}, given {' and '.join(needs)}" if needs else effect

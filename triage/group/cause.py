@@ -99,7 +99,7 @@ def _how(case: Case) -> str:
 
 def _needs(case: Case) -> str:
     needs = sorted(hazards_of(case.function)) if case.function else []
-    return ", ".join((*needs, *(["signalling NaN"] if case.given and has_signalling_nan(case.given) else ())))
+    return ", ".join((*needs, *(["signalling NaN"] if has_signalling_nan(case.function, case.given) else ())))
 
 
 def _operations(case: Case) -> str:

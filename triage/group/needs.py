@@ -82,8 +82,11 @@ def is_signalling(constant: Const) -> bool:
     )
 
 
-def has_signalling_nan(given: Input) -> bool:
-    return any(map(is_signalling, constants_of(given)))
+def has_signalling_nan(function: Function | None, given: Input | None) -> bool:
+    """Whether one is among the function's constants or in its input."""
+    operands = (value for each in function.instructions() for value in each.operands) if function else ()
+    written = [value for value in operands if isinstance(value, Const)]
+    return any(map(is_signalling, (*written, *(constants_of(given) if given else ()))))
 
 
 def hazards_of(function: Function) -> frozenset[Hazard]:
