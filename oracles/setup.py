@@ -110,6 +110,10 @@ class Options(NamedTuple):
     def starting_from(self, verdict: Verdict) -> "Options":
         return self._replace(first=verdict.failing_input)
 
+    def without_samples(self) -> "Options":
+        """No concrete input is tried but the given one."""
+        return self._replace(effort=self.effort._replace(samples=0))
+
     def first_for(self, function: Function) -> Input | None:
         """The input to try before any other."""
         return self.hint(function) if self.hint else self.first

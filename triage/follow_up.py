@@ -13,7 +13,7 @@ from oracles.llvm.versions import major_of
 from oracles.oracle import Oracle
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK, Setup
-from oracles.targets.flags import DEFAULT_LEVEL, option_of, without
+from oracles.targets.flags import DEFAULT_LEVEL, level_flags, without
 from oracles.targets.table import BACK_ENDS
 from oracles.verdict import Verdict
 from reference.ir.function import Function
@@ -128,7 +128,7 @@ def _with_other_targets(finding: Finding) -> Finding:
 
 def _other_back_ends(finding: Finding) -> Iterator[Setup]:
     setup = _own_setup(finding)
-    level = [flag for flag in setup.flags if option_of(flag) == "O"]
+    level = level_flags(setup.flags)
     return (
         correctness_setup(setup.toolchain, each.name, (*without(each.flags, DEFAULT_LEVEL), *level))
         for each in BACK_ENDS.values()

@@ -98,7 +98,7 @@ def _closer_look(failure: Failure) -> Verdict:
     """The input is the most ordinary one that fails, so others are tried only if that now passes."""
     setup, function, options = failure.setup, failure.function, THOROUGH.starting_from(failure.verdict)
     if failure.input:
-        verdict = examine_one(setup, function, options._replace(effort=options.effort._replace(samples=0)))
+        verdict = examine_one(setup, function, options.without_samples())
     if not failure.input or verdict.passed:
         verdict = examine_one(setup, function, options)
     return cross_checked(setup, function, verdict)

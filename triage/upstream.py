@@ -22,6 +22,10 @@ class Match(NamedTuple):
     def number(self) -> str:
         return self.report.rpartition("#")[2]
 
+    @property
+    def text(self) -> str:
+        return f"reported upstream as #{self.number}" if self.report else ""
+
 
 class _File(NamedTuple):
     match: Match

@@ -38,7 +38,7 @@ class Progress:
         if finding.not_in_baseline:
             message += " (not in the baseline)"
         if finding.upstream:
-            message += f" (reported upstream as #{finding.match.number})"
+            message += f" ({finding.match.text})"
         self.say(message)
 
     def update(self, statistics: Statistics) -> None:

@@ -54,6 +54,10 @@ def abi_flags(flags: Flags) -> Flags:
     return _of_options(flags, _ABI_OPTIONS)
 
 
+def level_flags(flags: Flags) -> Flags:
+    return tuple(flag for flag in flags if option_of(flag) == "O")
+
+
 def architecture_flags(flags: Flags) -> Flags:
     """The flags that choose the architecture, without its optional features."""
     return _of_options(flags, ("mtriple", "march"))

@@ -15,7 +15,7 @@ from oracles.errors import ToolError
 from oracles.llvm import process
 from oracles.llvm.fetch import Fetching, allowed, cache_folder, cached
 from oracles.llvm.toolchain import Toolchain
-from oracles.targets.flags import DEFAULT_LEVEL, Flags, option_of, values_of
+from oracles.targets.flags import DEFAULT_LEVEL, Flags, level_flags, option_of, values_of
 
 _SECONDS_TO_FETCH = 90
 _SECONDS_BETWEEN_FETCHES = 3600
@@ -103,7 +103,7 @@ def driver_flags(clang: Clang, triple: str, flags: Flags) -> Flags:
                 spelled += _spelling(clang, spelled, "-target-feature", f"+{name}", (f"-m{name}", f"-mfpu={name}"))
     if any(option_of(flag) == "global-isel" for flag in flags):
         spelled.append("-fglobal-isel")
-    levels = [flag for flag in flags if option_of(flag) == "O"]
+    levels = level_flags(flags)
     return (*spelled, levels[-1] if levels else DEFAULT_LEVEL)
 
 

@@ -82,11 +82,15 @@ def list_findings(
             terminal.tell(remark)
 
 
+def _finishing_command(toolchain: str, db: Path) -> str:
+    return shlex.join(["fuzz", "run", "--cases", "0", "--llvm", toolchain, "--db", str(db)])
+
+
 def _waiting_note(database: Database, db: Path) -> str:
     count, toolchain = runs.waiting(database)
     if not count:
         return ""
-    command = shlex.join(["fuzz", "run", "--cases", "0", "--llvm", toolchain, "--db", str(db)])
+    command = _finishing_command(toolchain, db)
     return f"{count:,} {'failure waits' if count == 1 else 'failures wait'} to be reduced; `{command}` finishes that."
 
 
@@ -94,7 +98,7 @@ def _follow_up_note(database: Database, db: Path) -> str:
     due = findings.due_for_follow_up(database)
     if not due:
         return ""
-    command = shlex.join(["fuzz", "run", "--cases", "0", "--llvm", due[0].toolchain, "--db", str(db)])
+    command = _finishing_command(due[0].toolchain, db)
     return f"The impact of {len(due):,} may still rise; `{command}` works out their C, targets and releases."
 
 
@@ -119,7 +123,7 @@ def _print_table(database: Database, query: Query, *, failures_wait: bool) -> No
         print("\n".join(tables.finding_lines(rows, table_width())))
     elif not failures_wait:
         print("No findings.")
-    matching = listing.count(database, query)
+    matching = listing.count(database, query) if len(rows) == query.limit else len(rows)
     if matching > len(rows):
         terminal.tell(f"{matching - len(rows):,} more with --limit 0")
     if hidden := listing.count(database, query._replace(everything=True)) - matching:

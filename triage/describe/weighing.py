@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from oracles.oracle import Oracle
-from oracles.targets.flags import Flags, abi_flags, architecture_flags, option_of
+from oracles.targets.flags import Flags, abi_flags, architecture_flags, level_flags
 from oracles.targets.table import BACK_ENDS, TARGETS
 from reference.ir.edit import definitions
 from reference.ir.function import Function
@@ -38,7 +38,7 @@ def default_pipeline(case: Case) -> tuple[str, Flags]:
     for target in BACK_ENDS.values():
         if target.target_at_o0 == case.finding.target:  # It does the work by default only at -O0.
             return target.name, (*abi_flags(case.flags), "-O0")
-    return case.finding.target, (*abi_flags(case.flags), *(flag for flag in case.flags if option_of(flag) == "O"))
+    return case.finding.target, (*abi_flags(case.flags), *level_flags(case.flags))
 
 
 def _factors(case: Case) -> Iterator[Factor]:

@@ -49,7 +49,7 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
         ("pass", finding.blamed),
         ("suspect", _suspects(finding)),
         ("found by", f"{finding.pattern}, judged by the {finding.oracle} oracle"),
-        ("upstream", f"reported upstream as #{finding.match.number}" if finding.upstream else ""),
+        ("upstream", finding.match.text),
         ("similar", f"to finding {listed(map(str, finding.similar))}" if finding.similar else ""),
         ("link", finding.link),
         ("note", finding.note),

@@ -79,7 +79,7 @@ def _suspect(row: Finding) -> str:
 
 
 def _marks(row: Finding) -> list[str]:
-    marks = [f"reported upstream as #{row.match.number}"] if row.upstream else []
+    marks = [row.match.text] if row.upstream else []
     if row.impact.caveats:
         marks.append(f"ranked lower: {', '.join(sorted(row.impact.caveats))}")
     return marks

@@ -14,8 +14,6 @@ from reference.ir.values import Const, Input
 from reference.refinement.judgement import Aspect
 from triage.comparison import same_fault
 
-_ONE_INPUT = CONCRETE._replace(effort=CONCRETE.effort._replace(samples=0))
-
 # Each gives another magnitude for a float's, given an ordinary one.
 _Change = Callable[[Format, int, int], int]
 
@@ -45,7 +43,7 @@ def with_ordinary_input(failure: Failure) -> Failure:
         tried.add(given)
         if (plainer := _changed(given, change)) not in tried:
             tried.add(plainer)
-            verdict = _judged(failure, _ONE_INPUT._replace(first=plainer))
+            verdict = _judged(failure, CONCRETE.without_samples()._replace(first=plainer))
             if same_fault(failure.verdict, verdict):
                 failure = failure.seen_again(verdict)
     return failure

@@ -77,10 +77,7 @@ class InterestingnessTest:
             batch = accepted[start : start + size]
             originals = dict(zip(numbered(batch), batch, strict=True))
             for (first, *_), result, _ in run_batch(setup, list(originals), ["-disable-output"], options):
-                if isinstance(result, Verdict):
-                    yield originals[first], result
-                else:
-                    yield originals[first], TESTED
+                yield originals[first], result if isinstance(result, Verdict) else TESTED
 
     def _options(self, hints: Hints) -> Options:
         verdict = self.failure.verdict
@@ -90,7 +87,7 @@ class InterestingnessTest:
         options = _WITHOUT_A_HINT if function.scalable else CONCRETE
         # A candidate may need other memory or another count of trips than the failing input has.
         if self.roughly and verdict.counterexample and not (function.scalable or function.has_pointers or hints.visits):
-            options = options._replace(effort=options.effort._replace(samples=0))
+            options = options.without_samples()
         options = options.impatient_for(verdict)._replace(hint=hints.input_for)
         if hints.visits:
             # A candidate that needs a much longer loop is no simpler, and running one would take most of the time.
@@ -103,9 +100,7 @@ class InterestingnessTest:
         if self.roughly and all(each.symptom.breakdown is Breakdown.CANNOT_SELECT for each in (wanted, verdict)):
             return True
         # On the same input, a wrong value is what the undefined behaviour came from.
-        if self.roughly and (wanted.symptom.aspect, verdict.symptom.aspect) == (
-            Aspect.UNDEFINED_BEHAVIOUR,
-            Aspect.VALUE,
-        ):
+        was_undefined = wanted.symptom.aspect is Aspect.UNDEFINED_BEHAVIOUR
+        if self.roughly and was_undefined and verdict.symptom.aspect is Aspect.VALUE:
             return True
         return same_fault(wanted, verdict)

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from itertools import islice
 
 from oracles.failure import Failure
+from oracles.llvm.coverage.components import INSTCOMBINE
 from oracles.refinement import optimized
 from oracles.registry import correctness_setup
 from oracles.setup import QUICK, Setup
@@ -112,7 +113,7 @@ def _rewritten_by_opt(setup: Setup, function: Function, hints: Hints) -> Iterato
     if hints.output and setup.tool is Tool.OPT:
         yield hints.output
     is_worth_a_run = setup.oracle.judges_correctness and setup.tool is not Tool.REFERENCE and function.size > 1
-    if is_worth_a_run and setup.component.name != "instcombine":
+    if is_worth_a_run and setup.component.name != INSTCOMBINE.name:
         yield from _through_instcombine(correctness_setup(setup.toolchain, OPT.name), function)
 
 

@@ -92,9 +92,8 @@ def add(
 
 def _stored_meanwhile(database: Database, found: Finding, key: str) -> int | None:
     """Two workers may have reduced one fault at once, each under another pass."""
-    same_case = {
-        name: found.as_row()[name] for name in ("ir", "symptom", "target", "oracle", "build", "not_in_baseline")
-    }
+    columns = found.as_row()
+    same_case = {name: columns[name] for name in ("ir", "symptom", "target", "oracle", "build", "not_in_baseline")}
     tests = " AND ".join(f"{name} = :{name}" for name in same_case)
     rows = database.execute(f"SELECT id FROM findings WHERE key = :key OR ({tests})", same_case | {"key": key})
     return next((row["id"] for row in rows), None)
