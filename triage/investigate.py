@@ -70,11 +70,12 @@ def _investigate_function(failure: Failure, known: Sequence[Known], comparison: 
         return Outcome(repeat=row.id)
 
     pass_name, one_pass = bisect_passes(failure, QUICK.starting_from(failure.verdict))
-    rough = comparison.of(reduce_roughly(unless_old(failure, one_pass)))
+    rough, avoided = reduce_roughly(unless_old(failure, one_pass))
+    rough = comparison.of(rough)
     reproducers: tuple[Function, ...] = (tidy_names(rough.function),)
     unreduced: Failure | None = rough
     while unreduced:
-        reduced, neighbours = reduce_fully(unreduced)
+        reduced, neighbours = reduce_fully(unreduced, avoided)
         reduced = comparison.of(reduced, reduced=True)
         reproducers = (reduced.function, *reproducers)
         if (row := _repeated(reduced, known)) and row.settles(reduced):

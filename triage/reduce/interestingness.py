@@ -12,9 +12,11 @@ from oracles.symptom import Breakdown
 from oracles.targets.target import Tool
 from oracles.verdict import TESTED, Verdict
 from reference.ir.function import Function
+from reference.ir.types import Type
 from reference.refinement.judgement import Aspect, Kind
 from triage.comparison import baseline_lacks, same_fault
 from triage.reduce.hints import Hints
+from triage.reduce.passing import passes_like
 
 # This is ten times what a tool needs for one small function. The end result must then outlast THOROUGH.
 _TIMEOUT_WHILE_REDUCING = 0.3
@@ -34,6 +36,8 @@ class InterestingnessTest:
     # With this, only the failing input is tried, and any node that cannot be selected counts as the same fault.
     roughly: bool = False
     needs_code: bool = False
+    # This type is passed wrongly, so a candidate that passes one like it would fail for that.
+    avoided: Type | None = None
     # The candidates so far that were seen to fail alike, and to pass.
     failed: list[Function] = field(default_factory=list)
     passed: list[Function] = field(default_factory=list)
@@ -43,6 +47,8 @@ class InterestingnessTest:
 
     def failures(self, candidates: Sequence[Function], hints: Hints) -> Iterator[Failure]:
         allowed = [each for each in candidates if each.size or not self.needs_code]
+        if self.avoided:
+            allowed = [each for each in allowed if not passes_like(each, self.avoided)]
         wanted = self.failure.verdict
         if wanted.symptom.breakdown is Breakdown.HELPER_ASSERTION:
             # Any bug can end in it, so a candidate with another operation may show another one.

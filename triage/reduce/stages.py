@@ -13,6 +13,7 @@ from oracles.targets.opt import OPT
 from oracles.targets.target import Tool
 from reference.ir.edit import tidy_names
 from reference.ir.function import Function
+from reference.ir.types import Type
 from reference.ir.validate import is_valid
 from triage.comparison import unless_old
 from triage.group.matching import is_one_operation_at_a_machine_type
@@ -24,6 +25,7 @@ from triage.reduce.flags import with_plainest_flags
 from triage.reduce.hints import Hints
 from triage.reduce.inputs import with_ordinary_input
 from triage.reduce.interestingness import InterestingnessTest
+from triage.reduce.passing import passes_like, with_plain_signature
 from triage.reduce.reducer import Reducer, Step, cleaned, together
 from triage.reduce.types import ordinary_types, plainer_types
 from triage.reduce.weight import weight
@@ -36,21 +38,36 @@ _FAILING_NEIGHBOURS, _PASSING_NEIGHBOURS = 6, 40
 _OTHER_TYPES = 24
 
 
-def reduce_roughly(failure: Failure) -> Failure:
-    """Only remove code, and keep to the input that fails. The types and operations that stay are the case's own."""
+def reduce_roughly(failure: Failure) -> tuple[Failure, Type | None]:
+    """Only remove code, and keep to the input that fails. The types and operations that stay are the case's own.
+
+    A type that is passed wrongly would hide any other fault of the code. If there is one, it is kept instead, and
+    that type is given too, for the rest of the reduction to avoid.
+    """
+    rough = _with_less_code(failure, None)
+    function, odd = failure.function, rough.function.result
+    is_only_passing = failure.setup.tool is Tool.LLC and rough.verdict.counterexample and not rough.function.size
+    if is_only_passing and function.size and passes_like(function, odd):
+        plain = filter(is_valid, [with_plain_signature(function, odd)])
+        if other := InterestingnessTest(failure, avoided=odd)(list(plain), Hints(failure)):
+            return _with_less_code(other, odd), odd
+    return rough, None
+
+
+def _with_less_code(failure: Failure, avoided: Type | None) -> Failure:
     chosen: list[Step] = [steps.less_code, steps.fewer_flags_and_attributes]
     if failure.setup.tool is Tool.LLC:
         chosen.append(steps.only_passing)
-    test = InterestingnessTest(failure, roughly=True)
+    test = InterestingnessTest(failure, roughly=True, avoided=avoided)
     return Reducer(test, failure.setup.toolchain.dialect, _SECONDS_A_STAGE).reduce(failure, [together(*chosen)])
 
 
-def reduce_fully(rough: Failure) -> tuple[Failure, Neighbours]:
+def reduce_fully(rough: Failure, avoided: Type | None) -> tuple[Failure, Neighbours]:
     """Make the flags, types, operations, constants and input as ordinary and as plain as they can be."""
     # Two sightings of one fault reduce to the same function only under the same flags.
     failure = unless_old(rough, with_plainest_flags(rough))
     # On other inputs, a type that is passed wrongly would make any function fail.
-    test = InterestingnessTest(failure, needs_code=bool(failure.function.size))
+    test = InterestingnessTest(failure, needs_code=bool(failure.function.size), avoided=avoided)
     reduced = Reducer(test, failure.setup.toolchain.dialect, _SECONDS_A_STAGE).reduce(failure, _steps_for(test))
     if reduced.setup.tool is Tool.LLC and reduced.verdict.counterexample and reduced.function.size:
         # Most of what a back end runs goes by the type, and other types that fail show what does not.

@@ -68,6 +68,7 @@ def test_each_operation_agrees_with_a_machine(llvm):
     """Each machine gets what the one before does not implement, or what LLVM miscompiles for it."""
     functions = [*float_operations(), *(call for op in GENERIC for call in calls(op))]
     functions += [lone(DEINTERLEAVE, integer(32, 2), [integer(32, 4)], indices=(place,)) for place in (0, 1)]
+    # With longer registers, LLVM miscompiles an interleave whose factor is no power of two.
     shortest = correctness_setup(llvm, "riscv64", (*RISCV64.flags, "-riscv-v-vector-bits-max=128"))
     others = (correctness_setup(llvm, "x86-64"), correctness_setup(toolchain("21"), "aarch64"))
     for setup in (correctness_setup(llvm, "aarch64"), shortest, *others):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+import corpus
 from oracles.failure import Failure
 from oracles.llvm.fetch import fetch
 from oracles.llvm.releases import toolchain
@@ -12,7 +13,7 @@ from oracles.symptom import Symptom
 from oracles.verdict import Verdict
 from reference.ir.types import integer
 from reference.refinement.judgement import Aspect, Kind
-from tests.support import spoiling_input, straight, wrapper
+from tests.support import function, run, run_json, spoiling_input, straight, wrapper
 from triage.describe.row import finding_of
 from triage.finding import Build, Status
 from triage.impact import Factor
@@ -202,3 +203,39 @@ def test_one_stray_write_is_one_row_whichever_signal_it_brings(tmp_path):
     far, near = (extracting(index, "%r = add i8 %x, %y") for index in (-1, 15))
     compared = extracting(-1, "%c = icmp ne i8 %x, 0", "%d = icmp ne i8 %y, 0", "%r = and i1 %c, %d", result="i1")
     assert rows_of(tmp_path, far, near, compared) == [2, 1]
+
+
+@pytest.mark.slow
+def test_a_fault_in_passing_a_type_does_not_absorb_another_at_that_type(tmp_path):
+    llvm = wrapper(tmp_path / "llvm", llc=spoiling_input("s/= sub /= add /"), traced=False)
+    (tmp_path / "sub.ll").write_text(
+        "define <12 x i6> @f(<12 x i6> %a, <12 x i6> %b) {\n%r = sub <12 x i6> %a, %b\nret <12 x i6> %r\n}"
+    )
+    for file in (corpus.ROOT / "found" / "passing-12-x-i6.ll", tmp_path / "sub.ll"):
+        run("fuzz", "check", file, "--llvm", llvm, "--target", "aarch64", "--db", tmp_path / "f.db", status=1)
+    found = run_json("triage", "list", "--sort", "id", "--db", tmp_path / "f.db")
+    assert ["= sub " in each["ir"] for each in found] == [False, True]
+
+
+@pytest.mark.slow
+def test_a_crash_is_known_by_a_file_that_needs_other_flags():
+    setup = correctness_setup(toolchain("22"), "opt", ("-passes=vector-combine",))
+    lines = ("%x = zext <2 x i1> splat (i1 true) to <2 x i8>", "%r = lshr <2 x i8> %x, zeroinitializer")
+    finding = investigate(Failure(setup, straight("", *lines, "<2 x i8>"), Verdict(Kind.CRASH))).finding
+    assert finding.match.file == "found/shrink-type-shift-by-zero.ll"
+
+
+@pytest.mark.slow
+def test_a_crash_is_known_by_a_file_that_names_another_pass():
+    path = corpus.ROOT / "known-bugs" / "opt-wasm-dot-constant-expr-lane.ll"
+    failure = Failure(correctness_setup(toolchain("22"), "opt"), function(path.read_text()), Verdict(Kind.CRASH))
+    assert "instsimplify" in corpus.headers(path)["flags"]
+    assert investigate(failure).finding.upstream == corpus.headers(path)["upstream"]
+
+
+@pytest.mark.slow
+def test_a_file_that_also_fails_by_a_commoner_fault_does_not_lend_it_its_report():
+    setup = correctness_setup(toolchain("17"), "opt")
+    line = "%r = shufflevector <2 x i8> %a, <2 x i8> undef, <2 x i32> <i32 0, i32 2>"
+    finding = investigate(Failure(setup, straight("<2 x i8> %a", line, "<2 x i8>"), Verdict(Kind.MISCOMPILE))).finding
+    assert "shuffle" in finding.match.file
