@@ -3,12 +3,13 @@
 import random
 from collections.abc import Sequence
 
-from oracles.compiler.compile_only import compile_only
+from oracles.compiler.listings import listings
 from oracles.llvm.coverage.watch import Watch
 from oracles.refinement import optimized
-from oracles.setup import CONCRETE, Setup
+from oracles.setup import CONCRETE, QUICK, Setup
 from oracles.targets.target import Tool
 from oracles.targets.vectorizers import LOOP_VECTORIZE
+from oracles.verdict import Verdict
 from reference.ir.control_flow import has_loop
 from reference.ir.function import Function
 from reference.ir.retyping import at_vscale
@@ -35,7 +36,9 @@ def worth_judging(setup: Setup, functions: Sequence[Function], watch: Watch | No
         outputs = optimized(setup, [functions[place] for place in drawn], CONCRETE)
         pairs = zip(drawn, outputs, strict=True)
         drawn = [place for place, output in pairs if _is_affordable(setup, functions[place], output, draws)]
-    left_out = set(costly).difference(drawn, compile_only(setup, functions, watch))
+    compiled = listings(setup, functions, QUICK._replace(watch=watch, spares_lookalikes=True))
+    breaking = (place for place, listing in enumerate(compiled) if isinstance(listing, Verdict) and listing.is_fault)
+    left_out = set(costly).difference(drawn, breaking)
     return [place for place in range(len(functions)) if place not in left_out]
 
 

@@ -14,7 +14,7 @@ from oracles.cpu_time import Stage, stage
 from oracles.errors import ToolError
 from oracles.failure import ModuleFailure
 from oracles.llvm import process, timeouts
-from oracles.llvm.coverage.watch import Disabling, Watch
+from oracles.llvm.coverage.watch import Editing, Watch
 from oracles.llvm.crash import crashing_function, read_crash
 from oracles.llvm.toolchain import refusal_of, require_working
 from oracles.oracle import Oracle
@@ -142,7 +142,7 @@ def _opcodes(function: Function) -> frozenset[str]:
 
 def _is_own_crash(watch: Watch | None, finished: process.Finished, verdict: Verdict) -> bool:
     """A batch's limits are only guesses, and some signals come from outside or from our own breakpoints."""
-    if finished.exceeded or finished.killed_by in _FROM_OUTSIDE or isinstance(watch, Disabling):
+    if finished.exceeded or finished.killed_by in _FROM_OUTSIDE or isinstance(watch, Editing):
         return False
     return verdict.kind is Kind.CRASH and not (watch and finished.killed_by is signal.SIGTRAP)
 

@@ -5,17 +5,17 @@ from contextlib import suppress
 from enum import Enum, auto
 from functools import lru_cache
 
-import numpy as np
-
 from oracles.failure import Failure
 from oracles.llvm.coverage.image import NoCoverage
-from oracles.llvm.coverage.tracer import BYTES_TO_DISABLE
-from oracles.llvm.coverage.watch import Disabling
+from oracles.llvm.coverage.watch import Editing
 from oracles.registry import examine
 from oracles.setup import CONCRETE, Setup
 from oracles.verdict import Verdict
 from reference.refinement.judgement import Kind
 from triage.locate.spectra import image_for
+
+# `xor eax, eax; xor edx, edx; ret`, which is what a fold returns that finds no match.
+_RETURN_NULL = bytes.fromhex("31c0 31d2 c3")
 
 
 class Effect(Enum):
@@ -39,12 +39,12 @@ def entries_of(setup: Setup, symbol: str) -> frozenset[int]:
         image = image_for(setup)
         # A part that the compiler split off as cold is jumped to, and not called.
         called = (each for each in image.clones_of(symbol) if ".cold" not in image.symbol(each))
-        return frozenset(int(image.starts[each]) for each in called if image.sizes[each] >= BYTES_TO_DISABLE)
+        return frozenset(int(image.starts[each]) for each in called if image.sizes[each] >= len(_RETURN_NULL))
     return frozenset()
 
 
-def disabling(setup: Setup, entries: Collection[int]) -> Disabling:
-    return Disabling(setup.toolchain, setup.program, np.array(sorted(entries), np.uint32))
+def disabling(setup: Setup, entries: Collection[int]) -> Editing:
+    return Editing(setup.toolchain, setup.program, dict.fromkeys(entries, _RETURN_NULL))
 
 
 def effects_of_disabling(entries: Collection[int], failures: Sequence[Failure]) -> Iterator[Effect]:

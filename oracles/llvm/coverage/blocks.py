@@ -1,13 +1,18 @@
 """Where the basic blocks of LLVM's machine code begin. A block is known by its address in the image."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from oracles.llvm.coverage.image import NO_BLOCKS, Addresses, Image
 from oracles.llvm.fetch import cache_folder
+
+if TYPE_CHECKING:
+    from iced_x86 import Instruction
 
 
 @lru_cache(maxsize=64)
@@ -32,20 +37,26 @@ def _blocks_in_file(image: Image, file: str) -> Addresses:
     return blocks
 
 
-def block_starts(image: Image, function: int) -> set[int]:
-    """A block begins at the entry, at a branch's target, and after a branch, where a switch has its cases too."""
-    from iced_x86 import Decoder, FlowControl, Mnemonic
+def instructions_of(image: Image, function: int) -> Iterator["Instruction"]:
+    """Its machine instructions, less the padding."""
+    from iced_x86 import Decoder, Mnemonic
 
-    branches = (FlowControl.CONDITIONAL_BRANCH, FlowControl.UNCONDITIONAL_BRANCH)
-    continuing = (FlowControl.NEXT, FlowControl.CALL, FlowControl.INDIRECT_CALL)
-    padding = (Mnemonic.NOP, Mnemonic.INT3)
-    starts, targets, instructions = set(), set(), set()
-    after_branch = True
     for instruction in Decoder(64, image.code(function), ip=int(image.starts[function])):
         if instruction.is_invalid:
             break
-        if instruction.mnemonic in padding:
-            continue
+        if instruction.mnemonic not in (Mnemonic.NOP, Mnemonic.INT3):
+            yield instruction
+
+
+def block_starts(image: Image, function: int) -> set[int]:
+    """A block begins at the entry, at a branch's target, and after a branch, where a switch has its cases too."""
+    from iced_x86 import FlowControl
+
+    branches = (FlowControl.CONDITIONAL_BRANCH, FlowControl.UNCONDITIONAL_BRANCH)
+    continuing = (FlowControl.NEXT, FlowControl.CALL, FlowControl.INDIRECT_CALL)
+    starts, targets, instructions = set(), set(), set()
+    after_branch = True
+    for instruction in instructions_of(image, function):
         instructions.add(instruction.ip)
         if after_branch:
             starts.add(instruction.ip)

@@ -52,6 +52,7 @@ class Image:
                 key=lambda each: int(each["p_filesz"]),
             )
             strings = table.stringtable
+            self.has_line_tables = b".debug_line\0" in elf.get_section(elf.get_shstrndx()).data()
         self._names = range(strings["sh_offset"], strings["sh_offset"] + strings["sh_size"])
         self._file_offset = code["p_offset"] - code["p_vaddr"]
         self.code_start = code["p_vaddr"] // _PAGE * _PAGE

@@ -24,8 +24,7 @@ from oracles.llvm.toolchain import Toolchain
 # tracer.s has the same layout.
 _HEADER = struct.Struct("<7Q")
 _BREAKPOINT = np.dtype([("address", "<u4"), ("hits_left", "<u2"), ("original", "u1"), ("role", "u1")])
-_MARKER, _DISABLED_FUNCTION = 1, 2
-BYTES_TO_DISABLE = 5
+_MARKER, _EDIT = 1, 2
 _LOG_CAPACITY = 1 << 22
 _EVERY_FUNCTION = 0xFFFF
 
@@ -101,11 +100,10 @@ def _traced(
     return Trace(finished, union([log[log != marker]]), by_function)
 
 
-def run_without(toolchain: Toolchain, tool: str, run: Run, entries: Addresses) -> process.Finished:
-    """The functions that begin at these addresses return null at once, as a fold does that finds no match."""
-    disabled = np.zeros(len(entries), _BREAKPOINT)
-    disabled["address"], disabled["role"] = entries, _DISABLED_FUNCTION
-    return _run_with(toolchain, image_of(tool), run, disabled)[0]
+def run_edited(toolchain: Toolchain, tool: str, run: Run, edits: Mapping[int, bytes]) -> process.Finished:
+    """Run the tool with this machine code at these addresses. Only the process's own copy of the code changes."""
+    written = [(start + at, 0, byte, _EDIT) for start, code in edits.items() for at, byte in enumerate(code)]
+    return _run_with(toolchain, image_of(tool), run, np.array(written, _BREAKPOINT))[0]
 
 
 def _run_with(

@@ -16,7 +16,8 @@
 .set HITS_LEFT, 4
 .set ORIGINAL, 6
 .set ROLE, 7
-.set DISABLED_FUNCTION, 2
+# With this role it is no breakpoint, and its byte is written in place of the code's.
+.set EDIT, 2
 # These are Linux's numbers, and the places of two registers in a ucontext_t.
 .set SYS_OPEN, 2
 .set SYS_CLOSE, 3
@@ -124,14 +125,14 @@ arm_if_requested:
   lea BREAKPOINTS(%r8), %rsi
 .Larm:
   mov ADDRESS(%rsi), %eax
+  movb ORIGINAL(%rsi), %dil
+  cmpb $EDIT, ROLE(%rsi)
+  je .Lwrite
   movb (%r9,%rax), %dl
   movb %dl, ORIGINAL(%rsi)
-  movb $INT3, (%r9,%rax)
-  cmpb $DISABLED_FUNCTION, ROLE(%rsi)
-  jne .Larmed
-  movl $0xd231c031, (%r9,%rax)      # This is xor %eax, %eax and xor %edx, %edx, and the next byte is ret.
-  movb $0xc3, 4(%r9,%rax)
-.Larmed:
+  movb $INT3, %dil
+.Lwrite:
+  movb %dil, (%r9,%rax)
   add $8, %rsi
   dec %rcx
   jnz .Larm

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from oracles.llvm import process
 from oracles.llvm.coverage.addresses import shared, union, without
 from oracles.llvm.coverage.image import NO_BLOCKS, Addresses
-from oracles.llvm.coverage.tracer import Trace, run_without, trace_run
+from oracles.llvm.coverage.tracer import Trace, run_edited, trace_run
 from oracles.llvm.toolchain import Toolchain
 from reference.ir.function import Function
 
@@ -71,12 +71,12 @@ class Watch:
             self.paths.append(Sighting(function, path))
 
 
-class Disabling(Watch):
-    """It notes nothing, and runs the tool without the functions that begin at the `entries`."""
+class Editing(Watch):
+    """It notes nothing, and runs the tool with other machine code at some addresses."""
 
-    def __init__(self, toolchain: Toolchain, tool: str, entries: Addresses) -> None:
+    def __init__(self, toolchain: Toolchain, tool: str, edits: Mapping[int, bytes]) -> None:
         super().__init__(toolchain, tool, NO_BLOCKS)
-        self._entries = entries
+        self._edits = edits
 
     def run(self, functions: Sequence[Function], run: RunBatch) -> process.Finished:
-        return run_without(self._toolchain, self._tool, partial(run, functions), self._entries)
+        return run_edited(self._toolchain, self._tool, partial(run, functions), self._edits)

@@ -1,0 +1,63 @@
+"""The conditional jumps of LLVM's functions, and the mutants in which one of them always goes the same way."""
+
+from collections import Counter
+from collections.abc import Container, Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from oracles.llvm.coverage.blocks import block_starts, instructions_of
+from oracles.llvm.coverage.image import Image
+
+_NOP, _SHORT_JUMP, _NEAR_JUMP = b"\x90", b"\xeb", b"\xe9"
+
+
+class Way(NamedTuple):
+    """One of a check's two ways out of `block`. It `is_only_entry` if nothing else leads to its `target`."""
+
+    block: int
+    target: int
+    other: int
+    is_only_entry: bool
+
+    def is_taken(self, path: Container[int]) -> bool:
+        """Whether a case that ran these blocks is sure to have gone this way."""
+        return self.block in path and (self.other not in path or (self.is_only_entry and self.target in path))
+
+    def may_be_taken(self, path: Container[int]) -> bool:
+        return self.block in path and (self.other not in path or self.target in path)
+
+
+class Mutant(NamedTuple):
+    """With `code` at the `address` of a check, that always goes the `kept` way. In a fold it is a forgotten condition."""
+
+    address: int
+    code: bytes
+    kept: Way
+    lost: Way
+
+
+@lru_cache(maxsize=4096)
+def mutants_in(image: Image, function: int) -> tuple[Mutant, ...]:
+    """Two for each conditional jump. A check that the C++ compiler made a `cmov` or a `setcc` has none."""
+    return tuple(_mutants(image, function))
+
+
+def _mutants(image: Image, function: int) -> Iterator[Mutant]:
+    from iced_x86 import FlowControl
+
+    starts, instructions = block_starts(image, function), list(instructions_of(image, function))
+    ending = (FlowControl.UNCONDITIONAL_BRANCH, FlowControl.INDIRECT_BRANCH, FlowControl.RETURN)
+    entries = Counter(each.near_branch_target for each in instructions)
+    entries.update(after.ip for before, after in pairwise(instructions) if before.flow_control not in ending)
+    block = int(image.starts[function])
+    for jump, after in pairwise(instructions):
+        block = jump.ip if jump.ip in starts else block
+        if not jump.is_jcc_short_or_near:
+            continue
+        taken = Way(block, jump.near_branch_target, after.ip, entries[jump.near_branch_target] == 1)
+        fallen = Way(block, after.ip, jump.near_branch_target, entries[after.ip] == 1)
+        end = image.offset_of(jump.next_ip)
+        always = _SHORT_JUMP + image.data[end - 1 : end] if jump.is_jcc_short else _NEAR_JUMP + image.data[end - 4 : end]
+        yield Mutant(jump.ip, _NOP * jump.len, fallen, taken)
+        yield Mutant(jump.ip, always.rjust(jump.len, _NOP), taken, fallen)
