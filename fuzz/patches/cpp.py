@@ -15,8 +15,8 @@ _MACRO = re.compile(r"[A-Z_0-9]+|__attribute__|__declspec|alignas|decltype")
 _STATEMENT = re.compile(r"\b(?:if|else|for|while|do|switch|case|return|new|static_assert)\b|[=.?|,]|->|<<|\bcl::")
 _CLASS = re.compile(r"\b(?:class|struct|union)\s+(?:[A-Z_]{2,}[\s@]+(?!final)(?=\w))*((?:\w+\s*::\s*)*\w*)")
 _NAMESPACE = re.compile(r'\bnamespace\b|\bextern\s*"')
-# In a hunk, a brace or a word in the first column, unless it is a label, is outside all the functions before it.
 _EVENT = re.compile(r"[{};]|^#\w+", re.MULTILINE)
+# In a hunk, a brace or a word in the first column, unless it is a label, ends all the functions before it.
 _EVENT_IN_HUNK = re.compile(r"^(?:(?=\})|(?=[A-Za-z_])(?!\w+:(?!:)))|[{};]|^#\w+", re.MULTILINE)
 
 
@@ -29,7 +29,7 @@ class Function(NamedTuple):
 
 
 class _Scope(NamedTuple):
-    # One of namespace, class, function, block, and value for braces that a statement goes on after.
+    # One of namespace, class, function, block, unknown, and value for braces that a statement goes on after.
     kind: str
     name: str = ""
     start: int = 0
@@ -111,10 +111,12 @@ def _scope_of(code: str, start: int, end: int, around: list[_Scope]) -> _Scope:
         leading = re.match(r"(?s:.*(?:@ *\n|(?<!:):(?!:)|#\w+))?", head[: found.start()])
         first = leading.end() if leading else 0
         result = head[first : found.start()]
-        has_no_type = name.lstrip("~") == owner or name.startswith("operator")
+        # A name in the first column has its type on the line before, which a hunk may not show.
+        is_unindented = start + found.start() == 0 or code[start + found.start() - 1] == "\n"
+        needs_no_type = is_unindented or name.lstrip("~") == owner or name.startswith("operator")
         if _STATEMENT.search(f"{result} {qualifier}{name.partition('operator')[0]}"):
             break
-        if not (result.strip() or qualifier or has_no_type):
+        if not (result.strip() or qualifier or needs_no_type):
             break
         if re.search(r"@[\s\w]*:(?!:)(?s:.*)\w\s*\Z", head[found.end() - 1 :]):
             return _Scope("value", start=start)  # A member's initialiser has braces.

@@ -10,7 +10,8 @@ from unidiff.patch import Hunk, PatchSet
 from fuzz.patches.edits import UNKNOWN, Edit, Line
 
 _COLOUR = re.compile("\x1b\\[[0-9;]*m")
-_COMMIT = re.compile(r"^(?=From [0-9a-f]{40,} |commit [0-9a-f]{7,}\b|[0-9a-f]{7,64} \S)", re.MULTILINE)
+_MAIL = re.compile(r"^(?=From [0-9a-f]{40,} )", re.MULTILINE)
+_LOG_ENTRY = re.compile(r"^(?=commit [0-9a-f]{7,}\b|[0-9a-f]{7,64} \S)", re.MULTILINE)
 _FILE = re.compile(
     r"^(?:index (?P<before>\w+)\.\.(?P<after>\w+).*\n)?--- (?P<old>[^\t\n]+).*\n\+\+\+ (?P<new>[^\t\n]+).*\n(?=@@ |\Z)",
     re.MULTILINE,
@@ -18,7 +19,7 @@ _FILE = re.compile(
 # What a tool writes between the hunks of two files begins like this.
 _NEXT_FILE = re.compile(r"\n*(?:diff |Index: |Only in |Binary files |Files |Common subdirectories|={3}|\Z)")
 # In a mail or a quilt patch, this line ends the message.
-_END_OF_MESSAGE = re.compile(r"^---$", re.MULTILINE)
+_END_OF_MESSAGE = "\n---\n"
 _NO_FILE = "/dev/null"
 # A made-up line number must not fill the memory. Not measured: it is far above the length of a hand-written file.
 _MOST_LINES = 2_000_000
@@ -38,7 +39,8 @@ def edits_in(text: str) -> dict[str, Edit]:
     """The edit of each file that has hunks, by its last path. Raises `UnidiffParseError` if the text is cut off."""
     # An editor may have dropped the last line end, or a last line of blank context.
     text = _COLOUR.sub("", text).replace("\r\n", "\n") + "\n"
-    steps = [step for commit in _COMMIT.split(text) for step in _steps(commit)]
+    commits = (_MAIL if _MAIL.search(text) else _LOG_ENTRY).split(text)
+    steps = [step for commit in commits for step in _steps(commit)]
     edits: dict[str, Edit] = {}
     for step in reversed(steps) if _is_newest_first(steps) else steps:
         earlier = edits.pop(step.old, None) or edits.get(step.new)
@@ -65,17 +67,23 @@ def _steps(commit: str) -> Iterator[_Step]:
     ends = [*(header.start() for header in headers[1:]), len(commit)]
     parsed = [_parsed(commit[header.end() : end]) for header, end in zip(headers, ends, strict=True)]
     has_message = not _NEXT_FILE.match(commit[: headers[0].start()])
-    first = 0
-    for at, (hunks, rest) in enumerate(parsed[:-1] if has_message else []):
-        # Git puts a blank line after a message, and never between two files.
-        is_set_apart = bool(hunks) and commit.startswith("From ") and "\n\ndiff --git " in f"\n{rest}"
-        if is_set_apart or _END_OF_MESSAGE.search(rest) or (hunks and not _NEXT_FILE.match(rest)):
-            first = at + 1
+    quotes = [at for at, (hunks, rest) in enumerate(parsed[:-1]) if has_message and _is_quote(commit, hunks, rest)]
+    first = quotes[-1] + 1 if quotes else 0
     for header, (hunks, _) in zip(headers[first:], parsed[first:], strict=True):
         if not hunks:
             raise UnidiffParseError(f"a hunk of {header['new']} is cut off or damaged")
         old, new = _paths(header["old"], header["new"])
         yield _Step(old, new, header["before"] or "", header["after"] or "", hunks)
+
+
+def _is_quote(commit: str, hunks: list[Hunk], rest: str) -> bool:
+    """Whether the message goes on, or ends, in what follows these hunks."""
+    if _END_OF_MESSAGE in commit:
+        return _END_OF_MESSAGE in f"\n{rest}"
+    # Git puts a blank line after a message, and none between two files.
+    between, next_file, _ = f"\n{rest}".partition("\ndiff --git ")
+    is_set_apart = commit.startswith("From ") and next_file and between.endswith("\n")
+    return bool(is_set_apart or (hunks and not _NEXT_FILE.match(rest)))
 
 
 def _parsed(text: str) -> tuple[list[Hunk], str]:

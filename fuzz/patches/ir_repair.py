@@ -2,7 +2,7 @@
 
 import re
 
-_TYPE = r"<[^<>]*>|\{[^{}]*\}|\w+"
+_TYPE = r"<[^<>]*>|\{[^{}]*\}|ptr addrspace\(\d+\)|\w+"
 _GLOBAL = r"@[-\w.$]+"
 _LOCAL = r"%([-\w.$]+)"
 _CALL = re.compile(rf"\b(?:call|invoke) (?:.*? )??({_TYPE}) (?:\([^()]*\) )?({_GLOBAL})\((.*)\)")
@@ -20,7 +20,7 @@ def with_missing_declarations(module: str) -> str:
     for result, callee, arguments in _CALL.findall(code):
         if callee not in declared:
             declared.add(callee)
-            types = re.findall(rf"(?:^|, )({_TYPE})", re.sub(r"<[^<>]*,[^<>]*>|\([^()]*\)", "", arguments))
+            types = re.findall(rf"(?:^|, )({_TYPE})", re.sub(r"<[^<>]*,[^<>]*>|\([^()]*,[^()]*\)", "", arguments))
             module += f"declare {result} {callee}({', '.join(types)})\n"
     others = [name for name in dict.fromkeys(re.findall(_GLOBAL, code)) if name not in declared]
     return module + "".join(f"{name} = external global [0 x i8]\n" for name in others)
@@ -34,6 +34,8 @@ def rebuilt_from_checks(lines: list[str]) -> str:
         del body[0]  # The label of the entry block.
     if not lines[0].rstrip().endswith("{") or not body or not body[-1].startswith("ret "):
         return ""
+    if any(re.search(r"%\d", line) for line in body):
+        return ""  # The script would have made variables of these.
     text = re.sub(r" #\[\[.*?\]\]|, ![\w.]+ !?\[\[.*?\]\]", "", "".join(f"  {line}\n" for line in body))
     text = re.sub(r"\[\[(\w+)(?::%\.\*)?\]\]", lambda variable: f"%{variable[1].lower()}", text)
     header = re.sub(_LOCAL, lambda argument: f"%{_variable_for(argument[1])}", lines[0])

@@ -10,10 +10,12 @@ from fuzz.patches.ir_repair import rebuilt_from_checks, uses_only_own_values, wi
 _GLOBAL = r'@(?:[-\w.$]+|"[^"\n]*")'
 _DEFINE = re.compile(rf"\s*define\b[^@]*({_GLOBAL})?")
 _RUN = re.compile(r"\s*;[; \t]*RUN:")
-_CHECK = re.compile(r"\s*;+\s*(?!RUN:|NOTE:|TODO:|FIXME:)[A-Z][-\w]*:")
+_CHECK = re.compile(r"\s*;+\s*(?!(?:RUN|REQUIRES|UNSUPPORTED|XFAIL|NOTE|TODO|FIXME):)[A-Z][-\w]*:")
 _LABEL = re.compile(r"\s*;+\s*[-\w]+-LABEL:(?:.*@|\W*)([-\w.$]+)")
 _TOP_LEVEL = re.compile(r"target |declare |attributes |[@!%$]\S* = ")
+# These name a function whose first line is outside the diff, and one that is all outside it.
 _UNNAMED = "a function"
+_UNSEEN = "a function after its CHECK lines"
 
 
 class Functions(NamedTuple):
@@ -53,6 +55,7 @@ def functions_of(edit: Edit) -> Functions:
     around = _text([line for line in outside if _RUN.match(line) or _TOP_LEVEL.match(line)])
     module = with_missing_declarations(_module(around, bodies, touched))
     partial = [each.name for each in shown if each.name in touched and each.name not in bodies]
+    partial += [_UNSEEN] if _UNSEEN in touched else []
     return Functions(module, module, list(dict.fromkeys(partial)))
 
 
@@ -108,8 +111,8 @@ def _touched(excerpt: Excerpt, functions: list[_Function]) -> Iterator[str]:
         if at in excerpt.changed and at in owners:
             yield owners[at]
         elif at in excerpt.changed and _CHECK.match(line):
-            following = next((each.name for each in functions if each.span.start > at), "")
-            yield from filter(None, [labelled or adjoining or following])
+            following = next((each.name for each in functions if each.span.start > at), _UNSEEN)
+            yield labelled or adjoining or following
 
 
 def _outside(excerpt: Excerpt, functions: list[_Function]) -> list[str]:

@@ -20,7 +20,7 @@ from oracles.targets.table import BACK_ENDS
 # A path starts at llvm-project or above it, or at `llvm`. For one file, `diff -u` may give only its name.
 _BELOW_LLVM = re.compile(r"(?:(?:.*?/)??llvm/|llvm[^/]*/|\./)??((?:lib|include|test|utils)/.+|[^/]+)")
 _CODE = re.compile(r"(?:lib/.*|include/.*|[^/]*)\.(?:cpp|h|inc|def|td)")
-_TEST = re.compile(r"(?:test/.*|[^/]*)\.ll")
+_TEST = re.compile(r"(?:test/(?!tools/).*|[^/]*)\.ll")
 _GENERATOR = re.compile(r"(?:utils|lib|include/llvm)/TableGen/.*\.(?:cpp|h)")
 _FOREIGN = "{} is for {}, which is no target of foldfuzz"
 
