@@ -1,7 +1,8 @@
 """Builds of LLVM 19 that each skip one check of a fold. How soon does `--focus` with no seeds store the miscompile?
 
 Usage: `draw FILE TESTS COUNT SEED` draws mutants that LLVM's tests or their variants show to miscompile, and
-`hunt FILE` runs a campaign on each, two at a time. A mutant has one conditional jump that always goes the same way.
+`hunt FILE` runs a campaign on each, two at a time. `draw-unseen` draws only those on which no test's output changes.
+A mutant has one conditional jump that always goes the same way.
 """
 
 import json
@@ -19,7 +20,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from iced_x86 import Decoder, FlowControl
 
 from benchmarks.common import campaign_for_cpu, command, has_the_fault, print_table
 from fuzz.generate.mutators.variants import Case, in_turn
@@ -27,6 +27,7 @@ from fuzz.seeds.library import Kind, library_at
 from oracles.compiler.batch import numbered
 from oracles.llvm import process
 from oracles.llvm.coverage.blocks import block_starts
+from oracles.llvm.coverage.checks import Way, mutants_in
 from oracles.llvm.coverage.image import Addresses, image_of
 from oracles.llvm.coverage.tracer import trace
 from oracles.llvm.releases import toolchain
@@ -92,17 +93,18 @@ def paths_of(functions: list[Function], blocks: Addresses) -> list[frozenset[int
     return [frozenset(each.tolist()) for each in traced.by_function] or [frozenset()] * count
 
 
-def jumps_of(function: int) -> Iterator[tuple[Mutant, int, int]]:
-    """Each mutant, with the block of its jump and the block that the jump no longer leads to."""
-    starts, entry = sorted(block_starts(IMAGE, function)), int(IMAGE.starts[function])
-    code, name = IMAGE.code(function), bare_name(IMAGE.name(function)).rpartition("::")[2]
-    for jump in Decoder(64, code, ip=entry):
-        if jump.flow_control == FlowControl.CONDITIONAL_BRANCH:
-            block, old = max(each for each in starts if each <= jump.ip), code[jump.ip - entry :][: jump.len]
-            always = b"\xeb" + old[1:] if jump.len == 2 else b"\x90\xe9" + old[2:]
-            offset = IMAGE.offset_of(jump.ip)
-            yield Mutant(name, offset, (b"\x90" * jump.len).hex()), block, jump.near_branch_target
-            yield Mutant(name, offset, always.hex()), block, jump.next_ip
+def jumps_of(function: int) -> Iterator[tuple[Mutant, Way]]:
+    """Each mutant, with the way that its jump no longer goes."""
+    name = bare_name(IMAGE.name(function)).rpartition("::")[2]
+    for each in mutants_in(IMAGE, function):
+        yield Mutant(name, IMAGE.offset_of(each.address), each.code.hex()), each.lost
+
+
+def changes_nothing(llvm: Path, mutant: Mutant, tests: list[Function]) -> bool:
+    module = module_of(tests)
+    with mutated(llvm, mutant):
+        finished = process.run([str(llvm / "bin" / "opt"), *STOCK.text_command[1:]], module, 2)
+    return finished.ok and finished.output == process.run(STOCK.text_command, module).output
 
 
 def miscompiles(llvm: Path, mutant: Mutant, cases: list[Function]) -> bool:
@@ -117,7 +119,7 @@ def miscompiles(llvm: Path, mutant: Mutant, cases: list[Function]) -> bool:
 
 
 def mutants_of(
-    llvm: Path, function: int, tests: dict[Function, frozenset[int]], draws: random.Random
+    llvm: Path, function: int, tests: dict[Function, frozenset[int]], draws: random.Random, unseen: bool
 ) -> Iterator[Mutant]:
     blocks = np.array(sorted(block_starts(IMAGE, function)), np.uint32)
     own = frozenset(blocks.tolist())
@@ -132,10 +134,12 @@ def mutants_of(
     draws.shuffle(jumps)
     # Only the cases that went the other way there can differ.
     differing = (
-        (mutant, [case for case, path in zip(cases, paths, strict=True) if block in path and lost in path])
-        for mutant, block, lost in jumps
+        (x, lost, [case for case, path in zip(cases, paths, strict=True) if lost.may_be_taken(path)])
+        for x, lost in jumps
     )
-    for mutant, chosen in islice((pair for pair in differing if pair[1]), TRIES):
+    for mutant, lost, chosen in islice((each for each in differing if each[2]), TRIES * (3 if unseen else 1)):
+        if unseen and not changes_nothing(llvm, mutant, [x for x, path in tests.items() if lost.may_be_taken(path)]):
+            continue
         if miscompiles(llvm, mutant, draws.sample(chosen, min(len(chosen), 150))):
             yield mutant
 
@@ -149,20 +153,20 @@ def integer_tests(folder: Path) -> list[Function]:
     return [each._replace(layout=DEFAULT_LAYOUT) for each in integer if not target_calls(each)]
 
 
-def draw(tests_folder: Path, count: int, seed: int) -> Iterator[Mutant]:
+def draw(tests_folder: Path, count: int, seed: int, *, unseen: bool = False) -> Iterator[Mutant]:
     draws, tests = random.Random(seed), integer_tests(tests_folder)
     files = [file for file in IMAGE.file_names if file.startswith(("InstCombine", "InstructionCombining"))]
     functions = [x for file in files for x in IMAGE.functions_in(file) if len(block_starts(IMAGE, x)) in BLOCKS]
     named = [
         x for x in functions if not is_helper(IMAGE, x) and "." not in IMAGE.symbol(x) and "{" not in IMAGE.name(x)
     ]
-    chosen = draws.sample(named, min(len(named), 3 * count))
+    chosen = draws.sample(named, min(len(named), (5 if unseen else 3) * count))
     blocks = np.array(sorted(block for function in chosen for block in block_starts(IMAGE, function)), np.uint32)
     chunks = [tests[start : start + 2000] for start in range(0, len(tests), 2000)]
     paths = {test: path for chunk in chunks for test, path in zip(chunk, paths_of(chunk, blocks), strict=True)}
     with copy_of_llvm() as llvm:
         for function in chosen:
-            yield from islice(mutants_of(llvm, function, paths, draws), MUTANTS_A_FUNCTION)
+            yield from islice(mutants_of(llvm, function, paths, draws, unseen), MUTANTS_A_FUNCTION)
 
 
 def hunting_options(llvm: Path, mutant: Mutant) -> tuple[object, ...]:
@@ -181,8 +185,9 @@ def hunt(mutant: Mutant) -> tuple[object, ...]:
 
 if __name__ == "__main__":
     verb, file, *more = sys.argv[1:]
-    if verb == "draw":
-        Path(file).write_text(json.dumps(list(islice(draw(Path(more[0]), int(more[1]), int(more[2])), int(more[1])))))
+    if verb in ("draw", "draw-unseen"):
+        tests, count, seed = Path(more[0]), int(more[1]), int(more[2])
+        Path(file).write_text(json.dumps(list(islice(draw(tests, count, seed, unseen=verb != "draw"), count))))
     else:
         with ThreadPoolExecutor(2) as threads:
             rows = threads.map(hunt, (Mutant(*each) for each in json.loads(Path(file).read_text())))

@@ -24,6 +24,7 @@ class Stage(StrEnum):
     EVALUATION = "evaluation"
     EMULATION = "emulation"
     COVERAGE = "coverage"
+    MUTANTS = "mutants"
     TRIAGE = "triage"
     FOLLOW_UP = "follow-up"
     OTHER = "other"
@@ -60,10 +61,10 @@ def measured() -> Iterator[dict[Stage, float]]:
 def stage(name: Stage) -> Iterator[None]:
     """Count the block's time for this stage and not for the one around it. Outside `measured` it does nothing.
 
-    Triage and follow-up keep the time of all stages inside them, since a campaign limits their shares as a whole.
+    Triage, follow-up and mutants keep the time of all stages inside them, since each has its share as a whole.
     """
     clock = _CLOCK.get()
-    if clock is None or not {Stage.TRIAGE, Stage.FOLLOW_UP}.isdisjoint(clock.open_stages):
+    if clock is None or not {Stage.TRIAGE, Stage.FOLLOW_UP, Stage.MUTANTS}.isdisjoint(clock.open_stages):
         yield
         return
     clock.open_stages.append(name)

@@ -102,6 +102,8 @@ class Options(NamedTuple):
     watch: Watch | None = None
     # Once some functions have broken the tool, the others with the same opcodes are not tried.
     spares_lookalikes: bool = False
+    # A batch on which the tool breaks down is not split, and each of its functions gets that verdict.
+    gives_up: bool = False
 
     def impatient_for(self, verdict: Verdict) -> "Options":
         """Near forms of code that never returns mostly do the same, so each gets less time. None is reported so."""

@@ -1,5 +1,6 @@
 """Whether two verdicts show one fault, and whether a baseline has the fault of a failure."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -7,7 +8,7 @@ from oracles.failure import AnyFailure, Failure, ModuleFailure
 from oracles.llvm.toolchain import Toolchain
 from oracles.modules.examine import examine_module
 from oracles.oracle import Oracle
-from oracles.registry import examine_one
+from oracles.registry import examine, examine_one
 from oracles.setup import CONCRETE, QUICK, THOROUGH, Setup
 from oracles.symptom import Symptom
 from oracles.targets.target import Tool
@@ -38,13 +39,32 @@ def presence_in(baseline: Toolchain, failure: AnyFailure, *, reduced: bool = Fal
 
     A large case may hold an old fault beside a new one, so until it is `reduced` the two must give the same result.
     """
-    own, seen = failure.setup.toolchain, failure.verdict
-    if failure.setup.tool is Tool.REFERENCE or baseline.build == own.build:
+    if failure.setup.tool is Tool.REFERENCE or baseline.build == failure.setup.toolchain.build:
         return Presence.BAD
     setup = replace(failure.setup, toolchain=baseline)
     if setup.refusal():
         return Presence.UNKNOWN
     verdict = examine_module(setup, failure.text) if isinstance(failure, ModuleFailure) else _verdict(setup, failure)
+    return _presence(failure, setup, verdict, reduced=reduced)
+
+
+def presences_on_inputs(baseline: Toolchain, failures: Sequence[Failure]) -> list[Presence]:
+    """The same for many failures, which share the runs of the tool. With no proof, `GOOD` is only likely."""
+    presences = [Presence.UNKNOWN] * len(failures)
+    for own in dict.fromkeys(failure.setup for failure in failures):
+        setup = replace(own, toolchain=baseline)
+        group = {place: failure for place, failure in enumerate(failures) if failure.setup == own}
+        inputs = {failure.function: failure.input for failure in group.values()}
+        if not setup.refusal():
+            verdicts = examine(setup, [each.function for each in group.values()], CONCRETE._replace(hint=inputs.get))
+            for (place, failure), verdict in zip(group.items(), verdicts, strict=True):
+                presences[place] = _presence(failure, setup, verdict, reduced=False)
+    return presences
+
+
+def _presence(failure: AnyFailure, setup: Setup, verdict: Verdict, *, reduced: bool) -> Presence:
+    """What the baseline's `verdict` under its `setup` says of the failure."""
+    own, baseline, seen = failure.setup.toolchain, setup.toolchain, failure.verdict
     if verdict.passed:
         return Presence.GOOD
     if seen.is_breakdown and verdict.is_breakdown:

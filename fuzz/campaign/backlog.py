@@ -27,17 +27,20 @@ class Sorted(NamedTuple):
     # The sightings of known findings, by the finding's number and the build, and how many of them the baseline lacks.
     repeats: Counter[tuple[int, Build]]
     not_in_baseline: int
+    # The failures that the baseline shares, if those were only to be counted.
+    old: int
     # The other failures, for `Backlog.add`.
     entries: list[Pending]
 
 
-def sort_out(failures: Sequence[AnyFailure], found: Sequence[Known]) -> Sorted:
+def sort_out(failures: Sequence[AnyFailure], found: Sequence[Known], *, only_counting_the_old: bool = False) -> Sorted:
     """Count the repeats. A failure that the baseline cannot judge is a repeat of nothing until it is reduced."""
     by_presence: defaultdict[Presence | None, list[AnyFailure]] = defaultdict(list)
     for failure in sorted(failures, key=lambda failure: failure.size):
         by_presence[presence_in(failure.baseline, failure) if failure.baseline else None].append(failure)
     counts: Counter[tuple[int, Build]] = Counter()
     entries, new_repeats = [], 0
+    old = len(by_presence.pop(Presence.BAD, ())) if only_counting_the_old else 0
     for presence, group in by_presence.items():
         is_new = presence is Presence.GOOD
         rows = recognise(group, found if presence is not Presence.UNKNOWN else (), not_in_baseline=is_new)
@@ -46,7 +49,7 @@ def sort_out(failures: Sequence[AnyFailure], found: Sequence[Known]) -> Sorted:
         new_repeats += len(repeats) if is_new else 0
         recognised = {id(failure) for failure, _ in repeats}
         entries += _merged([each for each in group if id(each) not in recognised], presence)
-    return Sorted(counts, new_repeats, entries)
+    return Sorted(counts, new_repeats, old, entries)
 
 
 def _merged(failures: list[AnyFailure], presence: Presence | None) -> list[Pending]:

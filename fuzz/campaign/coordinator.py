@@ -43,7 +43,7 @@ class Coordinator:
         self._coverage = Coverage(self._request, database, progress.say)
         self._follow_ups = FollowUps(database, self._request)
         self._scheduler = Scheduler(
-            self._request, self._routes, self._backlog, self._follow_ups, self._budget, progress.say
+            self._request, self._routes, self._backlog, self._follow_ups, statistics.checks, self._budget, progress.say
         )
         self._builds = [Build.of(toolchain) for toolchain in self._request.toolchains]
         self._known = known.known(database, self._builds)
@@ -62,8 +62,8 @@ class Coordinator:
         except ToolError as error:
             statistics.fatal_error = str(error)
         statistics.stopped_early = stop.is_set() or bool(statistics.fatal_error)
-        self._close_the_gate()
         statistics.blocks, statistics.focus = self._coverage.blocks(), self._coverage.focus_reach()
+        self._close_the_gate()
         runs.update(self._database, self._run, statistics.summary(), ended=True)
         pending.release(self._database)
 
@@ -103,13 +103,12 @@ class Coordinator:
     def _with_context(self, task: Task) -> Task:
         if isinstance(task, SelfTest | ReadFiles | FollowUp):
             return task
-        watched = (
-            [setup for group in task.setups for setup in group] if isinstance(task, Job) and task.is_watched else []
-        )
+        watched = [task.setup] if isinstance(task, PatchTest) and self._request.compares_builds else []
+        if isinstance(task, Job) and task.is_watched:
+            watched = [setup for group in task.setups for setup in group]
         watchlists = ((setup, self._coverage.watchlist(setup)) for setup in watched if self._routes.watches(setup))
-        context = Context(
-            self._known, self._request.baseline, tuple((setup, each) for setup, each in watchlists if each)
-        )
+        traced = tuple((setup, each) for setup, each in watchlists if each)
+        context = Context(self._known, self._request.baseline, traced, self._request.compares_builds)
         return task._replace(context=context)
 
     def _load_the_catalogue(self) -> None:
@@ -138,23 +137,35 @@ class Coordinator:
 
     def _take_cases(self, task: Task, tried: Tried, seconds: float) -> None:
         statistics, job = self._statistics, task if isinstance(task, Job) else None
+        source = job.source if job else REPLAY
+        if self._request.compares_builds:
+            self._take_comparison(task, tried)
         with transaction(self._database):
-            if job:
-                self._take_blocks(job, tried)
+            catalogue.save_stages(self._database, job.seeds if job and job.source in WITH_ROUNDS else ())
+            self._take_blocks(source, tried)
             dropped = self._backlog.add(tried.failures)
             for (number, build), hits in tried.repeats.items():
                 findings.hit(self._database, number, hits, build)
         statistics.failures["dropped"] += len(dropped)
         self._gate.take_cases(tried)
         self._gate.take_unreduced(dropped, has_old_findings=self._has_old_findings)
-        statistics.add(job.source if job else REPLAY, tried, seconds, are_cases=bool(job and job.counts))
+        statistics.add(source, tried, seconds, are_cases=bool(job and job.counts))
 
-    def _take_blocks(self, job: Job, tried: Tried) -> None:
+    def _take_comparison(self, task: Task, tried: Tried) -> None:
+        checks = self._statistics.checks
+        for harvest in tried.harvests:
+            checks.take_paths(harvest, are_tests=isinstance(task, PatchTest))
+        if isinstance(task, Job):
+            checks.take_results(task.setups[0][0].target.name, tried.mutants)
+        # The patch's own tests have their variants already.
+        for seed in tried.differing_seeds if self._scheduler.varies_seeds and isinstance(task, Job) else ():
+            self._scheduler.pool.add_differing(seed)
+
+    def _take_blocks(self, source: str, tried: Tried) -> None:
         """What reached new blocks is stored, gets variants in its turn, and is proved as time allows."""
         pool = self._scheduler.pool
-        catalogue.save_stages(self._database, job.seeds if job.source in WITH_ROUNDS else ())
         for reached in (each for harvest in tried.harvests for each in self._coverage.take(harvest)):
-            for counted in self._statistics.yields(job.source, reached.mutators):
+            for counted in self._statistics.yields(source, reached.mutators):
                 counted.new_blocks += len(reached.seed.blocks)
             if self._scheduler.varies_seeds and reached.seed.stage < FINISHED:
                 pool.add_reached(reached)
@@ -168,7 +179,7 @@ class Coordinator:
         with transaction(self._database):
             number, finding = self._backlog.conclude(entry, outcome, seconds, self._run)
             repeats = self._backlog.count_as_repeats(answer.repeats, number) if number else []
-        self._gate.take_outcome(entry, outcome, is_new_row=finding is not None)
+        self._gate.take_outcome(entry, outcome, number, is_new_row=finding is not None)
         self._gate.take_repeats(repeats)
         statistics.sources[source or _EARLIER_RUN].cpu_seconds += seconds
         statistics.failures["repeats"] += sum(each.hits for each in repeats)
@@ -232,6 +243,7 @@ class Coordinator:
         statistics.waiting = len(self._backlog.unreduced)
         statistics.not_followed_up = len(self._follow_ups) + sum(isinstance(task, FollowUp) for task in self._out)
         doubts.update(self._scheduler.reading.left_out())
+        doubts.update(statistics.changes_not_seen_to_run())
         doubts.update(f"{target} is left out on LLVM {each.version}" for each, target in self._routes.left_out())
         doubts.update(f"no case was judged on {where}" for where in statistics.never_judged)
         unfinished = sum(not isinstance(task, Investigation | FollowUp | ReadFiles) for task in self._out)

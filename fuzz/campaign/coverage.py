@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from fuzz.campaign.focus.functions import Changed
+from fuzz.campaign.focus.aim import Aim, FocusReach, aim_in, reach_of
 from fuzz.campaign.request import Request
 from fuzz.campaign.watchlist import Harvest, Watchlist, rarity
 from oracles.llvm.coverage.addresses import among, union, without
 from oracles.llvm.coverage.components import files_of
 from oracles.llvm.coverage.image import NO_BLOCKS, Addresses, Image, NoCoverage, image_of
-from oracles.llvm.coverage.reach import Reach
 from oracles.llvm.coverage.tracer import check_traceable
 from oracles.setup import Setup
 from triage.store import catalogue
@@ -20,6 +19,8 @@ from triage.store.database import Database
 
 # Past this many, a new path through the focus is no longer taken for a seed. Not measured.
 _MOST_PATHS = 5000
+# What a path is worth that runs no changed line, where the build shows those. A guess.
+_BESIDE_THE_CHANGED_LINES = 0.1
 
 
 class BlockCount(NamedTuple):
@@ -29,12 +30,6 @@ class BlockCount(NamedTuple):
     component: str
     reached: int
     new: int
-
-
-class FocusReach(NamedTuple):
-    llvm: str
-    functions: list[Reach]
-    absent: list[Changed]
 
 
 class Reached(NamedTuple):
@@ -50,6 +45,7 @@ class _Watched:
     """One component of one build. `in_focus` is what this run has reached of the focus."""
 
     setup: Setup
+    aim: Aim
     watchlist: Watchlist
     seen_at_start: int
     in_focus: Addresses = field(default_factory=lambda: NO_BLOCKS)
@@ -66,7 +62,14 @@ class _Watched:
                 self.paths_through.update(path.blocks.tolist())
                 depth = len(path.blocks) / self.longest_path
                 worth = min(rarity(path.blocks, self.paths_through), 1) ** 0.5 * depth**2
-                yield Reached(replace(path, blocks=NO_BLOCKS), (), worth)
+                yield Reached(replace(path, blocks=NO_BLOCKS), (), worth * self.nearness(path.blocks))
+
+    def nearness(self, blocks: Addresses) -> float:
+        """From 0 for blocks outside the focus to 1 for those that hold a change."""
+        lines = self.aim.on_changed_lines
+        if not among(blocks, self.watchlist.focus).any():
+            return 0
+        return _BESIDE_THE_CHANGED_LINES if len(lines) and not among(blocks, lines).any() else 1
 
 
 class Coverage:
@@ -79,10 +82,12 @@ class Coverage:
     def watchlist(self, setup: Setup) -> Watchlist | None:
         key = (setup.program, setup.component.name)
         if key not in self._watched and (image := self._image(setup)):
-            focus = self._request.focus.blocks(image) if self._request.focus else NO_BLOCKS
-            files = {*files_of(image, setup.component), *map(image.file, set(image.functions_at(focus).tolist()))}
+            aim = aim_in(self._request.focus, setup.toolchain, setup.program)
+            files = tuple(sorted({*files_of(image, setup.component), *aim.files}))
             seen = catalogue.blocks(self._database, image.digest, setup.component.name)
-            self._watched[key] = _Watched(setup, Watchlist(image.digest, tuple(sorted(files)), seen, focus), len(seen))
+            only_in_focus = self._request.baseline_is_of_another_version and aim.holds_every_change
+            watchlist = Watchlist(image.digest, files, seen, aim.blocks, only_in_focus)
+            self._watched[key] = _Watched(setup, aim, watchlist, len(seen))
         return self._watched[key].watchlist if key in self._watched else None
 
     def _image(self, setup: Setup) -> Image | None:
@@ -103,10 +108,11 @@ class Coverage:
         builds = [build.digest for build in catalogue.builds(self._database)]
         if not builds or not (watchlist := self.watchlist(setup)):
             return [], []
+        watched = self._watched[setup.program, setup.component.name]
         for digest in dict.fromkeys((watchlist.digest, *builds)):
             seeds = [seed for seed in catalogue.seeds(self._database, digest) if seed.target == setup.target.name]
             if seeds and digest == watchlist.digest:
-                return [Reached(seed, (), float(among(seed.blocks, watchlist.focus).any())) for seed in seeds], []
+                return [Reached(seed, (), watched.nearness(seed.blocks)) for seed in seeds], []
             if seeds:
                 return [], [replace(seed, id=0) for seed in seeds]
         return [], []
@@ -124,11 +130,11 @@ class Coverage:
             seed.blocks = without(seed.blocks, watchlist.seen)
             if len(seed.blocks):
                 catalogue.add(self._database, build, setup.component.name, seed)
-                yield Reached(seed, mutators, float(among(seed.blocks, watchlist.focus).any()))
+                yield Reached(seed, mutators, watched.nearness(seed.blocks))
         watched.watchlist = watchlist._replace(
             seen=union([watchlist.seen, *(seed.blocks for seed, _ in harvest.firsts)])
         )
-        watched.in_focus = union([watched.in_focus, harvest.in_focus])
+        watched.in_focus = union([watched.in_focus, *harvest.distinct_paths])
 
     def blocks(self) -> list[BlockCount]:
         counts = ((each, name, len(each.watchlist.seen)) for (_, name), each in self._watched.items())
@@ -144,8 +150,7 @@ class Coverage:
             reached = defaultdict(list)
             for watched in self._watched.values():
                 if watched.setup.toolchain == toolchain:
-                    reached[image_of(watched.setup.program)].append(watched.in_focus)
+                    reached[watched.aim].append(watched.in_focus)
             if reached:
-                functions = focus.reach({image: union(parts) for image, parts in reached.items()})
-                found.append(FocusReach(toolchain.version, functions, focus.absent(list(reached))))
+                found.append(reach_of(toolchain.version, {aim: union(parts) for aim, parts in reached.items()}))
         return found

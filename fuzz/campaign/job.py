@@ -1,10 +1,12 @@
 """The task that makes cases and tries them. Every source's cases go through `Job.perform`."""
 
 import math
+import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fuzz.campaign.costly_cases import is_costly
+from fuzz.campaign.mutants import MutantPlan
 from fuzz.campaign.trial import Context, Trial, Tried
 from fuzz.generate.cases import Recipe, generate
 from fuzz.generate.choices import seeded
@@ -40,6 +42,8 @@ class Variation(NamedTuple):
     lines_only: bool = False
     # Whether the seed itself is tried before its drawn variants.
     with_seed: bool = True
+    # Whether the rounds before that one are made too.
+    from_the_first_round: bool = False
 
 
 class Job(NamedTuple):
@@ -62,6 +66,8 @@ class Job(NamedTuple):
     counts: bool = True
     is_watched: bool = True
     most_cases: int | None = None
+    # The mutants of LLVM to try on its cases.
+    plan: MutantPlan | None = None
     context: Context = Context()
 
     def perform(self) -> Tried:
@@ -69,28 +75,44 @@ class Job(NamedTuple):
             cases = self.cases()
         trial = Trial(self.source, self.context)
         with trial.collecting():
-            costly = [case for case in cases if is_costly(case.function)] if self._samples_costly_cases else []
-            cheap = [case for case in cases if not is_costly(case.function)] if costly else cases
-            self._try_all(trial, cheap)
-            self._try_some(trial, costly[:_MOST_COSTLY_CASES])
+            if self.context.compares_builds:
+                self._compare(trial, cases)
+            else:
+                trial.count(self._judge(trial, cases))
         return trial.result()
 
-    def _try_all(self, trial: Trial, cases: Sequence[Case]) -> None:
+    def _compare(self, trial: Trial, cases: Sequence[Case]) -> None:
+        """Each mutant costs a run of the tool for each batch, so a job with mutants has only one."""
+        if self.plan and len(cases) > self._batch_size:
+            cases = [
+                cases[place] for place in sorted(random.Random(self.key).sample(range(len(cases)), self._batch_size))
+            ]
         trial.count(cases)
         options = self.options._replace(spares_lookalikes=self.is_sparing)
-        size = min(MOST_CASES[setup.tool] for setup in self.setups[0])
-        size = math.ceil(len(cases) / math.ceil(len(cases) / size)) if cases else size
-        for start in range(0, len(cases), size):
-            for setups in self.setups:
-                trial.run(
-                    setups, cases[start : start + size], options, reference=self.reference and setups is self.setups[0]
-                )
+        for setup in (setup for group in self.setups for setup in group if setup.oracle.judges_correctness):
+            differing = [x for batch in self._batches(cases) for x in trial.differing(setup, batch, options, self.plan)]
+            self._replace(setups=((setup,),), reference=False)._judge(trial, differing)
 
-    def _try_some(self, trial: Trial, cases: Sequence[Case]) -> None:
-        setups = [setup for group in self.setups for setup in group] if cases else []
-        trial.count(
-            list({case: None for each in setups for case in trial.run_some(each, cases, self.options, self.key)})
-        )
+    def _judge(self, trial: Trial, cases: Sequence[Case]) -> list[Case]:
+        """It gives those that got a verdict, which of the costly ones may be a sample."""
+        costly = [case for case in cases if is_costly(case.function)] if self._samples_costly_cases else []
+        cheap = [case for case in cases if not is_costly(case.function)] if costly else cases
+        options = self.options._replace(spares_lookalikes=self.is_sparing)
+        for batch in self._batches(cheap):
+            for setups in self.setups:
+                trial.run(setups, batch, options, reference=self.reference and setups is self.setups[0])
+        sampled: dict[Case, None] = {}
+        for setup in (setup for group in self.setups for setup in group) if costly else ():
+            sampled |= dict.fromkeys(trial.run_some(setup, costly[:_MOST_COSTLY_CASES], self.options, self.key))
+        return [*cheap, *sampled]
+
+    @property
+    def _batch_size(self) -> int:
+        return min(MOST_CASES[setup.tool] for setup in self.setups[0])
+
+    def _batches(self, cases: Sequence[Case]) -> list[Sequence[Case]]:
+        size = math.ceil(len(cases) / math.ceil(len(cases) / self._batch_size)) if cases else 1
+        return [cases[start : start + size] for start in range(0, len(cases), size)]
 
     @property
     def _samples_costly_cases(self) -> bool:
@@ -116,7 +138,8 @@ class Job(NamedTuple):
             function = replace_lanes(seed.function, UNDEF, POISON) if "poison" in self.dialect else seed.function
             parent = seed._replace(function=function, parent=number)
             if variation.round:
-                yield from in_turn(parent, variation.round, tool, self.dialect)
+                for round_ in range(1 if variation.from_the_first_round else variation.round, variation.round + 1):
+                    yield from in_turn(parent, round_, tool, self.dialect)
                 continue
             swarm = swarm_for(choices, self.dialect, "small" if tool is Tool.OPT else "any").plain()
             drawing = Drawing(choices, swarm, [each.function for each in seeds])

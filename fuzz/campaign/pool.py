@@ -4,11 +4,12 @@ import heapq
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import count
 
 from fuzz.campaign.coverage import Reached
+from fuzz.generate.mutators.variants import LARGEST_CASE
 from oracles.targets.flags import Flags
 from oracles.targets.opt import OPT
 from triage.store.catalogue import FINISHED, SAMPLED, Seed
@@ -28,6 +29,7 @@ class Queue(StrEnum):
 
     # These wait for their rounds of mutators. A costly one cannot be judged in bulk.
     PATCH = "patch"
+    DIFFERING = "differing"
     SEEDS = "seeds"
     LATER_ROUNDS = "later rounds"
     COSTLY_SEEDS = "costly seeds"
@@ -43,6 +45,7 @@ class Queue(StrEnum):
 
 WITH_ROUNDS = (
     Queue.PATCH,
+    Queue.DIFFERING,
     Queue.SEEDS,
     Queue.LATER_ROUNDS,
     Queue.COSTLY_SEEDS,
@@ -77,6 +80,12 @@ class Pool:
         worth = min(len(seed.blocks), _BLOCKS_OF_A_FOLD) / _BLOCKS_OF_A_FOLD + _WORTH_IN_FOCUS * in_focus
         queue = Queue.CATALOGUE if seed.code.is_straight else Queue.COSTLY_CATALOGUE
         self.add_for_variants(queue, seed, worth, in_focus=in_focus > 0)
+
+    def add_differing(self, seed: Seed) -> None:
+        """The patch changes its output, so its variants are the likeliest to go wrong, and it is worth a proof."""
+        if seed.code.size and seed.code.size <= LARGEST_CASE:
+            self.add(Queue.PROOFS, replace(seed, worth=_WORTH_IN_FOCUS))
+            self.add_for_variants(Queue.DIFFERING, seed, _WORTH_IN_FOCUS, in_focus=True)
 
     def add_for_variants(self, queue: Queue, seed: Seed, worth: float, *, in_focus: bool = False) -> None:
         """A seed of a common shape is worth less, since its variants are much the same as those of others."""

@@ -11,7 +11,7 @@ from rich.live import Live
 from rich.progress import Progress as Bar
 from rich.text import Text
 
-from fuzz.campaign.coverage import FocusReach
+from fuzz.campaign.focus.aim import FocusReach
 from fuzz.campaign.sources import FOLD_NAMES
 from fuzz.campaign.statistics import Statistics
 from fuzz.campaign.trial import ProofCount
@@ -166,5 +166,5 @@ def _focus_lines(focus: FocusReach) -> Iterator[str]:
     yield from (f"  never entered: {printable(each.function)}" for each in missed[:_FOCUS_LINES])
     if max(len(entered), len(missed)) > _FOCUS_LINES:
         yield "  and more, which --json and `fuzz reach --match` list"
-    for file, name in focus.absent:
-        yield f"  inlined away, or not in this build: {printable(name)} of {printable(file)}"
+    for changed in focus.absent:
+        yield f"  inlined away, or not in this build: {printable(changed.name)} of {printable(changed.file)}"

@@ -3,22 +3,27 @@
 import random
 import shlex
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
+from fuzz.campaign.mutants import TestRun
 from fuzz.campaign.pool import Pool, Queue
 from fuzz.campaign.request import Request
 from fuzz.campaign.routes import Route, Routes
 from fuzz.campaign.whole_files import ModuleReplay, PatchTest
 from fuzz.generate.mutators.variants import LARGEST_CASE
 from fuzz.generate.patterns import MUTATE
+from fuzz.patches.patch import TestFile
 from fuzz.seeds.files import SeedFile, Use, read_seeds
 from fuzz.seeds.library import OPTIMIZER_TESTS, TEST_FOLDERS, Kind, Library
 from fuzz.seeds.real_code import RealCode
 from oracles.llvm.toolchain import Toolchain
 from oracles.modules.outline import Outline
+from oracles.modules.run_lines import RunLine, passes_of
 from oracles.registry import with_triple
+from oracles.setup import Setup
 from oracles.targets.opt import OPT
 from reference.errors import InvalidIR
 from triage.store.catalogue import Seed
@@ -30,8 +35,9 @@ _CHARACTERS_A_TASK, _FILES_A_TASK, _CACHED_SEEDS_AT_A_TIME = 600_000, 40, 3000
 _ENOUGH_FOR_OPT, _ENOUGH_FOR_A_BACK_END = 50_000, 4000
 # The RUN lines of one test mostly differ in little, so its seeds take only this many. Not measured.
 _RUN_LINES_A_TEST = 2
-# What a seed is worth beside one that is meant for the run's passes: that of another pass, and that of a patch.
-_WORTH_FOR_ANOTHER_PASS, _WORTH_OF_A_PATCH = 0.05, 1000
+# What a seed is worth beside one that is meant for the run's passes: that of another pass, that of a file which the
+# patch touches, and that of the patch itself.
+_WORTH_FOR_ANOTHER_PASS, _WORTH_BESIDE_THE_PATCHS_TESTS, _WORTH_OF_A_PATCH = 0.05, 10, 1000
 # A slowdown matters most in a loop. A guess.
 _WORTH_WITHOUT_A_LOOP = 0.2
 
@@ -77,30 +83,51 @@ class Reading:
         self.uses: Counter[Use] = Counter()
         self.files, self.files_read, self.given_out = sum(len(each.paths) for each in self._unread), 0, 0
         self.patch_tests: deque[PatchTest] = deque()
-        for file in request.patch_files if request.limits.allows_cases else ():
-            self._take_patch_file(file, request.patch.tests[file.path])
+        self.test_runs: list[TestRun] = []
+        for file, test in zip(request.patch_files, request.patch.tests, strict=True):
+            if request.limits.allows_cases:
+                self._take_patch_file(file, test)
 
     def _to_read(self) -> Iterator[_Unread]:
         for number, library in enumerate(self._request.libraries):
             paths = self._draws.sample(list(library.files), len(library.files))
             if self._is_owed(library) or (library.kind is Kind.PLAIN and self._is_for_variants):
-                yield _Unread(number, (), deque(sorted(paths, key=self._is_for_another_pass)))
+                yield _Unread(number, (), deque(sorted(paths, key=self._worth_of, reverse=True)))
             elif self._is_for_variants:
                 folders = {target: TEST_FOLDERS.get(target, OPTIMIZER_TESTS) for target in self._routes.targets}
                 for folder in dict.fromkeys(folders.values()):
-                    own = sorted(
-                        (path for path in paths if path.startswith(f"{folder}/")), key=self._is_for_another_pass
-                    )
+                    own = self._worth_reading([path for path in paths if path.startswith(f"{folder}/")])
                     yield _Unread(number, tuple(each for each in folders if folders[each] == folder), deque(own))
+
+    def _worth_reading(self, tests: list[str]) -> list[str]:
+        """The worthiest first. A short run with a focus has no time for other passes' tests, if its own has some."""
+        worths = {path: self._worth_of(path) for path in tests}
+        if self._request.focus and self._request.limits.is_short:
+            tests = [path for path in tests if worths[path] > _WORTH_FOR_ANOTHER_PASS] or tests
+        return sorted(tests, key=worths.__getitem__, reverse=True)
+
+    def _worth_of(self, path: str) -> float:
+        request = self._request
+        if any(test.path.endswith(f"/{path}") for test in request.patch.tests):
+            return _WORTH_BESIDE_THE_PATCHS_TESTS
+        if path.startswith(OPTIMIZER_TESTS) and self._is_for_another_pass(path):
+            return _WORTH_FOR_ANOTHER_PASS
+        return 1 + request.focus.likeness_of(path)
 
     def _is_owed(self, library: Library) -> bool:
         return library.kind is Kind.GIVEN or (library.kind is Kind.PLAIN and self._names_programs)
 
     def _is_for_another_pass(self, path: str) -> bool:
         """LLVM names a folder of tests after its pass, and InstCombine runs InstSimplify too."""
-        names = [route.component.replace("-", "") for route in self._routes.main] if self._request.is_aimed else []
-        names += ["instsimplify"] * ("instcombine" in names)
-        return bool(names) and set(names).isdisjoint(path.lower().split("/"))
+        return bool(self._passes) and self._passes.isdisjoint(path.lower().split("/"))
+
+    @cached_property
+    def _passes(self) -> set[str]:
+        routes = self._routes.main if self._request.is_aimed else []
+        names = {
+            name.replace("-", "") for route in routes if route.target == OPT.name for name in passes_of(route.flags)
+        }
+        return names | {"instsimplify"} if "instcombine" in names else names
 
     @property
     def has_given_files_left(self) -> bool:
@@ -147,7 +174,8 @@ class Reading:
         self._real_code = RealCode()
 
     def _is_needed(self, unread: _Unread) -> bool:
-        waiting = sum(self._pool.fresh[Queue.SEEDS, target] for target in unread.targets)
+        queue = Queue.SCOUTING if self._request.focus else Queue.SEEDS
+        waiting = sum(self._pool.fresh[queue, target] for target in unread.targets)
         return waiting < (_ENOUGH_FOR_OPT if OPT.name in unread.targets else _ENOUGH_FOR_A_BACK_END)
 
     def _load(self, unread: _Unread) -> ReadFiles | None:
@@ -190,9 +218,9 @@ class Reading:
         own, worth = self._routes.of_run_lines(file.judged_run_lines()), 1.0
         routes = [*own, *self._routes.main]
         if library.kind is Kind.LLVM_TESTS and self._request.is_aimed:
-            target = OPT.name if file.path.startswith(OPTIMIZER_TESTS) else None
-            routes = [self._draws.choice([x for x in self._routes.main if (x.target == OPT.name) == bool(target)])]
-            worth = _WORTH_FOR_ANOTHER_PASS if target and self._is_for_another_pass(file.path) else 1
+            main = [x for x in self._routes.main if (x.target == OPT.name) == file.path.startswith(OPTIMIZER_TESTS)]
+            fitting = [route for route in own if any(route.component == each.component for each in main)]
+            routes, worth = [self._draws.choice(fitting or main)], self._worth_of(file.path)
         elif library.kind is Kind.LLVM_TESTS:
             routes = self._draws.sample(own, min(len(own), _RUN_LINES_A_TEST))
         pieces = {seed.code for seed in file.seeds if seed.is_piece}
@@ -201,7 +229,8 @@ class Reading:
                 self._pool.add(Queue.REPLAY, replace(seed))
             if self._is_for_variants and self._request.focus:
                 self._pool.add(Queue.SCOUTING, replace(seed, worth=worth))
-            if self._is_for_variants:
+            # With a focus, the others get variants only if scouting shows that they enter it or reach new blocks.
+            if self._is_for_variants and (library.kind is Kind.GIVEN or not self._request.focus):
                 self._pool.add_for_variants(Queue.SEEDS if seed.code.is_straight else Queue.COSTLY_SEEDS, seed, worth)
 
     def _seeds_of(self, file: SeedFile, routes: list[Route]) -> Iterator[Seed]:
@@ -212,18 +241,26 @@ class Reading:
             for route in dict.fromkeys(routes) if is_readable and code.size <= LARGEST_CASE else ():
                 yield Seed(code, *route, MUTATE, f"{file.path}:@{name}")
 
-    def _take_patch_file(self, file: SeedFile, text: str) -> None:
+    def _take_patch_file(self, file: SeedFile, test: TestFile) -> None:
         """Each test is judged as it is under its RUN lines, or under the usual flags if it shows none."""
-        for seed in self._seeds_of(file, [*self._routes.of_run_lines(file.judged_run_lines()), *self._routes.main]):
-            self._pool.add_for_variants(Queue.PATCH, seed, _WORTH_OF_A_PATCH, in_focus=True)
-        if file.is_module:
-            self._modules.append((file, lambda: text))
-            own = self._routes.setups(self._routes.of_run_lines([x for x in file.run_lines if x.judges_values]))
-            for toolchain in self._request.toolchains:
-                usual = [setup for setup in self._routes.main_setups if setup.toolchain == toolchain]
-                setups = next((group for group in own if group[0].toolchain == toolchain), usual)
-                for setup in dict.fromkeys(with_triple(each, file.triple) for each in setups):
-                    self.patch_tests.append(PatchTest(file.path, Outline(text).without_assembly(), setup))
+        own = self._routes.of_run_lines(file.judged_run_lines())
+        for seed in self._seeds_of(file, [*own, *self._routes.main]):
+            worth = _WORTH_OF_A_PATCH if (seed.target, seed.flags) in own or not own else _WORTH_BESIDE_THE_PATCHS_TESTS
+            self._pool.add_for_variants(Queue.PATCH, seed, worth, in_focus=True)
+        if not file.is_module:
+            return
+        self._modules.append((file, lambda: test.touched))
+        touched, whole = (Outline(text).without_assembly() for text in (test.touched, test.whole))
+        for toolchain in self._request.toolchains:
+            judged = self._setups_for(file, [line for line in file.run_lines if line.judges_values], toolchain)
+            self.patch_tests += (PatchTest(file.path, touched, setup) for setup in judged)
+        self.test_runs += (TestRun(whole, setup) for setup in self._setups_for(file, file.run_lines, self._toolchain))
+
+    def _setups_for(self, file: SeedFile, lines: Sequence[RunLine], toolchain: Toolchain) -> list[Setup]:
+        groups = self._routes.setups(self._routes.of_run_lines(lines))
+        usual = [setup for setup in self._routes.main_setups if setup.toolchain == toolchain]
+        setups = next((group for group in groups if group[0].toolchain == toolchain), usual)
+        return list(dict.fromkeys(with_triple(each, file.triple) for each in setups))
 
     def next_module(self) -> ModuleReplay | None:
         if not self._modules:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from fuzz.campaign.focus.functions import Focus
-from fuzz.campaign.focus.patch import NO_PATCH, Patch
+from fuzz.patches.patch import Patch
 from fuzz.seeds.files import SeedFile
 from fuzz.seeds.library import Library
 from oracles.llvm.toolchain import Toolchain
@@ -54,13 +54,23 @@ class Request:
     flags: Flags | None = None
     focus: Focus = field(default_factory=Focus)
     libraries: Sequence[Library] = ()
-    patch: Patch = NO_PATCH
+    patch: Patch = field(default_factory=Patch)
     # What each of the patch's tests gives.
     patch_files: Sequence[SeedFile] = ()
 
     @property
     def is_aimed(self) -> bool:
         return self.flags is not None or bool(self.focus)
+
+    @property
+    def compares_builds(self) -> bool:
+        """Whether only what the patch causes is asked for, so that what the baseline does alike is left alone."""
+        return self.baseline is not None and bool(self.patch.changed)
+
+    @property
+    def baseline_is_of_another_version(self) -> bool:
+        """Such a baseline lacks more than the patch."""
+        return self.baseline is not None and any(x.version != self.baseline.version for x in self.toolchains)
 
     @cached_property
     def dialect(self) -> Dialect:

@@ -70,7 +70,7 @@ class Routes:
         request, main = self._request, []
         for toolchain, targets in self.usable.items():
             plain = [correctness_setup(toolchain, target, request.flags) for target in targets]
-            main += setups_that_run(request.focus, plain) if request.focus and request.flags is None else plain
+            main += setups_that_run(request, plain) if request.focus and request.flags is None else plain
         return main
 
     @cached_property

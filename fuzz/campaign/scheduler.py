@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fuzz.campaign.backlog import Backlog
 from fuzz.campaign.budget import Budget
+from fuzz.campaign.checks import Checks
 from fuzz.campaign.follow_ups import FollowUps
 from fuzz.campaign.job import MOST_CASES, Job
 from fuzz.campaign.numbered import numbered_job
@@ -73,6 +74,7 @@ class Scheduler:
         routes: Routes,
         backlog: Backlog,
         follow_ups: FollowUps,
+        checks: Checks,
         budget: Budget,
         say: Callable[[str], None],
     ) -> None:
@@ -83,10 +85,12 @@ class Scheduler:
         is_for_all = request.limits.cases is not None and len(request.targets) > 1 and not request.focus
         self.varies_seeds = request.feedback and request.limits.allows_cases and not is_for_all
         self.reading = Reading(request, routes, self.pool, say, for_variants=self.varies_seeds)
-        self._supply = Supply(request, routes, self.pool, random.Random(f"{request.seed} scheduler"))
+        draws = random.Random(f"{request.seed} scheduler")
+        self._supply = Supply(request, routes, self.pool, draws, checks, tuple(self.reading.test_runs))
         self._sources = {source.name: source for source in self._wanted_sources()}
         self._shares = Shares(_GROUPS, self._weights(), self._group_of)
-        plain = (correctness_setup(each, target) for each, targets in routes.usable.items() for target in targets)
+        used = ((each, name) for each, names in routes.usable.items() for name in names if name in routes.targets)
+        plain = (correctness_setup(*each) for each in used)
         # The self-tests come first here, and later the tasks that are tried again.
         self.urgent: deque[Task] = deque(SelfTest(setup) for setup in plain)
         self._self_tests_left = len(self.urgent)
@@ -165,8 +169,13 @@ class Scheduler:
             return self._taking_cases(self._numbered())
         if Queue.PROGRAMS in request.patterns and not self._batches:  # Its own jobs give no verdicts.
             return self._taking_cases(self._numbered())
-        task = self._first_job(next_round, Queue.PATCH) or self._opening_job() or self._drawn() or self._numbered()
+        task = self._first_variants_of_the_patch() or self._opening_job() or self._drawn() or self._numbered()
         return self._taking_cases(task) if isinstance(task, Job) else task
+
+    def _first_variants_of_the_patch(self) -> Job | None:
+        """Its later rounds only get a share, since a patch may have hundreds of tests."""
+        is_due = any(self.pool.fresh[Queue.PATCH, target] for target in self._routes.targets)
+        return self._first_job(next_round, Queue.PATCH) if is_due or not self.varies_seeds else None
 
     def _numbered(self) -> Job:
         self._batches += 1

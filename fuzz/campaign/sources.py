@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
+from fuzz.campaign.checks import Checks
 from fuzz.campaign.job import Job, Variation
+from fuzz.campaign.mutants import MutantPlan, TestRun
 from fuzz.campaign.pool import Pool, Queue
 from fuzz.campaign.request import Request
 from fuzz.campaign.routes import Route, Routes
@@ -29,6 +31,7 @@ from triage.store.catalogue import SAMPLED
 FOLD_NAMES = tuple(fold.name for fold in FOLDS)
 # A fold's jobs go to all targets at once, and so does a job of this target.
 EVERY_TARGET = ""
+MUTANTS = "mutants"
 
 # The sizes in this file make a job last about a second, of which starting the tools is a twentieth.
 # By stage, the instructions of the seeds that one job varies.
@@ -48,6 +51,8 @@ class Supply:
     routes: Routes
     pool: Pool
     draws: random.Random
+    checks: Checks
+    test_runs: tuple[TestRun, ...] = ()
     # How many cases each pattern has generated for each target.
     generated: Counter[tuple[str, str]] = field(default_factory=Counter)
 
@@ -190,6 +195,26 @@ def as_they_are(supply: Supply, name: str, target: str) -> Job | None:
 _STACKED = Variation(drawn=48, depths=(2, 2, 3, 3, 4), lines_only=True, with_seed=False)
 _GROWN = Variation(drawn=24, depths=(1, 1, 2, 2, 3), with_seed=False)
 
+# What a seed gets in each of its turns for the mutants. After these it gets the last two again.
+_FOR_MUTANTS = (Variation(round=2, from_the_first_round=True), Variation(round=3), _STACKED, _GROWN)
+# The instructions of such a job's seeds, and the CPU that its mutants get. Those left over come first in the next.
+_ROOM_FOR_MUTANTS, _ROOM_FOR_MUTANTS_OF_LLC, _SECONDS_FOR_MUTANTS = 40, 10, 3
+
+
+def _open_checks(supply: Supply, name: str, target: str) -> Job | None:
+    """Variants of the seeds that run the checks about which least is known, and the mutants that skip those."""
+    is_opt = target == OPT.name
+    if not (due := supply.checks.due(target, _ROOM_FOR_MUTANTS if is_opt else _ROOM_FOR_MUTANTS_OF_LLC)):
+        return None
+    variation = _FOR_MUTANTS[due.turns if due.turns < len(_FOR_MUTANTS) else due.turns % 2 - 2]
+    variation = variation._replace(drawn=variation.drawn * (8 if is_opt else 2))
+    # Only the last toolchain has mutants.
+    groups = supply.routes.setups([Route(target, due.seeds[0].flags)])
+    setups = tuple(group for group in groups if group[0].toolchain == supply.request.toolchains[-1])
+    plan = MutantPlan(due.mutants, supply.test_runs, _SECONDS_FOR_MUTANTS)
+    return supply.job_of(name, setups, seeds=due.seeds, variation=variation, plan=plan)
+
+
 # docs/benchmarks.md has what each source finds for its CPU, by which the shares for `opt` were set. Those for back
 # ends are guesses.
 GENERATORS = (
@@ -207,6 +232,9 @@ GENERATORS = (
     Source(invariants.PATTERN, 0, 5, _invariants),
 )
 ON_THE_POOL = (
+    Source(Queue.PATCH, 80, 80, next_round),
+    Source(Queue.DIFFERING, 80, 80, next_round),
+    Source(MUTANTS, 150, 100, _open_checks),
     Source(Queue.SEEDS, 500, 25, next_round),
     Source(Queue.LATER_ROUNDS, 70, 10, next_round),
     Source(Queue.COSTLY_SEEDS, 20, 5, next_round),

@@ -1,22 +1,26 @@
 """A run's counts, and its summary as JSON."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
 from fuzz.campaign.budget import Budget
-from fuzz.campaign.coverage import BlockCount, FocusReach
+from fuzz.campaign.checks import Checks
+from fuzz.campaign.coverage import BlockCount
+from fuzz.campaign.focus.aim import FocusReach
 from fuzz.campaign.gate import Gate
 from fuzz.campaign.request import Request
 from fuzz.campaign.routes import Routes
 from fuzz.campaign.trial import Tried, VerdictKey
+from fuzz.patches.patch import Changed
 from fuzz.seeds.files import Use
 from oracles.cpu_time import Stage
 from oracles.symptom import UNDECIDED
 from oracles.targets.opt import REFERENCE
 from reference.refinement.judgement import Kind
+from triage.commands.options import ExitCode
 from triage.finding import Finding
 
 _MAX_REASONS, _MAX_ERRORS = 200, 20
@@ -79,10 +83,15 @@ class Statistics:
     def gate(self) -> Gate:
         return Gate(self.request)
 
+    @cached_property
+    def checks(self) -> Checks:
+        return Checks(self.request)
+
     @property
     def never_judged(self) -> list[str]:
         """Each target and version that the run was for, and on which every verdict is unknown or unsupported."""
         judged = {(key.target, key.llvm) for key in self.total.verdicts if key.kind not in UNDECIDED}
+        judged.update((target, version) for version, target in self.total.compared)
         asked = dict.fromkeys((setup.target.name, setup.toolchain.version) for setup in self.routes.main_setups)
         return [f"{target} of LLVM {version}" for target, version in asked if (target, version) not in judged]
 
@@ -100,8 +109,51 @@ class Statistics:
         return "no worker finished a batch before the run ended"
 
     @property
-    def entered_the_focus(self) -> bool:
-        return any(len(function.reached) for each in self.focus for function in each.functions)
+    def why_the_gate_is_void(self) -> str:
+        """Why a run that saw no new fault says nothing at all, if that is so."""
+        if self.fatal_error:
+            return self.fatal_error
+        if not self.request.limits.allows_cases:
+            return "nothing was tested: a gate needs some time and some cases"
+        if cause := self.why_nothing_was_tested:
+            return f"nothing was tested: {cause}"
+        if self.lost_cases:
+            return f"foldfuzz broke on some cases, first with {self.errors[0]}"
+        if self.request.focus and not self._entered_the_focus:
+            return (
+                "no case was seen to enter the focus; run longer, give tests that reach it, or use a build with symbols"
+            )
+        return ""
+
+    @property
+    def exit_code(self) -> ExitCode:
+        """That of a gate. It passes only if what was asked for was tested, and every failure is shown to be old."""
+        if self.gate.new_faults and not self.fatal_error:
+            return ExitCode.FAULT
+        if self.why_the_gate_is_void:
+            return ExitCode.USAGE
+        return ExitCode.UNDECIDED if self.gate.doubts else ExitCode.CLEAN
+
+    @property
+    def _entered_the_focus(self) -> bool:
+        has_run = any(change.has_run for each in self.focus for change in each.changes)
+        return has_run or self._shows_the_patch or any(len(x.reached) for each in self.focus for x in each.functions)
+
+    @property
+    def _shows_the_patch(self) -> bool:
+        """Whether some output changed, in builds that only the patch sets apart."""
+        return self.total.differing > 0 and not self.request.baseline_is_of_another_version
+
+    def changes_not_seen_to_run(self) -> Iterator[str]:
+        """A sentence for each. Ask once the run has ended."""
+        has_run: dict[Changed, bool | None] = dict.fromkeys(self.request.focus.changed)
+        has_run.update((change.changed, change.has_run) for each in self.focus for change in each.changes)
+        for changed, answer in has_run.items():
+            what = f"{changed.name} of {changed.file}" if changed.name else f"the change in {changed.file}"
+            if answer is False:
+                yield f"no case ran {what}"
+            elif answer is None and not self._shows_the_patch:
+                yield f"no case is seen to run {what}: the build has no symbol or line for it"
 
     def add_stages(self, stages: Mapping[Stage, float]) -> None:
         for name, seconds in stages.items():
@@ -120,6 +172,8 @@ class Statistics:
         total = self.total
         total.proofs += tried.proofs
         total.missed_folds |= tried.missed_folds
+        total.compared += tried.compared
+        total.differing += tried.differing
         if not are_cases:
             return
         self.sources[source].cases += tried.cases.total()
@@ -177,7 +231,9 @@ class Statistics:
             "mutators": [{key: row[key] for key in row if key != "cpu_seconds"} for row in _listed(self.mutators)],
             "blocks": [each._asdict() for each in self.blocks],
             "reach": [{**row.as_json(), "llvm": each.llvm} for each in self.focus for row in each.functions],
-            "not_in_build": [{**row._asdict(), "llvm": each.llvm} for each in self.focus for row in each.absent],
+            "not_in_build": [
+                {"file": x.file, "name": x.name, "llvm": each.llvm} for each in self.focus for x in each.absent
+            ],
             "cpu_by_stage": _rounded(self.stages),
             "cpu_by_target": _rounded(total.seconds),
             "cpu_by_pattern": _rounded(self.pattern_seconds),

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
+from fuzz.campaign import differences
 from fuzz.campaign.backlog import sort_out
 from fuzz.campaign.costly_cases import worth_judging
+from fuzz.campaign.mutants import MutantPlan, MutantResult, try_mutants
 from fuzz.campaign.watchlist import Harvest, Watchlist, harvest
 from fuzz.generate.mutators.variants import Case
 from oracles.compiler import batch_crashes
@@ -28,9 +30,12 @@ from triage.finding import Build
 from triage.group.known import Known
 from triage.history import Presence
 from triage.reduce.weight import has_undef
+from triage.store.catalogue import Code, Seed
 from triage.store.pending import Pending
 
 _REASON_LENGTH = 120
+# Of the cases in a batch that two builds compile differently, this many become seeds. Not measured.
+_DIFFERING_SEEDS = 8
 
 
 class Context(NamedTuple):
@@ -39,6 +44,8 @@ class Context(NamedTuple):
     known: tuple[Known, ...] = ()
     baseline: Toolchain | None = None
     watchlists: tuple[tuple[Setup, Watchlist], ...] = ()
+    # Whether only the cases that the baseline compiles otherwise are judged.
+    compares_builds: bool = False
 
 
 class VerdictKey(NamedTuple):
@@ -71,6 +78,13 @@ class Tried:
     # The sightings of known findings, by the finding's number and the build, and how many of them the baseline lacks.
     repeats: Counter[tuple[int, Build]] = field(default_factory=Counter)
     repeats_not_in_baseline: int = 0
+    # The failures that the baseline shares, where those are only counted.
+    old_failures: int = 0
+    # Where builds are compared: the cases by version and target, how many differed, and seeds from among those.
+    compared: Counter[tuple[str, str]] = field(default_factory=Counter)
+    differing: int = 0
+    differing_seeds: list[Seed] = field(default_factory=list)
+    mutants: list[MutantResult] = field(default_factory=list)
     # How often a tool crashed on several functions together, and on none of them alone.
     batch_crashes: int = 0
     # A sentence for each of a patch's tests that got no verdict.
@@ -84,6 +98,8 @@ class Tried:
 class Trial:
     def __init__(self, source: str, context: Context) -> None:
         self._source, self._context, self._tried = source, context, Tried()
+        # Where builds are compared, the cases are watched then, and not again when some of them are judged.
+        self._watchlists = () if context.compares_builds else context.watchlists
         self.failures: list[AnyFailure] = []
         self._outside_the_focus: set[Function] = set()
 
@@ -100,12 +116,49 @@ class Trial:
         for mutators, count in Counter(case.mutators for case in cases).items():
             self._tried.by_mutator.update(dict.fromkeys(mutators, count))
 
+    def differing(
+        self, setup: Setup, cases: Sequence[Case], options: Options, plan: MutantPlan | None = None
+    ) -> list[Case]:
+        """The cases that have to be judged, since the baseline compiles them otherwise. It also tries the mutants."""
+        tried, baseline, functions = self._tried, self._context.baseline, [case.function for case in cases]
+        assert baseline
+        watchlist = dict(self._context.watchlists).get(setup)
+        watch = watchlist.watch(setup) if watchlist else None
+        only_in_focus = bool(watchlist and watchlist.only_in_focus)
+        own, places, old = differences.compared(
+            setup, baseline, functions, options._replace(watch=watch), only_in_focus=only_in_focus
+        )
+        self._note_comparison(setup, cases, places)
+        tried.old_failures += old
+        paths = {int(each.function.name.removeprefix("f")): each.blocks for each in watch.paths} if watch else {}
+        if watch:
+            broken = {place for place, listing in enumerate(own) if isinstance(listing, Verdict)}
+            tried.harvests.append(harvest(setup, watch, cases, broken))
+        for place in differences.smallest_of_each_path(functions, places, paths)[:_DIFFERING_SEEDS]:
+            pattern, function, origin, *_ = cases[place]
+            tried.differing_seeds.append(Seed(Code.of(function), setup.target.name, setup.flags, pattern, origin))
+        for failure in differences.slowdowns(setup, baseline, [functions[place] for place in places]):
+            self._keep(failure, cases[places[failure.case]])
+        if plan:
+            with stage(Stage.MUTANTS):
+                tried.mutants += try_mutants(plan, setup, functions, own, paths)
+        return [cases[place] for place in places]
+
+    def _note_comparison(self, setup: Setup, cases: Sequence[Case], differing: list[int]) -> None:
+        """A case that is not judged is `unknown`, since both builds may get it wrong."""
+        tried, where = self._tried, (setup.toolchain.version, setup.target.name)
+        alike = Counter(case.pattern for case in cases) - Counter(cases[place].pattern for place in differing)
+        tried.verdicts.update({VerdictKey(*where, pattern, Kind.UNKNOWN): count for pattern, count in alike.items()})
+        tried.reasons[f"{setup.target.name}: not judged, since the patch does not change its output"] += alike.total()
+        tried.compared[where] += len(cases)
+        tried.differing += len(differing)
+
     def run(
         self, setups: Sequence[Setup], cases: Sequence[Case], options: Options, *, reference: bool = False
     ) -> BatchVerdicts:
         """The setups are one toolchain's. With `reference`, the reference optimizer is checked too."""
         functions, found = [case.function for case in cases], BatchVerdicts(seconds=self._tried.seconds)
-        watchlists = [(setup, each) for setup, each in self._context.watchlists if setup in setups]
+        watchlists = [(setup, each) for setup, each in self._watchlists if setup in setups]
         watches = {setup: watch for setup, each in watchlists if (watch := each.watch(setup))}
         real = [number for number, case in enumerate(cases) if case.occurrences]
         if reference:
@@ -114,14 +167,14 @@ class Trial:
         self._note(found, cases, setups[0].toolchain.version, with_proofs=options.effort.units > 0)
         failed = {failure.case for failure in found.failures}
         self._tried.harvests += (harvest(setup, watch, cases, failed) for setup, watch in watches.items())
-        entered = {int(path.function.name.removeprefix("f")) for watch in watches.values() for path in watch.paths}
+        entered = {name for watch in watches.values() for name in watch.entering}
         wrong = (each for each in found.failures if each.verdict.kind is Kind.MISCOMPILE and each.setup in watches)
-        self._outside_the_focus.update(each.function for each in wrong if each.case not in entered)
+        self._outside_the_focus.update(each.function for each in wrong if f"f{each.case}" not in entered)
         return found
 
     def run_some(self, setup: Setup, cases: Sequence[Case], options: Options, seed: str) -> list[Case]:
         """For cases that are costly to judge. All are compiled, and it gives those that were judged too."""
-        watch = next((each.watch(own) for own, each in self._context.watchlists if own == setup), None)
+        watch = next((each.watch(own) for own, each in self._watchlists if own == setup), None)
         places = worth_judging(setup, [case.function for case in cases], watch, seed)
         judged, found = [cases[place] for place in places], BatchVerdicts(seconds=self._tried.seconds)
         run_oracles([setup], [case.function for case in judged], options, found, with_folded=False)
@@ -151,15 +204,24 @@ class Trial:
             kind = (case.parent, failure.setup, symptom, has_undef(failure.function))
             if case.parent is None or kind not in kinds_seen or self._context.baseline:
                 kinds_seen.add(kind)
-                lineage = Lineage(self._source, case.seed, case.mutators, case.occurrences)
-                self.failures.append(replace(failure, pattern=case.pattern, lineage=lineage))
+                self._keep(failure, case)
+
+    def _keep(self, failure: Failure, case: Case) -> None:
+        lineage = Lineage(self._source, case.seed, case.mutators, case.occurrences)
+        self.failures.append(replace(failure, pattern=case.pattern, lineage=lineage))
 
     def result(self) -> Tried:
-        tried, (known, baseline, watchlists) = self._tried, self._context
+        tried, (known, baseline, _, compares_builds) = self._tried, self._context
         with stage(Stage.TRIAGE):
             failures = [replace(failure, baseline=baseline) for failure in self.failures]
-            tried.repeats, tried.repeats_not_in_baseline, tried.failures = sort_out(failures, known)
-        for entry in tried.failures if any(len(each.focus) for _, each in watchlists) else ():
+            if baseline and compares_builds:
+                failures, old = differences.without_the_old(baseline, failures)
+                tried.old_failures += old
+            tried.repeats, tried.repeats_not_in_baseline, old, tried.failures = sort_out(
+                failures, known, only_counting_the_old=compares_builds
+            )
+            tried.old_failures += old
+        for entry in tried.failures if any(len(each.focus) for _, each in self._watchlists) else ():
             is_outside = isinstance(entry.failure, Failure) and entry.failure.function in self._outside_the_focus
             entry.is_beside_the_point = entry.presence is Presence.BAD if baseline else is_outside
         return tried

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fuzz.generate.mutators.variants import Case
 from oracles.cpu_time import Stage, stage
-from oracles.llvm.coverage.addresses import union, without
+from oracles.llvm.coverage.addresses import without
 from oracles.llvm.coverage.blocks import blocks_in
 from oracles.llvm.coverage.image import Addresses, NoCoverage, image_of
 from oracles.llvm.coverage.tracer import check_traceable
@@ -23,6 +23,8 @@ class Watchlist(NamedTuple):
     files: tuple[str, ...]
     seen: Addresses
     focus: Addresses
+    # Whether a case that runs none of the focus is left alone.
+    only_in_focus: bool = False
 
     def watch(self, setup: Setup) -> Watch | None:
         """Nothing on a cluster's worker that cannot trace, or whose build is not the coordinator's."""
@@ -41,9 +43,9 @@ class Harvest(NamedTuple):
     setup: Setup
     # The functions that reached unseen blocks, each with the mutators that made it.
     firsts: list[tuple[Seed, tuple[str, ...]]]
-    # The functions that took the rarest paths through the focus, and all of its blocks that any function reached.
+    # The functions that took the rarest paths through the focus, and every path that some function took.
     paths: list[Seed]
-    in_focus: Addresses
+    distinct_paths: list[Addresses]
 
 
 def harvest(setup: Setup, watch: Watch, cases: Sequence[Case], failed: Collection[int]) -> Harvest:
@@ -59,14 +61,17 @@ def harvest(setup: Setup, watch: Watch, cases: Sequence[Case], failed: Collectio
         return seed, case.mutators
 
     with stage(Stage.COVERAGE):
-        paths = [seed_of(path)[0] for path in _rarest(watch.paths)]
-        return Harvest(setup, list(map(seed_of, watch.firsts)), paths, union(path.blocks for path in watch.paths))
+        by_path: dict[bytes, Sighting] = {}
+        for path in sorted(watch.paths, key=lambda path: path.function.size):
+            by_path.setdefault(path.blocks.tobytes(), path)
+        smallest = list(by_path.values())
+        paths = [seed_of(path)[0] for path in _rarest(smallest)]
+        return Harvest(setup, list(map(seed_of, watch.firsts)), paths, [path.blocks for path in smallest])
 
 
 def _rarest(paths: list[Sighting]) -> list[Sighting]:
-    smallest = {path.blocks.tobytes(): path for path in sorted(paths, key=lambda path: -path.function.size)}
-    counts = Counter(block for path in smallest.values() for block in path.blocks.tolist())
-    return sorted(smallest.values(), key=lambda path: -rarity(path.blocks, counts))[:_PATHS_A_TASK]
+    counts = Counter(block for path in paths for block in path.blocks.tolist())
+    return sorted(paths, key=lambda path: -rarity(path.blocks, counts))[:_PATHS_A_TASK]
 
 
 def rarity(blocks: Addresses, counts: Counter[int]) -> float:

@@ -1,12 +1,13 @@
 """The tasks that try a user's file as it is, whatever its size."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from fuzz.campaign.trial import Context, Trial, Tried
 from fuzz.generate.mutators.variants import Case
 from oracles.failure import Lineage
+from oracles.llvm import process
 from oracles.modules.examine import try_module
 from oracles.modules.outline import Outline
 from oracles.modules.source import layout_under, read_module
@@ -57,6 +58,9 @@ class PatchTest(NamedTuple):
         cases = [
             Case(REPLAY, without_unchecked(each), f"{self.path}:@{name}") for name, each in module.functions.items()
         ]
+        if self.context.compares_builds:
+            cases = trial.differing(setup, cases, QUICK)
+            reasons = reasons if reasons and self._differs(reasons) else {}
         # Where a quick proof gives up, the inputs that ran still test the function.
         for options in (QUICK, CONCRETE):
             verdicts = trial.run([setup], cases, options).verdicts.get(setup.target.name, {}) if cases else {}
@@ -65,3 +69,10 @@ class PatchTest(NamedTuple):
         reasons.update((case.function.name, verdict.detail) for case, verdict in undecided.items())
         for name, reason in reasons.items():
             yield f"@{name} of {self.path} was not judged on {setup.target.name}: {reason}"
+
+    def _differs(self, names: Collection[str]) -> bool:
+        """Whether the baseline compiles these functions otherwise. If it does not, they need no verdict."""
+        text, older = Outline(self.text).only(names).encode(), self.context.baseline
+        assert older
+        new, old = (process.run(each.text_command, text) for each in (self.setup, replace(self.setup, toolchain=older)))
+        return not (new.ok and old.ok) or new.output != old.output

@@ -1,10 +1,11 @@
 """The `fuzz` command. A subcommand imports NumPy, Z3 and rich only when it runs, so that `--help` starts at once."""
 
-from fuzz.commands import check, compare, fold, generate, llvm, reach, run, seeds, verify
+from fuzz.commands import check, compare, fold, generate, llvm, reach, review, run, seeds, verify
 from triage.commands.options import application
 
 app = application("Find miscompiles, crashes and missed folds in LLVM. `triage` shows what was found.")
 app.command()(run.run)
+app.command()(review.review)
 app.command()(reach.reach)
 app.command()(generate.generate)
 app.command()(fold.fold)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fuzz.commands.options import CFlags, Llvm, Offline, split_flags, targets_for
+from fuzz.commands.options import CFlags, Jobs, Llvm, Offline, split_flags, targets_for
 from oracles.targets.table import BACK_ENDS, DEFAULT_TARGETS, TARGETS
 from triage.commands.options import LLVM_HELP, ExitCode, JsonOption, exit_for, fail, option, user_errors
 from triage.output import terminal
@@ -30,7 +30,7 @@ def compare(
     flags: Annotated[str | None, option("Further flags for one back end, such as -mcpu=haswell.")] = None,
     cflags: CFlags = None,
     db: Annotated[Path | None, option("Reduce each fault and slowdown, and store it here.", metavar="FILE")] = None,
-    jobs: Annotated[int | None, option("Worker processes. Default: one for each core.", min=1)] = None,
+    jobs: Jobs = None,
     offline: Offline = False,
     as_json: JsonOption = False,
 ) -> None:

@@ -1,23 +1,29 @@
 """Choose the seeds of a run from `--corpus` and `--patch`, and refuse those that are no use."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
+from fuzz.patches.patch import Patch
 from fuzz.seeds import added
 from fuzz.seeds.archives import folder_for
 from fuzz.seeds.files import SeedFile, read_seeds
-from fuzz.seeds.library import Kind, Library, built_in, library_at, of_checkout
+from fuzz.seeds.library import Kind, Library, built_in, checkout_of, library_at, of_checkout
 from oracles.llvm.toolchain import Toolchain
 from triage.commands.options import fail
 from triage.output.terminal import tell
 
 
 def libraries_for(
-    sources: Sequence[str] | None, toolchains: Sequence[Toolchain], baseline: Toolchain | None, scratch: Path
+    sources: Sequence[str] | None,
+    toolchains: Sequence[Toolchain],
+    baseline: Toolchain | None,
+    scratch: Path,
+    checkout: Path | None = None,
 ) -> list[Library]:
-    """Those that `--corpus` names. Otherwise the built-in corpus, what was added, and each build's checkout."""
+    """Those that `--corpus` names. Otherwise the built-in corpus, what was added, and the checkout or each build's."""
     if not sources:
-        return [built_in(toolchains, baseline), *added.libraries(), *filter(None, map(of_checkout, toolchains))]
+        checkouts = [checkout] if checkout else map(checkout_of, toolchains)
+        return [built_in(toolchains, baseline), *added.libraries(), *filter(None, map(of_checkout, checkouts))]
     libraries = []
     for number, source in enumerate(sources):
         (scratch / str(number)).mkdir()
@@ -32,8 +38,8 @@ def libraries_for(
     return libraries
 
 
-def patched_tests(tests: Mapping[str, str], toolchain: Toolchain) -> list[SeedFile]:
-    files = [read_seeds(path, text, toolchain, as_module=True) for path, text in tests.items()]
+def patched_tests(patch: Patch, toolchain: Toolchain) -> list[SeedFile]:
+    files = [read_seeds(test.path, test.touched, toolchain, as_module=True) for test in patch.tests]
     for file in files:
         if file.error:
             tell(f"skipped what the patch adds to {file.error}")

@@ -1,5 +1,6 @@
 """The options that several subcommands of `fuzz` share, and the checks of their values."""
 
+import math
 import os
 import random
 import shlex
@@ -36,6 +37,7 @@ Corpus = Annotated[
 CFlags = Annotated[str | None, option("Further flags for clang, such as -I and -D.")]
 Offline = Annotated[bool, option("Fetch nothing. So does $FOLDFUZZ_OFFLINE.", "--offline")]
 Seed = Annotated[int | None, option("Makes the cases repeatable. Default: a random one.")]
+Jobs = Annotated[int | None, option("Worker processes. Default: one for each core.", min=1, max=1024)]
 Inject = Annotated[str, option("Plant a fault in the reference optimizer: fshr-swap.", metavar="FAULT")]
 File = Annotated[Path, typer.Argument(help=FILE_HELP, show_default=False)]
 
@@ -98,3 +100,12 @@ def chosen_patterns(names: Sequence[str] | None) -> tuple[str, ...]:
 
 def chosen_seed(seed: int | None) -> int:
     return random.randrange(10**9) if seed is None else seed
+
+
+def duration(hours: float | None, minutes: float | None) -> float | None:
+    if hours is None and minutes is None:
+        return None
+    seconds = 3600 * (hours or 0) + 60 * (minutes or 0)
+    if not (math.isfinite(seconds) and seconds < 10**9):
+        fail("--hours, --minutes and --cpu-minutes take an ordinary number; leave them out to run until stopped")
+    return seconds

@@ -1,9 +1,5 @@
 """`fuzz run`."""
 
-import math
-import os
-import shlex
-import sys
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,6 +9,7 @@ import typer
 from fuzz.commands.options import (
     Corpus,
     Inject,
+    Jobs,
     Llvms,
     Offline,
     Patterns,
@@ -21,6 +18,7 @@ from fuzz.commands.options import (
     chosen_fault,
     chosen_patterns,
     chosen_seed,
+    duration,
     split_flags,
     targets_for,
     toolchains_for,
@@ -48,7 +46,7 @@ def run(
     pattern: Patterns = None,
     corpus: Corpus = None,
     seed: Seed = None,
-    jobs: Annotated[int | None, option("Worker processes. Default: one for each core.", min=1, max=1024)] = None,
+    jobs: Jobs = None,
     no_feedback: Annotated[
         bool, option("Let neither findings nor coverage change the cases.", "--no-feedback")
     ] = False,
@@ -75,35 +73,38 @@ def run(
 ) -> None:
     """Run a campaign, and store what it finds."""
     from fuzz.campaign.focus.functions import Focus
-    from fuzz.campaign.focus.patch import NO_PATCH, read_patch
     from fuzz.campaign.launch import run_campaign
     from fuzz.campaign.progress import summary_lines
     from fuzz.campaign.request import Limits, Request
     from fuzz.commands.corpus import libraries_for, patched_tests
+    from fuzz.patches.patch import Patch
+    from fuzz.patches.reading import read_patch
+    from fuzz.seeds.library import checkout_of
     from oracles.llvm.coverage.traceable import traceable
     from oracles.llvm.fetch import Fetching, limited_to
     from oracles.llvm.releases import toolchain
 
-    limits = Limits(_duration(hours, minutes), _duration(None, cpu_minutes), cases)
+    limits = Limits(duration(hours, minutes), duration(None, cpu_minutes), cases)
     fetching = Fetching.NOTHING if offline else Fetching.ESSENTIALS if limits.is_short else Fetching.ANYTHING
     words = split_flags(flags)
     targets = targets_for(target, words)
     if no_feedback and (focus or patch):
         fail("--focus and --patch steer by what the run has reached, so they cannot go with --no-feedback")
     with user_errors(), tempfile.TemporaryDirectory(prefix="foldfuzz-seeds-") as scratch:
-        changes = read_patch(patch) if patch else NO_PATCH
-        if patch and not (changes.changed or focus):
-            terminal.tell(f"{patch} changes no C++ function, so the run has no focus and only takes seeds from it")
-            changes = changes._replace(left_out=(*changes.left_out, f"{patch} gives no focus"))
-        if not target and words is None:
-            targets = tuple(dict.fromkeys((*targets, *changes.back_ends())))
         patterns, fault = chosen_patterns(pattern), chosen_fault(inject)
         # What the user names may be fetched in a short run too.
         with limited_to(Fetching.NOTHING if offline else Fetching.ANYTHING):
             named = toolchains_for(llvm)
             toolchains = named if no_feedback else tuple({each.opt: each for each in map(traceable, named)}.values())
             older = toolchain(baseline) if baseline else None
+            older = traceable(older) if older and patch else older
             libraries = libraries_for(corpus, toolchains, older, Path(scratch))
+        changes = read_patch(patch.read_bytes(), str(patch), checkout_of(toolchains[-1])) if patch else Patch()
+        if patch and not (changes.changed or focus):
+            terminal.tell(f"{patch} changes no C++ function, so the run has no focus and only takes seeds from it")
+            changes = changes._replace(left_out=(*changes.left_out, f"{patch} gives no focus"))
+        if not target and words is None:
+            targets = tuple(dict.fromkeys((*targets, *changes.back_ends)))
         request = Request(
             toolchains,
             targets,
@@ -118,13 +119,12 @@ def run(
             focus=Focus(tuple(focus or ()), changes.changed),
             libraries=libraries,
             patch=changes,
-            patch_files=patched_tests(changes.tests, toolchains[-1]),
+            patch_files=patched_tests(changes, toolchains[-1]),
         )
         if not corpus and len(libraries) == 1 and limits.allows_cases and not limits.is_short:
             terminal.tell(_WITHOUT_TESTS)
-        command = terminal.printable(shlex.join(["fuzz", *sys.argv[1:]]))
         with limited_to(fetching):
-            statistics = run_campaign(request, db, jobs or len(os.sched_getaffinity(0)), scheduler, command)
+            statistics = run_campaign(request, db, jobs, scheduler)
     if as_json:
         terminal.print_json(statistics.summary())
     else:
@@ -139,30 +139,12 @@ def run(
 
 
 def _end_as_a_gate(statistics: "Statistics") -> None:
-    """It returns only if what was asked for was tested, and every failure is shown to be old."""
-    request, gate = statistics.request, statistics.gate
+    gate = statistics.gate
+    if statistics.exit_code is ExitCode.USAGE:
+        fail(statistics.why_the_gate_is_void)
     if gate.new_faults:
-        which = "that the baseline lacks" if request.baseline else "of a new fault"
+        which = "that the baseline lacks" if statistics.request.baseline else "of a new fault"
         terminal.tell(f"gate: {gate.new_faults:,} {terminal.plural(gate.new_faults, 'failure')} {which}")
-        raise typer.Exit(ExitCode.FAULT)
-    if not request.limits.allows_cases:
-        fail("nothing was tested: a gate needs some time and some cases")
-    if cause := statistics.why_nothing_was_tested:
-        fail(f"nothing was tested: {cause}")
-    if statistics.lost_cases:
-        fail(f"foldfuzz broke on some cases, first with {statistics.errors[0]}")
-    if request.focus and not statistics.entered_the_focus:
-        fail("no case was seen to enter the focus; run longer, give tests that reach it, or use a build with symbols")
-    for doubt, count in gate.doubts.items():
+    for doubt, count in gate.doubts.items() if not gate.new_faults else ():
         terminal.tell(f"gate: cannot tell, since {doubt}" + (f" ({count:,} times)" if count > 1 else ""))
-    if gate.doubts:
-        raise typer.Exit(ExitCode.UNDECIDED)
-
-
-def _duration(hours: float | None, minutes: float | None) -> float | None:
-    if hours is None and minutes is None:
-        return None
-    seconds = 3600 * (hours or 0) + 60 * (minutes or 0)
-    if not (math.isfinite(seconds) and seconds < 10**9):
-        fail("--hours, --minutes and --cpu-minutes take an ordinary number; leave them out to run until stopped")
-    return seconds
+    raise typer.Exit(statistics.exit_code)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracles.compiler.compile_only import compile_only
+from oracles.compiler.listings import listings
 from oracles.failure import Failure
 from oracles.llvm.coverage.watch import Sighting, Watch
-from oracles.setup import Setup
+from oracles.setup import QUICK, Setup
 from oracles.targets.target import Tool
 from oracles.verdict import TESTED
 from reference.ir.edit import tidy_names
@@ -87,5 +87,5 @@ def _lighter(setup: Setup, parent: Function, limit: Weight, steps: Sequence[Step
 
 def _first_to_reach(setup: Setup, functions: Sequence[Function], blocks: Iterable[int]) -> Iterator[Sighting]:
     watch = Watch(setup.toolchain, setup.program, np.array(sorted(blocks), np.uint32))
-    compile_only(setup, functions, watch)
+    listings(setup, functions, QUICK._replace(watch=watch, spares_lookalikes=True))
     return (Sighting(function.renamed("f"), reached) for function, reached in watch.firsts)

@@ -11,6 +11,7 @@ import corpus
 from fuzz.seeds.files import SeedFile, read_seeds
 from oracles.llvm.fetch import cache_folder
 from oracles.llvm.toolchain import Toolchain
+from oracles.llvm.versions import LATEST
 from oracles.modules.c_source import C_SUFFIX, FrontEnd, is_c
 from oracles.modules.source import read_text
 from oracles.targets.flags import Flags
@@ -130,20 +131,26 @@ def library_at(path: Path, kind: Kind, cache: Path | None = None, cflags: Flags 
     return Library(kind, places, cache, path.resolve().name, front_end_for(path, cflags))
 
 
-def of_checkout(toolchain: Toolchain) -> Library | None:
-    """The tests of the checkout that the toolchain was built from, if that is at hand."""
+def checkout_of(toolchain: Toolchain) -> Path | None:
+    """The `llvm` folder that the toolchain was built from, if that is at hand."""
     settings = Path(toolchain.opt).resolve().parent.parent / "CMakeCache.txt"
     text = settings.read_text(encoding="utf-8", errors="surrogateescape") if settings.is_file() else ""
     source = re.search(r"^LLVM_SOURCE_DIR:\w+=(.+)$", text, re.MULTILINE)
-    if not source or not tests_in(Path(source[1])):
+    return Path(source[1]) if source and Path(source[1]).is_dir() else None
+
+
+def of_checkout(checkout: Path | None) -> Library | None:
+    """Its tests, which are cached until they change."""
+    if not checkout or not (tests := tests_in(checkout)):
         return None
     folder = cache_folder() / "checkouts"
     folder.mkdir(parents=True, exist_ok=True)
-    return library_at(Path(source[1]), Kind.PLAIN, folder / f"{hashlib.sha256(_key(source[1])).hexdigest()[:16]}.db")
+    name = hashlib.sha256(_key(str(tests.resolve()))).hexdigest()[:16]
+    return library_at(tests, Kind.PLAIN, folder / f"{name}.db")
 
 
 def built_in(toolchains: Iterable[Toolchain], baseline: Toolchain | None) -> Library:
     """The built-in corpus, less the faults that its headers give for these releases and for the baseline."""
-    majors = {str(each.major) for each in (*toolchains, baseline) if each}
+    majors = {str(min(each.major, LATEST)) for each in (*toolchains, baseline) if each}
     unknown = (path for path in corpus.files() if not majors <= set(corpus.headers(path).get("bad", "").split()))
     return Library(Kind.PLAIN, {f"corpus/{path.relative_to(corpus.ROOT).as_posix()}": path for path in unknown})

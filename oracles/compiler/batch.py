@@ -124,6 +124,9 @@ def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str],
         if refusal := refusal_of(command):
             raise ToolError(refusal)
         verdict = read_crash(Path(command[0]).name, finished, setup.flags)
+        if options.gives_up:
+            yield from (Piece([each], verdict) for each in group)
+            continue
         if _is_own_crash(watch, finished, verdict) and len(group) <= len(crashes.get(verdict.symptom, (group,))[0]):
             crashes[verdict.symptom] = group, verdict
         if len(group) > 1:

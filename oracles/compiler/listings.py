@@ -32,12 +32,11 @@ _OWN_NAME = re.compile(r"(^_?|@|^\t\.\w+\t(?:\.text\.|_)?|(?<=-))f\d+\b", re.MUL
 
 def listings(setup: Setup, functions: Sequence[Function], options: Options) -> list[Listing]:
     """For each function its text, or the reason that there is none."""
-    found = dict(listings_in_turn(setup, functions, options))
+    found = dict(_with_places(setup, functions, options))
     return [found.get(place, _NOT_PRINTED) for place in range(len(functions))]
 
 
-def listings_in_turn(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[tuple[int, Listing]]:
-    """The same with their places, as the tool gives them. A reader that stops at a crash saves the runs after it."""
+def _with_places(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[tuple[int, Listing]]:
     if setup.tool is Tool.OPT:
         batch = numbered(functions)
         reasons = {function.name: opt_refusal(setup, function) for function in batch}

@@ -28,14 +28,22 @@ def older_setup(setup: Setup) -> Setup:
     return replace(setup, toolchain=setup.older)
 
 
-def _in_opt(setup: Setup, given: Sequence[Function], options: Options) -> Iterator[tuple[Function, Verdict]]:
-    functions, older = list(filter(is_typical, given)), older_setup(setup)
+def cheaper_in_older(
+    setup: Setup, functions: Sequence[Function], options: Options
+) -> Iterator[tuple[Function, Function, Function]]:
+    """Each function for which the older `opt` leaves cheaper IR, with the newer one's output and then its own."""
+    older = older_setup(setup)
     outputs = zip(functions, optimized(setup, functions, options), optimized(older, functions, options), strict=True)
     for source, got, before in outputs:
         if isinstance(got, Function) and isinstance(before, Function) and ir_cost(before).beats(ir_cost(got)):
-            how = f"on LLVM {older.toolchain.version}"
-            if verdict := cheaper_ir(setup, source, got, before, how, options):
-                yield source, verdict
+            yield source, got, before
+
+
+def _in_opt(setup: Setup, given: Sequence[Function], options: Options) -> Iterator[tuple[Function, Verdict]]:
+    how = f"on LLVM {older_setup(setup).toolchain.version}"
+    for source, got, before in cheaper_in_older(setup, list(filter(is_typical, given)), options):
+        if verdict := cheaper_ir(setup, source, got, before, how, options):
+            yield source, verdict
 
 
 def _on_a_machine(setup: Setup, given: Sequence[Function], options: Options) -> Iterator[tuple[Function, Verdict]]:

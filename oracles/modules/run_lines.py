@@ -69,10 +69,10 @@ class RunLine(NamedTuple):
         """Whether the output has to mean what the input does. If not, only a crash or a hang is a fault."""
         if any(_CHANGES_MEANING.search(option_of(flag)) for flag in self.flags):
             return False
-        return self.target != OPT.name or _PRESERVING_PASSES.issuperset(_passes(self.flags))
+        return self.target != OPT.name or _PRESERVING_PASSES.issuperset(passes_of(self.flags))
 
 
-def _passes(flags: Flags) -> list[str]:
+def passes_of(flags: Flags) -> list[str]:
     """Without `-passes`, a flag that has no value is taken for a pass, as releases up to 15 take it."""
     if pipelines := values_of(flags, "passes"):
         return re.findall(r"[-\w]+", re.sub(r"<[^>]*>+", "", ",".join(pipelines)))

@@ -1,24 +1,18 @@
-"""Find the functions of a focus in a build's symbol table."""
+"""What a focus names, and the functions of that name in a build's symbol table."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from pathlib import PurePosixPath
 
-import numpy as np
+from fuzz.patches.patch import Changed
+from oracles.llvm.coverage.image import Image
 
-from oracles.llvm.coverage.addresses import union
-from oracles.llvm.coverage.blocks import blocks_in
-from oracles.llvm.coverage.image import Addresses, Image
-from oracles.llvm.coverage.reach import Reach, by_function
-
-
-class Changed(NamedTuple):
-    """A C++ function that a patch changes. Its name is qualified only as far as the source qualifies it."""
-
-    file: str
-    name: str
+# The words of a name in camel case. A shorter one would occur in any name.
+_WORD = re.compile(r"[A-Z]*[a-z]{3,}")
+# A function that is static or in an anonymous namespace may have a namesake in another file.
+_INTERNAL = re.compile(r"^_ZZ?L|_GLOBAL__N_")
 
 
 @dataclass(frozen=True)
@@ -29,33 +23,15 @@ class Focus:
     def __bool__(self) -> bool:
         return bool(self.patterns or self.changed)
 
-    def functions(self, image: Image) -> list[int]:
-        matching = [function for pattern in self.patterns for function in functions_matching(image, pattern)]
-        return sorted({*matching, *(function for each in self.changed for function in _functions_for(image, each))})
+    def likeness_of(self, test: str) -> int:
+        """How many words of the focus are in the name of a test file. LLVM names both after what they fold."""
+        name = PurePosixPath(test).stem.lower()
+        return sum(word in name for word in self._words)
 
-    def files(self, image: Image) -> set[str]:
-        return {image.file(function) for function in self._aimed_at(image)}
-
-    def blocks(self, image: Image) -> Addresses:
-        return _blocks_of(image, self._aimed_at(image))
-
-    def _aimed_at(self, image: Image) -> list[int]:
-        """If every changed function was inlined, its code is somewhere in its file."""
-        return self.functions(image) or [each for file, _ in self.changed for each in image.functions_in(file)]
-
-    def absent(self, images: list[Image]) -> list[Changed]:
-        """The changed functions that have no symbol: they were inlined, or this build lacks the patch."""
-        return [each for each in self.changed if not any(_functions_for(image, each) for image in images)]
-
-    def reach(self, reached: Mapping[Image, Addresses]) -> list[Reach]:
-        """A static build has a function in both `opt` and `llc`, and the one that reached more of it counts."""
-        rows = [
-            row
-            for image, blocks in reached.items()
-            for row in by_function(image, _blocks_of(image, self.functions(image)), blocks)
-        ]
-        best = {(row.file, row.function): row for row in sorted(rows, key=lambda row: len(row.reached))}
-        return [best[key] for key in sorted(best)]
+    @cached_property
+    def _words(self) -> set[str]:
+        names = [*self.patterns, *(f"{each.name.rpartition('::')[2]} {each.file}" for each in self.changed)]
+        return {word.lower() for word in _WORD.findall(" ".join(names))}
 
 
 def matcher(pattern: str) -> Callable[[str], bool]:
@@ -76,22 +52,18 @@ def functions_matching(image: Image, pattern: str) -> list[int]:
 
 
 @lru_cache(maxsize=1024)
-def _functions_for(image: Image, changed: Changed) -> list[int]:
-    """The function, its overloads and its lambdas."""
-    last = changed.name.rpartition("::")[2]
+def functions_for(image: Image, file: str, name: str) -> list[int]:
+    """The function that a source file defines under this name, with its overloads and its lambdas."""
     # Template arguments are dropped from the names, so that a helper instantiated for a lambda does not match.
-    declared = re.compile(rf"(?:^|::| ){re.escape(changed.name)}(?:\[abi:\w+\])?\(")
-    named = [each for each in image.functions_named(last) if declared.search(_without_templates(image.name(each)))]
+    declared = re.compile(rf"(?:^|::| ){re.escape(name)}(?:\[abi:\w+\])?\(")
+    candidates = image.functions_named(name.rpartition("::")[2]) if name else []
+    named = [each for each in candidates if declared.search(_without_templates(image.name(each)))]
     # A header has no entry in the symbol table, and the file of a global function is only a guess.
-    return [each for each in named if image.file(each) == changed.file] or named
+    elsewhere = [each for each in named if not file.endswith(".cpp") or not _INTERNAL.search(image.symbol(each))]
+    return [each for each in named if image.file(each) == file] or elsewhere
 
 
 def _without_templates(name: str) -> str:
     while (shorter := re.sub(r"<[^<>]*>", "", name)) != name:
         name = shorter
     return name
-
-
-def _blocks_of(image: Image, functions: list[int]) -> Addresses:
-    blocks = union(blocks_in(image, (file,)) for file in {image.file(function) for function in functions})
-    return blocks[np.isin(image.functions_at(blocks), functions)]

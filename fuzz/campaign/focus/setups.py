@@ -1,38 +1,58 @@
 """Choose the targets and passes that run the code of a focus."""
 
+import re
 from dataclasses import replace
 
-from fuzz.campaign.focus.functions import Focus
+from fuzz.campaign.focus.aim import aim_in
+from fuzz.campaign.focus.functions import functions_matching
+from fuzz.campaign.request import Request
 from oracles.errors import ToolError
-from oracles.llvm.coverage.components import files_of, passes_with
+from oracles.llvm.coverage.components import passes_with
 from oracles.llvm.coverage.image import Image, NoCoverage, image_of
 from oracles.setup import Setup
 from oracles.targets.target import Tool
 
 _WHOLE_PIPELINE = "default<O2>"
+# The tests of one pass mostly differ in little, and each set of flags takes its share of the time. Not measured.
+_MOST_RUN_LINES = 4
 
 
-def setups_that_run(focus: Focus, plain: list[Setup]) -> list[Setup]:
-    """`plain` has one setup for each target of a toolchain. Code of no known component may run in any of them."""
+def setups_that_run(request: Request, plain: list[Setup]) -> list[Setup]:
+    """`plain` has one setup for each target of a toolchain.
+
+    Code of no known component is run as the patch's tests run it, or else in every way.
+    """
+    focus, toolchain = request.focus, plain[0].toolchain
+    files = {changed.file for changed in focus.changed}
     try:
-        images = {setup: image_of(setup.program) for setup in plain}
+        _check_patterns(focus.patterns, toolchain.version, {image_of(setup.program) for setup in plain})
+        files.update(*(aim_in(focus, toolchain, setup.program).files for setup in plain))
     except NoCoverage:
-        return plain
-    _check_patterns(focus, plain[0].toolchain.version, list(dict.fromkeys(images.values())))
+        if focus.patterns:
+            return plain
     chosen: list[Setup] = []
-    for setup, image in images.items():
-        files = focus.files(image)
+    for setup in plain:
         if setup.tool is Tool.OPT:
             chosen += [each for name in passes_with(files) for each in _pipelines(setup, name)]
-        elif not files.isdisjoint(files_of(image, setup.component)):
+        elif any(map(re.compile(setup.component.sources).match, files)) or _is_patched(request, setup):
             chosen.append(setup)
     whole = [each for setup in plain if setup.tool is Tool.OPT for each in _pipelines(setup, _WHOLE_PIPELINE)[:1]]
-    return chosen or [*plain, *whole]
+    return chosen or _as_tested(request, plain) or [*plain, *whole]
 
 
-def _check_patterns(focus: Focus, version: str, images: list[Image]) -> None:
-    for pattern in focus.patterns:
-        if not any(Focus((pattern,)).functions(image) for image in images):
+def _is_patched(request: Request, setup: Setup) -> bool:
+    return setup.target.name in request.patch.back_ends
+
+
+def _as_tested(request: Request, plain: list[Setup]) -> list[Setup]:
+    lines = dict.fromkeys(line for file in request.patch_files for line in file.judged_run_lines())
+    setups = (replace(setup, flags=line.flags) for line in lines for setup in plain if setup.target.name == line.target)
+    return [each for each in setups if not each.refusal()][:_MOST_RUN_LINES]
+
+
+def _check_patterns(patterns: tuple[str, ...], version: str, images: set[Image]) -> None:
+    for pattern in patterns:
+        if not any(functions_matching(image, pattern) for image in images):
             raise ToolError(
                 f"--focus {pattern!r} matches no function and no source file of LLVM {version};"
                 " a function that was inlined has no name, so give its caller or its file"
@@ -43,5 +63,7 @@ def _pipelines(setup: Setup, name: str) -> list[Setup]:
     """The pass with each triple that campaigns give it."""
     alone = (f"-passes={name}",)
     flag_sets = [flags for flags in setup.target.variations if flags[:1] == alone] or [alone]
-    setups = [replace(setup, flags=flags) for flags in flag_sets]
+    if setup.flags == alone:
+        flag_sets = [alone, *flag_sets]
+    setups = [replace(setup, flags=flags) for flags in dict.fromkeys(flag_sets)]
     return [each for each in setups if not each.refusal()]

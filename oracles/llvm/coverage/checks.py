@@ -29,7 +29,7 @@ class Way(NamedTuple):
 
 
 class Mutant(NamedTuple):
-    """With `code` at the `address` of a check, that always goes the `kept` way. In a fold it is a forgotten condition."""
+    """With `code` at the `address` of a check, that always goes the `kept` way. It stands for a forgotten condition."""
 
     address: int
     code: bytes
@@ -58,6 +58,8 @@ def _mutants(image: Image, function: int) -> Iterator[Mutant]:
         taken = Way(block, jump.near_branch_target, after.ip, entries[jump.near_branch_target] == 1)
         fallen = Way(block, after.ip, jump.near_branch_target, entries[after.ip] == 1)
         end = image.offset_of(jump.next_ip)
-        always = _SHORT_JUMP + image.data[end - 1 : end] if jump.is_jcc_short else _NEAR_JUMP + image.data[end - 4 : end]
+        always = (
+            _SHORT_JUMP + image.data[end - 1 : end] if jump.is_jcc_short else _NEAR_JUMP + image.data[end - 4 : end]
+        )
         yield Mutant(jump.ip, _NOP * jump.len, fallen, taken)
         yield Mutant(jump.ip, always.rjust(jump.len, _NOP), taken, fallen)

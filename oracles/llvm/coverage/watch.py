@@ -32,9 +32,14 @@ class Watch:
         self.firsts: list[Sighting] = []
         # The functions that reached blocks of the focus, each with all that it reached there.
         self.paths: list[Sighting] = []
+        # The names of those, and of all functions of a batch that entered it if they cannot be told apart.
+        self.entering: set[str] = set()
 
     def run(self, functions: Sequence[Function], run: RunBatch) -> process.Finished:
         traced = self._trace(functions, run, union([self._unseen, self._focus]))
+        is_final = traced.finished.ok or len(functions) == 1
+        if is_final and not traced.by_function and len(shared(traced.reached, self._focus)):
+            self.entering.update(function.name for function in functions)
         self._runs_left = _MOST_RUNS_FOR_HALVING
         self._credit(functions, traced, run)
         return traced.finished
@@ -69,6 +74,7 @@ class Watch:
             self._unseen = without(self._unseen, first)
         if len(path := shared(blocks, self._focus)):
             self.paths.append(Sighting(function, path))
+            self.entering.add(function.name)
 
 
 class Editing(Watch):

@@ -118,12 +118,12 @@ def test_a_builds_checkout_is_found_and_read_again_only_where_it_changed(checkou
     (tmp_path / "build" / "CMakeCache.txt").write_text(f"LLVM_SOURCE_DIR:STATIC={checkout}/llvm\r\n")
     build = replace(llvm, opt=str(tmp_path / "build" / "bin" / "opt"))
     monkeypatch.setattr(library, "cache_folder", lambda: tmp_path / "cache")
-    first = library.of_checkout(build)
-    assert set(first.files) == set(SUITE) - {"CodeGen/AMDGPU/foreign.ll"} and not library.of_checkout(llvm)
+    first = library.of_checkout(library.checkout_of(build))
+    assert set(first.files) == set(SUITE) - {"CodeGen/AMDGPU/foreign.ll"} and not library.checkout_of(llvm)
     for path in first.files:
         first.read(path, llvm)
     (checkout / "llvm" / "test" / "Transforms" / "GVN" / "plain.ll").write_text(FSHL)
-    again = library.of_checkout(build)
+    again = library.of_checkout(library.checkout_of(build))
     assert [path for path in again.files if not again.cached(path)] == ["Transforms/GVN/plain.ll"]
 
 

@@ -17,9 +17,8 @@ from triage.finding import Finding
 from triage.output import sections, shell
 from triage.output.export.tools import TEMPLATES, printed
 
-_COLUMNS = 80
+COMMENT_WIDTH = 78
 _SECONDS_FOR_A_HANG = 10
-_DEFINITION = re.compile(r"^define .*@f\(.*\{\n", re.MULTILINE)
 _LOCAL = re.compile(r"%([\w.]+)")
 # lit and FileCheck act on these wherever they stand in a file, in a string too.
 _DIRECTIVE = re.compile(r"(RUN|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES|DEFINE|CHECK[-A-Z0-9]*):")
@@ -31,19 +30,31 @@ def lit_files(finding: Finding, setup: Setup, commands: Sequence[shell.Stage]) -
     config = TEMPLATES.get_template("lit.cfg.py.j2").render(
         folder=repr(str(Path(setup.toolchain.opt).parent)), major=setup.toolchain.major
     )
-    fixme = _comment(textwrap.wrap(f"FIXME: {_complaint(finding)}", _COLUMNS - 2, break_long_words=False))
+    fixme = as_comment(textwrap.wrap(f"FIXME: {_complaint(finding)}", COMMENT_WIDTH, break_long_words=False))
     if finding.kind is Kind.MISCOMPILE:
-        fixme += _comment([f"  {name + ':':<8}{value}" for name, value in sections.values(finding)])
+        fixme += as_comment([f"  {name + ':':<8}{value}" for name, value in sections.values(finding)])
     if finding.is_breakdown and finding.symptom.breakdown is not Breakdown.INVALID_MODULE:
         head, body = _failing_run(finding, commands), _defused(finding.ir)
     else:
         # The checks are for text, even where the fault is in the object file.
         as_text = [(Path(setup.text_command[0]).name, *setup.text_command[1:])] if finding.is_breakdown else commands
-        head = [f"RUN: {_run_line(as_text)} | FileCheck %s"]
-        output = printed(setup, as_text, finding.ir)
-        checks = _ir_checks(output) if setup.tool is Tool.OPT else _assembly_checks(output, setup)
-        body = _DEFINITION.sub(lambda found: found[0] + _comment([*checks, ""]), _defused(finding.ir), count=1)
-    return {"case.ll": f"{_comment(head)}\n{_defused(fixme)}{body}", "lit.cfg.py": config}
+        head = [checked_run(as_text)]
+        body = with_checks(_defused(finding.ir), "f", printed(setup, as_text, finding.ir), setup)
+    return {"case.ll": f"{as_comment(head)}\n{_defused(fixme)}{body}", "lit.cfg.py": config}
+
+
+def checked_run(commands: Sequence[shell.Stage]) -> str:
+    return f"RUN: {_run_line(commands)} | FileCheck %s"
+
+
+def with_checks(module: str, name: str, output: str, setup: Setup, comment: str = "") -> str:
+    """The module with CHECK lines in one function, which spell what the tool's `output` has for it."""
+    checks = _ir_checks(output, name) if setup.tool is Tool.OPT else _assembly_checks(output, name, setup)
+    return _definition(name).sub(lambda found: comment + found[0] + as_comment([*checks, ""]), module, count=1)
+
+
+def _definition(name: str) -> re.Pattern[str]:
+    return re.compile(rf"^define .*@{re.escape(name)}\(.*\{{\n", re.MULTILINE)
 
 
 def _defused(ir: str) -> str:
@@ -60,7 +71,7 @@ def _defused(ir: str) -> str:
     return _STRING_COMMENT_OR_LABEL.sub(respelled, ir)
 
 
-def _comment(lines: Sequence[str]) -> str:
+def as_comment(lines: Sequence[str]) -> str:
     return "".join(f"; {line}".rstrip() + "\n" for line in lines)
 
 
@@ -95,9 +106,9 @@ def _literal(text: str) -> str:
     return _DIRECTIVE.sub(r"\1{{:}}", escaped)
 
 
-def _ir_checks(output: str) -> Iterator[str]:
+def _ir_checks(output: str, function: str) -> Iterator[str]:
     """As update_test_checks.py would write them, with a variable for each value and block."""
-    start = _DEFINITION.search(output)
+    start = _definition(function).search(output)
     if not start:
         return
     variables: dict[str, str] = {}
@@ -121,8 +132,8 @@ def _ir_checks(output: str) -> Iterator[str]:
 
     lines = output[start.end() :].partition("\n}")[0].splitlines()
     labels = {label[1] for line in lines if (label := _LABEL.match(line))}
-    head, _, params = start[0].partition("@f(")
-    yield f"CHECK-LABEL: {_literal(head)} @f("
+    head, _, params = start[0].partition(f"@{function}(")
+    yield f"CHECK-LABEL: {_literal(head)} @{function}("
     yield f"CHECK-SAME: {with_variables(params)}"
     for line in filter(None, lines):
         if label := _LABEL.match(line):
@@ -131,11 +142,11 @@ def _ir_checks(output: str) -> Iterator[str]:
             yield f"CHECK-NEXT:    {with_variables(line)}"
 
 
-def _assembly_checks(output: str, setup: Setup) -> Iterator[str]:
+def _assembly_checks(output: str, name: str, setup: Setup) -> Iterator[str]:
     """As update_llc_test_checks.py would write them: the function's lines, from its first block on."""
     syntax = setup.back_end.assembly
-    function = re.search(rf"^f:.*?\n(.*?)^(?:{syntax.function_end})", output, re.MULTILINE | re.DOTALL)
-    yield "CHECK-LABEL: f:"
+    function = re.search(rf"^{re.escape(name)}:.*?\n(.*?)^(?:{syntax.function_end})", output, re.MULTILINE | re.DOTALL)
+    yield f"CHECK-LABEL: {name}:"
     lines = function[1].splitlines() if function else []
     first = next((index for index, line in enumerate(lines) if "%bb.0:" in line), 0)
     prefix = "CHECK:      "

@@ -31,12 +31,15 @@ _INCIDENTAL = re.compile(INCIDENTAL.replace("[[:space:]]", r"\s"))
 
 
 def plainest_stages(finding: Finding, setup: Setup) -> list[Stage]:
+    return stages(finding) if finding.symptom.never_finishes else plainest(stages(finding), setup, finding.ir)
+
+
+def plainest(commands: list[Stage], setup: Setup, ir: str) -> list[Stage]:
     """Upstream turns InstCombine's check for a fixpoint off only in a test that needs it."""
-    commands = stages(finding)
     plain = [tuple(word.replace(NO_FIXPOINT_CHECK, "") for word in command) for command in commands]
-    if plain == commands or finding.symptom.never_finishes:
+    if plain == commands:
         return commands
-    before, after = (process.run(located(setup, each[0]), finding.ir.encode()) for each in (commands, plain))
+    before, after = (process.run(located(setup, each[0]), ir.encode()) for each in (commands, plain))
     is_same = (before.status, before.output) == (after.status, after.output) and "fixpoint" not in after.log
     return plain if is_same else commands
 

@@ -1,9 +1,9 @@
 import subprocess
 
 import pytest
+from fuzz.campaign.focus.patch import read_patch
 
 from fuzz.campaign.focus.functions import Changed
-from fuzz.campaign.focus.patch import read_patch
 from tests.support import run, run_json
 
 SOURCE = "llvm/lib/Transforms/InstCombine/InstCombineCalls.cpp"
