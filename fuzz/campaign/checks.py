@@ -17,8 +17,10 @@ from triage.store.catalogue import FINISHED, Seed
 
 # A mutant is given up after this many jobs, so that a long run goes on to other work. These numbers are guesses.
 _MOST_TURNS = 8
-# What a check counts for in choosing seeds, if no case has gone its other way, and if it is on a changed line.
-_ONE_SIDED, _ON_A_CHANGED_LINE = 2, 4
+# A mutant is worth so many times more if no case has gone its other way, and if the patch's tests go its way.
+_ONE_SIDED, _AS_THE_TESTS_GO = 2, 3
+# About how many checks a changed line has, and the least that a check is worth, however little of its function changed.
+_CHECKS_A_LINE, _LEAST_NEARNESS = 2, 0.01
 # These bound the coordinator's time: the seeds that are kept, and those among which a job's are chosen.
 _MOST_SEEDS, _MOST_CANDIDATES = 3000, 200
 
@@ -33,6 +35,8 @@ class MutantState:
     file_offset: int
     code: bytes
     is_on_a_changed_line: bool
+    # Up to 1: how likely it is to be on a changed line.
+    nearness: float
     # It lies in a function that a change was inlined into, and so counts only once it is shown to be near that change.
     is_in_a_host: bool
     turns: int = 0
@@ -41,7 +45,7 @@ class MutantState:
 
     @property
     def is_open(self) -> bool:
-        return self.turns < _MOST_TURNS and (self.effect or Effect.NONE) < Effect.BREAKS_THE_TOOL
+        return self.turns < _MOST_TURNS and self.effect in (None, Effect.NOTHING_WRONG)
 
 
 @dataclass(eq=False)
@@ -83,10 +87,16 @@ class _ChecksOfABuild:
         checks, image = _ChecksOfABuild(), aim.image
         changed = {(each.file, number) for each in aim.places for number in each.lines}
         for function in sorted(aim.functions | aim.hosts):
-            for mutant in mutants_in(image, function):
+            mutants = mutants_in(image, function)
+            places = {x: place for x, place in aim.places.items() if function in (*place.functions, *place.hosts)}
+            unplaced = sum(max(len(each.lines), 1) for each, place in places.items() if not place.lines)
+            for mutant in mutants:
                 line, offset = aim.line_at(mutant.address), mutant.address - int(image.starts[function])
+                nearness = (
+                    1 if line in changed else min(max(2 * _CHECKS_A_LINE * unplaced / len(mutants), _LEAST_NEARNESS), 1)
+                )
                 where = (image.name(function), offset, line, image.offset_of(mutant.address), mutant.code)
-                checks.states[mutant] = MutantState(*where, line in changed, function in aim.hosts)
+                checks.states[mutant] = MutantState(*where, line in changed, nearness, function in aim.hosts)
                 checks.ways_from[mutant.kept.block].append(mutant.kept)
         return checks
 
@@ -129,36 +139,31 @@ class Checks:
         checks = self._by_target.get(target, _ChecksOfABuild())
         open_ = {x: state for x, state in checks.counted().items() if state.is_open and x.kept in checks.taken}
         worths = {
-            mutant: (1 if mutant.lost in checks.taken else _ONE_SIDED)
-            * (_ON_A_CHANGED_LINE if state.is_on_a_changed_line else 1)
-            / (1 + state.turns)
+            mutant: state.nearness * (_AS_THE_TESTS_GO if mutant.kept in checks.taken_by_tests else 1) / 4**state.turns
             for mutant, state in open_.items()
         }
         by_block: defaultdict[int, float] = defaultdict(float)
         for mutant, worth in worths.items():
-            by_block[mutant.kept.block] += worth
+            by_block[mutant.kept.block] += worth * (1 if mutant.lost in checks.taken else _ONE_SIDED)
         chosen = _covering([each for each in checks.parents.values() if each.seed.target == target], by_block, room)
         if not chosen:
             return None
         for parent in chosen:
             parent.turns += 1
-
-        def rank(mutant: Mutant) -> tuple[int, bool, bool]:
-            return open_[mutant].turns, not open_[mutant].is_on_a_changed_line, mutant.kept not in checks.taken_by_tests
-
-        return Due(tuple(each.seed for each in chosen), chosen[0].turns - 1, tuple(sorted(open_, key=rank)))
+        mutants = sorted(worths, key=worths.__getitem__, reverse=True)
+        return Due(tuple(each.seed for each in chosen), chosen[0].turns - 1, tuple(mutants))
 
     def take_results(self, target: str, results: Iterable[MutantResult]) -> None:
         for mutant, effect, missing_test in results:
             state = self._by_target[target].states[mutant]
             state.turns += 1
-            if effect is not None and (state.effect is None or effect > state.effect):
+            if effect and state.effect in (None, Effect.NOTHING_WRONG):
                 state.effect, state.missing_test = effect, missing_test
 
     def untested(self) -> list[MutantState]:
-        """The mutants that miscompile while the patch's tests stay the same, those on changed lines first."""
+        """The mutants that miscompile while the patch's tests stay the same, the nearest to a change first."""
         states = (state for checks in self._builds.values() for state in checks.states.values() if state.missing_test)
-        return sorted(states, key=lambda state: not state.is_on_a_changed_line)
+        return sorted(states, key=lambda state: -state.nearness)
 
     def score(self) -> Score:
         jumps = both_ways = 0

@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from enum import IntEnum
+from enum import Enum, auto
 from functools import lru_cache, partial
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
@@ -29,22 +29,20 @@ from triage.reduce import steps
 from triage.reduce.hints import Hints
 from triage.reduce.reducer import Reducer, together
 from triage.reduce.types import ordinary_types
-from triage.reduce.weight import weight
 
 # A mutant gets about as many cases as cost what starting the tool does.
-_CASES_A_MUTANT = {Tool.OPT: 300, Tool.LLC: 30}
+_CASES_A_MUTANT = {Tool.OPT: 200, Tool.LLC: 30}
 # Of the cases that a mutant gets wrong, this many are tried on the build itself before it is given up. A guess.
-_WRONG_CASES = 8
+_WRONG_CASES = 4
 _SECONDS_TO_REDUCE, _SECONDS_FOR_A_TEST = 1, 10
 
 
-class Effect(IntEnum):
-    """The most that a mutant has been seen to do. The last two end its trials."""
+class Effect(Enum):
+    """What a mutant was seen to do. Only the first leaves it open for more cases."""
 
-    NONE = 0
-    CHANGES_OUTPUT = 1
-    BREAKS_THE_TOOL = 2
-    MISCOMPILES = 3
+    NOTHING_WRONG = auto()
+    BREAKS_THE_TOOL = auto()
+    MISCOMPILES = auto()
 
 
 class TestRun(NamedTuple):
@@ -83,14 +81,17 @@ def try_mutants(
     for place in draws.sample(list(paths), len(paths)):
         if isinstance(own[place], str):
             by_path[frozenset(paths[place].tolist())].append(place)
-    for mutant in plan.mutants:
+    # Many mutants only make the same fold give up, so each output is judged once.
+    judged = {(function, listing) for function, listing in zip(functions, own, strict=True) if isinstance(listing, str)}
+    reached = frozenset[int]().union(*by_path)
+    for mutant in (each for each in plan.mutants if each.kept.block in reached):
         if cpu_seconds() > end:
             return
         # A case on a longer path has passed more of the other checks.
         losing = sorted(filter(mutant.lost.may_be_taken, by_path), key=len, reverse=True)
         in_turn = (x for x in chain.from_iterable(zip_longest(*map(by_path.__getitem__, losing))) if x is not None)
-        cases = {functions[place]: own[place] for place in islice(in_turn, _CASES_A_MUTANT[setup.tool])}
-        yield _tried(mutant, setup, cases, plan.tests) if cases else MutantResult(mutant, None)
+        cases = [functions[place] for place in islice(in_turn, _CASES_A_MUTANT[setup.tool])]
+        yield _tried(mutant, setup, cases, judged, plan.tests) if cases else MutantResult(mutant, None)
 
 
 def _on(mutant: Mutant, setup: Setup) -> Options:
@@ -98,19 +99,25 @@ def _on(mutant: Mutant, setup: Setup) -> Options:
     return CONCRETE._replace(watch=editing, gives_up=True)
 
 
-def _tried(mutant: Mutant, setup: Setup, cases: Mapping[Function, Listing], tests: Sequence[TestRun]) -> MutantResult:
-    outputs = listings(setup, list(cases), _on(mutant, setup))
+def _tried(
+    mutant: Mutant, setup: Setup, cases: list[Function], judged: set[tuple[Function, str]], tests: Sequence[TestRun]
+) -> MutantResult:
+    outputs = listings(setup, cases, _on(mutant, setup))
     if any(isinstance(listing, Verdict) and listing.is_fault for listing in outputs):
         return MutantResult(mutant, Effect.BREAKS_THE_TOOL)
-    changed = [function for function, listing in zip(cases, outputs, strict=True) if listing != cases[function]]
-    if not changed:
-        return MutantResult(mutant, Effect.NONE)
-    if not (failure := _first_miscompiled(mutant, setup, sorted(changed, key=weight))):
-        return MutantResult(mutant, Effect.CHANGES_OUTPUT)
+    pairs = ((case, listing) for case, listing in zip(cases, outputs, strict=True) if isinstance(listing, str))
+    new = dict(pair for pair in pairs if pair not in judged)
+    if not new or not (failure := _first_miscompiled(mutant, setup, sorted(new, key=_plainness))):
+        judged.update(new.items())
+        return MutantResult(mutant, Effect.NOTHING_WRONG)
     if any(_is_noticed_by(test, mutant) for test in tests if test.setup.program == setup.program):
         return MutantResult(mutant, Effect.MISCOMPILES)
     test = _reduced(mutant, failure)
-    return MutantResult(mutant, Effect.MISCOMPILES if test else Effect.CHANGES_OUTPUT, test)
+    return MutantResult(mutant, Effect.MISCOMPILES if test else Effect.NOTHING_WRONG, test)
+
+
+def _plainness(function: Function) -> tuple[int, int]:
+    return function.size, sum(param.type.count for param in function.params)
 
 
 def _first_miscompiled(

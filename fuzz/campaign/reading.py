@@ -33,6 +33,8 @@ from triage.store.catalogue import Seed
 _CHARACTERS_A_TASK, _FILES_A_TASK, _CACHED_SEEDS_AT_A_TIME = 600_000, 40, 3000
 # No more of LLVM's tests are read while this many seeds wait for their first variants, which bounds the memory.
 _ENOUGH_FOR_OPT, _ENOUGH_FOR_A_BACK_END = 50_000, 4000
+# With a focus they wait to be scouted, and to read far ahead would only take time from that.
+_ENOUGH_TO_SCOUT = 2500
 # The RUN lines of one test mostly differ in little, so its seeds take only this many. Not measured.
 _RUN_LINES_A_TEST = 2
 # What a seed is worth beside one that is meant for the run's passes: that of another pass, that of a file which the
@@ -174,8 +176,9 @@ class Reading:
         self._real_code = RealCode()
 
     def _is_needed(self, unread: _Unread) -> bool:
-        queue = Queue.SCOUTING if self._request.focus else Queue.SEEDS
-        waiting = sum(self._pool.fresh[queue, target] for target in unread.targets)
+        if self._request.focus:
+            return sum(self._pool.fresh[Queue.SCOUTING, target] for target in unread.targets) < _ENOUGH_TO_SCOUT
+        waiting = sum(self._pool.fresh[Queue.SEEDS, target] for target in unread.targets)
         return waiting < (_ENOUGH_FOR_OPT if OPT.name in unread.targets else _ENOUGH_FOR_A_BACK_END)
 
     def _load(self, unread: _Unread) -> ReadFiles | None:
