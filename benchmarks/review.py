@@ -33,7 +33,8 @@ config.substitutions.append(("FileCheck", "filecheck"))
 
 def patch_text(file: str, function: str, test: str = "") -> str:
     """It adds one line to the function, and the test as a new file."""
-    text = f"--- a/llvm/lib/{file}\n+++ b/llvm/lib/{file}\n@@ -1,0 +2 @@ Value *{function}(Value *V) {{\n+  V = changed(V);\n"
+    text = f"--- a/llvm/lib/{file}\n+++ b/llvm/lib/{file}\n"
+    text += f"@@ -1,0 +2 @@ Value *{function}(Value *V) {{\n+  V = changed(V);\n"
     lines = test.splitlines()
     added = f"--- /dev/null\n+++ b/llvm/test/Transforms/new.ll\n@@ -0,0 +1,{len(lines)} @@\n"
     return text + (added + "".join(f"+{line}\n" for line in lines) if test else "")
@@ -102,11 +103,21 @@ def missing_tests(patch: str, checkout: str, seed: str) -> None:
                     failing += not passes_lit(test["ir"], llvm)
             rows.append((test["name"], passes_lit(test["ir"], llvm), f"{failing} of {len(test['mutants'])}"))
         print_table(("test", "passes on the build", "fails on its mutants"), rows)
-        print(f"\nThe file passes: {passes_lit(out.read_text(), Path(STOCK.program).parent.parent)}. {found['mutants']}")
+        print(
+            f"\nThe file passes: {passes_lit(out.read_text(), Path(STOCK.program).parent.parent)}. {found['mutants']}"
+        )
 
 
 def table(work: Callable[[Any], tuple[object, ...]], items: Iterable[Any]) -> None:
-    headings = ("patch", "exit", "caused", "of those in the baseline", "differing", "mutants tried, wrong", "not tested")
+    headings = (
+        "patch",
+        "exit",
+        "caused",
+        "of those in the baseline",
+        "differing",
+        "mutants tried, wrong",
+        "not tested",
+    )
     with ThreadPoolExecutor(2) as threads:
         print_table(headings, threads.map(work, items))
 

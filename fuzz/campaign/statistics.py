@@ -136,8 +136,7 @@ class Statistics:
 
     @property
     def _entered_the_focus(self) -> bool:
-        has_run = any(change.has_run for each in self.focus for change in each.changes)
-        return has_run or self._shows_the_patch or any(len(x.reached) for each in self.focus for x in each.functions)
+        return self._shows_the_patch or any(each.is_entered for each in self.focus)
 
     @property
     def _shows_the_patch(self) -> bool:

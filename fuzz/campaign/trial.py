@@ -149,7 +149,7 @@ class Trial:
         tried, where = self._tried, (setup.toolchain.version, setup.target.name)
         alike = Counter(case.pattern for case in cases) - Counter(cases[place].pattern for place in differing)
         tried.verdicts.update({VerdictKey(*where, pattern, Kind.UNKNOWN): count for pattern, count in alike.items()})
-        tried.reasons[f"{setup.target.name}: not judged, since the patch does not change its output"] += alike.total()
+        tried.reasons[f"{setup.target.name}: not judged, since the patch makes no difference to it"] += alike.total()
         tried.compared[where] += len(cases)
         tried.differing += len(differing)
 

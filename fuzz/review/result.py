@@ -81,7 +81,7 @@ class Review:
         shared = f"; {old:,} {plural(old, 'failure')} that the baseline shares" if old else ""
         where = ", ".join(statistics.routes.targets)
         cases = f"{total.compared.total():,} on {where} in {statistics.budget.cpu_seconds:,.0f} CPU-seconds"
-        yield "cases", f"{cases}; the patch changes the output of {total.differing:,}{shared}"
+        yield "cases", f"{cases}; the builds differ on {total.differing:,}{shared}"
         yield from self._reach_rows()
         if score.checks:
             yield "checks", f"{score.decided_both_ways:,} of {score.checks:,} went both ways"

@@ -1,6 +1,7 @@
 """A set of seed files, with a cache of what has been read of them."""
 
 import hashlib
+import os
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
@@ -75,10 +76,12 @@ class Library:
         return file
 
     def _stamp(self, path: str) -> str:
-        """It changes when the file does."""
+        """A digest of the file, since a fresh clone has the same tests with other dates."""
         place = self.files[path]
-        status = place.stat() if place and place.exists() else None
-        return f"{status.st_mtime_ns} {status.st_size}" if status else ""
+        if not place or not place.is_file() or not os.access(place, os.R_OK):
+            return ""
+        with place.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _key(path: str) -> bytes:

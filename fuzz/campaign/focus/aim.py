@@ -122,6 +122,8 @@ class FocusReach(NamedTuple):
     llvm: str
     functions: list[Reach]
     changes: list[ChangeReach]
+    # Whether any block of the focus ran, be it only in a function that may hold a change.
+    is_entered: bool
 
     @property
     def absent(self) -> list[Changed]:
@@ -146,7 +148,7 @@ def reach_of(llvm: str, reached: Mapping[Aim, Addresses]) -> FocusReach:
         max(reaches, key=lambda each: (bool(each.has_run), each.has_symbol, -len(each.lines_not_run)))
         for reaches in changes.values()
     ]
-    return FocusReach(llvm, [best[key] for key in sorted(best)], furthest)
+    return FocusReach(llvm, [best[key] for key in sorted(best)], furthest, any(map(len, reached.values())))
 
 
 def _change_reach(changed: Changed, place: Place, blocks: Addresses, entered: set[int]) -> ChangeReach:

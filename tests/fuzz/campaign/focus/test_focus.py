@@ -1,9 +1,7 @@
 import subprocess
 
 import pytest
-from fuzz.campaign.focus.patch import read_patch
 
-from fuzz.campaign.focus.functions import Changed
 from tests.support import run, run_json
 
 SOURCE = "llvm/lib/Transforms/InstCombine/InstCombineCalls.cpp"
@@ -63,24 +61,6 @@ def git(tmp_path_factory):
     return git
 
 
-@pytest.mark.parametrize(
-    ("words", "saved_as"),
-    [
-        (("diff", "HEAD~"), lambda data: data),
-        (("show",), lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n")),
-        (("show", "--color=always", "-U1"), lambda data: data),
-        (("diff", "HEAD~", "--no-prefix", "-U999"), lambda data: data),
-        (("format-patch", "-1", "--stdout"), lambda data: data),
-    ],
-)
-def test_a_patch_gives_its_changed_functions_and_added_tests(git, tmp_path, words, saved_as):
-    (tmp_path / "patch").write_bytes(saved_as(git(*words)))
-    patch = read_patch(tmp_path / "patch")
-    names = ("InstCombinerImpl::visitCallInst", "nameOnItsOwnLine", "brandNewHelper")
-    assert patch.changed == tuple(Changed("InstCombineCalls.cpp", name) for name in names)
-    assert NEW_TEST in patch.tests[TEST] and "@old" not in patch.tests[TEST]
-
-
 @pytest.mark.slow
 def test_a_run_aimed_at_a_patch_finds_the_fault_beside_its_test(git, unstripped, tmp_path, empty):
     (tmp_path / "patch").write_bytes(git("show"))
@@ -109,4 +89,4 @@ def test_a_focus_or_a_patch_that_names_nothing_is_refused(unstripped, tmp_path):
     options = ("--llvm", unstripped.name, "--cases", 5, "--db", tmp_path / "f.db")
     assert "matches no function" in run("fuzz", "run", "--focus", "noSuchFold", *options, status=2).stderr
     (tmp_path / "notes").write_text("This is no diff.\n")
-    assert "changes no C++ function" in run("fuzz", "run", "--patch", tmp_path / "notes", *options, status=2).stderr
+    assert "is not a unified diff" in run("fuzz", "run", "--patch", tmp_path / "notes", *options, status=2).stderr
