@@ -19,6 +19,8 @@ from triage.store.catalogue import FINISHED, Seed
 _MOST_TURNS = 8
 # A mutant is worth so many times more if no case has gone its other way, and if the patch's tests go its way.
 _ONE_SIDED, _AS_THE_TESTS_GO = 2, 3
+# A mutant's worth is divided by this after each of its turns, and a seed's by this power of its size.
+_AFTER_A_TURN, _AGAINST_SIZE = 4, 0.25
 # About how many checks a changed line has, and the least that a check is worth, however little of its function changed.
 _CHECKS_A_LINE, _LEAST_NEARNESS = 2, 0.01
 # These bound the coordinator's time: the seeds that are kept, and those among which a job's are chosen.
@@ -34,11 +36,10 @@ class MutantState:
     # A copy of the build with this code at this place in its file is the mutant.
     file_offset: int
     code: bytes
-    is_on_a_changed_line: bool
-    # Up to 1: how likely it is to be on a changed line.
+    # Up to 1: how likely it is to be part of the change.
     nearness: float
-    # It lies in a function that a change was inlined into, and so counts only once it is shown to be near that change.
-    is_in_a_host: bool
+    # It only lies in a function that a change was inlined into, and so counts only if the patch's tests go its way.
+    is_beside_a_change: bool
     turns: int = 0
     effect: Effect | None = None
     missing_test: Failure | None = None
@@ -52,6 +53,7 @@ class MutantState:
 class _Parent:
     seed: Seed
     path: list[int]
+    nearness: float
     turns: int = 0
 
 
@@ -85,18 +87,15 @@ class _ChecksOfABuild:
     @staticmethod
     def of(aim: Aim) -> "_ChecksOfABuild":
         checks, image = _ChecksOfABuild(), aim.image
-        changed = {(each.file, number) for each in aim.places for number in each.lines}
+        changed = set(aim.changed_blocks.tolist())
         for function in sorted(aim.functions | aim.hosts):
-            mutants = mutants_in(image, function)
-            places = {x: place for x, place in aim.places.items() if function in (*place.functions, *place.hosts)}
-            unplaced = sum(max(len(each.lines), 1) for each, place in places.items() if not place.lines)
+            mutants, name, start = mutants_in(image, function), image.name(function), int(image.starts[function])
+            elsewhere = _LEAST_NEARNESS if changed else _changed_share(aim, function, len(mutants) // 2)
             for mutant in mutants:
-                line, offset = aim.line_at(mutant.address), mutant.address - int(image.starts[function])
-                nearness = (
-                    1 if line in changed else min(max(2 * _CHECKS_A_LINE * unplaced / len(mutants), _LEAST_NEARNESS), 1)
-                )
-                where = (image.name(function), offset, line, image.offset_of(mutant.address), mutant.code)
-                checks.states[mutant] = MutantState(*where, line in changed, nearness, function in aim.hosts)
+                address, is_changed = mutant.address, mutant.kept.block in changed
+                where = (name, address - start, aim.line_at(address), image.offset_of(address), mutant.code)
+                is_beside = function in aim.hosts and not is_changed
+                checks.states[mutant] = MutantState(*where, 1 if is_changed else elsewhere, is_beside)
                 checks.ways_from[mutant.kept.block].append(mutant.kept)
         return checks
 
@@ -109,7 +108,7 @@ class _ChecksOfABuild:
         return {
             mutant: state
             for mutant, state in self.states.items()
-            if not state.is_in_a_host or state.is_on_a_changed_line or mutant.kept in self.taken_by_tests
+            if not state.is_beside_a_change or mutant.kept in self.taken_by_tests
         }
 
 
@@ -123,7 +122,7 @@ class Checks:
         setup = harvest.setup
         if setup.toolchain != self._request.toolchains[-1]:
             return
-        aim = aim_in(self._request.focus, setup.toolchain, setup.program)
+        aim = aim_in(self._request, setup)
         if aim not in self._builds:
             self._builds[aim] = _ChecksOfABuild.of(aim)
         checks = self._by_target[setup.target.name] = self._builds[aim]
@@ -132,14 +131,18 @@ class Checks:
         checks.taken_by_tests |= ways if are_tests else set()
         for seed in harvest.paths:
             if seed.stage < FINISHED and seed.code.size <= LARGEST_CASE and len(checks.parents) < _MOST_SEEDS:
-                checks.parents.setdefault((seed.target, seed.blocks.tobytes()), _Parent(seed, seed.blocks.tolist()))
+                checks.parents.setdefault(
+                    (seed.target, seed.blocks.tobytes()), _Parent(seed, seed.blocks.tolist(), aim.nearness(seed.blocks))
+                )
 
     def due(self, target: str, room: int) -> Due | None:
         """The seeds, of about `room` instructions in all, that run most of the checks that are still open."""
         checks = self._by_target.get(target, _ChecksOfABuild())
         open_ = {x: state for x, state in checks.counted().items() if state.is_open and x.kept in checks.taken}
         worths = {
-            mutant: state.nearness * (_AS_THE_TESTS_GO if mutant.kept in checks.taken_by_tests else 1) / 4**state.turns
+            mutant: state.nearness
+            * (_AS_THE_TESTS_GO if mutant.kept in checks.taken_by_tests else 1)
+            / _AFTER_A_TURN**state.turns
             for mutant, state in open_.items()
         }
         by_block: defaultdict[int, float] = defaultdict(float)
@@ -177,13 +180,19 @@ class Checks:
         return Score(jumps, both_ways, effects.total(), wrong, len(self.untested()), breaking)
 
 
+def _changed_share(aim: Aim, function: int, checks: int) -> float:
+    """The share of a function's checks that its changed lines are likely to hold."""
+    own = (changed for changed, place in aim.places.items() if function in (*place.functions, *place.hosts))
+    share = _CHECKS_A_LINE * sum(len(changed.lines) for changed in own) / max(checks, 1)
+    return min(max(share, _LEAST_NEARNESS), 1)
+
+
 def _covering(parents: list[_Parent], worths: defaultdict[int, float], room: int) -> list[_Parent]:
     """Each seed that is chosen halves the worth of its blocks, so that the next one goes elsewhere."""
 
     def worth_of(parent: _Parent) -> float:
-        return float(
-            sum(worths.get(block, 0) for block in parent.path) / (1 + parent.turns) / parent.seed.code.size**0.25
-        )
+        worth = sum(worths.get(block, 0) for block in parent.path) * parent.nearness
+        return float(worth / (1 + parent.turns) / parent.seed.code.size**_AGAINST_SIZE)
 
     def kind_of(parent: _Parent) -> tuple[object, ...]:
         return parent.seed.flags, parent.seed.code.layout, parent.turns

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fuzz.campaign.focus.aim import Aim, FocusReach, aim_in, reach_of
 from fuzz.campaign.request import Request
 from fuzz.campaign.watchlist import Harvest, Watchlist, rarity
-from oracles.llvm.coverage.addresses import among, union, without
+from oracles.llvm.coverage.addresses import union, without
 from oracles.llvm.coverage.components import files_of
 from oracles.llvm.coverage.image import NO_BLOCKS, Addresses, Image, NoCoverage, image_of
 from oracles.llvm.coverage.tracer import check_traceable
@@ -19,8 +19,6 @@ from triage.store.database import Database
 
 # Past this many, a new path through the focus is no longer taken for a seed. Not measured.
 _MOST_PATHS = 5000
-# What a path is worth that runs no changed line, where the build shows those. A guess.
-_BESIDE_THE_CHANGED_LINES = 0.1
 
 
 class BlockCount(NamedTuple):
@@ -62,14 +60,7 @@ class _Watched:
                 self.paths_through.update(path.blocks.tolist())
                 depth = len(path.blocks) / self.longest_path
                 worth = min(rarity(path.blocks, self.paths_through), 1) ** 0.5 * depth**2
-                yield Reached(replace(path, blocks=NO_BLOCKS), (), worth * self.nearness(path.blocks))
-
-    def nearness(self, blocks: Addresses) -> float:
-        """From 0 for blocks outside the focus to 1 for those that hold a change."""
-        lines = self.aim.on_changed_lines
-        if not among(blocks, self.watchlist.focus).any():
-            return 0
-        return _BESIDE_THE_CHANGED_LINES if len(lines) and not among(blocks, lines).any() else 1
+                yield Reached(replace(path, blocks=NO_BLOCKS), (), worth * self.aim.nearness(path.blocks))
 
 
 class Coverage:
@@ -82,11 +73,11 @@ class Coverage:
     def watchlist(self, setup: Setup) -> Watchlist | None:
         key = (setup.program, setup.component.name)
         if key not in self._watched and (image := self._image(setup)):
-            aim = aim_in(self._request.focus, setup.toolchain, setup.program)
+            aim = aim_in(self._request, setup)
             files = tuple(sorted({*files_of(image, setup.component), *aim.files}))
             seen = catalogue.blocks(self._database, image.digest, setup.component.name)
             only_in_focus = self._request.baseline_is_of_another_version and aim.holds_every_change
-            watchlist = Watchlist(image.digest, files, seen, aim.blocks, only_in_focus)
+            watchlist = Watchlist(image.digest, files, seen, aim.blocks, aim.holds_every_change, only_in_focus)
             self._watched[key] = _Watched(setup, aim, watchlist, len(seen))
         return self._watched[key].watchlist if key in self._watched else None
 
@@ -112,7 +103,7 @@ class Coverage:
         for digest in dict.fromkeys((watchlist.digest, *builds)):
             seeds = [seed for seed in catalogue.seeds(self._database, digest) if seed.target == setup.target.name]
             if seeds and digest == watchlist.digest:
-                return [Reached(seed, (), watched.nearness(seed.blocks)) for seed in seeds], []
+                return [Reached(seed, (), watched.aim.nearness(seed.blocks)) for seed in seeds], []
             if seeds:
                 return [], [replace(seed, id=0) for seed in seeds]
         return [], []
@@ -130,7 +121,7 @@ class Coverage:
             seed.blocks = without(seed.blocks, watchlist.seen)
             if len(seed.blocks):
                 catalogue.add(self._database, build, setup.component.name, seed)
-                yield Reached(seed, mutators, watched.nearness(seed.blocks))
+                yield Reached(seed, mutators, watched.aim.nearness(seed.blocks))
         watched.watchlist = watchlist._replace(
             seen=union([watchlist.seen, *(seed.blocks for seed, _ in harvest.firsts)])
         )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fuzz.campaign.costly_cases import is_costly
 from fuzz.campaign.mutants import MutantPlan
+from fuzz.campaign.scouting import entering
 from fuzz.campaign.trial import Context, Trial, Tried
 from fuzz.generate.cases import Recipe, generate
 from fuzz.generate.choices import seeded
@@ -65,6 +66,8 @@ class Job(NamedTuple):
     # Seeds that are tried as they are do not count as cases, so that `--cases` is exact.
     counts: bool = True
     is_watched: bool = True
+    # Whether it may leave out the seeds that do not enter the focus.
+    is_scouting: bool = False
     most_cases: int | None = None
     # The mutants of LLVM to try on its cases.
     plan: MutantPlan | None = None
@@ -121,7 +124,7 @@ class Job(NamedTuple):
     def cases(self) -> list[Case]:
         """A block is credited to the first case that reaches it, so the smallest seeds come first."""
         seeds = generate(self.recipe) if self.recipe else []
-        for seed in self.seeds:
+        for seed in self._seeds_worth_parsing():
             function = seed.code.function()
             if function and features_of(function := expressible(function, self.dialect)) <= self.dialect:
                 seeds.append(Case(seed.pattern, function, seed.origin, occurrences=seed.occurrences))
@@ -129,6 +132,13 @@ class Job(NamedTuple):
             seeds = list(_seldom_breaking(seeds, self.context.known, self.key))
         seeds.sort(key=lambda seed: seed.function.size)
         return list(self._varied(seeds) if self.variation.round or self.variation.drawn else seeds)[: self.most_cases]
+
+    def _seeds_worth_parsing(self) -> Sequence[Seed]:
+        setup = self.setups[0][0]
+        watchlist = dict(self.context.watchlists).get(setup) if self.is_scouting and setup.tool is Tool.OPT else None
+        if not (watchlist and len(watchlist.focus) and watchlist.holds_every_change):
+            return self.seeds
+        return entering(setup, watchlist, self.seeds)
 
     def _varied(self, seeds: Sequence[Case]) -> Iterator[Case]:
         variation, choices = self.variation, seeded(self.key)

@@ -186,7 +186,7 @@ def as_they_are(supply: Supply, name: str, target: str) -> Job | None:
         return None
     routes = [Route(target, seeds[0].flags)]
     if queue is Queue.SCOUTING:
-        return supply.job(name, routes, seeds=tuple(seeds), counts=False)
+        return supply.job(name, routes, seeds=tuple(seeds), counts=False, is_scouting=True)
     is_replay = queue is Queue.REPLAY
     proved = {"options": QUICK, "counts": False, "is_sparing": not is_replay}
     return supply.job(name, routes, missed_folds=not is_replay, seeds=tuple(seeds), **proved)

@@ -23,7 +23,8 @@ class Watchlist(NamedTuple):
     files: tuple[str, ...]
     seen: Addresses
     focus: Addresses
-    # Whether a case that runs none of the focus is left alone.
+    # Whether all changed code lies in the focus, and whether a case that runs none of it is left alone.
+    holds_every_change: bool = False
     only_in_focus: bool = False
 
     def watch(self, setup: Setup) -> Watch | None:

@@ -2,20 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from fuzz.campaign.focus.functions import Focus, functions_for, functions_matching
+from fuzz.campaign.request import Request
 from fuzz.patches.patch import Changed
 from oracles.llvm.coverage.addresses import shared, union
 from oracles.llvm.coverage.blocks import blocks_in
-from oracles.llvm.coverage.image import Addresses, Image, image_of
+from oracles.llvm.coverage.changes import changed_blocks, resized
+from oracles.llvm.coverage.image import Addresses, Image, NoCoverage, image_of
 from oracles.llvm.coverage.lines import Line, Located, located
 from oracles.llvm.coverage.reach import Reach, by_function
 from oracles.llvm.releases import companion
 from oracles.llvm.toolchain import Toolchain
+from oracles.setup import Setup
+
+# What a path is worth that runs none of the changed blocks, where those are known. A guess.
+_BESIDE_THE_CHANGE = 0.05
 
 
 class Place(NamedTuple):
@@ -28,8 +36,10 @@ class Place(NamedTuple):
 
 
 class Aim:
-    def __init__(self, focus: Focus, toolchain: Toolchain, image: Image) -> None:
-        self._focus, self._toolchain, self.image = focus, toolchain, image
+    """`older` is the same tool without the patch, if that is at hand."""
+
+    def __init__(self, focus: Focus, toolchain: Toolchain, image: Image, older: Image | None = None) -> None:
+        self._focus, self._toolchain, self.image, self._older = focus, toolchain, image, older
         self.places = {changed: self._place_of(changed) for changed in focus.changed}
         matching = {function for pattern in focus.patterns for function in functions_matching(image, pattern)}
         self.functions = matching.union(*(place.functions for place in self.places.values()))
@@ -41,8 +51,20 @@ class Aim:
         return self.blocks_of(self.functions | self.hosts)
 
     @cached_property
-    def on_changed_lines(self) -> Addresses:
-        return union(blocks for place in self.places.values() for blocks in place.lines.values())
+    def changed_blocks(self) -> Addresses:
+        """Those of the changed lines or, without line tables, those whose machine code the older build lacks."""
+        parts = [blocks for place in self.places.values() for blocks in place.lines.values()]
+        unplaced = {x for place in self.places.values() if not place.lines for x in (*place.functions, *place.hosts)}
+        if self._older:
+            changed = (changed_blocks(self.image, self._older, function) for function in unplaced)
+            parts += (np.fromiter(blocks, np.uint32) for blocks in changed)
+        return union(parts)
+
+    def nearness(self, path: Addresses) -> float:
+        """From 0 for blocks outside the focus to 1 for those that hold a change."""
+        if not len(shared(path, self.blocks)):
+            return 0
+        return _BESIDE_THE_CHANGE if len(self.changed_blocks) and not len(shared(path, self.changed_blocks)) else 1
 
     @property
     def holds_every_change(self) -> bool:
@@ -71,7 +93,7 @@ class Aim:
         return Place(functions, [] if functions else self._likely_hosts(changed), {})
 
     def _likely_hosts(self, changed: Changed) -> list[int]:
-        """Its nearest callers that have a symbol, or the other changed functions of its file, or all of that file."""
+        """Its nearest callers that have a symbol, or its file's other changed functions, or all that may differ."""
         hosts: list[int] = []
         for callers in changed.callers:
             found = [functions_for(self.image, changed.file, caller) for caller in callers]
@@ -80,7 +102,8 @@ class Aim:
                 break
         siblings = (each.name for each in self._focus.changed if each.path == changed.path and changed.name)
         hosts = hosts or [function for name in siblings for function in functions_for(self.image, changed.file, name)]
-        return hosts or self.image.functions_in(changed.file)
+        whole_file = self.image.functions_in(changed.file)
+        return hosts or (self._older and resized(self.image, self._older, whole_file)) or whole_file
 
     @cached_property
     def _located(self) -> dict[int, Located]:
@@ -100,9 +123,13 @@ class Aim:
         return by_line
 
 
-def aim_in(focus: Focus, toolchain: Toolchain, program: str) -> Aim:
+def aim_in(request: Request, setup: Setup) -> Aim:
     """Raises `NoCoverage`."""
-    return _aim_in(focus, toolchain, image_of(program))
+    image, older = image_of(setup.program), None
+    if request.baseline and request.compares_builds and not request.baseline_is_of_another_version:
+        with suppress(NoCoverage):
+            older = image_of(replace(setup, toolchain=request.baseline).program)
+    return _aim_in(request.focus, setup.toolchain, image, older)
 
 
 _aim_in = lru_cache(maxsize=16)(Aim)

@@ -26,7 +26,7 @@ def setups_that_run(request: Request, plain: list[Setup]) -> list[Setup]:
     files = {changed.file for changed in focus.changed}
     try:
         _check_patterns(focus.patterns, toolchain.version, {image_of(setup.program) for setup in plain})
-        files.update(*(aim_in(focus, toolchain, setup.program).files for setup in plain))
+        files.update(*(aim_in(request, setup).files for setup in plain))
     except NoCoverage:
         if focus.patterns:
             return plain

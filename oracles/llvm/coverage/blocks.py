@@ -66,3 +66,11 @@ def block_starts(image: Image, function: int) -> set[int]:
             targets.add(instruction.near_branch_target)
     # A breakpoint inside an instruction would corrupt it, so a target counts only if it was decoded.
     return starts | (targets & instructions)
+
+
+def instructions_in_blocks(image: Image, function: int) -> Iterator[tuple[int, "Instruction"]]:
+    """Each of its instructions, after the block that holds it."""
+    starts, block = block_starts(image, function), 0
+    for instruction in instructions_of(image, function):
+        block = instruction.ip if instruction.ip in starts else block
+        yield block, instruction

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from oracles.llvm.coverage.blocks import block_starts, instructions_of
+from oracles.llvm.coverage.blocks import instructions_in_blocks
 from oracles.llvm.coverage.image import Image
 
 _NOP, _SHORT_JUMP, _NEAR_JUMP = b"\x90", b"\xeb", b"\xe9"
@@ -46,13 +46,12 @@ def mutants_in(image: Image, function: int) -> tuple[Mutant, ...]:
 def _mutants(image: Image, function: int) -> Iterator[Mutant]:
     from iced_x86 import FlowControl
 
-    starts, instructions = block_starts(image, function), list(instructions_of(image, function))
+    in_blocks = list(instructions_in_blocks(image, function))
+    instructions = [instruction for _, instruction in in_blocks]
     ending = (FlowControl.UNCONDITIONAL_BRANCH, FlowControl.INDIRECT_BRANCH, FlowControl.RETURN)
     entries = Counter(each.near_branch_target for each in instructions)
     entries.update(after.ip for before, after in pairwise(instructions) if before.flow_control not in ending)
-    block = int(image.starts[function])
-    for jump, after in pairwise(instructions):
-        block = jump.ip if jump.ip in starts else block
+    for (block, jump), (_, after) in pairwise(in_blocks):
         if not jump.is_jcc_short_or_near:
             continue
         taken = Way(block, jump.near_branch_target, after.ip, entries[jump.near_branch_target] == 1)

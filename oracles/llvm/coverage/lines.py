@@ -1,11 +1,11 @@
 """The source lines of LLVM's machine code, in a build that has line tables."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from oracles.llvm import process
-from oracles.llvm.coverage.blocks import block_starts, instructions_of
+from oracles.llvm.coverage.blocks import instructions_in_blocks
 from oracles.llvm.coverage.image import Image
 
 _FRAME = re.compile(r"^(.+):(\d+):\d+$", re.MULTILINE)
@@ -27,7 +27,7 @@ class Located(NamedTuple):
 
 def located(image: Image, symbolizer: str, functions: Iterable[int]) -> list[Located]:
     """The instructions of these functions. There are none if `llvm-symbolizer` cannot read the tables."""
-    places = [place for function in functions for place in _places(image, function)]
+    places = [(x.ip, block, function) for function in functions for block, x in instructions_in_blocks(image, function)]
     command = [symbolizer, f"--obj={image.path}", "--basenames", "--functions=none"]
     finished = process.run(command, "".join(f"{address:#x}\n" for address, _, _ in places).encode())
     answers = finished.output.decode(errors="replace").split("\n\n")[:-1]
@@ -35,10 +35,3 @@ def located(image: Image, symbolizer: str, functions: Iterable[int]) -> list[Loc
         return []
     frames = (tuple(Line(file, int(number)) for file, number in _FRAME.findall(answer)) for answer in answers)
     return [Located(*place, lines) for place, lines in zip(places, frames, strict=True)]
-
-
-def _places(image: Image, function: int) -> Iterator[tuple[int, int, int]]:
-    starts, block = block_starts(image, function), 0
-    for instruction in instructions_of(image, function):
-        block = instruction.ip if instruction.ip in starts else block
-        yield instruction.ip, block, function
