@@ -60,9 +60,7 @@ def compared(
 
 def _are_alike(new: Listing, old: Listing) -> bool:
     if isinstance(new, Verdict) and isinstance(old, Verdict):
-        # Only a message shows that two crashes are one.
-        is_vague = new.is_fault and not (new.symptom.has_message or new.symptom.never_finishes)
-        return (new.kind, new.symptom) == (old.kind, old.symptom) and not is_vague
+        return (new.kind, new.symptom) == (old.kind, old.symptom)
     return new == old
 
 

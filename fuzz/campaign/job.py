@@ -28,6 +28,8 @@ _CPU_SECONDS, _CPU_SECONDS_A_RECIPES_TRY = 60, 0.02
 # A tool's process holds its whole batch, and a crash makes the rest of it run again. Not measured.
 MOST_CASES = {Tool.OPT: 6000, Tool.LLC: 600}
 _MOST_COSTLY_CASES = 400
+# Of the cases that two builds compile differently. A proof costs as much as a hundred other cases. Not measured.
+_PROVED_A_JOB = 6
 # A hang costs ten thousand cases' time, and a crash hundreds. So of the seeds that hold the reproducer of a known one,
 # only one in this many is tried. Not measured.
 _RARITY_OF_HANGS, _RARITY_OF_CRASHES = 128, 16
@@ -86,15 +88,17 @@ class Job(NamedTuple):
 
     def _compare(self, trial: Trial, cases: Sequence[Case]) -> None:
         """Each mutant costs a run of the tool for each batch, so a job with mutants has only one."""
+        draws = random.Random(self.key)
         if self.plan and len(cases) > self._batch_size:
-            cases = [
-                cases[place] for place in sorted(random.Random(self.key).sample(range(len(cases)), self._batch_size))
-            ]
+            cases = [cases[place] for place in sorted(draws.sample(range(len(cases)), self._batch_size))]
         trial.count(cases)
         options = self.options._replace(spares_lookalikes=self.is_sparing)
         for setup in (setup for group in self.setups for setup in group if setup.oracle.judges_correctness):
             differing = [x for batch in self._batches(cases) for x in trial.differing(setup, batch, options, self.plan)]
             self._replace(setups=((setup,),), reference=False)._judge(trial, differing)
+            # A fault that needs one rare value shows only to Z3.
+            cheap = [case for case in differing if not is_costly(case.function)] if self.options == CONCRETE else []
+            trial.prove(setup, draws.sample(cheap, min(len(cheap), _PROVED_A_JOB)))
 
     def _judge(self, trial: Trial, cases: Sequence[Case]) -> list[Case]:
         """It gives those that got a verdict, which of the costly ones may be a sample."""

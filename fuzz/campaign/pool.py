@@ -4,7 +4,7 @@ import heapq
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import count
 
@@ -82,9 +82,8 @@ class Pool:
         self.add_for_variants(queue, seed, worth, in_focus=in_focus > 0)
 
     def add_differing(self, seed: Seed) -> None:
-        """The patch changes its output, so its variants are the likeliest to go wrong, and it is worth a proof."""
-        if seed.code.size and seed.code.size <= LARGEST_CASE:
-            self.add(Queue.PROOFS, replace(seed, worth=_WORTH_IN_FOCUS))
+        """The patch changes its output, so its variants are the likeliest to go wrong."""
+        if 0 < seed.code.size <= LARGEST_CASE:
             self.add_for_variants(Queue.DIFFERING, seed, _WORTH_IN_FOCUS, in_focus=True)
 
     def add_for_variants(self, queue: Queue, seed: Seed, worth: float, *, in_focus: bool = False) -> None:

@@ -72,6 +72,10 @@ class Request:
         """Such a baseline lacks more than the patch."""
         return self.baseline is not None and any(x.version != self.baseline.version for x in self.toolchains)
 
+    @property
+    def baseline_is_the_same(self) -> bool:
+        return self.baseline is not None and all(each.build == self.baseline.build for each in self.toolchains)
+
     @cached_property
     def dialect(self) -> Dialect:
         """What every toolchain accepts."""

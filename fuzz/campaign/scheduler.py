@@ -54,6 +54,8 @@ _FOR_A_BACK_END = 0.6
 _FOR_A_NAMED_PATTERN = 30
 # The variants of their seeds run beside them, and this leaves those at most a tenth.
 _FOR_NAMED_PROGRAMS = 5000
+# For this much of a run, the first round of a patch's tests comes before all else. A guess.
+_FOR_THE_PATCH_ALONE = 0.25
 # A counted run has this many numbered batches before its sources take over, if they do.
 _OPENING_BATCHES = 3
 READING, MODULES, _FOLDS, _OTHERS = "reading", "modules", "folds", "others"
@@ -173,8 +175,9 @@ class Scheduler:
         return self._taking_cases(task) if isinstance(task, Job) else task
 
     def _first_variants_of_the_patch(self) -> Job | None:
-        """Its later rounds only get a share, since a patch may have hundreds of tests."""
-        is_due = any(self.pool.fresh[Queue.PATCH, target] for target in self._routes.targets)
+        """Later they only get a share, since a patch may have hundreds of tests."""
+        is_early = self._budget.share_used < _FOR_THE_PATCH_ALONE
+        is_due = is_early and any(self.pool.fresh[Queue.PATCH, target] for target in self._routes.targets)
         return self._first_job(next_round, Queue.PATCH) if is_due or not self.varies_seeds else None
 
     def _numbered(self) -> Job:

@@ -91,7 +91,9 @@ class Statistics:
     def never_judged(self) -> list[str]:
         """Each target and version that the run was for, and on which every verdict is unknown or unsupported."""
         judged = {(key.target, key.llvm) for key in self.total.verdicts if key.kind not in UNDECIDED}
-        judged.update((target, version) for version, target in self.total.compared)
+        # What both builds compile alike needs no verdict.
+        compared = (x for x in self.total.compared if self.total.judged[x] or not self.total.differing[x])
+        judged.update((target, version) for version, target in compared)
         asked = dict.fromkeys((setup.target.name, setup.toolchain.version) for setup in self.routes.main_setups)
         return [f"{target} of LLVM {version}" for target, version in asked if (target, version) not in judged]
 
@@ -141,7 +143,10 @@ class Statistics:
     @property
     def _shows_the_patch(self) -> bool:
         """Whether some output changed, in builds that only the patch sets apart."""
-        return self.total.differing > 0 and not self.request.baseline_is_of_another_version
+        request = self.request
+        return bool(self.total.differing) and not (
+            request.baseline_is_of_another_version or request.baseline_is_the_same
+        )
 
     def changes_not_seen_to_run(self) -> Iterator[str]:
         """A sentence for each. Ask once the run has ended."""
@@ -173,6 +178,7 @@ class Statistics:
         total.missed_folds |= tried.missed_folds
         total.compared += tried.compared
         total.differing += tried.differing
+        total.judged += tried.judged
         if not are_cases:
             return
         self.sources[source].cases += tried.cases.total()

@@ -19,7 +19,7 @@ from oracles.failure import AnyFailure, Failure, Lineage
 from oracles.llvm.toolchain import Toolchain
 from oracles.oracle import Oracle
 from oracles.pipeline import BatchVerdicts, run_oracles, run_reference
-from oracles.setup import Options, Setup
+from oracles.setup import QUICK, Options, Setup
 from oracles.targets.table import target_named
 from oracles.targets.target import Tool
 from oracles.verdict import Verdict
@@ -80,9 +80,10 @@ class Tried:
     repeats_not_in_baseline: int = 0
     # The failures that the baseline shares, where those are only counted.
     old_failures: int = 0
-    # Where builds are compared: the cases by version and target, how many differed, and seeds from among those.
+    # Where builds are compared: by version and target the cases, those that differed, and those that were then judged.
     compared: Counter[tuple[str, str]] = field(default_factory=Counter)
-    differing: int = 0
+    differing: Counter[tuple[str, str]] = field(default_factory=Counter)
+    judged: Counter[tuple[str, str]] = field(default_factory=Counter)
     differing_seeds: list[Seed] = field(default_factory=list)
     mutants: list[MutantResult] = field(default_factory=list)
     # How often a tool crashed on several functions together, and on none of them alone.
@@ -151,7 +152,7 @@ class Trial:
         tried.verdicts.update({VerdictKey(*where, pattern, Kind.UNKNOWN): count for pattern, count in alike.items()})
         tried.reasons[f"{setup.target.name}: not judged, since the patch makes no difference to it"] += alike.total()
         tried.compared[where] += len(cases)
-        tried.differing += len(differing)
+        tried.differing[where] += len(differing)
 
     def run(
         self, setups: Sequence[Setup], cases: Sequence[Case], options: Options, *, reference: bool = False
@@ -172,6 +173,14 @@ class Trial:
         self._outside_the_focus.update(each.function for each in wrong if f"f{each.case}" not in entered)
         return found
 
+    def prove(self, setup: Setup, cases: Sequence[Case]) -> None:
+        """Ask Z3 about cases that have their verdict already, so that only a failure counts."""
+        found = BatchVerdicts(seconds=self._tried.seconds)
+        if cases:
+            run_oracles([setup], [case.function for case in cases], QUICK, found, with_folded=False)
+        for failure in found.failures:
+            self._keep(failure, cases[failure.case])
+
     def run_some(self, setup: Setup, cases: Sequence[Case], options: Options, seed: str) -> list[Case]:
         """For cases that are costly to judge. All are compiled, and it gives those that were judged too."""
         watch = next((each.watch(own) for own, each in self._watchlists if own == setup), None)
@@ -188,6 +197,7 @@ class Trial:
         for target, verdicts in found.verdicts.items():
             kinds = Counter((cases[number].pattern, verdict.kind) for number, verdict in verdicts.items())
             tried.verdicts.update({VerdictKey(version, target, *key): count for key, count in kinds.items()})
+            tried.judged[version, target] += sum(not verdict.is_undecided for verdict in verdicts.values())
             tried.reasons.update(f"{target}: {x.detail[:_REASON_LENGTH]}" for x in verdicts.values() if x.is_undecided)
             for number, verdict in verdicts.items() if with_proofs else ():
                 needed = _needed_a_proof(target_named(target).tool, verdict, has_output=number in found.outputs)

@@ -109,3 +109,13 @@ def duration(hours: float | None, minutes: float | None) -> float | None:
     if not (math.isfinite(seconds) and seconds < 10**9):
         fail("--hours, --minutes and --cpu-minutes take an ordinary number; leave them out to run until stopped")
     return seconds
+
+
+def baseline_for(name: str, patched: "Toolchain") -> "Toolchain":
+    """A stripped release gives way to the fetched build, as it does for `--llvm`, if that has the patched version."""
+    from oracles.llvm.coverage.traceable import traceable
+    from oracles.llvm.releases import toolchain
+
+    named = toolchain(name)
+    fetched = traceable(named) if named.major == patched.major else named
+    return fetched if fetched.version == patched.version else named

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fuzz.commands.options import Corpus, Jobs, Llvm, Offline, Seed, chosen_seed, chosen_targets, duration
+from fuzz.commands.options import Corpus, Jobs, Llvm, Offline, Seed, baseline_for, chosen_seed, chosen_targets, duration
 from oracles.targets.table import TARGETS
 from triage.commands.options import LLVM_HELP, JsonOption, fail, option, user_errors
 from triage.output import terminal
@@ -63,7 +63,8 @@ def review(
     _check_options(patch, since, seconds, [path for path in (markdown, sarif, tests_out, db) if path])
     with user_errors(), tempfile.TemporaryDirectory(prefix="foldfuzz-review-") as scratch:
         with limited_to(Fetching.NOTHING if offline else Fetching.ANYTHING):
-            patched, older = traceable(toolchain(llvm)), traceable(toolchain(baseline))
+            patched = traceable(toolchain(llvm))
+            older = baseline_for(baseline, patched)
             checkout = checkout or checkout_of(patched)
             changes = _read(patch, since, checkout)
             libraries = libraries_for(corpus, [patched], older, Path(scratch), checkout)

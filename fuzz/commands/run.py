@@ -15,6 +15,7 @@ from fuzz.commands.options import (
     Patterns,
     Seed,
     Targets,
+    baseline_for,
     chosen_fault,
     chosen_patterns,
     chosen_seed,
@@ -97,7 +98,8 @@ def run(
             named = toolchains_for(llvm)
             toolchains = named if no_feedback else tuple({each.opt: each for each in map(traceable, named)}.values())
             older = toolchain(baseline) if baseline else None
-            older = traceable(older) if older and patch else older
+            if baseline and patch:
+                older = baseline_for(baseline, toolchains[-1])
             libraries = libraries_for(corpus, toolchains, older, Path(scratch))
         changes = read_patch(patch.read_bytes(), str(patch), checkout_of(toolchains[-1])) if patch else Patch()
         if patch and not (changes.changed or focus):

@@ -71,7 +71,7 @@ class Review:
         statistics, score = self.statistics, self.score
         request, total, old = statistics.request, statistics.total, statistics.gate.old_failures
         assert request.baseline
-        if request.baseline.build == request.toolchains[0].build:
+        if request.baseline_is_the_same:
             yield "builds", "the two are the same, so nothing can differ. Was the patch built?"
         elif request.baseline_is_of_another_version:
             yield (
@@ -81,7 +81,8 @@ class Review:
         shared = f"; {old:,} {plural(old, 'failure')} that the baseline shares" if old else ""
         where = ", ".join(statistics.routes.targets)
         cases = f"{total.compared.total():,} on {where} in {statistics.budget.cpu_seconds:,.0f} CPU-seconds"
-        yield "cases", f"{cases}; the builds differ on {total.differing:,}{shared}"
+        judged = f", and {total.judged.total():,} of those were judged" if total.differing else ""
+        yield "cases", f"{cases}; the builds differ on {total.differing.total():,}{judged}{shared}"
         yield from self._reach_rows()
         if score.checks:
             yield "checks", f"{score.decided_both_ways:,} of {score.checks:,} went both ways"
@@ -117,6 +118,7 @@ class Review:
             "mutants": {name: getattr(score, name) for name in ("tried", "wrong", "wrong_and_untested", "breaking")},
             "missing_tests": [test.as_json() for test in self.missing_tests],
             "not_tested": self.not_tested,
-            "differing": statistics.total.differing,
+            "differing": statistics.total.differing.total(),
+            "judged": statistics.total.judged.total(),
             "run": statistics.summary(),
         }

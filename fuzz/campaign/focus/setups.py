@@ -20,7 +20,7 @@ _MOST_RUN_LINES = 4
 def setups_that_run(request: Request, plain: list[Setup]) -> list[Setup]:
     """`plain` has one setup for each target of a toolchain.
 
-    Code of no known component is run as the patch's tests run it, or else in every way.
+    Passes that only the patch's tests name are added. Code that neither they nor a component hold is run in every way.
     """
     focus, toolchain = request.focus, plain[0].toolchain
     files = {changed.file for changed in focus.changed}
@@ -37,7 +37,11 @@ def setups_that_run(request: Request, plain: list[Setup]) -> list[Setup]:
         elif any(map(re.compile(setup.component.sources).match, files)) or _is_patched(request, setup):
             chosen.append(setup)
     whole = [each for setup in plain if setup.tool is Tool.OPT for each in _pipelines(setup, _WHOLE_PIPELINE)[:1]]
-    return chosen or _as_tested(request, plain) or [*plain, *whole]
+    covered = {(setup.target, setup.component) for setup in chosen}
+    chosen += [each for each in _as_tested(request, plain) if (each.target, each.component) not in covered][
+        :_MOST_RUN_LINES
+    ]
+    return chosen or [*plain, *whole]
 
 
 def _is_patched(request: Request, setup: Setup) -> bool:
@@ -47,7 +51,7 @@ def _is_patched(request: Request, setup: Setup) -> bool:
 def _as_tested(request: Request, plain: list[Setup]) -> list[Setup]:
     lines = dict.fromkeys(line for file in request.patch_files for line in file.judged_run_lines())
     setups = (replace(setup, flags=line.flags) for line in lines for setup in plain if setup.target.name == line.target)
-    return [each for each in setups if not each.refusal()][:_MOST_RUN_LINES]
+    return [each for each in setups if not each.refusal()]
 
 
 def _check_patterns(patterns: tuple[str, ...], version: str, images: set[Image]) -> None:

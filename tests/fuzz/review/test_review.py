@@ -144,6 +144,21 @@ def test_a_fold_that_the_patch_loses_is_reported(tmp_path):
     assert {(each["kind"], each["oracle"]) for each in found["caused"]} == {("missed-fold", "regression")}
 
 
+def test_a_patch_whose_outputs_cannot_be_judged_does_not_pass(tmp_path):
+    opaque = "$real \"$@\" <$ir | sed -E '/= lshr exact i8 /a\\  fence seq_cst'"
+    review = words(tmp_path, stripped(tmp_path / "new", opt=opaque), stripped(tmp_path / "old"), patch_in(tmp_path, "visitLShr", RUN + SHIFT), 0.05)  # fmt: skip
+    found = run_json(*review, status=3)
+    assert found["differing"] > found["judged"] == 0 and "no case was judged on opt" in found["not_tested"][0]
+
+
+def test_a_fault_on_one_rare_value_is_found_by_a_proof(tmp_path):
+    test = SHIFT.replace("i8", "i32")
+    rare = r"s/(%\w+) = lshr exact i32 (%\w+), (%\w+)$/%x1 = mul i32 \2, 7777\n%x2 = icmp eq i32 %x1, 123456789\n%x3 = lshr exact i32 \2, \3\n\1 = select i1 %x2, i32 5, i32 %x3/"
+    new = stripped(tmp_path / "new", opt=spoiling_input(rare))
+    found = run_json(*words(tmp_path, new, 22, patch_in(tmp_path, "visitLShr", RUN + test)), status=1)
+    assert found["caused"][0]["kind"] == "miscompile"
+
+
 def test_a_patch_that_no_case_runs_does_not_pass(unstripped, tmp_path):
     stock, file = unstripped.name, "llvm/lib/Transforms/InstCombine/InstructionCombining.cpp"
     patch = patch_in(tmp_path, "InstCombinerImpl::visitLandingPadInst", RUN + SHIFT, file=file)
