@@ -90,7 +90,7 @@ class _ChecksOfABuild:
         changed = set(aim.changed_blocks.tolist())
         for function in sorted(aim.functions | aim.hosts):
             mutants, name, start = mutants_in(image, function), image.name(function), int(image.starts[function])
-            elsewhere = _LEAST_NEARNESS if changed else _changed_share(aim, function, len(mutants) // 2)
+            elsewhere = _changed_share(aim, function, len(mutants) // 2)
             for mutant in mutants:
                 address, is_changed = mutant.address, mutant.kept.block in changed
                 where = (name, address - start, aim.line_at(address), image.offset_of(address), mutant.code)
@@ -181,8 +181,9 @@ class Checks:
 
 
 def _changed_share(aim: Aim, function: int, checks: int) -> float:
-    """The share of a function's checks that its changed lines are likely to hold."""
-    own = (changed for changed, place in aim.places.items() if function in (*place.functions, *place.hosts))
+    """The share of a function's checks that its changed lines are likely to hold, where no line table says."""
+    unplaced = {changed: place for changed, place in aim.places.items() if not place.lines}
+    own = (changed for changed, place in unplaced.items() if function in (*place.functions, *place.hosts))
     share = _CHECKS_A_LINE * sum(len(changed.lines) for changed in own) / max(checks, 1)
     return min(max(share, _LEAST_NEARNESS), 1)
 

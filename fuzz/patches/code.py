@@ -70,7 +70,9 @@ def _touches(side: str, excerpt: Excerpt, code: str, functions: list[Function]) 
     for index, number in excerpt.changed.items():
         at = bisect_right(functions, starts[index], key=lambda function: function.end)
         function = functions[at] if at < len(functions) and functions[at].start < starts[index + 1] else None
-        if lines[index].strip() and (function or not _INERT.fullmatch(lines[index])):
+        # A diff may take the brace that ends one function for that of a new one after it.
+        is_last_brace = function and function.end <= starts[index + 1] and lines[index].strip() == "}"
+        if lines[index].strip() and not is_last_brace and (function or not _INERT.fullmatch(lines[index])):
             yield _Touch(side, number, function)
 
 

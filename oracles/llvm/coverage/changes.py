@@ -1,7 +1,7 @@
 """The machine code that differs between two builds by one compiler. It steers a run, and decides nothing."""
 
-from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher
+from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 
 from oracles.llvm.coverage.blocks import instructions_in_blocks
@@ -16,14 +16,12 @@ def resized(image: Image, older: Image, functions: Iterable[int]) -> list[int]:
     return [new for new, old in pairs if old is None or older.sizes[old] != image.sizes[new]]
 
 
-def changed_blocks(image: Image, older: Image, function: int) -> Iterator[int]:
-    """The function's blocks that the older build lacks, and those that follow what it alone has."""
+def changed_blocks(image: Image, older: Image, function: int) -> list[int]:
+    """The function's blocks of each form that has become commoner. A compiler lays out the others anew."""
     old = _counterpart(image, older, function)
     own, others = _signatures(image, function), {} if old is None else _signatures(older, old)
-    blocks, matcher = list(own), SequenceMatcher(None, list(others.values()), list(own.values()), autojunk=False)
-    for change, _, _, start, end in matcher.get_opcodes():
-        if change != "equal":
-            yield from blocks[start : max(end, start + 1)]
+    commoner = Counter(own.values()) - Counter(others.values())
+    return [block for block, signature in own.items() if signature in commoner]
 
 
 def _counterpart(image: Image, older: Image, function: int) -> int | None:
@@ -42,7 +40,9 @@ def _signatures(image: Image, function: int) -> dict[int, _Signature]:
     small = (OpKind.IMMEDIATE8, OpKind.IMMEDIATE8TO32, OpKind.IMMEDIATE8TO64)
     signatures: dict[int, _Signature] = {}
     for block, each in instructions_in_blocks(image, function):
-        if each.mnemonic not in (Mnemonic.MOV, Mnemonic.LEA):
+        if each.mnemonic not in (Mnemonic.MOV, Mnemonic.LEA, Mnemonic.JMP):
             immediates = (each.immediate(at) for at in range(each.op_count) if each.op_kind(at) in small)
-            signatures[block] = (*signatures.get(block, ()), (each.mnemonic, *immediates))
+            # Which way a jump faces follows from the layout.
+            operation = Mnemonic.JE if each.is_jcc_short_or_near else each.mnemonic
+            signatures[block] = (*signatures.get(block, ()), (operation, *immediates))
     return signatures

@@ -34,15 +34,16 @@ HELPER = Changed("lib/Fold.cpp", "helper", (4, 5))
 @pytest.fixture(scope="module")
 def built(tmp_path_factory, llvm):
     folder = tmp_path_factory.mktemp("library")
-    (folder / "Fold.cpp").write_text(SOURCE)
 
-    def image(debug):
+    def image(debug, source=SOURCE):
+        (folder / "Fold.cpp").write_text(source)
         flags = ("--target=x86_64-linux-gnu", "-O1", "-fPIC", debug)
         subprocess.run([clang_of(llvm).path, *flags, "-c", "Fold.cpp"], cwd=folder, check=True)
         subprocess.run([linker("ld.lld", 22), "-shared", "Fold.o", "-o", f"lib{debug}.so"], cwd=folder, check=True)
         return Image(folder / f"lib{debug}.so")
 
-    return {debug: image(debug) for debug in ("-g0", "-g1")}
+    older = image("-gline-tables-only", SOURCE.replace("x == 7", "x > 1000"))
+    return {"older": older, **{debug: image(debug) for debug in ("-g0", "-g1")}}
 
 
 def test_line_tables_place_an_inlined_function_and_show_the_lines_that_never_ran(built, llvm):
@@ -65,6 +66,13 @@ def test_without_them_its_caller_stands_for_it_and_else_its_file(built, llvm):
     assert [image.name(each) for each in by_caller.hosts] == ["visit(int)"]
     by_file = Aim(Focus(changed=(HELPER,)), llvm, image)
     assert len(by_file.hosts) == 3 and reach_of("22", {by_file: by_file.blocks}).changes[0].has_run is None
+
+
+def test_the_baselines_machine_code_shows_where_in_a_file_the_change_lies(built, llvm):
+    aim = Aim(Focus(changed=(HELPER,)), llvm, built["-g0"], built["older"])
+    assert [aim.image.name(each) for each in aim.hosts] == ["visit(int)"]
+    assert list(aim.changed_blocks) == list(aim.blocks[:1])
+    assert aim.nearness(aim.blocks) == 1 > aim.nearness(aim.blocks[1:]) > aim.nearness(aim.blocks[:0]) == 0
 
 
 def test_each_mutant_of_a_check_always_goes_one_way(built, tmp_path):
