@@ -10,10 +10,11 @@ from oracles.compiler.listings import Listing, listings
 from oracles.failure import AnyFailure, Failure
 from oracles.llvm.coverage.image import Addresses
 from oracles.llvm.toolchain import Toolchain
-from oracles.missed.regression import cheaper_in_older
+from oracles.missed.regression import cheaper_in_older, older_setup
 from oracles.missed.witness import is_ordinary, is_typical
+from oracles.modules.run_lines import passes_of
 from oracles.oracle import Oracle
-from oracles.registry import correctness_setup, examine
+from oracles.registry import correctness_setup, examine, real_code_setups
 from oracles.setup import QUICK, Options, Setup
 from oracles.targets.table import implied_target
 from oracles.targets.target import Tool
@@ -28,7 +29,12 @@ from triage.reduce.weight import has_undef
 _COSTED, _SUSPECTED = 400, 3
 # A broken fold fails on thousands of variants at once, so only the smallest few of each kind go to triage. A guess.
 _FAILURES_OF_A_KIND = 4
-# Where the flags of `opt` name no machine, its loops are timed for this one.
+# Any other pass may add instructions to make code faster, as a vectorizer does.
+_SIMPLIFYING_PASSES = frozenset({
+    "instcombine", "instsimplify", "aggressive-instcombine", "bdce", "constraint-elimination", "correlated-propagation",
+    "early-cse", "gvn", "sccp",
+})  # fmt: skip
+# Where the flags of `opt` name no machine, its code is measured on this one.
 _USUAL_MACHINE = "x86-64"
 
 
@@ -78,25 +84,31 @@ def smallest_of_each_path(
 def slowdowns(setup: Setup, baseline: Toolchain, functions: Sequence[Function]) -> Iterator[Failure]:
     """The folds that are lost, and the code that is slower, among some of these cases. `case` is the place."""
     places = {function: place for place, function in enumerate(functions)}
-    in_ir = replace(setup, oracle=Oracle.REGRESSION, older=baseline)
-    if replace(setup, toolchain=baseline).refusal():
-        return
-    if setup.tool is Tool.OPT:
-        typical = sorted(filter(is_typical, places), key=lambda function: function.size)[:_COSTED]
-        suspects = {in_ir: [source for source, _, _ in cheaper_in_older(in_ir, typical, QUICK)]}
-        machine = implied_target(tuple(flag for flag in setup.flags if "mtriple" in flag)) or _USUAL_MACHINE
-        on_machine = replace(correctness_setup(setup.toolchain, machine), oracle=Oracle.REGRESSION, older=baseline)
-        if on_machine.tool is Tool.LLC and not (
-            on_machine.refusal() or replace(on_machine, toolchain=baseline).refusal()
-        ):
-            suspects[on_machine] = [each for each in places if len(each.blocks) > 1 or each.has_pointers]
-    else:
-        suspects = {in_ir: list(places)}
-    for asked, candidates in suspects.items():
-        chosen = list(filter(is_ordinary, candidates))[:_SUSPECTED]
+    for asked, candidates in _suspects(setup, baseline, list(filter(is_ordinary, places))) if places else ():
+        chosen = candidates[:_SUSPECTED]
         for function, verdict in zip(chosen, examine(asked, chosen, QUICK) if chosen else (), strict=True):
             if verdict.is_fault:
                 yield Failure(asked, function, verdict, places[function])
+
+
+def _suspects(setup: Setup, baseline: Toolchain, functions: list[Function]) -> Iterator[tuple[Setup, list[Function]]]:
+    """Where a pass only simplifies, straight-line IR is compared by its cost. All else is compiled and run."""
+    on_a_machine = setup
+    if setup.tool is Tool.OPT:
+        in_ir = replace(setup, oracle=Oracle.REGRESSION, older=baseline)
+        if _SIMPLIFYING_PASSES.issuperset(passes_of(setup.flags)) and _both_accept(in_ir):
+            typical = sorted(filter(is_typical, functions), key=lambda function: function.size)[:_COSTED]
+            yield in_ir, [source for source, _, _ in cheaper_in_older(in_ir, typical, QUICK)]
+            functions = [each for each in functions if len(each.blocks) > 1 or each.has_pointers]
+        machine = implied_target(tuple(flag for flag in setup.flags if "mtriple" in flag)) or _USUAL_MACHINE
+        on_a_machine = correctness_setup(setup.toolchain, machine)
+    for asked in real_code_setups(setup.toolchain, on_a_machine.target.name, on_a_machine.flags, baseline):
+        if asked.oracle is Oracle.REGRESSION and _both_accept(asked):
+            yield asked, functions
+
+
+def _both_accept(setup: Setup) -> bool:
+    return not setup.refusal() and not older_setup(setup).refusal()
 
 
 def without_the_old(baseline: Toolchain, failures: Sequence[AnyFailure]) -> tuple[list[AnyFailure], int]:

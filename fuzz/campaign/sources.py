@@ -204,6 +204,10 @@ _ROOM_FOR_MUTANTS, _ROOM_FOR_MUTANTS_OF_LLC, _SECONDS_FOR_MUTANTS = 40, 10, 3
 def _open_checks(supply: Supply, name: str, target: str) -> Job | None:
     """Variants of the seeds that run the checks about which least is known, and the mutants that skip those."""
     is_opt = target == OPT.name
+    # A missing test is most use beside the patch's own.
+    tested = {test.setup.target.name for test in supply.test_runs} - {OPT.name}
+    if not is_opt and tested and target not in tested:
+        return None
     if not (due := supply.checks.due(target, _ROOM_FOR_MUTANTS if is_opt else _ROOM_FOR_MUTANTS_OF_LLC)):
         return None
     variation = _FOR_MUTANTS[due.turns if due.turns < len(_FOR_MUTANTS) else due.turns % 2 - 2]

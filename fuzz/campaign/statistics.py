@@ -121,7 +121,7 @@ class Statistics:
             return f"nothing was tested: {cause}"
         if self.lost_cases:
             return f"foldfuzz broke on some cases, first with {self.errors[0]}"
-        if self.request.focus and not self._entered_the_focus:
+        if self._missed_the_focus:
             return (
                 "no case was seen to enter the focus; run longer, give tests that reach it, or use a build with symbols"
             )
@@ -137,8 +137,12 @@ class Statistics:
         return ExitCode.UNDECIDED if self.gate.doubts else ExitCode.CLEAN
 
     @property
-    def _entered_the_focus(self) -> bool:
-        return self._shows_the_patch or any(each.is_entered for each in self.focus)
+    def _missed_the_focus(self) -> bool:
+        """Two builds can be compared even where nothing shows which code ran, and that is only a doubt."""
+        if not self.request.focus or self._shows_the_patch or any(each.is_entered for each in self.focus):
+            return False
+        is_shown = any(change.has_run is False for each in self.focus for change in each.changes)
+        return is_shown or not self.request.compares_builds
 
     @property
     def _shows_the_patch(self) -> bool:

@@ -124,7 +124,8 @@ def _read(patch: Path | None, since: str | None, checkout: Path | None) -> "Patc
         fail("--since needs --checkout, as the build has no CMakeCache.txt that names one")
     changes = read_patch(diff, name, checkout)
     if not changes.changed:
-        fail(f"{name} changes no code of LLVM, so there is nothing to review; `fuzz check` judges tests")
+        why = changes.left_out[0] if changes.left_out else "it changes only tests, which `fuzz check` judges"
+        fail(f"{name} has no code that can be reviewed: {why}")
     return changes
 
 

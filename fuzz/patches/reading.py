@@ -68,11 +68,13 @@ def _placed(edit: Edit, below: str, checkout: Path | None) -> list[Edit]:
 def _code(sources: dict[str, list[Edit]]) -> Iterator[Patch]:
     for changed in changed_code(sources):
         path = changed.path
-        # TableGen's comments are those of C++, but it has no functions.
-        yield Patch(changed=(Changed(path, "") if path.endswith(".td") else changed,))
-        if folder := re.match(r"lib/Target/(\w+)/", _below_llvm(path)):
-            ours = tuple(each.name for each in back_ends_in(folder[1], path))
-            yield Patch(back_ends=ours, left_out=() if ours else (_FOREIGN.format(path, folder[1].lower()),))
+        folder = re.match(r"lib/Target/(\w+)/", _below_llvm(path))
+        ours = tuple(each.name for each in back_ends_in(folder[1], path)) if folder else ()
+        if folder and not ours:
+            yield Patch(left_out=(_FOREIGN.format(path, folder[1].lower()),))
+        else:
+            # TableGen's comments are those of C++, but it has no functions.
+            yield Patch(changed=(Changed(path, "") if path.endswith(".td") else changed,), back_ends=ours)
 
 
 def _test(path: str, edits: list[Edit]) -> Patch:

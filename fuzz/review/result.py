@@ -1,12 +1,13 @@
 """What a review has to say, as data and as the sentences that each form of output shares."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from fuzz.campaign.checks import Score
 from fuzz.campaign.focus.aim import ChangeReach
 from fuzz.campaign.statistics import Statistics
+from fuzz.patches.patch import Changed
 from fuzz.review.missing_tests import MissingTest, missing_tests
 from oracles.llvm.coverage.reach import Reach
 from reference.refinement.judgement import Kind
@@ -22,10 +23,15 @@ from triage.store.database import Database
 _MOST_FUNCTIONS = 5
 
 
+def change_in(functions: Sequence[str], changed: Sequence[Changed]) -> Changed | None:
+    """The change in the first of these functions of LLVM that has one."""
+    return next((each for name in functions for each in changed if each.name and f"{each.name}(" in name), None)
+
+
 @dataclass(frozen=True)
 class Review:
     statistics: Statistics
-    # The worst first. One that there was no time to reduce has no `id`.
+    # Those whose suspects the patch changes come first. One that there was no time to reduce has no `id`.
     caused: list[Finding]
     missing_tests: list[MissingTest]
     score: Score
@@ -36,7 +42,13 @@ class Review:
         caused = [findings.get(database, number) for number in sorted(gate.new_rows)]
         kinds = {finding.kind for finding in caused}
         caused += (finding_of(each, text_of(each)) for each in gate.unreduced if each.verdict.kind not in kinds)
-        caused.sort(key=lambda each: (each.kind is Kind.MISSED_FOLD, each.needs_undef, -each.impact.score, each.size))
+        changed = statistics.request.patch.changed
+
+        def rank(finding: Finding) -> tuple[bool, bool, bool, int]:
+            is_elsewhere = not change_in(finding.suspects, changed)
+            return finding.kind is Kind.MISSED_FOLD, is_elsewhere, finding.needs_undef, -finding.impact.score
+
+        caused.sort(key=rank)
         return Review(statistics, caused, missing_tests(statistics.checks.untested()), statistics.checks.score())
 
     @property

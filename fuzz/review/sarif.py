@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from fuzz.patches.patch import Changed
 from fuzz.review.missing_tests import MissingTest
-from fuzz.review.result import Review
+from fuzz.review.result import Review, change_in
 from fuzz.review.summaries import reproducer
 from reference.refinement.judgement import Kind
 from triage.commands.options import ExitCode
@@ -46,24 +46,17 @@ def as_sarif(review: Review) -> dict[str, Any]:
 
 
 def _caused(finding: Finding, changed: Sequence[Changed]) -> dict[str, Any]:
-    place = _likeliest(changed, finding.suspects)
+    place = change_in(finding.suspects, changed) or changed[0]
     text = f"{finding.title}\n\n{reproducer(finding)}"
     return _result(finding.kind, text, place.path, min(place.lines, default=1), identity=finding.cause or finding.ir)
 
 
 def _missing(test: MissingTest, changed: Sequence[Changed]) -> dict[str, Any]:
     line = test.mutants[0].line
-    place = _likeliest(
-        [each for each in changed if line and each.file == line.file] or changed, [test.mutants[0].function]
-    )
+    in_its_file = [each for each in changed if line and each.file == line.file] or changed
+    place = change_in([test.mutants[0].function], in_its_file) or in_its_file[0]
     text = f"Without {test.checks}, this is miscompiled, and no test of the patch notices.\n\n{test.lit_file}"
     return _result(_MISSING_TEST, text, place.path, line.number if line else min(place.lines, default=1), test.checks)
-
-
-def _likeliest(changed: Sequence[Changed], functions: Sequence[str]) -> Changed:
-    """The change in the first of these functions of LLVM that has one, or else the patch's first."""
-    named = (each for function in functions for each in changed if each.name and f"{each.name}(" in function)
-    return next(named, changed[0])
 
 
 def _result(rule: str, text: str, path: str, line: int, identity: str = "") -> dict[str, Any]:

@@ -171,4 +171,6 @@ def test_a_file_of_a_back_end_aims_at_it(repository, path, back_ends, left_out):
     patch = read_patch(diff, "patch", None)
     assert patch.back_ends == back_ends
     assert patch.left_out == ((f"llvm/{path} {left_out}",) if left_out else ())
-    assert [each[:2] for each in patch.changed] == ([] if "utils" in path else [(f"llvm/{path}", "")])
+    assert [each[:2] for each in patch.changed] == (
+        [] if "utils" in path or "AMDGPU" in path else [(f"llvm/{path}", "")]
+    )

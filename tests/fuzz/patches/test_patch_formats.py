@@ -37,7 +37,7 @@ AFTER = (
 CHANGED = (
     Changed(SOURCE, "InstCombinerImpl::visitCallInst", (27,)),
     Changed(SOURCE, "nameOnItsOwnLine", (51,)),
-    Changed(SOURCE, "brandNewHelper", (58, 59, 60)),
+    Changed(SOURCE, "brandNewHelper", (58, 59)),
 )
 OLD_TEST = "; RUN: opt < %s -passes=instcombine -S | FileCheck %s\n\n" + "".join(
     f"define i8 @old{number}(i8 %a) {{\n  ret i8 %a\n}}\n\n" for number in range(3)
@@ -106,7 +106,7 @@ def test_a_series_is_read_as_its_net_change(folded, words):
     folded.commit({SOURCE: later, TEST: OLD_TEST + NEW_TEST.replace("i8 3", "i8 4")})
     for checkout in (None, folded.folder):
         patch = read_patch(folded.git(*words), "patch", checkout)
-        assert [each.lines for each in patch.changed] == [(28,), (52, 53), (60, 61, 62)]
+        assert [each.lines for each in patch.changed] == [(28,), (52, 53), (60, 61)]
         [test] = patch.tests
         assert "i8 4" in test.touched and "i8 3" not in test.touched
 

@@ -181,3 +181,11 @@ def test_bad_input_is_refused_before_any_time_is_spent(tmp_path):
         (("--patch", patch, "--tests-out", patch), "a file of their own"),
     ):
         assert message in run(*review, *options, status=2).stderr
+
+
+def test_a_table_of_a_back_end_aims_at_that_back_end_and_a_foreign_one_is_refused(unstripped, tmp_path):
+    table = patch_in(tmp_path, "pattern", file="llvm/lib/Target/WebAssembly/WebAssemblyInstrSIMD.td")
+    found = run_json(*words(tmp_path, unstripped.name, unstripped.name, table), status=3)
+    assert list(found["run"]["verdicts"]) == ["wasm32"] and "WebAssemblyInstrSIMD.td" in found["not_tested"][0]
+    foreign = patch_in(tmp_path, "lower", file="llvm/lib/Target/AMDGPU/SIISelLowering.cpp")
+    assert "is for amdgpu" in run(*words(tmp_path, 22, 22, foreign), status=2).stderr
