@@ -1,8 +1,7 @@
 """Builds of LLVM 19 that each skip one check of a fold. How soon does `--focus` with no seeds store the miscompile?
 
-Usage: `draw FILE TESTS COUNT SEED` draws mutants that LLVM's tests or their variants show to miscompile, and
-`hunt FILE` runs a campaign on each, two at a time. `draw-unseen` draws only those on which no test's output changes.
-A mutant has one conditional jump that always goes the same way.
+Usage: `draw FILE TESTS COUNT SEED` draws mutants that miscompile a variant of LLVM's tests, and on which no such test's
+output changes. `hunt FILE` runs a campaign on each, two at a time. A mutant has one conditional jump fixed to one side.
 """
 
 import json
@@ -46,7 +45,7 @@ CPU_LIMIT = 30
 # The blocks of a function of middling size, and how many mutants one function may give.
 BLOCKS, MUTANTS_A_FUNCTION = range(30, 300), 2
 # For one function: the tests that get variants, the variants, and the jumps that are tried.
-TESTS, VARIANTS, TRIES = 25, 2000, 14
+TESTS, VARIANTS, TRIES = 25, 2000, 42
 
 STOCK = correctness_setup(toolchain(command("fuzz", "llvm", "path", 19).strip()), "opt")
 IMAGE = image_of(STOCK.program)
@@ -119,7 +118,7 @@ def miscompiles(llvm: Path, mutant: Mutant, cases: list[Function]) -> bool:
 
 
 def mutants_of(
-    llvm: Path, function: int, tests: dict[Function, frozenset[int]], draws: random.Random, unseen: bool
+    llvm: Path, function: int, tests: dict[Function, frozenset[int]], draws: random.Random
 ) -> Iterator[Mutant]:
     blocks = np.array(sorted(block_starts(IMAGE, function)), np.uint32)
     own = frozenset(blocks.tolist())
@@ -137,8 +136,8 @@ def mutants_of(
         (x, lost, [case for case, path in zip(cases, paths, strict=True) if lost.may_be_taken(path)])
         for x, lost in jumps
     )
-    for mutant, lost, chosen in islice((each for each in differing if each[2]), TRIES * (3 if unseen else 1)):
-        if unseen and not changes_nothing(llvm, mutant, [x for x, path in tests.items() if lost.may_be_taken(path)]):
+    for mutant, lost, chosen in islice((each for each in differing if each[2]), TRIES):
+        if not changes_nothing(llvm, mutant, [x for x, path in tests.items() if lost.may_be_taken(path)]):
             continue
         if miscompiles(llvm, mutant, draws.sample(chosen, min(len(chosen), 150))):
             yield mutant
@@ -153,20 +152,20 @@ def integer_tests(folder: Path) -> list[Function]:
     return [each._replace(layout=DEFAULT_LAYOUT) for each in integer if not target_calls(each)]
 
 
-def draw(tests_folder: Path, count: int, seed: int, *, unseen: bool = False) -> Iterator[Mutant]:
+def draw(tests_folder: Path, count: int, seed: int) -> Iterator[Mutant]:
     draws, tests = random.Random(seed), integer_tests(tests_folder)
     files = [file for file in IMAGE.file_names if file.startswith(("InstCombine", "InstructionCombining"))]
     functions = [x for file in files for x in IMAGE.functions_in(file) if len(block_starts(IMAGE, x)) in BLOCKS]
     named = [
         x for x in functions if not is_helper(IMAGE, x) and "." not in IMAGE.symbol(x) and "{" not in IMAGE.name(x)
     ]
-    chosen = draws.sample(named, min(len(named), (5 if unseen else 3) * count))
+    chosen = draws.sample(named, min(len(named), 5 * count))
     blocks = np.array(sorted(block for function in chosen for block in block_starts(IMAGE, function)), np.uint32)
     chunks = [tests[start : start + 2000] for start in range(0, len(tests), 2000)]
     paths = {test: path for chunk in chunks for test, path in zip(chunk, paths_of(chunk, blocks), strict=True)}
     with copy_of_llvm() as llvm:
         for function in chosen:
-            yield from islice(mutants_of(llvm, function, paths, draws, unseen), MUTANTS_A_FUNCTION)
+            yield from islice(mutants_of(llvm, function, paths, draws), MUTANTS_A_FUNCTION)
 
 
 def hunting_options(llvm: Path, mutant: Mutant) -> tuple[object, ...]:
@@ -185,9 +184,9 @@ def hunt(mutant: Mutant) -> tuple[object, ...]:
 
 if __name__ == "__main__":
     verb, file, *more = sys.argv[1:]
-    if verb in ("draw", "draw-unseen"):
+    if verb == "draw":
         tests, count, seed = Path(more[0]), int(more[1]), int(more[2])
-        Path(file).write_text(json.dumps(list(islice(draw(tests, count, seed, unseen=verb != "draw"), count))))
+        Path(file).write_text(json.dumps(list(islice(draw(tests, count, seed), count))))
     else:
         with ThreadPoolExecutor(2) as threads:
             rows = threads.map(hunt, (Mutant(*each) for each in json.loads(Path(file).read_text())))

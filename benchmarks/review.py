@@ -1,7 +1,7 @@
 """What does `fuzz review` find, and does it list anything else? Reviews run two at a time, each with one worker.
 
 Usage: PART and its arguments.
-    mutants FILE SEED [TESTS]  each mutant of `benchmarks.mutants draw-unseen` as a patch that names its function
+    mutants FILE SEED [TESTS]  each mutant of `benchmarks.mutants draw` as a patch that names its function
     stock FILE SEED [TESTS]    the same patches, with stock 19 against itself
     faults FOLDER SEED         real faults, each with the release before it as the baseline and no seeds
     tests PATCH CHECKOUT SEED  the missing tests of a patch to LLVM 19, each run by lit on the build and on its mutant

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from oracles.compiler import batch_crashes
-from oracles.compiler.listings import Listing, listings
+from oracles.compiler.listings import NOT_PRINTED, Listing, listings
 from oracles.failure import AnyFailure, Failure
 from oracles.llvm.coverage.image import Addresses
 from oracles.llvm.toolchain import Toolchain
@@ -66,7 +66,7 @@ def compared(
 
 def _are_alike(new: Listing, old: Listing) -> bool:
     if isinstance(new, Verdict) and isinstance(old, Verdict):
-        return (new.kind, new.symptom) == (old.kind, old.symptom)
+        return new is not NOT_PRINTED and (new.kind, new.symptom) == (old.kind, old.symptom)
     return new == old
 
 

@@ -121,6 +121,8 @@ def summary_lines(statistics: Statistics) -> Iterator[str]:
         yield f"Blocks reached: {statistics.blocks_reached:,}, of which {new_blocks:,} are new. `fuzz reach` has more."
     for each in statistics.focus:
         yield from _focus_lines(each)
+    if (score := statistics.checks.score()).tried:
+        yield f"Mutants: {score.tried:,} tried, {score.wrong:,} caught miscompiling. `fuzz review` has more."
     if counted := [f"{count:,} {what}" for what, count in statistics.failures.items() if count]:
         yield f"Other failures: {'; '.join(counted)}"
     if statistics.waiting:

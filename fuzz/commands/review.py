@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from fuzz.review.result import Review
 
 _USUAL_CPU_MINUTES = 4
+# Starting, the campaign's last jobs and writing the tests take about this much CPU. Measured on reviews of a minute.
+_SECONDS_AROUND_THE_CAMPAIGN, _LEAST_FOR_THE_CAMPAIGN = 7, 0.8
 # Code that all back ends share is tried on these, beside those that the patch's tests are for.
 _USUAL_TARGETS = ("opt", "wasm32", "aarch64", "x86-64")
 _TARGETS = f"{', '.join(TARGETS)} or all. May be repeated. Default: those that run the patch."
@@ -53,13 +55,12 @@ def review(
     from fuzz.review.result import Review
     from fuzz.review.summaries import as_text
     from fuzz.seeds.library import checkout_of
-    from oracles.cpu_time import cpu_seconds
     from oracles.llvm.coverage.traceable import traceable
     from oracles.llvm.fetch import Fetching, limited_to
     from oracles.llvm.releases import toolchain
     from triage.store.database import opened
 
-    started, seconds = cpu_seconds(), duration(None, cpu_minutes) or 0
+    seconds = duration(None, cpu_minutes) or 0
     _check_options(patch, since, seconds, [path for path in (markdown, sarif, tests_out, db) if path])
     with user_errors(), tempfile.TemporaryDirectory(prefix="foldfuzz-review-") as scratch:
         with limited_to(Fetching.NOTHING if offline else Fetching.ANYTHING):
@@ -74,7 +75,7 @@ def review(
             chosen_targets(target) if target else tuple(dict.fromkeys((*_USUAL_TARGETS, *changes.back_ends))),
             patterns=(),
             seed=chosen_seed(seed),
-            limits=Limits(cpu_seconds=max(seconds - (cpu_seconds() - started), seconds / 2)),
+            limits=Limits(cpu_seconds=max(seconds - _SECONDS_AROUND_THE_CAMPAIGN, seconds * _LEAST_FOR_THE_CAMPAIGN)),
             feedback=True,
             baseline=older,
             is_gate=True,

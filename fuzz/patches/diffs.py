@@ -38,7 +38,7 @@ class _Step(NamedTuple):
 def edits_in(text: str) -> dict[str, Edit]:
     """The edit of each file that has hunks, by its last path. Raises `UnidiffParseError` if the text is cut off."""
     # An editor may have dropped the last line end, or a last line of blank context.
-    text = _COLOUR.sub("", text).replace("\r\n", "\n") + "\n"
+    text = re.sub(r"\r\n?", "\n", _COLOUR.sub("", text)) + "\n"
     commits = (_MAIL if _MAIL.search(text) else _LOG_ENTRY).split(text)
     steps = [step for commit in commits for step in _steps(commit)]
     edits: dict[str, Edit] = {}

@@ -15,6 +15,8 @@ from reference.refinement.judgement import Kind
 from triage.commands.options import ExitCode
 from triage.finding import Finding
 
+_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+_DESCRIPTIONS = ("shortDescription", "fullDescription", "help")
 _MISSING_TEST, _NOT_RUN = "missing-test", "line-not-run"
 _RULES = {
     Kind.MISCOMPILE: ("error", "The patched build miscompiles a case that the baseline gets right."),
@@ -33,7 +35,7 @@ def as_sarif(review: Review) -> dict[str, Any]:
     for each in review.changes:
         results += (_result(_NOT_RUN, _RULES[_NOT_RUN][1], each.changed.path, line) for line in each.lines_not_run)
     rules = [
-        {"id": name, "shortDescription": {"text": text}, "defaultConfiguration": {"level": level}}
+        {"id": name, "defaultConfiguration": {"level": level}} | {key: {"text": text} for key in _DESCRIPTIONS}
         for name, (level, text) in _RULES.items()
     ]
     invocation = {
@@ -42,7 +44,8 @@ def as_sarif(review: Review) -> dict[str, Any]:
         "toolExecutionNotifications": [{"level": "warning", "message": _message(text)} for text in review.not_tested],
     }
     driver = {"name": "foldfuzz", "version": version("foldfuzz"), "rules": rules}
-    return {"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "invocations": [invocation], "results": results}]}
+    run = {"tool": {"driver": driver}, "invocations": [invocation], "results": results}
+    return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
 def _caused(finding: Finding, changed: Sequence[Changed]) -> dict[str, Any]:

@@ -49,7 +49,8 @@ def _title(finding: Finding) -> str:
 
 def reproducer(finding: Finding) -> str:
     """The case as a file, with its command and what is wrong as comments."""
-    rows = [("run", shell.pipeline(shell.stages(finding))), *sections.result_rows(finding)]
+    problem = sections.values(finding) if finding.input is not None else [("problem", finding.detail)]
+    rows = [("run", shell.pipeline(shell.stages(finding))), *problem]
     comments = "".join(f"\n; {name + ':':<9}{' '.join(value.split())}" for name, value in rows)
     body = "\n".join(_cut([line for line in finding.ir.splitlines() if line], sections.LISTING_LINES))
     return body + comments

@@ -12,15 +12,15 @@ from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.ir.function import Function
 from reference.refinement.judgement import Kind
-from reference.syntax.parse_lines import split_module
 
 Listing = str | Verdict
 
 # With the encodings, a change in the assembler shows too.
 _AS_TEXT = {Tool.OPT: ("-S",), Tool.LLC: ("-show-mc-encoding", "-o", "-")}
-_NOT_PRINTED = Verdict(Kind.UNKNOWN, "the tool printed no such function")
-_ENTITY = re.compile(r"^(?:attributes |declare [^@\n]*)?([#!@][-\w$.]+).*", re.MULTILINE)
-_REFERENCE = re.compile(r"[#!]\d+|@[-\w$.]+")
+NOT_PRINTED = Verdict(Kind.UNKNOWN, "the tool printed no such function")
+_DEFINITION = re.compile(r"^(define [^@\n]*)@(f\d+)(\(.*\n(?:[^}\n].*\n|\n)*+)\}$", re.MULTILINE)
+_ENTITY = re.compile(r'^(?:attributes |declare [^@\n]*)?([#!@][-\w$.]+|@"[^"]*").*', re.MULTILINE)
+_REFERENCE = re.compile(r'[#!]\d+|@[-\w$.]+|@"[^"]*"')
 _NUMBER = re.compile(r"[#!]\d+")
 # A function's constants are printed between these comments too.
 _ASSEMBLY = re.compile(r"-- Begin function _?(f\d+)\n(.*?)-- End function", re.DOTALL)
@@ -33,7 +33,7 @@ _OWN_NAME = re.compile(r"(^_?|@|^\t\.\w+\t(?:\.text\.|_)?|(?<=-))f\d+\b", re.MUL
 def listings(setup: Setup, functions: Sequence[Function], options: Options) -> list[Listing]:
     """For each function its text, or the reason that there is none."""
     found = dict(_with_places(setup, functions, options))
-    return [found.get(place, _NOT_PRINTED) for place in range(len(functions))]
+    return [found.get(place, NOT_PRINTED) for place in range(len(functions))]
 
 
 def _with_places(setup: Setup, functions: Sequence[Function], options: Options) -> Iterator[tuple[int, Listing]]:
@@ -59,16 +59,14 @@ def _with_places(setup: Setup, functions: Sequence[Function], options: Options) 
 
 def _functions_in_ir(module: str) -> Iterator[tuple[str, str]]:
     """Each with the attributes, metadata, globals and declarations that it names, since their numbers say nothing."""
-    definitions, rest = split_module(module)
-    lines = {found[1]: found[0] for found in _ENTITY.finditer(rest)}
+    lines = {found[1]: found[0] for found in _ENTITY.finditer(module)}
 
     def expanded(found: re.Match[str]) -> str:
         return lines.get(found[0], found[0])
 
     meanings = {name: _NUMBER.sub("", _NUMBER.sub(expanded, line)) for name, line in lines.items()}
-    for before_name, name, params, group, body in definitions:
-        text = f"{before_name[:-1]}{params}{group or ''}\n{body}"
-        yield name, _REFERENCE.sub(lambda found: meanings.get(found[0], found[0]), text)
+    for before, name, after in _DEFINITION.findall(module):
+        yield name, _REFERENCE.sub(lambda found: meanings.get(found[0], found[0]), before + after)
 
 
 def _functions_in_assembly(module: str) -> Iterator[tuple[str, str]]:

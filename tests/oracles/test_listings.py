@@ -35,3 +35,12 @@ def test_a_change_in_what_a_function_only_refers_to_shows_in_its_listing(llvm, t
     other = toolchain(str(wrapper(tmp_path / "llvm", opt=spoiling_output("/^attributes/s/ speculatable//"))))
     before, after = (listings(correctness_setup(each, "opt"), cases, CONCRETE) for each in (llvm, other))
     assert before[0] != after[0] and before[1] == after[1]
+
+
+@pytest.mark.parametrize(
+    ("target", "flags"),
+    [("opt", ("-passes=default<O2>",)), ("aarch64", ("-mtriple=arm64-apple-macos",)), ("x86-64", ("-mtriple=x86_64-windows-msvc",))],
+)  # fmt: skip
+def test_other_pipelines_and_object_formats_give_listings_too(llvm, target, flags):
+    found = listings(correctness_setup(llvm, target, flags), [scaled(99), scaled(101)], CONCRETE)
+    assert all(isinstance(each, str) for each in found) and found[0] != found[1]

@@ -12,6 +12,7 @@ import numpy as np
 from fuzz.campaign.focus.functions import Focus, functions_for, functions_matching
 from fuzz.campaign.request import Request
 from fuzz.patches.patch import Changed
+from oracles.errors import ToolError
 from oracles.llvm.coverage.addresses import shared, union
 from oracles.llvm.coverage.blocks import blocks_in
 from oracles.llvm.coverage.changes import changed_blocks, resized
@@ -107,11 +108,14 @@ class Aim:
 
     @cached_property
     def _located(self) -> dict[int, Located]:
-        """The instructions of each changed function or, if it was inlined, of its file."""
+        """The instructions of each changed function, and of all in its file, where it may have been inlined."""
         image, functions = self.image, set[int]()
         for changed in self._focus.changed if image.has_line_tables else ():
-            functions.update(functions_for(image, changed.file, changed.name) or image.functions_in(changed.file))
-        instructions = located(image, companion(self._toolchain, "llvm-symbolizer"), functions) if functions else []
+            functions.update(functions_for(image, changed.file, changed.name), image.functions_in(changed.file))
+        try:
+            instructions = located(image, companion(self._toolchain, "llvm-symbolizer"), functions) if functions else []
+        except ToolError:  # Offline there may be no symbolizer, and symbols are better than no review.
+            return {}
         return {each.address: each for each in instructions}
 
     @cached_property

@@ -1,13 +1,20 @@
-"""What counts as slower among the cases that two builds compile differently."""
+"""Which cases two builds compile differently, and what counts as slower among those."""
 
 import pytest
 
-from fuzz.campaign.differences import slowdowns
+from fuzz.campaign.differences import compared, slowdowns
 from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup
+from oracles.setup import CONCRETE
 from tests.support import straight, wrapper
 
 MASKED = straight("i32 %a", "%down = lshr i32 %a, 3", "%same = or i32 %down, 0", "%r = xor i32 %same, 0", "i32")
+
+
+def test_output_that_cannot_be_told_apart_by_function_is_never_taken_to_be_alike(llvm):
+    for flags, differing in (((), []), (("-asm-verbose=false",), [0])):
+        setup = correctness_setup(llvm, "aarch64", ("-mtriple=aarch64-linux-gnu", *flags))
+        assert compared(setup, llvm, [MASKED], CONCRETE, only_in_focus=False).differing == differing
 
 
 def test_fewer_instructions_count_only_for_a_pass_that_simplifies(llvm, tmp_path):

@@ -137,6 +137,13 @@ def test_a_new_crash_is_caused_again_on_a_kept_database(tmp_path):
         assert (caused[0]["id"], caused[0]["kind"]) == (1, "crash")
 
 
+def test_a_fault_that_could_not_be_reduced_is_shown_as_it_was_seen(tmp_path):
+    alone = '[ "$(grep -c ^define $ir)" = 1 ] && grep -q "lshr exact i8 " $ir'
+    new = stripped(tmp_path / "new", opt=f"if {alone}; then kill -9 $PPID; fi; {spoiling_input('s/= lshr exact i8 /= ashr i8 /')}")  # fmt: skip
+    said = run(*words(tmp_path, new, 22, patch_in(tmp_path, "visitLShr", RUN + SHIFT), 0.05), status=1).stdout
+    assert "(not reduced)" in said and "lshr exact i8" in said
+
+
 def test_a_fold_that_the_patch_loses_is_reported(tmp_path):
     test = "define i8 @masked(i8 %a) {\n  %up = shl i8 %a, 3\n  %r = lshr i8 %up, 3\n  ret i8 %r\n}\n"
     idle = stripped(tmp_path / "new", opt='exec $real "${@/instcombine<no-verify-fixpoint>/instsimplify}" <$ir')
