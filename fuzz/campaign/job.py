@@ -138,11 +138,10 @@ class Job(NamedTuple):
         return list(self._varied(seeds) if self.variation.round or self.variation.drawn else seeds)[: self.most_cases]
 
     def _seeds_worth_parsing(self) -> Sequence[Seed]:
-        setup = self.setups[0][0]
-        watchlist = dict(self.context.watchlists).get(setup) if self.is_scouting and setup.tool is Tool.OPT else None
-        if not (watchlist and len(watchlist.focus) and watchlist.holds_every_change):
-            return self.seeds
-        return entering(setup, watchlist, self.seeds)
+        for setup, watchlist in self.context.watchlists if self.is_scouting else ():
+            if setup.tool is Tool.OPT and len(watchlist.focus) and watchlist.holds_every_change:
+                return entering(setup, watchlist, self.seeds)
+        return self.seeds
 
     def _varied(self, seeds: Sequence[Case]) -> Iterator[Case]:
         variation, choices = self.variation, seeded(self.key)

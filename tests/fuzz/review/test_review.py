@@ -131,7 +131,7 @@ def test_a_failure_that_the_baseline_shares_is_counted_and_not_reduced(tmp_path)
 
 def test_a_new_crash_is_caused_again_on_a_kept_database(tmp_path):
     new = stripped(tmp_path / "new", opt=on_seeing("lshr exact i8 ", "echo 'LLVM ERROR: new' >&2; kill -ABRT $$"))
-    review = words(tmp_path, new, stripped(tmp_path / "old"), patch_in(tmp_path, "visitLShr", RUN + SHIFT), 0.05)
+    review = words(tmp_path, new, stripped(tmp_path / "old"), patch_in(tmp_path, "visitLShr", RUN + SHIFT))
     for _ in range(2):
         caused = run_json(*review, "--db", tmp_path / "f.db", status=1)["caused"]
         assert (caused[0]["id"], caused[0]["kind"]) == (1, "crash")
@@ -140,20 +140,20 @@ def test_a_new_crash_is_caused_again_on_a_kept_database(tmp_path):
 def test_a_fault_that_could_not_be_reduced_is_shown_as_it_was_seen(tmp_path):
     alone = '[ "$(grep -c ^define $ir)" = 1 ] && grep -q "lshr exact i8 " $ir'
     new = stripped(tmp_path / "new", opt=f"if {alone}; then kill -9 $PPID; fi; {spoiling_input('s/= lshr exact i8 /= ashr i8 /')}")  # fmt: skip
-    said = run(*words(tmp_path, new, 22, patch_in(tmp_path, "visitLShr", RUN + SHIFT), 0.05), status=1).stdout
+    said = run(*words(tmp_path, new, 22, patch_in(tmp_path, "visitLShr", RUN + SHIFT)), status=1).stdout
     assert "(not reduced)" in said and "lshr exact i8" in said
 
 
 def test_a_fold_that_the_patch_loses_is_reported(tmp_path):
     test = "define i8 @masked(i8 %a) {\n  %up = shl i8 %a, 3\n  %r = lshr i8 %up, 3\n  ret i8 %r\n}\n"
     idle = stripped(tmp_path / "new", opt='exec $real "${@/instcombine<no-verify-fixpoint>/instsimplify}" <$ir')
-    found = run_json(*words(tmp_path, idle, 22, patch_in(tmp_path, "visitLShr", RUN + test), 0.05), status=1)
+    found = run_json(*words(tmp_path, idle, 22, patch_in(tmp_path, "visitLShr", RUN + test)), status=1)
     assert {(each["kind"], each["oracle"]) for each in found["caused"]} == {("missed-fold", "regression")}
 
 
 def test_a_patch_whose_outputs_cannot_be_judged_does_not_pass(tmp_path):
     opaque = "$real \"$@\" <$ir | sed -E '/= lshr exact i8 /a\\  fence seq_cst'"
-    review = words(tmp_path, stripped(tmp_path / "new", opt=opaque), stripped(tmp_path / "old"), patch_in(tmp_path, "visitLShr", RUN + SHIFT), 0.05)  # fmt: skip
+    review = words(tmp_path, stripped(tmp_path / "new", opt=opaque), stripped(tmp_path / "old"), patch_in(tmp_path, "visitLShr", RUN + SHIFT))  # fmt: skip
     found = run_json(*review, status=3)
     assert found["differing"] > found["judged"] == 0 and "no case was judged on opt" in found["not_tested"][0]
 
@@ -169,10 +169,10 @@ def test_a_fault_on_one_rare_value_is_found_by_a_proof(tmp_path):
 def test_a_patch_that_no_case_runs_does_not_pass(unstripped, tmp_path):
     stock, file = unstripped.name, "llvm/lib/Transforms/InstCombine/InstructionCombining.cpp"
     patch = patch_in(tmp_path, "InstCombinerImpl::visitLandingPadInst", RUN + SHIFT, file=file)
-    found = run_json(*words(tmp_path, stock, stock, patch, 0.05), status=2)
+    found = run_json(*words(tmp_path, stock, stock, patch, 0.15), status=2)
     assert "no case ran InstCombinerImpl::visitLandingPadInst of InstructionCombining.cpp" in found["not_tested"]
     patch = patch_in(tmp_path, "inlinedOrNeverBuilt", RUN + GUARDED_FUNNEL)
-    said = run(*words(tmp_path, stock, stock, patch, 0.05), status=3).stdout
+    said = run(*words(tmp_path, stock, stock, patch, 0.15), status=3).stdout
     assert "no case is seen to run inlinedOrNeverBuilt" in said
 
 
