@@ -89,7 +89,8 @@ class _ChecksOfABuild:
         checks, image = _ChecksOfABuild(), aim.image
         changed = set(aim.changed_blocks.tolist())
         for function in sorted(aim.functions | aim.hosts):
-            mutants, name, start = mutants_in(image, function), image.name(function), int(image.starts[function])
+            mutants = list(mutants_in(image, function))
+            name, start = image.name(function), int(image.starts[function])
             elsewhere = _changed_share(aim, function, len(mutants) // 2)
             for mutant in mutants:
                 address, is_changed = mutant.address, mutant.kept.block in changed

@@ -21,7 +21,6 @@ class Gate:
     def __init__(self, request: Request) -> None:
         self._baseline = request.baseline
         self._toolchains = {toolchain.name for toolchain in request.toolchains}
-        self._counts_every_repeat = request.compares_builds
         self.new_faults = 0
         # Where builds are compared: the rows of new faults, those that wait for one, and a count of the old failures.
         self.new_rows: set[int] = set()
@@ -33,7 +32,7 @@ class Gate:
         self.new_faults += result.repeats_not_in_baseline
         self.doubts.update(result.not_judged)
         self.old_failures += result.old_failures
-        self.new_rows.update(number for number, _ in result.repeats if self._counts_every_repeat)
+        self.new_rows.update(number for number, _ in result.repeats)
 
     def take_repeats(self, entries: Iterable[Pending]) -> None:
         self.new_faults += sum(entry.presence is Presence.GOOD for entry in filter(self._concerns_us, entries))

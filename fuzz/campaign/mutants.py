@@ -158,7 +158,7 @@ def _reduced(mutant: Mutant, failure: Failure) -> Failure | None:
     failure = reducer.reduce(failure, [together(steps.less_code, steps.fewer_flags_and_attributes, ordinary_types)])
     function = tidy_names(failure.function)
     alone = examine_one(setup, function, _on(mutant, setup).starting_from(failure.verdict))
-    # Its CHECK lines will spell what the build makes of it, so that has to be right on every input.
+    # Its CHECK lines will spell what the build makes of it, so Z3 looks for a fault in that too.
     if alone.kind is not Kind.MISCOMPILE or examine_one(setup, function, QUICK).is_fault:
         return None
     return failure.seen_again(alone, function)

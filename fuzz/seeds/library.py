@@ -1,7 +1,6 @@
 """A set of seed files, with a cache of what has been read of them."""
 
 import hashlib
-import os
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import corpus
 from fuzz.seeds.files import SeedFile, read_seeds
+from oracles.llvm.content import digest_of
 from oracles.llvm.fetch import cache_folder
 from oracles.llvm.toolchain import Toolchain
 from oracles.llvm.versions import LATEST
@@ -78,10 +78,7 @@ class Library:
     def _stamp(self, path: str) -> str:
         """A digest of the file, since a fresh clone has the same tests with other dates."""
         place = self.files[path]
-        if not place or not place.is_file() or not os.access(place, os.R_OK):
-            return ""
-        with place.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return (digest_of(str(place)) or "") if place and place.is_file() else ""
 
 
 def _key(path: str) -> bytes:

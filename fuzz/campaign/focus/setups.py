@@ -34,18 +34,12 @@ def setups_that_run(request: Request, plain: list[Setup]) -> list[Setup]:
     for setup in plain:
         if setup.tool is Tool.OPT:
             chosen += [each for name in passes_with(files) for each in _pipelines(setup, name)]
-        elif any(map(re.compile(setup.component.sources).match, files)) or _is_patched(request, setup):
+        elif any(map(re.compile(setup.component.sources).match, files)) or setup.target.name in request.patch.back_ends:
             chosen.append(setup)
     whole = [each for setup in plain if setup.tool is Tool.OPT for each in _pipelines(setup, _WHOLE_PIPELINE)[:1]]
     covered = {(setup.target, setup.component) for setup in chosen}
-    chosen += [each for each in _as_tested(request, plain) if (each.target, each.component) not in covered][
-        :_MOST_RUN_LINES
-    ]
-    return chosen or [*plain, *whole]
-
-
-def _is_patched(request: Request, setup: Setup) -> bool:
-    return setup.target.name in request.patch.back_ends
+    further = [each for each in _as_tested(request, plain) if (each.target, each.component) not in covered]
+    return [*chosen, *further[:_MOST_RUN_LINES]] or [*plain, *whole]
 
 
 def _as_tested(request: Request, plain: list[Setup]) -> list[Setup]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -37,13 +36,8 @@ class Mutant(NamedTuple):
     lost: Way
 
 
-@lru_cache(maxsize=4096)
-def mutants_in(image: Image, function: int) -> tuple[Mutant, ...]:
+def mutants_in(image: Image, function: int) -> Iterator[Mutant]:
     """Two for each conditional jump. A check that the C++ compiler made a `cmov` or a `setcc` has none."""
-    return tuple(_mutants(image, function))
-
-
-def _mutants(image: Image, function: int) -> Iterator[Mutant]:
     from iced_x86 import FlowControl
 
     in_blocks = list(instructions_in_blocks(image, function))
