@@ -90,7 +90,30 @@ def test_reference_pages_are_complete(page, names):
     assert [name for name in names if f"`{name}`" not in text] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    def leads_somewhere(link):
+        name, _, anchor = link.partition("#")
+        file = page.parent / name if name else page
+        return file.exists() and (not anchor or anchor in anchors(file))
+
+    assert [link for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text()) if not leads_somewhere(link)] == []
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"](docs/{page.name})" not in PAGES[0].read_text()] == []
+
+
+def test_the_essay_shows_its_seed_and_a_variant_that_fails_as_it_says(tmp_path):
+    essay = (ROOT / "docs" / "one-case.md").read_text()
+    seed, variant, *_ = re.findall(r"```llvm\n(define.*?)```", essay, re.DOTALL)
+    whole = (ROOT / "docs" / "one-case.ll").read_text()
+    assert seed in whole
+    (tmp_path / "variant.ll").write_text(whole.replace(seed, variant) + "declare void @use.i16(i16)\n")
+    printed = run("fuzz", "check", tmp_path / "variant.ll", "--llvm", 22, "--target", "opt", status=1).stdout
+    assert re.findall(r"```text\n(.*?)```", essay, re.DOTALL)[0] in printed
