@@ -2,7 +2,6 @@
 
 import json
 import multiprocessing
-import os
 import sqlite3
 import statistics
 import subprocess
@@ -10,7 +9,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from itertools import islice
@@ -18,8 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import BIN, LAST_RELEASE, campaign, command, faults, last_release_in, print_table, with_cpu
-from benchmarks.instcombine import is_integer_miscompile
+from benchmarks.common import campaign, command, print_table, with_cpu
 from benchmarks.pairs import write_pairs
 from fuzz.campaign.job import Job, Variation
 from fuzz.campaign.trial import Context
@@ -101,26 +98,6 @@ def bulk(_: Path) -> Rows:
             ]
     figure = f"{ours / bare:.1f} ({ours / tried * 1e6:.0f} µs a case, against {bare / tried * 1e6:.0f})"
     yield f"{tried:,} integer variants made, traced and judged, over bare `opt` on them", figure
-
-
-def against_the_last_release(folder: Path, minutes: float = 4) -> Rows:
-    """The two campaigns run side by side."""
-    (folder / "empty").mkdir()
-    options = ("--llvm", 19, "--flags=-passes=instcombine", "--seed", 1, "--jobs", 1, "--minutes", minutes, "--json")
-
-    def pace(fuzz: list[object], name: str) -> float:
-        words = (*fuzz, "run", *options, "--corpus", folder / "empty", "--db", folder / f"{name}.db")
-        with subprocess.Popen(list(map(str, words)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
-            cases, usage = json.load(run.stdout)["cases"], os.wait4(run.pid, 0)[2]
-        return float(cases / (usage.ru_utime + usage.ru_stime))
-
-    with ThreadPoolExecutor() as threads:
-        before, now = threads.map(pace, (last_release_in(folder), [BIN / "fuzz"]), ("before", "now"))
-    figure = f"{now / before:.1f} ({now:,.0f} against {before:,.0f})"
-    yield f"Cases a CPU-second of a campaign on InstCombine, over {LAST_RELEASE}'s", figure
-    for name, whose in (("now", "Its"), ("before", f"{LAST_RELEASE}'s")):
-        integer = list(map(is_integer_miscompile, faults(folder / f"{name}.db")))
-        yield f"{whose} rows: integer miscompiles; other kinds", f"{integer.count(True)}; {integer.count(False)}"
 
 
 def floor(folder: Path, cases: int = 20_000) -> Rows:
@@ -222,7 +199,7 @@ def starting(folder: Path) -> Rows:
 
 
 if __name__ == "__main__":
-    parts = [verify, bulk, against_the_last_release, floor, workers, coordinator, hangs, starting]
+    parts = [verify, bulk, floor, workers, coordinator, hangs, starting]
     if named := sys.argv[1:]:
         parts = [part for part in parts if part.__name__ in named]
     with tempfile.TemporaryDirectory() as scratch:
