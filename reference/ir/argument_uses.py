@@ -32,6 +32,8 @@ class Uses:
     counts: set[str] = field(default_factory=set)
     outer_counts: set[str] = field(default_factory=set)
     indices: set[str] = field(default_factory=set)
+    # What each trip may multiply or add again, so that a large value takes a loop far.
+    strides: set[str] = field(default_factory=set)
     # Pointer arguments of which the first runs up to the second.
     ranges: set[tuple[str, str]] = field(default_factory=set)
 
@@ -44,6 +46,8 @@ def uses_of(function: Function) -> Uses:
                 _note_pointer(uses, each, place, flow.roots(operand))
             elif _places_an_access(each, place):
                 uses.indices |= flow.roots(operand)
+    uses.strides.update(*map(flow.roots, _strides(function)))
+    _prefer_indices(uses, function, flow)
     pointers = [param.name for param in function.params if param.type.kind == "ptr"]
     for tested, innermost in _exit_tests(function):
         roots = flow.roots(tested)
@@ -51,6 +55,26 @@ def uses_of(function: Function) -> Uses:
         ends = [name for name in pointers if name in roots]
         uses.ranges.update(pairwise(ends[:2]))
     return uses
+
+
+def _strides(function: Function) -> Iterator[Operand]:
+    """The steps of inductions, the factors of a product of two variables, and the strides and lengths of accesses."""
+    carried = {(phi.ref, operand) for phi in function.instructions() if phi.op == "phi" for operand in phi.operands}
+    for each in function.instructions():
+        is_product = each.op in ("mul", "shl") and all(isinstance(operand, Ref) for operand in each.operands)
+        if is_product or any((operand, each.ref) in carried for operand in each.operands):
+            yield from (operand for operand in each.operands if (operand, each.ref) not in carried)
+        elif each.op != "getelementptr":
+            yield from (operand for place, operand in enumerate(each.operands) if _places_an_access(each, place))
+
+
+def _prefer_indices(uses: Uses, function: Function, flow: "_Flow") -> None:
+    """An object of indices gets the widest integer that is loaded from it, so that any narrower is small too."""
+    loads = [each for each in function.instructions() if each.op in ACCESSES and each.type.kind == "int" and each.name]
+    for load in sorted(loads, key=lambda each: each.type.bits):
+        for root in flow.roots(load.operands[pointer_place(load.op)]):
+            if CONTENTS + root in uses.indices and uses.elements.get(root, load.type).kind != "ptr":
+                uses.elements[root] = load.type.scalar
 
 
 def _places_an_access(each: Instruction, place: int) -> bool:

@@ -274,7 +274,8 @@ class _Pair:
         wanted = None
         if certain and self.trips.visits:
             # A long loop need not wait for the inputs on which the source says nothing.
-            wanted = ~before.cut if before.calls else ~before.cut & ~before.undefined
+            silent: Any = before.cut if before.calls else before.cut | before.undefined
+            wanted = None if silent.fixed == 0 else ~silent.possible()
         for langref in ways_to_choose(self.langref, self.target):
             after = samples.run(self.target, langref, mark_choices=not certain, source=self.source, wanted=wanted)
             self._target_cut = after.cut if after.cuts == {LOOP_BOUND} else None

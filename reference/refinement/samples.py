@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from reference.algebra.arrays import Array, ArrayBits, Arrays, dtype_for
-from reference.algebra.bits import Bits
 from reference.ir.addresses import argument_regions, reach
 from reference.ir.argument_uses import uses_of
 from reference.ir.function import Function
@@ -24,6 +23,7 @@ from reference.refinement.memory.paged_store import PagedStore
 from reference.refinement.memory.trips import Trips, plan_trips, replay_visits
 from reference.semantics.interpreter import Observer, execute
 from reference.semantics.langref import LangRef
+from reference.semantics.readings import may_be_rewritten
 from reference.semantics.state import Outcome, Role, World
 from reference.semantics.values import Value
 
@@ -121,7 +121,7 @@ class Samples:
         source: Function | None = None,
         observer: Observer | None = None,
         on_machine: bool = False,
-        wanted: Bits | None = None,
+        wanted: Array | None = None,
     ) -> Outcome:
         """With a `source` other than itself, the function is run as its target, and only on the `wanted` inputs."""
         algebra, layout = _ALGEBRAS[mark_choices], function.layout
@@ -140,7 +140,7 @@ class Samples:
             self.objects is not None or (self.callees is not None and (source or function).has_pointers),
             algebra.constant(8, (0,)) if self.callees is None else ArrayBits(algebra, 8, self.callees),
             replay_visits(source or function) if self.visits is None else self.visits,
-            wanted,
+            None if wanted is None else ArrayBits(algebra, 1, wanted.astype(np.uint64)),
         )
         return execute(function, values, algebra, langref, world, observer)
 
@@ -177,7 +177,7 @@ def sample(function: Function, layout: Layout, count: int, *, with_poison: bool,
 
     drawn = [draw(type_, position) for position, type_ in enumerate(layout.types)]
     lanes, poison, objects, callees = [each[0] for each in drawn], [each[1] for each in drawn], None, None
-    if function.has_pointers or trips.visits:
+    if function.has_pointers or trips.visits or may_be_rewritten(function):
         lanes, poison, objects = Drawing(function, count, trips, draw).arguments(lanes, poison)
     if any(each.op == "call" and (objects or each.type != VOID) for each in function.instructions()):
         callees = np.resize(np.array(_CALLEES, np.uint64), (1, count))

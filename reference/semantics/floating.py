@@ -46,16 +46,16 @@ class _Operation:
             self.poison |= format_.is_infinite(bits)
         return bits
 
-    def _either_zero(self, format_: Format, bits: Bits) -> Bits:
+    def either_zero(self, format_: Format, bits: Bits) -> Bits:
         return (format_.is_zero(bits) & self._other_sign(Freedom.ZERO_SIGN)).choose(fneg(bits), bits)
 
     def with_operand_sign(self, bits: Bits) -> Bits:
         free = "nsz" in self.flags and (self.rules.nsz_spares_result or self.op in _MOVING_A_SIGN)
-        return self._either_zero(self.context.source, bits) if free else bits
+        return self.either_zero(self.context.source, bits) if free else bits
 
     def with_result_sign(self, bits: Bits) -> Bits:
         free = "nsz" in self.flags and not self.rules.nsz_spares_result
-        return self._either_zero(self.context.result, bits) if free else bits
+        return self.either_zero(self.context.result, bits) if free else bits
 
     def _denormals(self, format_: Format) -> floating.Denormals:
         return self.rules.single_denormals if format_ == SINGLE else self.rules.denormals
@@ -101,8 +101,11 @@ class _Operation:
         if "nnan" not in self.flags and is_nan.fixed != 0:
             bits = self.algebra.with_nan(format_, is_nan, self._any_nan(operands), bits)
         if not REWRITE_FLAGS.isdisjoint(self.flags):
-            bits = self.check(format_, bits ^ self._choice(Freedom.REWRITE, format_.width))
+            bits = self.check(format_, self.rewritten(bits))
         return Value(bits, self.poison)
+
+    def rewritten(self, bits: Bits) -> Bits:
+        return bits ^ self._choice(Freedom.REWRITE, bits.width)
 
     def _any_nan(self, operands: Sequence[Bits]) -> Bits:
         """The preferred NaN, or an operand's NaN as it is or made quiet, with either sign."""
@@ -184,6 +187,14 @@ def with_flags(instruction: Instruction, value: Value, langref: LangRef) -> Valu
         operation.with_operand_sign(operation.check(operation.context.result, value.bits))
     )
     return Value(bits, operation.poison)
+
+
+def reordered(instruction: Instruction, strict: Value, is_exact: Bits, langref: LangRef) -> Value:
+    """What flags such as `reassoc` make of the result without them. Where it is exact, only a zero's sign is open."""
+    operation = _Operation(instruction._replace(operands=()), [strict], langref)
+    format_ = operation.context.result
+    bits = is_exact.choose(operation.either_zero(format_, strict.bits), operation.rewritten(strict.bits))
+    return Value(operation.check(format_, bits), operation.poison)
 
 
 def without_classes(value: Value, type_: Type, classes: int) -> Value:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from reference.algebra.arrays import Arrays
 from reference.algebra.bits import Algebra, Bits
 from reference.errors import Unsupported
 from reference.ir.accesses import MEMORY_OPS
@@ -14,11 +15,12 @@ from reference.ir.intrinsics import immediate
 from reference.ir.types import Type
 from reference.ir.values import Const, Operand
 from reference.semantics.calls import call
+from reference.semantics.exact_sums import ExactSums
 from reference.semantics.floating import with_flags, without_classes
 from reference.semantics.langref import LangRef
 from reference.semantics.memory import Memory
 from reference.semantics.operations import evaluate, undefined_when
-from reference.semantics.readings import in_environment
+from reference.semantics.readings import in_environment, may_be_rewritten
 from reference.semantics.state import Outcome, Role, State, World
 from reference.semantics.store import ORIGIN_BITS
 from reference.semantics.values import Value, choose, constant_value, recut
@@ -60,6 +62,8 @@ class Run(State):
         self.values: dict[str, Value] = {}
         # Only concrete runs have long loops, and there an undef is the same at each use.
         self._constants: dict[Const, Value] = {}
+        leaves_open = isinstance(algebra, Arrays) and algebra.mark_choices and may_be_rewritten(function)
+        self._sums = ExactSums() if leaves_open else None
 
     @cached_property
     def memory(self) -> Memory:
@@ -115,6 +119,8 @@ class Run(State):
         for instruction in block.instructions:
             if instruction.op == "phi":
                 result: Value | None = self.values[instruction.name]
+                if self._sums:
+                    self._sums.note(instruction, (), self.reached)
                 if instruction.flags:
                     result = with_flags(instruction, self.values[instruction.name], self.langref)
             else:
@@ -141,6 +147,8 @@ class Run(State):
         if instruction.operand_attributes:
             types = [operand.type for operand in instruction.operands]
             operands = list(map(self.with_attributes, operands, instruction.operand_attributes, types))
+        if self._sums:
+            self._sums.note(instruction, operands, self.reached)
         if op in ("br", "switch"):
             self._branch(instruction, operands, label)
         elif op == "ret":
@@ -166,6 +174,8 @@ class Run(State):
             if op == "icmp" and operands[0].origin is not None:
                 self.memory.pointers.compare(instruction, *operands)
             self._require_defined(instruction, operands)
+            if self._sums and self._sums.decides(instruction):
+                return self._sums.evaluate(instruction, operands, self.langref)
             return evaluate(instruction, operands, self.langref)
         return None
 

@@ -8,7 +8,10 @@ from reference.ir.opcodes import REWRITE_FLAGS
 from reference.semantics.langref import LangRef
 
 DENORMALS, SINGLE_DENORMALS = '"denormal-fp-math"', '"denormal-fp-math-f32"'
-REWRITE_BOUND = "the values that do not rest on reassoc, arcp, contract or afn"
+REWRITE_BOUND = (
+    "the values that do not rest on reassoc, arcp, contract or afn"
+    " (and, on the inputs that ran, sums that are seen to be exact in any order)"
+)
 _MINNUM = ("minnum", "maxnum", "reduce.fmin", "reduce.fmax")
 
 

@@ -8,6 +8,7 @@ from reference.ir.intrinsics import INTRINSICS
 from reference.ir.opcodes import OPCODES, Shape
 from reference.ir.types import Type
 from reference.ir.values import Const, Operand, Ref
+from reference.semantics.exact_sums import ExactSums
 
 _WIDEST = 64
 _WITHOUT_A_ROW = ("select", "freeze", "bitcast", "extractelement", "insertelement", "shufflevector", "extractvalue")
@@ -64,6 +65,9 @@ def _pattern(op: str, type_: Type, details: tuple[object, ...], *given: Type | C
     types = [each.type if isinstance(each, Const) else each for each in given]
     bare = Instruction._make(("r", op, type_, (), *details))
     if op not in _KNOWN_OPS or not all(map(_fits, (type_, *types))):
+        return None
+    if ExactSums.decides(bare):
+        # Whether its result is open depends on the terms before it, which a row does not keep.
         return None
     if op == "call" and (type_.bits or any(attributes != PLAIN for attributes in bare.operand_attributes)):
         return None

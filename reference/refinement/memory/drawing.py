@@ -1,4 +1,4 @@
-"""Draw the inputs of a function that has pointers or long loops, so that it is defined on most and finishes."""
+"""Draw the inputs of a function with pointers, long loops or sums to reorder, so that most say something of it."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from reference.ir.types import I8, I64, Type, integer
 from reference.refinement.memory import cells
 from reference.refinement.memory.objects import Objects, Repeated
 from reference.refinement.memory.trips import OUTER_TRIPS, Trips
+from reference.semantics.readings import may_be_rewritten
 
 # It gives lanes of a type and their poison, with a column for each input. The number tells draws apart.
 Draw = Callable[[Type, int], tuple[Array, Array]]
@@ -25,6 +26,14 @@ _PERIOD, _PERIOD_IN_LOOPS = 67, 331
 _REACH_IN_LOOPS = 1 << 20
 _SMALL_INDICES = (0, 1, 1, 1, 1, 2, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33, -1, -1, -2, -4)
 _DISTANCES = (0, 1, 1, 2, 3, 5)
+# These offsets put two parts of one object further apart than the longest loop goes, so that a vector loop's alias
+# check passes. There are few, since inputs that share them share their pages.
+_FAR_OFFSETS = (4096, 4096, 8192, -4096)
+# The indices in an array lie below one of these. With the lowest, even a vector of two lanes has an index twice.
+_INDEX_LIMITS = (1, 2, 4, 24, 24, 24)
+# Where sums may be reordered, calm data lies below one of these. The lowest keep a long sum exact even in `bfloat`,
+# and the highest tell more terms apart. Not measured.
+_TERM_LIMITS = (2, 3, 4, 8, 8, 40)
 
 
 class Drawn(NamedTuple):
@@ -50,8 +59,10 @@ class Drawing:
         self.sharers = {param.name for param in function.params if _may_share(function, param)}
         self.overlapping = self._some(0 if len(self.sharers) < 2 else 0.25 if self.uses.ranges else 0.4)
         self.counts = self._trip_counts()
-        # On these inputs all data is small, so that flags such as `nsw` hold throughout a loop.
-        self.calm = self._some(0.4 if trips.visits else 0.15)
+        self.reorders = may_be_rewritten(function)
+        # On these inputs all data is small and whole, so that `nsw` holds throughout a loop, and sums are exact.
+        self.calm = self._some(0.6 if self.reorders else 0.4 if trips.visits else 0.15)
+        self.term_limits = self.random.choice(_TERM_LIMITS, count) if self.reorders else None
         self.pointers: dict[str, Array] = {}
 
     def _some(self, share: float) -> Array:
@@ -97,11 +108,15 @@ class Drawing:
             return _mixed(self._some(0.97), counts, lanes, param.type)
         if param.type.kind == "int" and param.name in self.uses.indices:
             small = self.random.choice(_SMALL_INDICES, lanes.shape)
+            if self.trips.visits and param.name not in self.uses.strides:
+                small = np.where(self._some(0.3), self.random.choice(_FAR_OFFSETS, self.count), small)
             return _mixed(self._some(0.9 if self.trips.visits else 0.7), small, lanes, param.type)
-        return self._calmed(lanes, param.type) if self.trips.visits else lanes
+        return self._calmed(lanes, param.type) if self.trips.visits or self.reorders else lanes
 
     def _calmed(self, lanes: Array, type_: Type) -> Array:
         small = self.random.integers(1, 40, size=lanes.shape) - self._some(0.5) * 12
+        if self.term_limits is not None:
+            small = np.fmod(small, self.term_limits)
         if type_.kind == "float":
             return np.where(self.calm, encode(type_.format, small.astype(np.float64)), lanes)
         return _mixed(self.calm, small, lanes, type_) if type_.bits > 1 else lanes
@@ -178,7 +193,8 @@ class Drawing:
         if self.trips.visits:
             poison = poison & (random.random(poison.shape) < 0.1) & self._some(0.5)
         if type_.kind == "int" and CONTENTS + root in uses.indices | uses.outer_counts:
-            lanes = _mixed(self._some(0.85), random.integers(24, size=lanes.shape), lanes, type_)
+            indices = random.integers(random.choice(_INDEX_LIMITS, self.count), size=lanes.shape)
+            lanes = _mixed(self._some(0.85), indices, lanes, type_)
         if type_.kind == "int" and CONTENTS + root in uses.counts:
             # A search goes through elements that are all alike, until it meets one that is not.
             alike = np.broadcast_to(random.choice((0, 1, 1, 5, 40, -1), self.count), lanes.shape).copy()

@@ -62,7 +62,7 @@ RULES = [
     ("%r = select nnan i1 %c, half %x, half 0xH7E00; half %r", "half %x", "correct"),
     ("%r = select nnan i1 %c, half 1.0, half %x; half %r", "%r = select i1 %c, half poison, half %x; half %r", "miscompile"),
     ("%r = call nofpclass(nan) @sqrt(half -1.0); half %r", "half 5.0", "correct"),
-    # A value that rests on a rewrite flag is not judged, but poison is, and so is the rest of the function.
+    # A value that a rewrite flag may change is not judged, but poison is, and so is the rest of the function.
     ("%a = fadd reassoc half %x, %y; %r = fadd reassoc half %a, %z; half %r", "%a = fadd reassoc half %y, %z; %r = fadd reassoc half %x, %a; half %r", "tested"),
     ("%r = fdiv arcp half %x, 3.0; half %r", "%r = fmul arcp half %x, 0xH3555; half %r", "tested"),
     ("%r = fdiv half %x, 3.0; half %r", "%r = fmul half %x, 0xH3555; half %r", "miscompile"),
