@@ -92,7 +92,7 @@ class Builder:
         return result
 
     def _fast_math_for(self, instruction: Instruction, wanted: tuple[str, ...]) -> tuple[str, ...]:
-        """A flag that allows a rewrite leaves the value unjudged, so it is never added by chance."""
+        """A flag that allows a rewrite leaves most values unjudged, so it is never added by chance."""
         allowed = (
             flags_of(self.swarm.dialect, instruction.op) if instruction.op in OPCODES else fast_math_flags(instruction)
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from oracles.targets.flags import Flags
 
 LOOP_VECTORIZE, SLP, LOAD_STORE = "loop-vectorize", "slp-vectorizer", "load-store-vectorizer"
-WHOLE_PIPELINE = "default<O3>"
+UNROLL, WHOLE_PIPELINE = "loop-unroll", "default<O3>"
 
 
 class _Cpu(NamedTuple):
@@ -20,9 +20,9 @@ class _Cpu(NamedTuple):
 
 
 _X86, _AARCH64 = "x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"
-_SSE = _Cpu(_X86, ("", "+sse4.2", "+avx", "+avx2", "+avx2,+fma", "skylake", "znver2"))
-_AVX512 = _Cpu(_X86, ("+avx512f", "+avx512bw,+avx512vl,+avx512dq", "skylake-avx512", "icelake-server"))
-_NEON = _Cpu(_AARCH64, ("", "+dotprod", "+dotprod,+i8mm,+fullfp16", "neoverse-n1"))
+_SSE = _Cpu(_X86, ("", "+sse4.2", "+avx", "+avx2", "+avx2,+fma", "skylake", "znver2", "znver3"))
+_AVX512 = _Cpu(_X86, ("+avx512f", "+avx512bw,+avx512vl,+avx512dq", "skylake-avx512", "icelake-server", "znver4"))
+_NEON = _Cpu(_AARCH64, ("", "+dotprod", "+dotprod,+i8mm,+fullfp16", "neoverse-n1", "apple-m1", "cortex-a55"))
 _SVE = _Cpu(_AARCH64, ("+sve", "+sve2", "+sve2,+dotprod,+i8mm", "neoverse-v1", "neoverse-v2"), is_scalable=True)
 _RVV = _Cpu("riscv64-unknown-linux-gnu", ("+v", "+v", "+v,+zvl256b", "+v,+zvfh,+zbb"), True, has_length=True)
 _OTHERS = (
@@ -32,6 +32,15 @@ _OTHERS = (
     _Cpu("wasm32-unknown-unknown", ("+simd128",)),
 )
 _CPUS = (*[_SSE, _AVX512, _NEON, _SVE, _RVV] * 3, _SSE, _RVV, *_OTHERS)
+# The unroller does little unless a CPU's tuning asks for it. Apple's also ask for parallel reductions.
+_UNROLLING_CPUS = (
+    *[_Cpu(_AARCH64, ("apple-m1", "apple-m1", "apple-m4"))] * 3,
+    _Cpu(_AARCH64, ("cortex-a55", "cortex-a510", "neoverse-v2")),
+    _Cpu(_X86, ("x86-64", "skylake", "znver3", "znver4")),
+    _Cpu("riscv64-unknown-linux-gnu", ("sifive-u74", "sifive-x280")),
+    _Cpu("thumbv7em-none-eabi", ("cortex-m4", "cortex-m7")),
+    *_OTHERS[:2],
+)
 
 # An option is a few flags that go together, with the share of pipelines that have it.
 _Options = tuple[tuple[float, str], ...]
@@ -60,6 +69,13 @@ _SLP_OPTIONS: _Options = (
     (0.1, "-slp-max-reg-size=512"),
     (0.05, "-slp-min-tree-size=1"),
 )
+_UNROLL_OPTIONS: _Options = (
+    (0.7, "-unroll-runtime"),
+    (0.6, "-unroll-allow-partial"),
+    (0.6, "-unroll-add-parallel-reductions"),
+    (0.25, "-unroll-runtime-multi-exit"),
+    (0.15, "-unroll-remainder"),
+)
 _THRESHOLDS = (0, 0, -2, -5, -10, -20, -99, -99, -99999)
 _TAIL_FOLDING_STYLES = ("data", "data-without-lane-mask", "data-and-control")
 
@@ -75,13 +91,15 @@ class Pipeline(NamedTuple):
 
 
 def draw_pipeline(source: random.Random, passes: str) -> Pipeline:
-    cpu = source.choice(_CPUS)
+    cpu = source.choice(_UNROLLING_CPUS if passes == UNROLL else _CPUS)
     base = [f"-passes={passes}", f"-mtriple={cpu.triple}"]
     if variant := source.choice(cpu.variants):
         base.append(f"-mattr={variant}" if variant.startswith("+") else f"-mcpu={variant}")
     options: list[str] = []
     if passes == LOOP_VECTORIZE:
         options = _loop_options(source, cpu)
+    elif passes == UNROLL:
+        options = _unroll_options(source)
     elif passes == SLP:
         threshold = source.choice(_THRESHOLDS)
         options = [f"-slp-threshold={threshold}"] if threshold else []
@@ -114,6 +132,18 @@ def _loop_options(source: random.Random, cpu: _Cpu) -> list[str]:
         options.append("-epilogue-vectorization-minimum-VF=2")
     if cpu.has_length and source.random() < 0.3:
         options.append("-prefer-predicate-over-epilogue=scalar-epilogue")
+    return options
+
+
+def _unroll_options(source: random.Random) -> list[str]:
+    # A third of the pipelines are what clang runs for the CPU.
+    if source.random() < 1 / 3:
+        return []
+    options = _some_of(source, _UNROLL_OPTIONS)
+    if count := source.choice((0, 0, 2, 3, 4, 4, 8)):
+        options.append(f"-unroll-count={count}")
+    if source.random() < 0.5:
+        options.append(f"-unroll-runtime-epilog={source.choice(('true', 'false'))}")
     return options
 
 

@@ -11,7 +11,9 @@ from reference.ir.values import Operand, Ref, splat
 _ORDERS = (
     *("offset", "offset", "reversed", "reversed", "strided", "strided", "pointer", "pointer", "symbolic stride"),
     *("indirect", "invariant", "repeating", "narrow", "symbolic offset", "earlier", "own counter", "either array"),
+    "same object",
 )
+KEYS = (I8, I8, I16, I32, I64)
 
 
 class Body:
@@ -63,13 +65,27 @@ class Body:
     def address(self, element: Type, order: str = "") -> Ref:
         kernel, choices = self.kernel, self.choices
         order = order or choices.pick(self._orders)
-        base = kernel.array(element)
+        base = kernel.array(element, reuse=1) if order == "same object" else kernel.array(element)
+        if order == "same object":
+            base = self.part_of(base, element)
         if order == "pointer":
             return self._walking(base, element)
         if order == "either array":
             first = kernel.argument(I1) if choices.chance(0.5) else kernel.compare("ult", self.loop.counter, 5)
             base = kernel.select(first, base, kernel.array(element))
         return kernel.address(base, element, self._position(order))
+
+    def part_of(self, base: Ref, element: Type) -> Ref:
+        """An array in the same object, at a distance that only a check at run time can know."""
+        with self.kernel.within(self.loop.preheader):
+            return self.kernel.address(base, element, self.kernel.new_argument(I64))
+
+    def loaded_index(self, keys: Ref, type_: Type) -> Operand:
+        kernel = self.kernel
+        found = kernel.load(type_, kernel.address(keys, type_, self._index))
+        if type_ != I8 and self.choices.chance(0.7):
+            found = kernel.op("and", found, self.choices.one_of(3, 15, 63))
+        return kernel.convert(found, I64)
 
     def scaled(self, factor: int) -> Operand:
         kernel, flags = self.kernel, self.choices.one_of((), ("nsw",), ("nuw", "nsw"))
@@ -95,11 +111,8 @@ class Body:
             case "symbolic stride":
                 return kernel.op("mul", index, self._small_argument(), flags=("nsw",))
             case "indirect":
-                type_ = choices.one_of(I8, I8, I32, I64)
-                found = kernel.load(type_, self.address(type_, "consecutive"))
-                if type_ == I8:
-                    return kernel.convert(found, I64)
-                return kernel.convert(kernel.op("and", found, choices.one_of(3, 15, 63)), I64)
+                type_ = choices.pick(KEYS)
+                return self.loaded_index(kernel.array(type_), type_)
             case "earlier":  # The index of the last iteration.
                 phi = self.loop.carried(splat(I64, choices.below(2)))
                 self._at_the_end.append(lambda: self.loop.carry(phi, index))

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from fuzz.generate.choices import Choices
-from fuzz.generate.loops.body import Body
+from fuzz.generate.loops.body import KEYS, Body
 from fuzz.generate.loops.kernel import I16, Kernel
 from fuzz.generate.loops.loop import TRIP_COUNTS, Loop
-from fuzz.generate.loops.reductions import REDUCTIONS
+from fuzz.generate.loops.reductions import REDUCTIONS, of_vectors
 from fuzz.generate.loops.trees import Tree, Writer
 from reference.ir.function import Function
 from reference.ir.types import I8, I32, VOID, Type
@@ -21,7 +21,7 @@ def build(choices: Choices, dialect: Dialect) -> Function:
     kernel = Kernel(choices, dialect)
     if choices.chance(0.08):
         kernel.attributes = choices.one_of(("optsize",), ("optsize",), ("minsize", "optsize"))
-    match choices.below(20):
+    match choices.below(22):
         case 0 | 1:
             results = _search(kernel)
         case 2:
@@ -31,6 +31,10 @@ def build(choices: Choices, dialect: Dialect) -> Function:
         case 4:
             kernel.promised_elements = choices.pick(TRIP_COUNTS)
             results = _filled(Body(kernel, Loop(kernel, kernel.promised_elements)), choices.one_of(1, 2))
+        case 5 | 6:
+            body = Body(kernel, Loop(kernel))
+            of_vectors(body)
+            results = _filled(body, choices.one_of(0, 0, 0, 1))
         case _:
             results = _filled(Body(kernel, Loop(kernel)), choices.one_of(1, 1, 1, 2, 2, 3))
     return kernel.finish(results)
@@ -79,17 +83,34 @@ def _store(body: Body) -> None:
     body.kernel.store(value, body.address(type_))
 
 
-def _update(body: Body, order: str = "") -> None:
-    kernel, type_ = body.kernel, body.type()
-    pointer = body.address(type_, order)
-    op = body.choices.one_of("add", "add", "sub", "mul")
-    change = kernel.invariant(type_) if order or body.choices.chance(0.3) else body.value(type_)
-    kernel.store(kernel.op(f"f{op}" if type_.kind == "float" else op, kernel.load(type_, pointer), change), pointer)
+def _modify(body: Body, pointer: Ref, change: Operand) -> tuple[Ref, Ref]:
+    """Reads, changes and writes one element. It gives the old value and the new."""
+    kernel, op = body.kernel, body.choices.one_of("add", "add", "sub", "mul")
+    op = f"f{op}" if change.type.kind == "float" else op
+    old = kernel.load(change.type, pointer)
+    new = kernel.op(op, old, change, flags=kernel.flags_for(op))
+    kernel.store(new, pointer)
+    return old, new
+
+
+def _update(body: Body) -> None:
+    type_ = body.type()
+    _modify(body, body.address(type_), body.kernel.invariant(type_) if body.choices.chance(0.3) else body.value(type_))
 
 
 def _histogram(body: Body) -> None:
-    body.kernel.noalias_rate = 1.0
-    _update(body, "indirect")
+    """An update through a loaded index, which may repeat. Some loops also keep each count, beside the keys or apart."""
+    kernel, choices, type_ = body.kernel, body.choices, body.type()
+    kernel.noalias_rate = 1.0
+    table, key = kernel.array(type_, reuse=0), choices.pick(KEYS)
+    kernel.noalias_rate = choices.one_of(0.0, 1.0, 1.0)
+    keys = kernel.array(key, reuse=0)
+    slot = kernel.address(table, type_, body.loaded_index(keys, key))
+    counts = _modify(body, slot, kernel.invariant(type_) if choices.chance(0.7) else body.loaded(type_))
+    if choices.chance(0.5):
+        is_beside = not kernel.promised_elements and choices.chance(0.6)
+        out = body.part_of(keys, type_) if is_beside else kernel.array(type_, reuse=0)
+        kernel.store(choices.pick(counts), kernel.address(out, type_, body.scaled(1)))
 
 
 def _pixels(body: Body) -> None:
@@ -242,6 +263,6 @@ def _live_out(body: Body) -> None:
 _STATEMENTS: tuple[_Statement, ...] = (
     *[_store] * 6,
     *(_conditional, _conditional_store, _group) * 3,
-    *(_update, _dependence, _live_out) * 2,
-    *(_pixels, _pixels, _in_both_arms, _histogram, _assumption, _last_store),
+    *(_update, _dependence, _live_out, _histogram) * 2,
+    *(_pixels, _pixels, _in_both_arms, _assumption, _last_store),
 )

@@ -69,6 +69,32 @@ def plain(body: Body) -> None:
         kernel.store(following, body.address(type_, "invariant"))
 
 
+def of_vectors(body: Body) -> None:
+    """A total that is a vector already, as in code with intrinsics. Only the unroller can split it further."""
+    kernel, choices, lane = body.kernel, body.choices, body.type()
+    type_ = lane.with_lanes(choices.one_of(2, 4, 128 // lane.bits, 128 // lane.bits))
+    op, by_select = draw_operation(kernel, lane), choices.chance(0.2)
+    sums = ("fadd", "fsub") if lane.kind == "float" else ("add", "sub")
+    if choices.chance(0.5):
+        op = choices.pick(sums)
+    if lane.kind == "float" and choices.chance(0.6):
+        kernel.allow_fast_math()
+
+    def term() -> Operand:
+        if choices.chance(0.75):
+            return body.loaded(type_)
+        product = "fmul" if lane.kind == "float" else "mul"
+        return kernel.op(product, body.loaded(type_), body.loaded(type_), flags=kernel.flags_for(product))
+
+    def step(total: Operand) -> Operand:
+        for _ in range(choices.one_of(1, 1, 1, 2)):
+            own = choices.pick(sums) if op in sums and choices.chance(0.3) else op
+            total = combined(kernel, own, total, term(), by_select=by_select)
+        return total
+
+    _reduce(body, kernel.invariant(type_), step)
+
+
 def conditional(body: Body) -> None:
     kernel, choices, type_ = body.kernel, body.choices, body.type()
     op = draw_operation(kernel, type_)

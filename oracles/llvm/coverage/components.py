@@ -23,6 +23,7 @@ _PASSES = {
     "vector-combine": "VectorCombine",
     "slp-vectorizer": "SLPVectorizer",
     "loop-vectorize": "LoopVectoriz|VPlan|LoopAccessAnalysis|IVDescriptors",
+    "loop-unroll": "LoopUnroll(Pass|Runtime)?\\.|LoopPeel",
     "load-store-vectorizer": "LoadStoreVectorizer",
     "bdce": "BDCE|DemandedBits",
     "constraint-elimination": "Constraint(Elimination|System)",

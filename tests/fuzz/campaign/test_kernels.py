@@ -19,7 +19,7 @@ def pipelines(llvm, pattern, count):
 
 def test_each_pattern_goes_through_its_own_vectorizers(llvm):
     seen = {name: {route.flags[0][8:] for route in pipelines(llvm, name, 20)} for name in ("loops", "chains")}
-    assert seen["loops"] - {"default<O3>"} == {"loop-vectorize"}
+    assert seen["loops"] - {"default<O3>"} == {"loop-vectorize", "loop-unroll"}
     assert seen["chains"] - {"default<O3>"} == {"slp-vectorizer", "load-store-vectorizer"}
 
 

@@ -65,6 +65,12 @@ def test_loops_need_each_part_of_the_vectorizer(llvm, loops, flags, marks):
     assert [mark for mark in marks.split() if mark not in text] == []
 
 
+def test_the_unroller_splits_vector_accumulators(llvm, loops):
+    with_vectors = [each for each in loops if any(x.op == "phi" and x.type.lanes for x in each.instructions())]
+    text = vectorized(llvm, with_vectors, "-passes=loop-unroll -mtriple=aarch64-unknown-linux-gnu -mcpu=apple-m1")
+    assert sum("%bin.rdx" in body for body in text.split("\ndefine")) > 0.1 * len(with_vectors) > 2
+
+
 def test_chains_give_slp_and_the_load_store_vectorizer_work(llvm):
     scalar = [each for each in kernels("chains", 100) if not any(type_.lanes for type_ in each.types())]
     for name, share in (("slp-vectorizer", 0.4), ("load-store-vectorizer", 0.3)):

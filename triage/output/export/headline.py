@@ -32,6 +32,7 @@ _PASSES = {
     "vector-combine": ("VectorCombine", "llvm:vectorcombine"),
     "slp-vectorizer": ("SLP", "llvm:SLPVectorizer"),
     "loop-vectorize": ("LV", "vectorizers"),
+    "loop-unroll": ("LoopUnroll", "loopoptim"),
     "gvn": ("GVN", "llvm:GVN"),
 }
 _OTHER_PASSES = {
