@@ -26,9 +26,9 @@ lint: .venv/installed-dev
 bytecode: .venv/installed
 	@$(BIN)/python -m compileall -q fuzz oracles reference triage
 
-# The tests run exported scripts, open the report and make a key. Fuzzing itself needs none of these.
+# The tests run exported scripts and AVX-512 code, open the report and make a key. Fuzzing can do without these.
 system:
-	@missing=$$(for pair in qemu-riscv64:qemu-user node:nodejs chromium:chromium openssl:openssl; do \
+	@missing=$$(for pair in qemu-riscv64:qemu-user node:nodejs chromium:chromium openssl:openssl bochs:bochs-term; do \
 	  command -v $${pair%:*} >/dev/null || echo $${pair#*:}; done); \
 	if [ -n "$$missing" ]; then \
 	  sudo=$$([ $$(id -u) = 0 ] || echo sudo); echo "Installing" $$missing; \

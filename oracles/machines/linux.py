@@ -1,11 +1,12 @@
-"""Run a program as a Linux process, either natively or under qemu-user."""
+"""Run a program as a Linux process, either natively or under qemu-user. Bochs takes what the host cannot decode."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 
 from oracles.llvm import process
-from oracles.machines.base import TIMEOUT, Job, Machine, Runner, Trap
+from oracles.machines import bochs
+from oracles.machines.base import ILLEGAL_INSTRUCTION, TIMEOUT, Job, Machine, Runner, Trap
 from oracles.machines.x86_steps import follow
 
 # This many jobs in one process double the time that it gets.
@@ -33,8 +34,33 @@ def _native_command(program: Path) -> list[str]:
     return [str(program)]
 
 
+class _NativeRunner:
+    """Runs jobs on the host until one has an instruction that the host lacks, and from then on in Bochs."""
+
+    def __init__(self, program: Path) -> None:
+        self._program = program
+        self._emulator: Runner | None = None
+
+    def __call__(self, jobs: Sequence[Job]) -> Iterator[bytes | Trap]:
+        answered = 0
+        if not self._emulator:
+            for after in run_process(_native_command(self._program), jobs):
+                if after == ILLEGAL_INSTRUCTION and self._can_be_emulated:
+                    self._emulator = bochs.load(self._program)
+                    break
+                answered += 1
+                yield after
+        if self._emulator:
+            yield from self._emulator(jobs[answered:])
+
+    @cached_property
+    def _can_be_emulated(self) -> bool:
+        """Code that only traps on purpose stays on the host."""
+        return bochs.needs_emulator(self._program.read_bytes()) and bochs.is_usable()
+
+
 def _load_native(program: Path, _: bool) -> Runner:
-    return partial(run_process, _native_command(program))
+    return _NativeRunner(program)
 
 
 NATIVE = Machine("ld.lld", ("-static",), _load_native, follow, process_command=_native_command, trusted=True)
