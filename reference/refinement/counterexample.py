@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from reference.algebra.bits import Bits
+from reference.ir.edit import expand
 from reference.ir.function import Function, Instruction
 from reference.ir.types import Type, integer
 from reference.ir.values import POISON, UNDEF, Const, Input
@@ -12,6 +13,7 @@ from reference.refinement.memory.display import part_around, wrong_addresses
 from reference.refinement.samples import Samples
 from reference.semantics.calls import BYTES_SEEN
 from reference.semantics.langref import LangRef
+from reference.semantics.readings import as_written
 from reference.semantics.state import Call, Outcome
 from reference.semantics.values import Value
 from reference.syntax.constants import format_constant, format_input
@@ -187,6 +189,8 @@ def _told_apart(before: Trace, after: Trace, aspect: Aspect, text: str) -> tuple
 
 
 def explain(source: Function, target: Function, given: Input, aspect: Aspect, langref: LangRef) -> Counterexample:
+    # The target is judged as it is written, so it is shown so too.
+    target = expand(target, lambda each: (as_written(each),))
     before, after = Trace(source, given, langref, source), Trace(target, given, langref, source)
     expect, got, origin = before.result_text(), after.result_text(), ""
     lanes: tuple[int, ...] = ()

@@ -26,6 +26,7 @@ from reference.ir.values import Ref
 from reference.semantics import floating
 from reference.semantics.langref import LangRef
 from reference.semantics.operations import evaluate
+from reference.semantics.readings import as_written
 from reference.semantics.store import region
 from reference.semantics.values import Value
 
@@ -54,8 +55,7 @@ class ExactSums:
 
     def evaluate(self, instruction: Instruction, operands: Sequence[Value], langref: LangRef) -> Value:
         """The result of an instruction that this `decides`, once it is noted."""
-        strict = instruction._replace(flags=tuple(flag for flag in instruction.flags if flag not in REWRITE_FLAGS))
-        value = evaluate(strict, operands, langref)
+        value = evaluate(as_written(instruction), operands, langref)
         is_exact = np.isfinite(self._spans[instruction.name][:1]).astype(np.uint64)
         return floating.reordered(instruction, value, ArrayBits(value.bits.algebra, 1, is_exact), langref)
 

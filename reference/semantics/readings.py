@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from reference.algebra.floating import Denormals, Flush
-from reference.ir.function import Function
+from reference.ir.function import Function, Instruction
 from reference.ir.opcodes import REWRITE_FLAGS
 from reference.semantics.langref import LangRef
 
@@ -85,6 +85,11 @@ def in_environment(langref: LangRef, function: Function) -> LangRef:
 def flushes_subnormals(function: Function) -> bool:
     """Whether the function expects another environment than the default one, which a machine starts in."""
     return in_environment(LangRef(), function) != LangRef()
+
+
+def as_written(instruction: Instruction) -> Instruction:
+    """The instruction without the flags that allow a rewrite."""
+    return instruction._replace(flags=tuple(flag for flag in instruction.flags if flag not in REWRITE_FLAGS))
 
 
 def may_be_rewritten(*functions: Function) -> bool:

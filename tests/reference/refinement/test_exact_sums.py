@@ -70,6 +70,11 @@ def test_drawn_inputs_tell_another_order_from_another_sum(type_, source, target,
     assert refine(scalar(source, type_), scalar(target, type_), INPUTS_ONLY).verdict == verdict
 
 
+def test_a_wrong_target_shows_its_value_even_if_its_own_flags_leave_that_open():
+    target = scalar("%a = fadd reassoc T %x, 0x3FB99999A0000000; %r = fadd reassoc T %a, %z")
+    assert "undef" not in refine(scalar(SUM), target, INPUTS_ONLY).counterexample.got
+
+
 def test_bulk_evaluation_leaves_such_a_sum_to_the_full_judge():
     assert screen([(scalar(SUM), scalar("%r = fadd T %x, %y"))], LangRef(), 32) == [NOT_SCREENED]
 
