@@ -28,7 +28,8 @@ bytecode: .venv/installed
 
 # The tests run exported scripts and AVX-512 code, open the report and make a key. Fuzzing can do without these.
 system:
-	@missing=$$(for pair in qemu-riscv64:qemu-user node:nodejs chromium:chromium openssl:openssl bochs:bochs-term; do \
+	@missing=$$(for pair in qemu-riscv64:qemu-user node:nodejs chromium:chromium openssl:openssl bochs:bochs-term \
+	  qemu-system-arm:qemu-system-arm; do \
 	  command -v $${pair%:*} >/dev/null || echo $${pair#*:}; done); \
 	if [ -n "$$missing" ]; then \
 	  sudo=$$([ $$(id -u) = 0 ] || echo sudo); echo "Installing" $$missing; \

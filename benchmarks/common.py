@@ -1,6 +1,5 @@
 """What the benchmarks share. Run each from the project's folder, as `python -m benchmarks.NAME`."""
 
-import compileall
 import json
 import resource
 import sqlite3
@@ -22,7 +21,6 @@ from triage.store.database import Database
 FAULTS = listing.Query((Kind.MISCOMPILE, Kind.CRASH, Kind.HANG), everything=True, order="id")
 T = TypeVar("T")
 BIN = Path(sys.executable).parent
-LAST_RELEASE = "a326eb6"
 
 
 def command(*words: object) -> str:
@@ -30,16 +28,6 @@ def command(*words: object) -> str:
     if done.returncode == 2:
         sys.exit(done.stderr)
     return done.stdout
-
-
-def last_release_in(folder: Path) -> list[object]:
-    """Unpacks it from the git history, and gives the words that run its `fuzz` in this environment."""
-    older = folder / LAST_RELEASE
-    older.mkdir()
-    archive = subprocess.run(["git", "archive", LAST_RELEASE], capture_output=True, check=True).stdout
-    subprocess.run(["tar", "-x", "-C", older], input=archive, check=True)
-    compileall.compile_dir(older, quiet=1)
-    return ["env", f"--chdir={older}", sys.executable, "-c", "from fuzz.commands.app import main; main()"]
 
 
 def campaign(database: Path, *options: object, corpus: object = None) -> Any:

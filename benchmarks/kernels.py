@@ -1,50 +1,49 @@
-"""How many C kernels get a verdict: clang compiles each at -O0, -O1 and -O2, and `opt -O2` is judged on the result."""
+"""How many C kernels get a verdict from `fuzz check`, given clang's IR for each platform and no flags."""
 
 import argparse
-import re
+import json
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.common import command
 from oracles.compiler.clang import clang_of
 from oracles.llvm.releases import toolchain
-from oracles.registry import correctness_setup, examine
-from oracles.setup import QUICK
-from reference.ir.edit import without_unchecked
-from reference.refinement.judgement import Kind
-from reference.syntax.parser import parse_module
 
 KERNELS = Path(__file__).parent / "data" / "kernels.c"
-TRIPLE = "x86_64-unknown-linux-gnu"
+PLATFORMS = (
+    *("wasm32-unknown-unknown", "wasm32-unknown-emscripten"),
+    *("aarch64-linux-gnu", "aarch64-linux-android21", "armv7a-linux-gnueabihf", "armv7a-linux-androideabi21"),
+    *("riscv64-linux-gnu", "riscv64-linux-android35", "x86_64-linux-gnu", "x86_64-linux-android21"),
+)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("platforms", nargs="*", default=PLATFORMS)
     parser.add_argument("--llvm", default="22")
-    parser.add_argument("--levels", default="012", help="one digit for each -O level")
-    parser.add_argument("--only", default="", help="a pattern for the kernels' names")
+    parser.add_argument("--level", default="2")
+    parser.add_argument("--target", action="append", default=[])
     options = parser.parse_args()
-    llvm = toolchain(options.llvm)
-    clang = clang_of(llvm)
+    clang = clang_of(toolchain(options.llvm))
     if clang is None:
-        sys.exit(f"there is no clang for LLVM {llvm.version}")
-    setup = correctness_setup(llvm, "opt", ("-passes=default<O2>", f"-mtriple={TRIPLE}"))
-    for level in options.levels:
-        command = [clang.path, f"--target={TRIPLE}", f"-O{level}", "-S", "-emit-llvm", "-o", "-", str(KERNELS)]
-        module = parse_module(subprocess.run(command, capture_output=True, text=True, check=True).stdout)
-        # As in `fuzz check`, opt is given no alias metadata, so it may not rely on any.
-        functions = [
-            without_unchecked(each) for name, each in module.functions.items() if re.search(options.only, name)
-        ]
-        judged = zip(functions, examine(setup, functions, QUICK), strict=True)
-        verdicts = {function.name: (verdict.kind, verdict.detail) for function, verdict in judged}
-        verdicts |= {name: (Kind.UNSUPPORTED, reason) for name, reason in module.unsupported.items()}
-        for name, (kind, detail) in verdicts.items():
-            print(f"-O{level} {name:14} {kind:11} {detail}")
-        kinds = Counter(str(kind) for kind, _ in verdicts.values())
-        decided = len(verdicts) - kinds[Kind.UNKNOWN] - kinds[Kind.UNSUPPORTED]
-        print(f"-O{level}: {decided} of {len(verdicts)} kernels get a verdict: {dict(kinds)}", flush=True)
+        sys.exit(f"there is no clang for LLVM {options.llvm}")
+    for platform in options.platforms:
+        with tempfile.TemporaryDirectory() as folder:
+            ir = Path(folder, "kernels.ll")
+            words = [f"--target={platform}", f"-O{options.level}", "-S", "-emit-llvm", "-o", str(ir), str(KERNELS)]
+            subprocess.run([clang.path, *words], check=True)
+            targets = (f"--target={each}" for each in options.target)
+            results = json.loads(command("fuzz", "check", ir, "--llvm", options.llvm, "--json", *targets))
+        for each in results:
+            if each["verdict"] not in ("correct", "tested"):
+                print(f"  {each['function']} on {each['target']}: {each['verdict']} ({each['detail'][:200]})")
+        for target in dict.fromkeys(each["target"] for each in results):
+            kinds = Counter(each["verdict"] for each in results if each["target"] == target)
+            judged = kinds.total() - kinds["unknown"] - kinds["unsupported"]
+            print(f"{platform} on {target}: {judged} of {kinds.total()} are judged", flush=True)
 
 
 if __name__ == "__main__":

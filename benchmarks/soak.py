@@ -1,4 +1,4 @@
-"""Run every target of LLVM 22 from an empty corpus, and print memory, pace and database at twelve points.
+"""Run every target of LLVM 22 with the added seeds, and print memory, pace and database at twelve points.
 
 The arguments are the minutes and a new database.
 """
@@ -6,7 +6,6 @@ The arguments are the minutes and a new database.
 import json
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,8 +15,8 @@ import psutil
 from benchmarks.common import BIN, command, print_table
 
 
-def samples(minutes: float, database: Path, empty: str) -> Iterator[tuple[object, ...]]:
-    words = ["run", "--minutes", minutes, "--llvm", 22, "--target", "all", "--corpus", empty, "--db", database]
+def samples(minutes: float, database: Path) -> Iterator[tuple[object, ...]]:
+    words = ["run", "--minutes", minutes, "--llvm", 22, "--target", "all", "--db", database]
     with subprocess.Popen([BIN / "fuzz", *map(str, words)], stdout=sys.stderr) as run:
         coordinator, cases, seconds = psutil.Process(run.pid), 0, 0.0
         for step in range(1, 13):
@@ -31,6 +30,5 @@ def samples(minutes: float, database: Path, empty: str) -> Iterator[tuple[object
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        headings = ("minute", "cases a CPU-second", "findings", "coordinator MB", "largest worker MB", "database MB")
-        print_table(headings, samples(float(sys.argv[1]), Path(sys.argv[2]), folder))
+    headings = ("minute", "cases a CPU-second", "findings", "coordinator MB", "largest worker MB", "database MB")
+    print_table(headings, samples(float(sys.argv[1]), Path(sys.argv[2])))

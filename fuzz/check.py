@@ -7,21 +7,20 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from fuzz.check_plan import Request, plan_for
 from fuzz.result import Result
 from oracles.compiler import batch_crashes
 from oracles.constant_folder import cross_checked
+from oracles.differential.judge import judge_all
 from oracles.errors import ToolError
 from oracles.failure import AnyFailure, Failure
-from oracles.llvm.toolchain import Toolchain
 from oracles.modules.examine import rejection, try_module
 from oracles.modules.outline import Outline
 from oracles.modules.source import Source, layout_under, read_module
 from oracles.pass_bisection import bisect_passes
 from oracles.pipeline import BatchVerdicts, run_oracles
-from oracles.registry import correctness_setup, cost_setups, real_code_setups, with_triple
 from oracles.setup import THOROUGH, Options, Setup
 from oracles.targets.flags import Flags
-from oracles.targets.table import TARGETS, completed
 from oracles.targets.target import Tool
 from oracles.verdict import Verdict
 from reference.errors import InvalidIR
@@ -38,18 +37,6 @@ from triage.store import findings, known
 from triage.store.database import Database, transaction
 
 
-class Request(NamedTuple):
-    """What the user asks of every file."""
-
-    toolchain: Toolchain
-    targets: tuple[str, ...]
-    # Unless the user chose the targets, a back end that a RUN line names is tried too.
-    targets_are_chosen: bool = True
-    flags: Flags | None = None
-    # The text of an input to try first, for every function.
-    given: str | None = None
-
-
 class Checked(NamedTuple):
     results: list[Result]
     # What was left untried, in words for the user.
@@ -59,19 +46,9 @@ class Checked(NamedTuple):
     is_compiled: bool = False
 
 
-class _Plan(NamedTuple):
-    # The setups of one group share a pipeline, so that `opt`'s output goes on to the back ends.
-    groups: list[list[Setup]]
-    # One setup for each target and set of flags. The module as a whole is given to each.
-    plain: list[Setup]
-    # Those of the plain setups under which values cannot be judged.
-    unjudged: list[Setup]
-    warnings: list[str]
-
-
 def check(source: Source, request: Request) -> Checked:
     """Raises `InvalidIR` only for an input that does not fit a function."""
-    module, plan = source.module, _plan(source, request)
+    module, plan = source.module, plan_for(source, request)
     rejected = rejection(request.toolchain, source.text)
     if source.error and rejected:
         return Checked([], [], source.error)
@@ -88,7 +65,8 @@ def check(source: Source, request: Request) -> Checked:
             judged[result.function, result.target or ""].append(result)
     whole: defaultdict[tuple[str, str], list[Result]] = defaultdict(list)
     for setup in () if rejected else plan.plain:
-        for result in _as_a_whole(source, setup, _broken_alone(judged, setup)):
+        compared = [] if setup in plan.unjudged else _beyond_the_model(module, judged, setup)
+        for result in _as_a_whole(source, setup, _broken_alone(judged, setup), compared):
             whole[result.function, setup.target.name].append(result)
 
     results = []
@@ -96,32 +74,14 @@ def check(source: Source, request: Request) -> Checked:
         for target in dict.fromkeys(setup.target.name for setup in plan.plain):
             tried = tuple(setup.flags for setup in plan.plain if setup.target.name == target)
             unread = Result(name, Verdict(Kind.UNSUPPORTED, module.unsupported.get(name, "")), target, flags=tried[0])
-            result = _merged(judged[name, target] or [unread], whole[name, target])
+            optional = [setup.flags for setup in plan.optional if setup.target.name == target]
+            result = _merged(_with_one_verdict(judged[name, target], optional) or [unread], whole[name, target])
             unjudged = [setup.flags for setup in plan.unjudged if setup.target.name == target]
             verdict = _with_what_was_left_out(result.verdict, module.functions.get(name), unjudged)
             results.append(result._replace(verdict=verdict, tried=tried, llvm=request.toolchain.version))
     if not module.names:
         results = [result for result in results if result.verdict.is_fault]
     return Checked(results, plan.warnings, None if results else InvalidIR("it defines no function"))
-
-
-def _plan(source: Source, request: Request) -> _Plan:
-    toolchain, triple = request.toolchain, source.module.triple
-    own = setups_for(toolchain, request.targets, request.flags, triple)
-    plan = _Plan([own], [setup for setup in own if setup.oracle.judges_correctness], [], [])
-    for line in source.run_lines if request.flags is None else ():
-        if line.target not in request.targets and (request.targets_are_chosen or line.portable):
-            continue
-        setup = with_triple(correctness_setup(toolchain, line.target, line.flags), triple)
-        if refusal := setup.refusal():
-            plan.warnings.append(f"a RUN line is left out: {refusal}")
-        elif setup not in plan.plain:
-            plan.plain.append(setup)
-            if line.judges_values:
-                plan.groups.append([setup])
-            else:
-                plan.unjudged.append(setup)
-    return plan
 
 
 def _as_read_by(setups: Sequence[Setup], source: Source) -> Module:
@@ -141,29 +101,37 @@ def _with_what_was_left_out(verdict: Verdict, function: Function | None, unjudge
     return replace(verdict, kind=Kind.TESTED, remarks=(*verdict.remarks, *remarks)) if remarks else verdict
 
 
-def setups_for(toolchain: Toolchain, targets: Sequence[str], flags: Flags | None, triple: str) -> list[Setup]:
-    """`flags` are the user's, and `triple` is the file's."""
-    setups = []
-    for name in targets:
-        plain = correctness_setup(toolchain, name, None if flags is None else completed(TARGETS[name], flags))
-        plain = with_triple(plain, triple)
-        if refusal := plain.refusal():
-            raise ToolError(refusal)
-        # Unless the user chose flags, a back end's code is counted under the features that its target names.
-        cost_flags = None if flags is None and plain.tool is Tool.LLC else plain.flags
-        costs = cost_setups(toolchain, name, cost_flags, None)
-        costs += (with_triple(each, triple) for each in real_code_setups(toolchain, name, plain.flags, None))
-        setups += [plain, *(setup for setup in costs if not setup.refusal())]
-    return setups
-
-
 def _broken_alone(judged: dict[tuple[str, str], list[Result]], setup: Setup) -> set[str]:
     """The functions that break the tool without their module. In it they would only show the same fault again."""
     failed = (result for results in judged.values() for result in results if result.verdict.is_breakdown)
     return {result.function for result in failed if result.failures[0].setup == setup}
 
 
-def _as_a_whole(source: Source, setup: Setup, emptied: set[str]) -> Iterator[Result]:
+def _with_one_verdict(results: list[Result], optional: Sequence[Flags]) -> list[Result]:
+    """Under flags that we chose, a function may lack a feature or a machine. That is a remark, if others judge it."""
+    left_out = [each for each in results if each.flags in optional and each.verdict.is_undecided]
+    others = [each for each in results if each not in left_out]
+    if not left_out or not any(each.verdict.passed for each in others):
+        return results
+    remarks = tuple(f"not judged under {shlex.join(each.flags)}: {each.verdict.detail}" for each in left_out)
+    return [each._replace(verdict=replace(each.verdict, remarks=(*each.verdict.remarks, *remarks))) for each in others]
+
+
+def _beyond_the_model(module: Module, judged: dict[tuple[str, str], list[Result]], setup: Setup) -> list[str]:
+    """The functions to compare between builds. On a machine, the model's callees only ever return zero."""
+
+    def is_beyond(name: str) -> bool:
+        verdicts = [each.verdict for each in judged.get((name, setup.target.name), ()) if each.flags == setup.flags]
+        function = module.functions.get(name)
+        uses_a_callee = function and any(each.callee and each.name for each in function.instructions())
+        if any(verdict.is_fault for verdict in verdicts):
+            return False
+        return any(each.kind is Kind.UNSUPPORTED for each in verdicts) or bool(uses_a_callee and setup.tool is Tool.LLC)
+
+    return list(filter(is_beyond, module.names)) if setup.target.judges_values else []
+
+
+def _as_a_whole(source: Source, setup: Setup, emptied: set[str], compared: Sequence[str]) -> Iterator[Result]:
     text = source.text
     if emptied:
         kept = [name for name in source.module.names if name not in emptied]
@@ -171,8 +139,15 @@ def _as_a_whole(source: Source, setup: Setup, emptied: set[str]) -> Iterator[Res
             return
         text = Outline(text).only(kept)
     trial = try_module(setup, text)
+    survivors = [name for name in compared if name in trial.verdicts and trial.verdicts[name].passed]
+    between_builds = judge_all(setup, source.text, survivors, thorough=True) if survivors else {}
     for name, verdict in trial.verdicts.items():
-        if name not in emptied:
+        if name in between_builds and (failure := between_builds[name].failure):
+            yield Result(name, failure.verdict, setup.target.name, flags=failure.setup.flags, failures=(failure,))
+        elif name in between_builds:
+            remarked = replace(verdict, remarks=(between_builds[name].verdict.detail,))
+            yield Result(name, remarked, setup.target.name, flags=setup.flags)
+        elif name not in emptied:
             failures = (trial.failures[name],) if name in trial.failures else ()
             yield Result(name, verdict, setup.target.name, flags=setup.flags, failures=failures)
 

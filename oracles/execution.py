@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from oracles.compiler.assembly import Assembly, assemblies, read_assembly
 from oracles.compiler.batch import numbered, pieces_of, run_batch
-from oracles.compiler.machine_form import on_machine
+from oracles.compiler.machine_form import on_machine, vscales_for
 from oracles.compiler.portability import refused_by_back_end
 from oracles.harness.bulk_testbenches import testbenches_in_bulk
 from oracles.harness.callers import callers_module
@@ -19,10 +19,10 @@ from oracles.harness.testbench import Testbench, testbench_for
 from oracles.harness.windows import memory_obstacle
 from oracles.llvm import process
 from oracles.llvm.crash import without_particulars
-from oracles.machines.base import ILLEGAL_INSTRUCTION, TIMEOUT, InvalidProgram
-from oracles.setup import QUICK, Options, Setup
+from oracles.machines.base import ILLEGAL_INSTRUCTION, TIMEOUT, InvalidProgram, Trap, UnknownInstruction
+from oracles.setup import CONCRETE, QUICK, Options, Setup
 from oracles.symptom import Breakdown, Symptom
-from oracles.targets.flags import VERIFY_MACHINE_CODE, Flags, abi_flags, cpu_flags, option_of, without
+from oracles.targets.flags import VERIFY_MACHINE_CODE, Flags, abi_flags, cpu_attributes, option_of, without
 from oracles.verdict import TESTED, Verdict
 from reference.ir.function import Function
 from reference.refinement.judgement import Kind
@@ -44,6 +44,13 @@ define i128 @product(i128 %a, i128 %b) { %r = mul i128 %a, %b  ret i128 %r }
 define void @caller(i32 %a) { call void @use(i32 %a)  ret void }
 declare void @use(i32)
 """
+_ONE_FOR_EACH_UNIT = """
+define i32 @sum(i32 %a) { %r = add i32 %a, 7  ret i32 %r }
+define float @real(float %a, float %b) { %r = fadd float %a, %b  ret float %r }
+define i32 @zeros(i32 %a) { %r = call i32 @llvm.ctlz.i32(i32 %a, i1 false)  ret i32 %r }
+define <4 x i32> @lanes(<4 x i32> %a, <4 x i32> %b) { %r = sub <4 x i32> %a, %b  ret <4 x i32> %r }
+"""
+_UNDECODABLE = Verdict(Kind.UNKNOWN, "it has an instruction that the machine cannot decode", not_run=True)
 
 
 class _Case(NamedTuple):
@@ -62,6 +69,8 @@ def examine(setup: Setup, functions: Sequence[Function], options: Options) -> It
         spoiling = _flags_for_listings_only(setup) if verdict.is_fault else ()
         if spoiling and _has_listing(setup, function):
             verdict = _not_run(f"even a trivial function does not run with {' '.join(spoiling)}")
+        if verdict.counterexample:
+            verdict = machine_misfit(setup, cpu_attributes(function.attributes)) or verdict
         if verdict.counterexample and (narrow := _misfitting_format(setup, function)):
             verdict = _not_run(f"the runtime library does not pass {narrow} as this code does")
         if options.thorough and verdict.counterexample:
@@ -108,7 +117,7 @@ def _has_listing(setup: Setup, function: Function) -> bool:
 
 def _compile_and_run(setup: Setup, batch: Sequence[Function], options: Options) -> Iterator[tuple[str, Verdict]]:
     objects, runnable = [], []
-    for functions, result, _ in run_batch(setup, batch, OBJECT_FILE, options):
+    for functions, result, _ in run_batch(setup, batch, setup.output_flags, options):
         if isinstance(result, Verdict):
             yield functions[0].name, result
             continue
@@ -150,7 +159,7 @@ def _in_parts(
 
 
 @lru_cache(maxsize=256)
-def _library_misfits(setup: Setup, format_name: str) -> bool:
+def library_misfits(setup: Setup, format_name: str) -> bool:
     """Whether the plainest calls of the runtime library go wrong. It has the hard-float ABI of recent releases."""
     text = _REMAINDER if format_name == "float" else _CONVERSIONS.replace("NARROW", format_name)
     batch = numbered([on_machine(setup, probe) for probe in parse_module(text).functions.values()])
@@ -169,7 +178,7 @@ def _misfitting_format(setup: Setup, function: Function) -> str:
     doubted = {type_.format.name for type_ in floats if type_.bits == 16}
     if floats and _calls_helpers(setup, function):
         doubted.add("float")
-    return next((name for name in sorted(doubted) if _library_misfits(setup, name)), "")
+    return next((name for name in sorted(doubted) if library_misfits(setup, name)), "")
 
 
 def _testbenches(
@@ -178,22 +187,19 @@ def _testbenches(
     """One for each `vscale`. One that is `made` already serves for all."""
     back_end = setup.back_end
     if made:
-        return dict.fromkeys(back_end.vscales(setup.flags, function), made)
+        return dict.fromkeys(vscales_for(setup, function.attributes), made)
     scalable = function.scalable
     return {
         vscale: testbench_for(
             function, options._replace(watch=None), vscale if scalable else 0, back_end.flushes_subnormals
         )
-        for vscale in back_end.vscales(setup.flags, function)
+        for vscale in vscales_for(setup, function.attributes)
     }
 
 
 def _own_obstacle(setup: Setup, function: Function) -> str:
-    if not setup.back_end.vscales(setup.flags, function):
+    if not vscales_for(setup, function.attributes):
         return "the machine has no vector length that it permits"
-    asked = cpu_flags(function.attributes)
-    if asked and (reason := replace(setup, flags=(*setup.flags, *asked)).obstacle()):
-        return reason
     if miscomputed := _miscomputed_conversions(setup, function):
         return f"this qemu miscomputes {', '.join(miscomputed)}: install a newer one"
     return memory_obstacle(function)
@@ -223,6 +229,8 @@ def _most_parameters(function: Function) -> int:
 def _unrunnable(setup: Setup, function: Function, error: CannotBuild | InvalidProgram) -> Verdict:
     if isinstance(error, CannotBuild):
         return _not_run(str(error))
+    if isinstance(error, UnknownInstruction):
+        return _UNDECODABLE
     draft = setup.back_end.draft_encoding
     if draft and setup.toolchain.major < draft.final_in:
         return _not_run(f"to {draft.description}")
@@ -235,7 +243,7 @@ def _unrunnable(setup: Setup, function: Function, error: CannotBuild | InvalidPr
     return Verdict(Kind.CRASH, f"llc emits an invalid module: {message}", symptom, output=str(error))
 
 
-def _run(setup: Setup, objects: Sequence[bytes], cases: Sequence[_Case]) -> list[Verdict]:
+def _run(setup: Setup, objects: Sequence[bytes], cases: Sequence[_Case], *, is_probe: bool = False) -> list[Verdict]:
     """Link the cases into one program, and run all inputs of each, at one vector length after another."""
     # The layout of a scalable function's record depends on `vscale`, so it has an entry in the table for each.
     entries = dict.fromkeys((case.function, each.signature) for case in cases for each in case.testbenches.values())
@@ -252,21 +260,63 @@ def _run(setup: Setup, objects: Sequence[bytes], cases: Sequence[_Case]) -> list
             if not due:
                 continue
             runner = linked.runner(vscale)
-            results = list(runner([testbench.job(number) for _, testbench, number in due]))
+            results = []
+            for after in runner([testbench.job(number) for _, testbench, number in due]):
+                # Each trap costs a new process, so it pays to learn at once if all of them would end so.
+                if isinstance(after, Trap) and not is_probe and (misfit := machine_misfit(setup, ())):
+                    return [misfit] * len(cases)
+                results.append(after)
+            illegal = [each for (each, *_), after in zip(due, results, strict=True) if after == ILLEGAL_INSTRUCTION]
+            undecodable = set(illegal) - _trapping_on_purpose(setup, illegal)
             for (function, testbench, number), after in zip(due, results, strict=True):
-                if after == ILLEGAL_INSTRUCTION and not _traps_on_purpose(setup, function):
-                    verdicts[function.name] = _not_run("it has an instruction that the machine cannot decode")
+                if function in undecodable:
+                    verdicts[function.name] = _UNDECODABLE
                 elif wrong := wrong_run_among(runner, number, testbench, after):
                     verdicts[function.name] = _at_length(setup, vscale, wrong.verdict())
                 else:
                     verdicts[function.name] = Verdict(Kind.TESTED, testbench.extent)
+        wrong_ones = [case.function for case in cases if verdicts.get(case.function.name, TESTED).is_fault]
+        if wrong_ones and (suspect := setup.back_end.machine.miscomputed_in(linked.path.read_bytes())):
+            verdicts.update(_with_one_of(suspect, setup, wrong_ones))
     never_defined = _not_run("no input was found on which it is defined")
     return [_with_lengths(setup, case, verdicts.get(case.function.name, never_defined)) for case in cases]
 
 
-def _traps_on_purpose(setup: Setup, function: Function) -> bool:
-    (listing,) = assemblies(setup, [function], QUICK)
-    return isinstance(listing, Assembly) and listing.has(setup.back_end.assembly.traps)
+def _with_one_of(miscomputed: list[str], setup: Setup, functions: Sequence[Function]) -> Iterator[tuple[str, Verdict]]:
+    """The functions whose own code has such an instruction. To reduce each of them first would cost seconds."""
+    for function, listing in zip(functions, assemblies(setup, functions, QUICK), strict=True):
+        if isinstance(listing, Assembly) and (own := [name for name in miscomputed if listing.has(name)]):
+            yield function.name, _miscomputed(own)
+
+
+def _trapping_on_purpose(setup: Setup, functions: Sequence[Function]) -> set[Function]:
+    listed = zip(functions, assemblies(setup, functions, QUICK), strict=True)
+    return {each for each, code in listed if isinstance(code, Assembly) and code.has(setup.back_end.assembly.traps)}
+
+
+def machine_misfit(setup: Setup, cpu: tuple[str, ...]) -> Verdict | None:
+    """`unknown`, if under the flags' CPU and a function's own the machine gets trivial code wrong.
+
+    An encoding may mean something else there, as RISC-V's Zfinx does, and `lzcnt` on an x86 that lacks it.
+    """
+    flags = abi_flags(setup.flags)
+    is_usual = flags == abi_flags(setup.target.flags) and not cpu
+    if is_usual or _runs_trivial_code(replace(setup, flags=flags), cpu):
+        return None
+    return _not_run("the machine does not run even a trivial function for this CPU")
+
+
+@lru_cache(maxsize=1024)
+def _runs_trivial_code(setup: Setup, cpu: tuple[str, ...]) -> bool:
+    probes = (each._replace(attributes=cpu) for each in parse_module(_ONE_FOR_EACH_UNIT).functions.values())
+    batch = numbered([on_machine(setup, probe) for probe in probes])
+    results = [result for _, result, _ in run_batch(setup, batch, OBJECT_FILE, QUICK)]
+    cases = [_Case(each, _testbenches(setup, each, CONCRETE)) for each in batch]
+    try:
+        verdicts = _run(setup, [each for each in results if isinstance(each, bytes)], cases, is_probe=True)
+    except (CannotBuild, InvalidProgram):  # Soft floating point needs helpers that we lack. Those cases say so too.
+        return True
+    return verdicts[0].passed and not any(verdict.is_fault for verdict in verdicts)
 
 
 def _lengths(setup: Setup, vscales: Iterable[int]) -> tuple[str, ...]:
@@ -308,6 +358,8 @@ def _confirmed(setup: Setup, trial: Trial, options: Options) -> Verdict:
         wrong = wrong_run_in(runner, testbench)
         if not wrong:
             return Verdict(Kind.UNKNOWN, "it failed in a batch, but not alone on a second engine")
+        if miscomputed := setup.back_end.machine.miscomputed_in(linked.path.read_bytes()):
+            return _miscomputed(miscomputed)
         # The caller's own input stays as it is. So does one that times out, since each try would wait as long.
         is_kept = trial.given == options.first and not is_cluttered(trial.given)
         if options.effort.polish and not is_kept and wrong.after != TIMEOUT:
@@ -319,8 +371,7 @@ def _confirmed(setup: Setup, trial: Trial, options: Options) -> Verdict:
 
     audit = setup.back_end.emulator_audit
     if audit and (miscomputed := audit(verdict.output, ModuleRunner(setup))):
-        names = ", ".join(miscomputed)
-        return Verdict(Kind.UNKNOWN, f"it fails under a qemu that miscomputes {names}: install a newer one")
+        return _miscomputed(miscomputed)
 
     try:
         with program(setup, [compiled], cases, by_lane=True) as linked:
@@ -332,6 +383,11 @@ def _confirmed(setup: Setup, trial: Trial, options: Options) -> Verdict:
         caller = callers_module(cases, setup.toolchain.dialect, by_lane=False)
         verdict = _with_caller(setup, verdict, caller, computes=computes, fails_by_lane=fails_by_lane)
     return emulator_checked(setup, replace(trial, given=wrong.testbench.input(wrong.row)), verdict)
+
+
+def _miscomputed(instructions: Sequence[str]) -> Verdict:
+    names = ", ".join(instructions)
+    return Verdict(Kind.UNKNOWN, f"it fails under an emulator that miscomputes {names}: install a newer one")
 
 
 def _with_caller(setup: Setup, verdict: Verdict, caller: str, *, computes: bool, fails_by_lane: bool) -> Verdict:

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Oracle(StrEnum):
-    """oracles/registry.py gives the function for each, but for the one that takes whole modules."""
+    """oracles/registry.py gives the function for each, but for those that take whole modules."""
 
     # What an optimizer makes must refine its source.
     REFINEMENT = "refinement"
@@ -12,6 +12,10 @@ class Oracle(StrEnum):
     EXECUTION = "execution"
     # A tool must not crash, hang or emit invalid IR on a module as it was written, which we may be unable to read.
     WHOLE_MODULE = "whole-module"
+    # The code of a module's function must do the same however it is built. That needs no model of its meaning.
+    DIFFERENTIAL = "differential"
+    # A back end must emit no instruction that the chosen CPU lacks.
+    INSTRUCTIONS = "instructions"
     # LLVM lacks one of the reference optimizer's folds.
     REFERENCE = "reference"
     # InstCombine makes one of those folds, and the machine code gets worse.
@@ -29,5 +33,10 @@ class Oracle(StrEnum):
 
     @property
     def judges_correctness(self) -> bool:
-        """The other oracles look for missed folds."""
-        return self in (Oracle.REFINEMENT, Oracle.EXECUTION, Oracle.WHOLE_MODULE)
+        """Whether a pass says that the output is right. The other oracles only ever report a fault or a missed fold."""
+        return self in (Oracle.REFINEMENT, Oracle.EXECUTION) or self.takes_modules
+
+    @property
+    def takes_modules(self) -> bool:
+        """Whether its cases stay text, which our parser may be unable to read."""
+        return self in (Oracle.WHOLE_MODULE, Oracle.DIFFERENTIAL)

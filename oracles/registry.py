@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from oracles import execution, refinement
+from oracles import execution, foreign_instructions, refinement
+from oracles.llvm.cpus import listed_for
 from oracles.llvm.toolchain import Toolchain
 from oracles.missed import folds, regression, search, sinking, variants
 from oracles.oracle import Oracle
 from oracles.setup import Options, Setup
-from oracles.targets.flags import Flags
+from oracles.targets.flags import Flags, architecture_flags
 from oracles.targets.opt import DEFAULT_PIPELINE
 from oracles.targets.table import target_named
-from oracles.targets.target import Tool
+from oracles.targets.target import BackEnd, Tool
 from oracles.verdict import Verdict
 from reference.ir.function import Function
 
@@ -20,6 +21,7 @@ Examiner = Callable[[Setup, Sequence[Function], Options], Iterator[Verdict]]
 ORACLES: dict[Oracle, Examiner] = {
     Oracle.REFINEMENT: refinement.examine,
     Oracle.EXECUTION: execution.examine,
+    Oracle.INSTRUCTIONS: foreign_instructions.examine,
     Oracle.REFERENCE: folds.examine_missed,
     Oracle.HARMFUL: folds.examine_harmful,
     Oracle.SINKING: sinking.examine,
@@ -45,6 +47,18 @@ def correctness_setup(toolchain: Toolchain, name: str, flags: Flags | None = Non
     return Setup(toolchain, target, target.flags if flags is None else flags, oracle)
 
 
+def common_cpus_of(toolchain: Toolchain, back_end: BackEnd) -> list[str]:
+    """Those of the back end's common CPUs that the toolchain knows."""
+    listed = listed_for(toolchain, architecture_flags(back_end.flags)).cpus
+    return [cpu for cpu in back_end.common_cpus if cpu in listed]
+
+
+def instruction_setups(setup: Setup) -> list[Setup]:
+    """The setup that looks for instructions which the CPU lacks, if the setup is a back end's that we can read."""
+    is_readable = setup.tool is Tool.LLC and setup.target.judges_values
+    return [replace(setup, oracle=Oracle.INSTRUCTIONS)] if is_readable else []
+
+
 def with_triple(setup: Setup, triple: str) -> Setup:
     """Some passes of `opt` decide by the triple, and we do not print the file's own again."""
     if setup.tool is not Tool.OPT or not triple or any("mtriple" in flag for flag in setup.flags):
@@ -59,7 +73,7 @@ def cost_setups(toolchain: Toolchain, name: str, flags: Flags | None, older: Too
     if flags is None:
         flags = (*target.flags, *target.cost_features)
     # Of the passes, only InstCombine is meant to make the folds.
-    if target.fallback or not _aims_at_speed(flags):
+    if target.fallback or not target.judges_values or not _aims_at_speed(flags):
         return []
     if target.tool is Tool.LLC:
         oracles = [Oracle.REFERENCE, Oracle.HARMFUL]
@@ -81,7 +95,7 @@ def real_code_setups(toolchain: Toolchain, name: str, flags: Flags, older: Toolc
     setups = [Setup(toolchain, target, flags, Oracle.SINKING)]
     if older:
         setups.append(Setup(toolchain, target, flags, Oracle.REGRESSION, older))
-    return setups if _aims_at_speed(flags) else []
+    return setups if target.judges_values and _aims_at_speed(flags) else []
 
 
 def _aims_at_speed(flags: Flags) -> bool:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from oracles.llvm import process
 from oracles.llvm.coverage import components
 from oracles.llvm.coverage.watch import Watch
-from oracles.llvm.toolchain import Toolchain, refusal_of
+from oracles.llvm.toolchain import EMPTY_FUNCTION, Toolchain, refusal_of
 from oracles.machines.base import SECONDS_TO_RUN
 from oracles.oracle import Oracle
 from oracles.targets.flags import Flags
@@ -58,6 +59,13 @@ class Setup:
         return (*self.command, "-S") if self.tool is Tool.OPT else self.command
 
     @property
+    def output_flags(self) -> Flags:
+        """With these the tool goes all the way. Not every back end of `other` can write an object file."""
+        if self.tool is Tool.OPT:
+            return ("-S",)
+        return ("-filetype=obj",) if self.target.judges_values else ()
+
+    @property
     def with_instcombine(self) -> "Setup":
         """The setup that runs InstCombine alone, from the same toolchain."""
         return replace(self, target=OPT, flags=OPT.flags)
@@ -74,6 +82,13 @@ class Setup:
     def obstacle(self) -> str:
         """Why this host cannot run the code that the setup compiles, if it cannot."""
         return self.back_end.obstacle_for(self.toolchain.major, self.flags) if self.tool is Tool.LLC else ""
+
+    def output_obstacle(self) -> str:
+        """The same, or why the machine cannot load the kind of object file that these flags give."""
+        if obstacle := self.obstacle():
+            return obstacle
+        empty = process.run((*self.command, *self.output_flags), EMPTY_FUNCTION.format("").encode())
+        return self.back_end.obstacle_in(empty.output)
 
 
 def component_of(target: Target, flags: Flags) -> components.Component:

@@ -29,6 +29,7 @@ class Breakdown(StrEnum):
     CANNOT_SELECT = "Cannot select"
     INVALID_IR = "invalid IR"
     INVALID_MODULE = "invalid module"
+    FOREIGN_INSTRUCTION = "emits"
     NEVER_FINISHES = "does not finish"
 
 
@@ -59,6 +60,11 @@ class Symptom:
         return self.breakdown is Breakdown.NEVER_FINISHES
 
     @property
+    def is_in_the_code(self) -> bool:
+        """Whether `llc` ends well, and what it made cannot be loaded or decoded."""
+        return self.breakdown in (Breakdown.INVALID_MODULE, Breakdown.FOREIGN_INSTRUCTION)
+
+    @property
     def traps(self) -> bool:
         return self.aspect is Aspect.TRAP
 
@@ -71,6 +77,7 @@ class Symptom:
             Breakdown.FATAL_ERROR,
             Breakdown.CANNOT_SELECT,
             Breakdown.INVALID_MODULE,
+            Breakdown.FOREIGN_INSTRUCTION,
         )
 
     @property
@@ -91,7 +98,7 @@ class Symptom:
 
     def __str__(self) -> str:
         match self.breakdown:
-            case Breakdown.CANNOT_SELECT:
+            case Breakdown.CANNOT_SELECT | Breakdown.FOREIGN_INSTRUCTION:
                 return f"{self.breakdown} {self.message}"
             case Breakdown.INVALID_MODULE:
                 return f"{self.breakdown}: {self.message}"

@@ -3,7 +3,6 @@
 import shlex
 from typing import NamedTuple
 
-from oracles.oracle import Oracle
 from oracles.targets.flags import Flags
 from oracles.targets.table import TARGETS
 from oracles.targets.target import Tool
@@ -30,7 +29,7 @@ class Case(NamedTuple):
 
     @staticmethod
     def of(finding: Finding) -> "Case":
-        function = None if finding.oracle is Oracle.WHOLE_MODULE else parse_module(finding.ir).functions.get("f")
+        function = None if finding.oracle.takes_modules else parse_module(finding.ir).functions.get("f")
         return Case(finding, function, parse_input(finding.input, function) if function and finding.input else None)
 
     @property

@@ -46,7 +46,7 @@ def attempt(finding: Finding, toolchain: Toolchain) -> Attempt:
     setup = setup_of(finding, toolchain)
     if refusal := setup.refusal():
         return Attempt(Presence.UNKNOWN, Kind.UNSUPPORTED, refusal, toolchain.version)
-    if finding.oracle is Oracle.WHOLE_MODULE:
+    if finding.oracle.takes_modules:
         return _attempt_of(finding, examine_module(setup, finding.ir), toolchain)
     function = respelled(function_of(finding), toolchain.dialect)
     options = THOROUGH._replace(first=input_of(finding))

@@ -263,6 +263,8 @@ def _place_and_text(task: Job | ReadFiles | ModuleReplay | PatchTest | Investiga
         return "while reducing", text_of(task.entry.failure)
     if isinstance(task, FollowUp):
         return f"while following up finding {task.finding.id}", task.finding.ir
+    if task.module:
+        return task.module.origin, task.module.text
     if not task.recipe:
         return f"the variants of {task.seeds[0].origin}", task.seeds[0].code.ir
     try:

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fuzz.campaign.costly_cases import is_costly
+from fuzz.campaign.module_cases import ModuleCases, generated_calls
 from fuzz.campaign.mutants import MutantPlan
 from fuzz.campaign.scouting import entering
 from fuzz.campaign.trial import Context, Trial, Tried
+from fuzz.generate import calls
 from fuzz.generate.cases import Recipe, generate
 from fuzz.generate.choices import seeded
 from fuzz.generate.mutators.variants import Case, Drawing, in_turn, mutated
@@ -17,6 +19,7 @@ from oracles.cpu_time import Stage, stage
 from oracles.setup import CONCRETE, Options, Setup
 from oracles.targets.target import Tool
 from reference.ir.edit import replace_lanes
+from reference.ir.function import Function
 from reference.ir.values import POISON, UNDEF
 from reference.refinement.judgement import Kind
 from reference.syntax.dialect import Dialect, expressible, features_of
@@ -57,6 +60,8 @@ class Job(NamedTuple):
     # The seeds are generated, or given, or both.
     recipe: Recipe | None = None
     seeds: tuple[Seed, ...] = ()
+    # A module whose functions are tried as they are, in place of seeds.
+    module: ModuleCases | None = None
     variation: Variation = Variation()
     # The variants that are drawn follow from this.
     key: str = ""
@@ -70,21 +75,34 @@ class Job(NamedTuple):
     is_watched: bool = True
     # Whether it may leave out the seeds that do not enter the focus.
     is_scouting: bool = False
+    # Whether its seeds get `optsize` or `minsize`.
+    aims_at_size: bool = False
     most_cases: int | None = None
     # The mutants of LLVM to try on its cases.
     plan: MutantPlan | None = None
     context: Context = Context()
 
     def perform(self) -> Tried:
+        trial = Trial(self.source, self.context)
+        if self.module or (self.recipe and self.recipe.patterns == (calls.PATTERN,)):
+            self._judge_modules(trial)
+            return trial.result()
         with stage(Stage.GENERATION):
             cases = self.cases()
-        trial = Trial(self.source, self.context)
         with trial.collecting():
             if self.context.compares_builds:
                 self._compare(trial, cases)
             else:
                 trial.count(self._judge(trial, cases))
         return trial.result()
+
+    def _judge_modules(self, trial: Trial) -> None:
+        setups = [setup for group in self.setups for setup in group if setup.oracle.judges_correctness]
+        for setup in setups:
+            module = generated_calls(self.recipe, setup) if self.recipe else self.module
+            assert module
+            module = module._replace(names=module.names[: self.most_cases])
+            trial.run_module(setup, module, counts=setup is setups[0])
 
     def _compare(self, trial: Trial, cases: Sequence[Case]) -> None:
         """Each mutant costs a run of the tool for each batch, so a job with mutants has only one."""
@@ -134,6 +152,8 @@ class Job(NamedTuple):
                 seeds.append(Case(seed.pattern, function, seed.origin, occurrences=seed.occurrences))
         if self.is_sparing:
             seeds = list(_seldom_breaking(seeds, self.context.known, self.key))
+        if self.aims_at_size:
+            seeds = [seed._replace(function=_for_size(seed.function, self.key)) for seed in seeds]
         seeds.sort(key=lambda seed: seed.function.size)
         return list(self._varied(seeds) if self.variation.round or self.variation.drawn else seeds)[: self.most_cases]
 
@@ -177,6 +197,12 @@ class Job(NamedTuple):
             most = self.most_cases and self.most_cases * (start + count) // total - self.most_cases * start // total
             pieces.append(self._replace(recipe=recipe, seeds=self.seeds[start : start + size], most_cases=most))
         return pieces
+
+
+def _for_size(function: Function, key: str) -> Function:
+    """The function as clang marks it under -Os or under -Oz."""
+    words = seeded(f"{key} size").one_of(("optsize",), ("minsize", "optsize"))
+    return function._replace(attributes=tuple(dict.fromkeys((*function.attributes, *words))))
 
 
 def _seldom_breaking(seeds: Sequence[Case], known: Sequence[Known], key: str) -> Iterator[Case]:

@@ -8,6 +8,7 @@ from fuzz.campaign.pool import Queue
 from fuzz.campaign.request import Request
 from fuzz.campaign.routes import Route, Routes
 from fuzz.campaign.sources import FOLD_NAMES, GENERATORS, share_of
+from fuzz.generate import calls
 from fuzz.generate.cases import Recipe
 from fuzz.generate.invariants import PATTERN as SINKING
 from fuzz.generate.loops import KERNELS
@@ -25,7 +26,8 @@ from reference.syntax.dialect import expressible
 SOURCE = "numbered"
 PATTERNS = (*(source.name for source in GENERATORS), MUTATE)
 # These get whole batches.
-_APART = (*KERNELS, TARGET_INTRINSICS, SINKING)
+_APART = (*KERNELS, TARGET_INTRINSICS, SINKING, calls.PATTERN)
+_ONLY_IF_NAMED = (TARGET_INTRINSICS, calls.PATTERN)
 # The first batches are small, so that a short run soon shows something, and they are proved. Four processes start for
 # each back end, and the later size makes that a twentieth of the time.
 _FIRST_BATCHES, _FIRST_SIZE, _LATER_SIZE = 3, 200, 600
@@ -52,7 +54,7 @@ def numbered_job(request: Request, routes: Routes, number: int, most_cases: int 
     if patterns == (TARGET_INTRINSICS,) and routes.targets:
         recipe, chosen = _for_one_machine(request, recipe, chosen, draws)
     wants_proofs = request.inject or not set(request.patterns).isdisjoint(FOLD_NAMES)
-    is_proved = patterns[0] not in (*KERNELS, SINKING) and bool(
+    is_proved = patterns[0] not in (*KERNELS, SINKING, calls.PATTERN) and bool(
         wants_proofs or number < _FIRST_BATCHES or number % _PROVED_ONE_IN == 0
     )
     setups = routes.setups(chosen, number if is_proved else None, sinking=patterns == (SINKING,))
@@ -64,7 +66,7 @@ def _patterns(request: Request, routes: Routes, number: int, draws: random.Rando
     """Each as often as its share."""
     shares: dict[str, float] = {MUTATE if name == Queue.PROGRAMS else name: 1 for name in request.patterns}
     if not shares:
-        shares = {each.name: share_of(each, OPT.name, routes) for each in GENERATORS if each.name != TARGET_INTRINSICS}
+        shares = {each.name: share_of(each, OPT.name, routes) for each in GENERATORS if each.name not in _ONLY_IF_NAMED}
         shares[MUTATE] = _SHARE_OF_MUTATE
         if (number < _FIRST_BATCHES and not request.is_aimed) or (routes.targets and OPT.name not in routes.targets):
             shares.update(dict.fromkeys(KERNELS, 0))

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from fuzz.campaign.focus.setups import setups_that_run
+from fuzz.campaign.machine_flags import draw_flags
 from fuzz.campaign.request import Request
 from fuzz.generate.loops import CHAINS, LOOPS
 from oracles.errors import ToolError
@@ -16,22 +17,19 @@ from oracles.llvm.toolchain import Toolchain, refusal_of
 from oracles.llvm.versions import version_key
 from oracles.missed.variants import VARIANTS
 from oracles.oracle import Oracle
-from oracles.registry import correctness_setup, cost_setups, real_code_setups
+from oracles.registry import correctness_setup, cost_setups, instruction_setups, real_code_setups
 from oracles.setup import Setup, component_of
-from oracles.targets.flags import DEFAULT_LEVEL, VERIFY_MACHINE_CODE, Flags
+from oracles.targets.flags import VERIFY_MACHINE_CODE, Flags
 from oracles.targets.opt import OPT
-from oracles.targets.table import TARGETS
-from oracles.targets.target import Tool
+from oracles.targets.table import TARGETS, varied
+from oracles.targets.target import BackEnd, Tool
 from oracles.targets.vectorizers import LOAD_STORE, LOOP_VECTORIZE, SLP, WHOLE_PIPELINE, draw_pipeline
 
-# The weights of this file are guesses. A back end draws one of these levels for each job, and runs the machine
-# verifier in this share of them.
-_LEVELS = (DEFAULT_LEVEL, DEFAULT_LEVEL, DEFAULT_LEVEL, "-O3", "-O1", "-O0")
-_VERIFIED_SHARE = 0.2
-# InstCombine has most of the folds. A function that a pass leaves alone needs no judging, so the others are cheap.
+# The weights of this file are guesses. InstCombine has most of the folds. A function that a pass leaves alone needs no
+# judging, so the others are cheap.
 _PASS_WEIGHTS = {"instcombine": 10, "vector-combine": 4, "slp-vectorizer": 1, "default<O2>": 0.5}
 _VECTORIZER_WEIGHTS = {
-    LOOPS: {LOOP_VECTORIZE: 15, WHOLE_PIPELINE: 1},
+    LOOPS: {LOOP_VECTORIZE: 15, "loop-unroll": 4, WHOLE_PIPELINE: 1},
     CHAINS: {SLP: 20, LOAD_STORE: 2, WHOLE_PIPELINE: 1},
 }
 # A toolchain may have been built without most targets, so a refused pipeline is drawn again.
@@ -95,6 +93,9 @@ class Routes:
         for older, toolchain in self._with_the_next_older:
             own = [route for route in routes if route.target in self.usable[toolchain]]
             group = [correctness_setup(toolchain, *route) for route in own]
+            group += [
+                each for setup in group if VERIFY_MACHINE_CODE in setup.flags for each in instruction_setups(setup)
+            ]
             # A missed fold is code that did not run, so a focus has nothing to say about it.
             for target in (
                 dict.fromkeys(route.target for route in own) if turn is not None and not request.focus else ()
@@ -127,20 +128,21 @@ class Routes:
         usual = [route for route in self.main if route.target == target][:1]
         if self._request.flags is not None or target == OPT.name:
             return usual
-        varied = (Route(target, (*TARGETS[target].flags, *flags)) for flags in TARGETS[target].variations)
-        return list(dict.fromkeys((*usual, *filter(self._works, varied))))
+        routes = (Route(target, varied(TARGETS[target], flags)) for flags in TARGETS[target].variations if flags)
+        return list(dict.fromkeys((*usual, *filter(self._works, routes))))
 
     def _works(self, route: Route) -> bool:
         plain = [setup for setup in self.main_setups if setup.target.name == route.target]
-        varied = [(setup, replace(setup, flags=route.flags)) for setup in plain]
-        return all(not new.refusal() and new.obstacle() == old.obstacle() for old, new in varied)
+        pairs = [(setup, replace(setup, flags=route.flags)) for setup in plain]
+        return all(not new.refusal() and bool(new.obstacle()) == bool(old.obstacle()) for old, new in pairs)
 
     def drawn(self, target: str, draws: random.Random) -> Route:
         """The target with flags for one job. Drawn flags that do not work here give way to its usual ones."""
         usual = draws.choice([route for route in self.main if route.target == target])
         if self._request.flags is not None or (self._request.focus and target == OPT.name):
             return usual
-        route = Route(target, _draw_pipeline(draws) if target == OPT.name else _draw_back_end_flags(target, draws))
+        own, toolchain = TARGETS[target], self._request.toolchains[-1]
+        route = Route(target, draw_flags(toolchain, own, draws) if isinstance(own, BackEnd) else _draw_pipeline(draws))
         return route if self._works(route) else usual
 
     def vectorizers(self, pattern: str, count: int, draws: random.Random) -> list[Route]:
@@ -187,14 +189,8 @@ class Routes:
                 setup = correctness_setup(toolchain, target, self._request.flags)
                 if target not in usable:
                     yield f"{target} is left out on LLVM {toolchain.version}: {setup.refusal()}"
-                elif obstacle := setup.obstacle():
+                elif setup.target.judges_values and (obstacle := setup.obstacle()):
                     yield f"{target} is compiled but not run on LLVM {toolchain.version}: {obstacle}"
-
-
-def _draw_back_end_flags(name: str, draws: random.Random) -> Flags:
-    target, level = TARGETS[name], draws.choice(_LEVELS)
-    flags = (*(level if flag == DEFAULT_LEVEL else flag for flag in target.flags), *draws.choice(target.variations))
-    return (*flags, VERIFY_MACHINE_CODE) if draws.random() < _VERIFIED_SHARE else flags
 
 
 def _draw_pipeline(draws: random.Random) -> Flags:

@@ -21,6 +21,7 @@ from fuzz.campaign.sources import (
     EVERY_TARGET,
     FOLD_NAMES,
     GENERATORS,
+    OF_MODULES,
     ON_THE_POOL,
     REPLAYS,
     Source,
@@ -262,7 +263,12 @@ class Scheduler:
         # A build that only makes the sunk form better would seem to have a new missed fold.
         if (request.focus or request.is_gate) and not request.patterns:
             generators = [each for each in generators if each.name != SINKING]
-        return [*generators, *(ON_THE_POOL if self.varies_seeds else ()), REPLAYS]
+        wanted = [*generators, *(ON_THE_POOL if self.varies_seeds else ()), REPLAYS]
+        # Modules are neither watched nor compared between two builds, so they say nothing of a focus or a patch.
+        takes_modules = not (request.focus or request.compares_builds)
+        return [
+            each for each in wanted if each.name in request.patterns or each.name not in OF_MODULES or takes_modules
+        ]
 
     def _weights(self) -> dict[Lane, float]:
         request, routes = self._request, self._routes

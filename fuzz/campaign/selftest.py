@@ -82,6 +82,8 @@ def _planted_faults(setup: Setup) -> Iterator[tuple[str, Verdict, Kind]]:
         yield "missed-fold", examine_one(idle, rotate, _LONG_TIMEOUT), Kind.MISSED_FOLD
         yield "IR cost", cheaper_ir(idle, slow, slow, right, "", _LONG_TIMEOUT) or TESTED, Kind.MISSED_FOLD
         return
+    if not setup.target.judges_values:
+        return
     if not setup.obstacle():
         yield "execution", execution.examine_as(setup, wrong, right, _LONG_TIMEOUT), Kind.MISCOMPILE
     short, longer = assemblies(setup, [right, long], _LONG_TIMEOUT)

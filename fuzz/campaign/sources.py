@@ -9,29 +9,32 @@ from typing import Any, NamedTuple
 
 from fuzz.campaign.checks import Checks
 from fuzz.campaign.job import Job, Variation
+from fuzz.campaign.module_cases import TESTS_PATTERN, ModuleCases
 from fuzz.campaign.mutants import MutantPlan, TestRun
 from fuzz.campaign.pool import Pool, Queue
 from fuzz.campaign.request import Request
 from fuzz.campaign.routes import Route, Routes
-from fuzz.generate import invariants
+from fuzz.generate import calls, invariants
 from fuzz.generate.cases import Recipe
 from fuzz.generate.loops import CHAINS, KERNELS, LOOPS
 from fuzz.generate.patterns import IDIOM, RANDOM, VECTOR_SHIFT
 from fuzz.generate.swarm import Palette
 from fuzz.generate.target_intrinsics import PATTERN as TARGET_INTRINSICS
 from fuzz.generate.target_intrinsics import has_intrinsics
+from fuzz.seeds.library import TEST_FOLDERS, Kind, Library
 from oracles.oracle import Oracle
 from oracles.setup import CONCRETE, QUICK, Setup
-from oracles.targets.flags import abi_flags
+from oracles.targets.flags import abi_flags, level_flags, without
 from oracles.targets.opt import OPT
-from oracles.targets.table import BACK_ENDS
+from oracles.targets.table import BACK_ENDS, TARGETS
 from reference.optimizer.driver import FOLDS
 from triage.store.catalogue import SAMPLED
 
 FOLD_NAMES = tuple(fold.name for fold in FOLDS)
 # A fold's jobs go to all targets at once, and so does a job of this target.
 EVERY_TARGET = ""
-MUTANTS = "mutants"
+MUTANTS, _UNMODELLED_TESTS = "mutants", "unmodelled tests"
+OF_MODULES = (calls.PATTERN, _UNMODELLED_TESTS)
 
 # The sizes in this file make a job last about a second, of which starting the tools is a twentieth.
 # By stage, the instructions of the seeds that one job varies.
@@ -39,6 +42,12 @@ _ROOM_FOR_OPT, _ROOM_FOR_COSTLY, _ROOM_FOR_BACK_ENDS = (700, 700, 120, 30), (200
 _SAMPLE = Variation(drawn=8)
 # This share of a back end's generated jobs also runs some cases on inputs that Z3 chooses. Not measured.
 _WITH_INPUTS_FROM_Z3 = 0.5
+# This share of them is compiled for size. Not measured.
+_FOR_SIZE = 0.15
+# The passes that change how a function is called.
+_ACROSS_CALLS = ("default<O2>", "default<O2>", "default<Oz>", "inline", "globalopt,deadargelim,ipsccp,tailcallelim")
+# Most tests have nothing that we do not model, and the coordinator reads no more than this many for one job.
+_TESTS_TO_LOOK_AT = 30
 # A case that is only asked for missed folds gets no verdict, so it does not count.
 _ONLY_FOR_COSTS: Mapping[str, Any] = {"options": QUICK, "counts": False, "is_sparing": False, "is_watched": False}
 
@@ -55,6 +64,16 @@ class Supply:
     test_runs: tuple[TestRun, ...] = ()
     # How many cases each pattern has generated for each target.
     generated: Counter[tuple[str, str]] = field(default_factory=Counter)
+    _tests: dict[str, list[tuple[Library, str]]] = field(default_factory=dict)
+
+    def unmodelled_tests(self, target: str) -> list[tuple[Library, str]]:
+        """The back end's files among LLVM's tests that are yet to be tried as they are, in a random order."""
+        if target not in self._tests:
+            libraries = (each for each in self.request.libraries if each.kind is Kind.LLVM_TESTS)
+            paths = [(each, path) for each in libraries for path in each.files]
+            own = [each for each in paths if each[1].startswith(f"{TEST_FOLDERS.get(target)}/")]
+            self._tests[target] = self.draws.sample(own, len(own))
+        return self._tests[target]
 
     def job(self, source: str, routes: Iterable[Route], *, missed_folds: bool = False, **fields: Any) -> Job:
         """It has no setups if every toolchain refuses the routes."""
@@ -107,7 +126,11 @@ def _generated(count: int, supply: Supply, name: str, target: str) -> Job:
     palette = "any" if name == RANDOM and not supply.generated[name, target] else supply.palette(target)
     recipe = supply.recipe(name, target, count if target == OPT.name else min(count, 400), palette)
     options = QUICK if target != OPT.name and supply.draws.random() < _WITH_INPUTS_FROM_Z3 else CONCRETE
-    return supply.job(name, [supply.routes.drawn(target, supply.draws)], recipe=recipe, options=options)
+    route, aims_at_size = (
+        supply.routes.drawn(target, supply.draws),
+        target != OPT.name and supply.draws.random() < _FOR_SIZE,
+    )
+    return supply.job(name, [route], recipe=recipe, options=options, aims_at_size=aims_at_size)
 
 
 def _kernels(supply: Supply, name: str, target: str) -> Job:
@@ -121,7 +144,7 @@ def _kernels(supply: Supply, name: str, target: str) -> Job:
 
 def _target_intrinsics(supply: Supply, name: str, target: str) -> Job | None:
     """`opt` folds a machine's own intrinsics only given its triple."""
-    request, machines = supply.request, BACK_ENDS.values() if target == OPT.name else [BACK_ENDS[target]]
+    request, machines = supply.request, [each for each in BACK_ENDS.values() if target in (OPT.name, each.name)]
     usable = [each for each in machines if each.extensions and has_intrinsics(each.extensions[-1], request.dialect)]
     if not usable:
         return None
@@ -129,6 +152,34 @@ def _target_intrinsics(supply: Supply, name: str, target: str) -> Job | None:
     if target == OPT.name and request.flags is None:
         route = Route(target, (route.flags[0], *abi_flags(machine.flags)))
     return supply.job(name, [route], recipe=supply.recipe(name, target, 300)._replace(extension=machine.extensions[-1]))
+
+
+def _calls(supply: Supply, name: str, target: str) -> Job | None:
+    """Only code that runs can show a fault in them, so `opt` gets the triple of a back end too."""
+    if target != OPT.name and not TARGETS[target].judges_values:
+        return None
+    route = supply.routes.drawn(target, supply.draws)
+    if target == OPT.name and not supply.request.is_aimed:
+        machine = supply.draws.choice([each for each in BACK_ENDS.values() if not each.fallback])
+        route = Route(target, (f"-passes={supply.draws.choice(_ACROSS_CALLS)}", *abi_flags(machine.flags)))
+    job = supply.job(name, [route], recipe=supply.recipe(name, target, 60), is_watched=False)
+    return job if job.setups else None
+
+
+def _tests_as_they_are(supply: Supply, name: str, target: str) -> Job | None:
+    """The functions of a test that we do not model, under a RUN line's flags but at any level."""
+    waiting = [] if supply.request.patterns else supply.unmodelled_tests(target)
+    for _ in range(min(len(waiting), _TESTS_TO_LOOK_AT)):
+        library, path = waiting.pop()
+        file = library.read(path, supply.request.toolchains[-1])
+        routes = [each for each in supply.routes.of_run_lines(file.judged_run_lines()) if each.target == target]
+        if file.unmodelled and routes:
+            flags = supply.draws.choice(routes).flags
+            route = Route(target, (*without(flags, *level_flags(flags)), supply.draws.choice(("-O2", "-O2", "-O0"))))
+            module = ModuleCases(TESTS_PATTERN, path, *file.unmodelled)
+            if (job := supply.job(name, [route], module=module, is_watched=False)).setups:
+                return job
+    return None
 
 
 def _invariants(supply: Supply, name: str, target: str) -> Job | None:
@@ -234,6 +285,7 @@ GENERATORS = (
     Source(CHAINS, 5, 0.5, _kernels),
     Source(TARGET_INTRINSICS, 1, 5, _target_intrinsics),
     Source(invariants.PATTERN, 0, 5, _invariants),
+    Source(calls.PATTERN, 1, 6, _calls),
 )
 ON_THE_POOL = (
     Source(Queue.PATCH, 80, 80, next_round),
@@ -249,6 +301,7 @@ ON_THE_POOL = (
     Source(Queue.PROOFS, 1.5, 3, as_they_are),
     Source(Queue.SCOUTING, 100, 50, as_they_are),
     Source(Queue.PROGRAMS, 30, 10, real_code),
+    Source(_UNMODELLED_TESTS, 0, 6, _tests_as_they_are),
     Source("slowdowns", 0, 3, _against_an_older_release),
 )
 REPLAYS = Source(Queue.REPLAY, 5, 5, as_they_are)

@@ -94,7 +94,8 @@ class Statistics:
         # What both builds compile alike needs no verdict.
         compared = (x for x in self.total.compared if self.total.judged[x] or not self.total.differing[x])
         judged.update((target, version) for version, target in compared)
-        asked = dict.fromkeys((setup.target.name, setup.toolchain.version) for setup in self.routes.main_setups)
+        setups = (setup for setup in self.routes.main_setups if setup.target.judges_values)
+        asked = dict.fromkeys((setup.target.name, setup.toolchain.version) for setup in setups)
         return [f"{target} of LLVM {version}" for target, version in asked if (target, version) not in judged]
 
     @property

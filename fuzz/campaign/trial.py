@@ -10,13 +10,16 @@ from typing import NamedTuple
 from fuzz.campaign import differences
 from fuzz.campaign.backlog import sort_out
 from fuzz.campaign.costly_cases import worth_judging
+from fuzz.campaign.module_cases import ModuleCases
 from fuzz.campaign.mutants import MutantPlan, MutantResult, try_mutants
 from fuzz.campaign.watchlist import Harvest, Watchlist, harvest
 from fuzz.generate.mutators.variants import Case
 from oracles.compiler import batch_crashes
-from oracles.cpu_time import Stage, stage
+from oracles.cpu_time import Stage, cpu_seconds, stage
+from oracles.differential.judge import judge_all
 from oracles.failure import AnyFailure, Failure, Lineage
 from oracles.llvm.toolchain import Toolchain
+from oracles.modules.examine import SURVIVED, try_module
 from oracles.oracle import Oracle
 from oracles.pipeline import BatchVerdicts, run_oracles, run_reference
 from oracles.setup import QUICK, Options, Setup
@@ -173,6 +176,23 @@ class Trial:
         self._outside_the_focus.update(each.function for each in wrong if f"f{each.case}" not in entered)
         return found
 
+    def run_module(self, setup: Setup, module: ModuleCases, *, counts: bool) -> None:
+        """Try it for crashes, and compare the builds of each function that has none."""
+        tried, target, start = self._tried, setup.target.name, cpu_seconds()
+        whole = try_module(setup, module.text)
+        names = [name for name in module.names if name in whole.verdicts and whole.verdicts[name].passed]
+        judged = judge_all(setup, module.text, names, thorough=False) if names and setup.target.judges_values else {}
+        for name in module.names:
+            verdict = judged[name].verdict if name in judged else _unjudged(whole.verdicts.get(name, SURVIVED))
+            tried.verdicts[VerdictKey(setup.toolchain.version, target, module.pattern, verdict.kind)] += 1
+            tried.reasons.update([f"{target}: {verdict.detail[:_REASON_LENGTH]}"] * verdict.is_undecided)
+            tried.cases[module.pattern] += counts
+        wrong = {name: each.failure for name, each in judged.items()}
+        for name, failure in (whole.failures | wrong).items():
+            lineage = Lineage(self._source, f"{module.origin}:@{name}")
+            self.failures += [replace(failure, pattern=module.pattern, lineage=lineage)] if failure else []
+        tried.seconds[target] = tried.seconds.get(target, 0) + cpu_seconds() - start
+
     def prove(self, setup: Setup, cases: Sequence[Case]) -> None:
         """Ask Z3 about cases that have their verdict already, so that only a failure counts."""
         found = BatchVerdicts(seconds=self._tried.seconds)
@@ -235,6 +255,11 @@ class Trial:
             is_outside = isinstance(entry.failure, Failure) and entry.failure.function in self._outside_the_focus
             entry.is_beside_the_point = entry.presence is Presence.BAD if baseline else is_outside
         return tried
+
+
+def _unjudged(verdict: Verdict) -> Verdict:
+    """That a function compiles says nothing of its values."""
+    return replace(verdict, kind=Kind.UNKNOWN) if verdict.passed else verdict
 
 
 def _needed_a_proof(tool: Tool, verdict: Verdict, *, has_output: bool) -> bool:

@@ -4,14 +4,15 @@ import math
 import os
 import random
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from oracles.targets.flags import Flags
-from oracles.targets.table import DEFAULT_TARGETS, TARGETS, implied_target
+from oracles.targets.flags import Flags, architecture_in
+from oracles.targets.other import OTHER
+from oracles.targets.table import DEFAULT_TARGETS, JUDGED_TARGETS, TARGETS, implied_target
 from triage.commands.options import LLVM_HELP, chosen, fail, option
 
 if TYPE_CHECKING:
@@ -42,10 +43,10 @@ Inject = Annotated[str, option("Plant a fault in the reference optimizer: fshr-s
 File = Annotated[Path, typer.Argument(help=FILE_HELP, show_default=False)]
 
 
-def chosen_targets(names: Sequence[str] | None) -> tuple[str, ...]:
+def chosen_targets(names: Sequence[str] | None, everything: Iterable[str] = JUDGED_TARGETS) -> tuple[str, ...]:
     named = chosen("--target", names, [*TARGETS, "all"])
     if "all" in named:
-        return tuple(TARGETS)
+        return tuple(dict.fromkeys((*everything, *(name for name in named if name != "all"))))
     return named or DEFAULT_TARGETS
 
 
@@ -65,11 +66,15 @@ def _with_absolute_path(flag: str) -> str:
     return f"{option}{equals}{os.path.abspath(value)}" if names_a_file else flag
 
 
-def targets_for(names: Sequence[str] | None, flags: Flags | None) -> tuple[str, ...]:
-    """Flags that name a pipeline or a triple say which target they are for."""
-    if flags and not names and (implied := implied_target(flags)):
-        return (implied,)
-    targets = chosen_targets(names)
+def targets_for(
+    names: Sequence[str] | None, flags: Flags | None, everything: Iterable[str] = JUDGED_TARGETS
+) -> tuple[str, ...]:
+    """Flags that name a pipeline or a triple say which target they are for. `all` stands for `everything`."""
+    if flags and (implied := implied_target(flags)):
+        names_the_architecture = implied == OTHER.name and list(names or ()) == [architecture_in(flags)]
+        if not names or names_the_architecture:
+            return (implied,)
+    targets = chosen_targets(names, everything)
     if flags is not None and len(targets) > 1:
         fail("--flags are for one tool, so they need exactly one --target")
     return targets

@@ -88,7 +88,7 @@ def run(
     limits = Limits(duration(hours, minutes), duration(None, cpu_minutes), cases)
     fetching = Fetching.NOTHING if offline else Fetching.ESSENTIALS if limits.is_short else Fetching.ANYTHING
     words = split_flags(flags)
-    targets = targets_for(target, words)
+    targets = targets_for(target, words, TARGETS)
     if no_feedback and (focus or patch):
         fail("--focus and --patch steer by what the run has reached, so they cannot go with --no-feedback")
     with user_errors(), tempfile.TemporaryDirectory(prefix="foldfuzz-seeds-") as scratch:

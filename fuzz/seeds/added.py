@@ -76,7 +76,7 @@ def add(source: str, library: Library, toolchain: Toolchain, on_file: Callable[[
             read = partial(_read, toolchain, library.front_end, allowed())
             for file in pool.imap_unordered(read, library.files.items(), files_a_task):
                 on_file(file)
-                if file.seeds:
+                if file.seeds or file.unmodelled:
                     keep(cache, file)
                     files, seeds = files + 1, seeds + len(file.seeds)
             if not seeds:

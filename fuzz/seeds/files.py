@@ -1,23 +1,31 @@
 """What one file of IR gives a campaign: functions to mutate, and the flags that it is meant for."""
 
 import json
+import re
 from collections import Counter
 from enum import StrEnum
 from typing import NamedTuple
 
 from fuzz.generate.mutators.variants import LARGEST_CASE
 from fuzz.seeds.cutting import is_kernel, pieces_of
+from oracles.differential.routines import REFUSED
 from oracles.llvm.toolchain import Toolchain
 from oracles.modules.examine import rejection
+from oracles.modules.outline import Outline
 from oracles.modules.run_lines import RunLine
-from oracles.modules.source import source_of
+from oracles.modules.source import Source, source_of
 from oracles.targets.flags import values_of
 from oracles.targets.opt import OPT
 from reference.errors import InvalidIR
 from reference.ir.edit import name_callees_by_type
 from reference.ir.function import Function
 from reference.syntax.dialect import expressible, features_of
+from reference.syntax.tokens import name_of
 from triage.store.catalogue import Code
+
+_COMMENT = re.compile(r"^[ \t]*;.*", re.MULTILINE)
+# A module of more characters would take a job many seconds.
+_MOST_UNMODELLED = 300_000
 
 
 class Use(StrEnum):
@@ -57,6 +65,8 @@ class SeedFile(NamedTuple):
     error: str = ""
     # Whether a compiler made it from a program.
     is_compiled: bool = False
+    # For a test of a back end, the text and the names of the functions that only the differential oracle may judge.
+    unmodelled: tuple[str, list[str]] | None = None
 
     @staticmethod
     def invalid(path: str, error: InvalidIR) -> "SeedFile":
@@ -115,7 +125,21 @@ def read_seeds(path: str, text: str, toolchain: Toolchain, *, as_module: bool) -
     for (name, piece), times in Counter(pieces).items():
         _keep(seeds, _seed(name, piece, is_compiled)._replace(times=times, is_piece=True))
     counts, triple = tuple(left_out.items()), source.module.triple
-    return SeedFile(path, tuple(seeds.values()), source.run_lines, triple, counts, is_module, "", is_compiled)
+    return SeedFile(
+        path, tuple(seeds.values()), source.run_lines, triple, counts, is_module, "", is_compiled, _unmodelled(source)
+    )
+
+
+def _unmodelled(source: Source) -> tuple[str, list[str]] | None:
+    """The other functions are emptied, unless they may be called."""
+    if not source.module.unsupported or all(line.target == OPT.name for line in source.run_lines):
+        return None
+    outline = Outline(source.text)
+    texts = {name: _COMMENT.sub("", source.text[each.body : each.end]) for name, each in outline.definitions.items()}
+    names = [name for name in source.module.unsupported if name in texts and not REFUSED.search(texts[name])]
+    called = {name_of(token) for name in names for token in outline.definitions[name].tokens if token.startswith("@")}
+    text = re.sub(r"\n\s*\n", "\n", _COMMENT.sub("", outline.only(called))) if names else ""
+    return (text, names) if 0 < len(text) <= _MOST_UNMODELLED else None
 
 
 def _seed(name: str, function: Function, is_compiled: bool) -> FileSeed:

@@ -15,7 +15,7 @@ from oracles.errors import ToolError
 from oracles.failure import ModuleFailure
 from oracles.llvm import process, timeouts
 from oracles.llvm.coverage.watch import Editing, Watch
-from oracles.llvm.crash import crashing_function, read_crash
+from oracles.llvm.crash import crashing_function, declined, read_crash, says_it_is_unsupported
 from oracles.llvm.toolchain import refusal_of, require_working
 from oracles.oracle import Oracle
 from oracles.setup import Options, Setup
@@ -123,7 +123,7 @@ def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str],
             continue
         if refusal := refusal_of(command):
             raise ToolError(refusal)
-        verdict = read_crash(Path(command[0]).name, finished, setup.flags)
+        verdict = _verdict_on(setup, finished)
         if options.gives_up:
             yield from (Piece([each], verdict) for each in group)
             continue
@@ -137,6 +137,16 @@ def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str],
             if options.spares_lookalikes:
                 breakdowns[_opcodes(group[0])] += _BREAKDOWNS_OF_A_KIND if finished.exceeded else 1
     _note_batch_crashes(setup, command, list(crashes.values()))
+
+
+def _verdict_on(setup: Setup, finished: process.Finished) -> Verdict:
+    """What a target with a machine may refuse is never given to it. Of the others, only they can say."""
+    verdict = read_crash(Path(setup.program).name, finished, setup.flags)
+    if setup.target.judges_values or not verdict.is_fault:
+        return verdict
+    if declined(finished, verdict, setup.toolchain.major) or says_it_is_unsupported(verdict):
+        return Verdict(Kind.UNSUPPORTED, f"llc declines it: {verdict.symptom}")
+    return verdict
 
 
 def _opcodes(function: Function) -> frozenset[str]:

@@ -37,11 +37,12 @@ def not_lowered(setup: Setup, function: Function) -> str:
         return "llvm.ldexp with another exponent than the C library's int, on a back end"
     for feature in _features(function):
         # A CPU's features only add to what is lowered, so most answers hold for all flags.
-        plain = Setup(setup.toolchain, setup.target, abi_flags(setup.target.flags), setup.oracle)
-        own = replace(plain, flags=abi_flags(setup.flags))
+        own = Setup(setup.toolchain, setup.target, abi_flags(setup.flags), setup.oracle)
+        plain = replace(own, flags=abi_flags(setup.target.flags)) if setup.target.judges_values else own
         if feature in _lacking(plain, _GROUP_OF[feature]) and _lacking(own, (feature,)):
             what = feature if feature in _NARROW else f"llvm.{feature}"
-            return f"{what}, which {setup.target.name} does not implement in LLVM {setup.toolchain.version}"
+            back_end = setup.target.working_name(own.flags)
+            return f"{what}, which {back_end} does not implement in LLVM {setup.toolchain.version}"
     return ""
 
 

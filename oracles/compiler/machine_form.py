@@ -1,9 +1,11 @@
-"""The form in which a function goes to a back end."""
+"""The form in which a function goes to a back end, and the lengths of register at which its code may run."""
 
+import re
 from functools import lru_cache
 
 from oracles.compiler.portability import for_back_end
 from oracles.llvm import process
+from oracles.llvm.toolchain import EMPTY_FUNCTION
 from oracles.setup import Setup
 from oracles.targets.flags import cpu_attributes
 from reference.ir.function import Function
@@ -13,13 +15,30 @@ def on_machine(setup: Setup, function: Function) -> Function:
     """The function with the machine's layout. It keeps the CPU that it names only if that is this back end's."""
     portable = for_back_end(function)._replace(layout=setup.back_end.layout)
     named = cpu_attributes(function.attributes)
-    if named and _recognises(setup.command, named):
+    if named and recognises(setup, named):
         return portable._replace(attributes=(*portable.attributes, *named))
     return portable
 
 
-@lru_cache(maxsize=1024)
-def _recognises(command: tuple[str, ...], attributes: tuple[str, ...]) -> bool:
-    """`llc` warns of a CPU or a feature that belongs to another architecture."""
-    finished = process.run(command, f"define void @f() {' '.join(attributes)} {{ ret void }}".encode())
+def recognises(setup: Setup, attributes: tuple[str, ...]) -> bool:
+    """Whether `llc` knows a CPU and features. It warns of those that belong to another architecture."""
+    finished = _empty_function(setup.command, attributes)
     return finished.ok and not finished.log
+
+
+def vscales_for(setup: Setup, attributes: tuple[str, ...]) -> tuple[int, ...]:
+    """Each `vscale` of the machine at which a function with these attributes is run. Most machines have just 0."""
+    scalable = setup.back_end.scalable_vectors
+    if not scalable:
+        return (0,)
+    promised = []
+    if scalable.least_bits:
+        named = cpu_attributes(attributes)
+        printed = _empty_function(setup.command, named).output.decode(errors="replace")
+        promised = re.findall(scalable.least_bits, " ".join((printed, *named)))
+    return scalable.permitted(setup.flags, attributes, max(map(int, promised), default=0))
+
+
+@lru_cache(maxsize=1024)
+def _empty_function(command: tuple[str, ...], attributes: tuple[str, ...]) -> process.Finished:
+    return process.run(command, EMPTY_FUNCTION.format(" ".join(attributes)).encode())

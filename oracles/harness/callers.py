@@ -109,7 +109,7 @@ def _function_type(signature: Signature, dialect: Dialect) -> tuple[str, str]:
     return result, ", ".join(_passed(slot, dialect) for slot in signature.arguments)
 
 
-class _Body:
+class Body:
     """The instructions of a function that reads and writes slots, whose offsets count from `%record`."""
 
     def __init__(self, dialect: Dialect, by_lane: bool) -> None:
@@ -167,7 +167,7 @@ class _Body:
         self.lines.append(f"store i32 {room}, {pointer_to('i32', self.dialect)} @log.room")
 
 
-class _Callee(_Body):
+class _Callee(Body):
     def text(self, call: Instruction) -> str:
         """It has no attribute such as `zeroext`, since the functions that share it need not agree on those."""
         types, result = tuple(operand.type for operand in call.operands), call.type
@@ -191,7 +191,7 @@ class _Callee(_Body):
         return f"define{spaced(call.convention)} {format_type(result)} @{call.callee}({params}) nounwind {{\n{body}}}"
 
 
-class _Caller(_Body):
+class _Caller(Body):
     def __init__(self, signature: Signature, dialect: Dialect, by_lane: bool) -> None:
         super().__init__(dialect, by_lane)
         self.signature = signature

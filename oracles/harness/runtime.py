@@ -227,8 +227,8 @@ def _helpers(bits: int) -> Iterator[str]:
 
 
 def _arm_helpers() -> Iterator[str]:
+    yield from _helpers(32)
     for bits, letter in ((32, "i"), (64, "l")):
-        yield from _helpers(bits)
         for sign in ("", "u"):
             yield _DIVIDE_WITH_REMAINDER.format(name=sign + letter, sign=sign, bits=bits, mode=_MODES[bits])
     for name, helper in (("idiv", "divsi3"), ("uidiv", "udivsi3")):
@@ -264,11 +264,13 @@ def runtime_module(dialect: Dialect, linux: LinuxStartUp | None, pages_address: 
     paging = {"pages": pages, "all_pages": all_pages, "page": PAGE_BYTES, "pair": 2 * PAGE_BYTES}
     moves = _MOVE if linux or pages_address else _STAY
     parts.append(moves.format(bytes=byte_pointer, word=pointer("i64"), **paging))
+    if linux and linux.word_bits == 32:
+        parts += _helpers(64)
     if linux and linux.arm_helpers:
         parts += _arm_helpers()
     if linux:
         lines = (".text", ".globl _start, syscall3", *linux.assembly.split("; "))
-        parts += [f'module asm "{line}"' for line in lines]
+        parts += [f'module asm "{line}"' for line in (each.replace('"', r"\22") for each in lines)]
         parts.append(
             _SERVE.format(
                 bytes=byte_pointer,

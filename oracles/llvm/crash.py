@@ -30,6 +30,16 @@ _IN_A_HELPER = re.compile(
 )
 _CANNOT_SELECT = re.compile(r"Cannot select: (\S+ = )?(intrinsic %[\w.]+|[\w:]+)")
 _NODE_NUMBER = re.compile(r"(0x[0-9a-f]+|\bt\d+): ")
+DIAGNOSTIC = re.compile(r"^(?:.*: )?error: (.*)", re.MULTILINE)
+_FATAL_ERROR = re.compile(r"^LLVM ERROR: (.*)", re.MULTILINE)
+# From this release on, a fatal error aborts if it is a bug, and exits if it is the user's mistake.
+_ABORTS_ON_BUGS = 11
+# These are the words in which LLVM says that it was asked for something that it does not do.
+_DECLINES = re.compile(
+    r"unsupported|not (yet )?(supported|implemented|available)|(does not|doesn't|don't) support|only support"
+    r"|hasn't implemented|unimplemented|requires|must reserve|disabled|fixpoint",
+    re.IGNORECASE,
+)
 _LOG_LINES, _LOG_COLUMNS = 40, 300
 
 
@@ -60,6 +70,20 @@ def read_crash(tool: str, finished: Finished, flags: tuple[str, ...]) -> Verdict
     if pass_name:
         message += f" (in {pass_name})"
     return Verdict(kind, message, symptom, pass_name=pass_name, output=_excerpt(log))
+
+
+def declined(finished: Finished, verdict: Verdict, major: int) -> str:
+    """The message of a tool that reported an error in its input. What it does after that says nothing."""
+    if diagnostic := DIAGNOSTIC.search(finished.log):
+        return diagnostic[1]
+    fatal = _FATAL_ERROR.search(finished.log)
+    exited = not finished.killed_by and not finished.exceeded and major >= _ABORTS_ON_BUGS
+    return fatal[1] if fatal and exited and verdict.symptom.breakdown is Breakdown.FATAL_ERROR else ""
+
+
+def says_it_is_unsupported(verdict: Verdict) -> bool:
+    message = verdict.symptom.message if verdict.symptom.breakdown is Breakdown.FATAL_ERROR else ""
+    return bool(_DECLINES.search(message)) and not message.startswith("Bad machine code")
 
 
 def _running_pass(log: str) -> str:

@@ -22,6 +22,8 @@ from reference.syntax.dialect import (
 
 _INSTCOMBINE = re.compile(r"(?<![-\w])instcombine(<no-verify-fixpoint>)?(?![-\w<])")
 _FIXPOINT = "instcombine<no-verify-fixpoint>"
+# A back end looks at its CPU and features only once it meets a function. The gap is for attributes.
+EMPTY_FUNCTION = "define void @empty() {} {{ ret void }}"
 _MASK_PROBE = (
     "define <2 x i8> @masks(<2 x i8> %v) { %s = shufflevector <2 x i8> %v, <2 x i8> %v,"
     " <2 x i32> <i32 1, i32 undef> ret <2 x i8> %s }"
@@ -76,7 +78,7 @@ class Toolchain:
 
 @cache
 def refusal_of(command: tuple[str, ...]) -> str:
-    """Why a command fails on an empty module, if it does. Such a failure is about the flags, and is no finding."""
+    """Why a command fails on an empty function, if it does. Such a failure is about the flags, and is no finding."""
     return refusal_now(command)
 
 
@@ -88,8 +90,8 @@ def require_working(command: tuple[str, ...]) -> None:
 
 def refusal_now(command: tuple[str, ...]) -> str:
     """The same, but asked again, since a toolchain may be rebuilt or removed while we run."""
-    finished = process.run(command)
-    return "" if finished.ok else f"`{' '.join(command)}` fails on an empty module: {finished.complaint}"
+    finished = process.run(command, EMPTY_FUNCTION.format("").encode())
+    return "" if finished.ok else f"`{' '.join(command)}` fails on an empty function: {finished.complaint}"
 
 
 def version_of(tool: Path) -> tuple[str, bool]:

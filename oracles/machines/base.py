@@ -35,6 +35,10 @@ class InvalidProgram(Exception):
     """The machine refuses to load what LLVM made."""
 
 
+class UnknownInstruction(InvalidProgram):
+    """It does so since it cannot decode an instruction, which may well be valid."""
+
+
 class Trap(NamedTuple):
     """The way in which compiled code failed to return, such as `SIGSEGV`."""
 
@@ -65,6 +69,10 @@ def steps_at(addresses: Sequence[int]) -> Steps | None:
     return Steps(len(addresses), addresses) if 0 < len(addresses) <= MOST_STEPS else None
 
 
+def _nothing_miscomputed(_program: bytes) -> list[str]:
+    return []
+
+
 class Machine(NamedTuple):
     linker: str
     link_flags: tuple[str, ...]
@@ -85,3 +93,16 @@ class Machine(NamedTuple):
     trusted: bool = False
     # It refuses a program in which a function has more parameters, though the program is valid. 0 is no limit.
     most_parameters: int = 0
+    # For a machine that leaves some programs to an emulator: the instructions of a program that the latter miscomputes.
+    miscomputed_in: Callable[[bytes], list[str]] = _nothing_miscomputed
+
+
+def _load_nothing(_program: Path, _second_opinion: bool) -> Runner:
+    raise UnknownInstruction("there is no machine")
+
+
+def _follow_nothing(_program: Path, _job: Job, _code: range) -> None:
+    return None
+
+
+NO_MACHINE = Machine("", (), _load_nothing, _follow_nothing)

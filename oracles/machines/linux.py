@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from oracles.llvm import process
-from oracles.machines import bochs
+from oracles.machines import bochs, bochs_audit
 from oracles.machines.base import ILLEGAL_INSTRUCTION, TIMEOUT, Job, Machine, Runner, Trap
 from oracles.machines.x86_steps import follow
 
@@ -63,4 +63,4 @@ def _load_native(program: Path, _: bool) -> Runner:
     return _NativeRunner(program)
 
 
-NATIVE = Machine("ld.lld", ("-static",), _load_native, follow, process_command=_native_command, trusted=True)
+NATIVE = Machine("ld.lld", ("-static",), _load_native, follow, process_command=_native_command, trusted=True, miscomputed_in=bochs_audit.miscomputed_in)

@@ -13,6 +13,8 @@ class InstructionSet(IntEnum):
     """The numbers are those of ELF's `e_machine`, which has none for WebAssembly."""
 
     WASM = -1
+    NONE = 0
+    I386 = 3
     PPC64 = 21
     S390 = 22
     ARM = 40

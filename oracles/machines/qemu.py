@@ -15,7 +15,6 @@ from oracles.machines.linux import run_process
 # Older releases lack some of the CPUs and options that the targets ask for.
 _OLDEST = (7, 2)
 _FETCHED_RELEASE = 10
-_REMEDY = "Install qemu-user, 7.2 or newer."
 # qemu 8.1 gave the first setting the second name.
 _LOGGING_EACH_INSTRUCTION = {"QEMU_SINGLESTEP": "1", "QEMU_ONE_INSN_PER_TB": "1", "QEMU_LOG": "exec,nochain"}
 _LOGGED = re.compile(rb"^Trace [^[]*\[\w+/(\w+)/", re.MULTILINE)
@@ -29,16 +28,19 @@ class Qemu:
     cpu: str
     # The package of conda-forge that holds it, under the package's own name, if there is one.
     package: str = ""
+    # The words between the CPU and the program.
+    options: tuple[str, ...] = ()
+    debian_package: str = "qemu-user"
 
     def obstacle(self, _major: int = 0, _flags: tuple[str, ...] = ()) -> str:
-        found = _find(self.name, self.package)
+        found = _find(self.name, self.package, self.debian_package)
         return "" if isinstance(found, Path) else str(found)
 
     def command(self, program: Path) -> list[str]:
-        found = _find(self.name, self.package)
+        found = _find(self.name, self.package, self.debian_package)
         if isinstance(found, ToolError):
             raise found
-        return [str(found), "-cpu", self.cpu, str(program)]
+        return [str(found), "-cpu", self.cpu, *self.options, str(program)]
 
     def load(self, program: Path, _: bool) -> Runner:
         return partial(run_process, self.command(program))
@@ -57,21 +59,22 @@ class Qemu:
             self.load,
             self.follow,
             process_command=self.command,
-            shell_words=f"{self.name} -cpu {self.cpu}",
+            shell_words=" ".join((self.name, "-cpu", self.cpu, *self.options)),
             linker_since=linker_since,
         )
 
 
 @cache
-def _find(name: str, package: str) -> Path | ToolError:
+def _find(name: str, package: str, debian_package: str) -> Path | ToolError:
     """A failure is given and not raised, so that it is cached too and a fetch is tried once."""
     for path in filter(None, map(shutil.which, (name, f"{name}-static"))):
         version = re.search(rb"version (\d+)\.(\d+)", process.run([path, "--version"]).output)
         if version and tuple(map(int, version.groups())) >= _OLDEST:
             return Path(path)
+    remedy = f"Install {debian_package}, 7.2 or newer."
     if not package:
-        return ToolError(f"{name} is missing or too old. {_REMEDY}")
+        return ToolError(f"{name} is missing or too old. {remedy}")
     try:
-        return fetch(package, _FETCHED_RELEASE, _REMEDY) / package
+        return fetch(package, _FETCHED_RELEASE, remedy) / package
     except ToolError as error:
         return ToolError(f"{name} is missing or too old, and foldfuzz {error}")

@@ -1,14 +1,17 @@
 """Run wasm32 in wasmtime."""
 
 import atexit
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from oracles.machines.base import TIMEOUT, InvalidProgram, Job, Machine, Runner, Steps, Trap
+from oracles.machines.base import TIMEOUT, InvalidProgram, Job, Machine, Runner, Steps, Trap, UnknownInstruction
 
 _PAGE = 65536
+# wasmtime has one class of error, so only its words tell these from a module that does not validate.
+_UNKNOWN_INSTRUCTION = re.compile(r"(unknown|illegal) .*opcode|is not enabled")
 
 
 @cache
@@ -21,6 +24,7 @@ def _engine(interpret: bool) -> Any:
     config.cranelift_opt_level = "none"
     config.parallel_compilation = False
     config.consume_fuel = True
+    config.wasm_wide_arithmetic = True
     # Of the results that relaxed SIMD permits, this takes the same one on every host.
     config.wasm_relaxed_simd = config.wasm_relaxed_simd_deterministic = True
     if interpret:  # This second opinion keeps a bug in wasmtime's compiler from being reported as LLVM's.
@@ -39,7 +43,8 @@ def _compiled(program: bytes, interpret: bool) -> Any:
     try:
         return wasmtime.Module(_engine(interpret), program)
     except wasmtime.WasmtimeError as error:
-        raise InvalidProgram(str(error).strip().splitlines()[-1].strip()) from None
+        message = str(error).strip().splitlines()[-1].strip()
+        raise (UnknownInstruction if _UNKNOWN_INSTRUCTION.search(message) else InvalidProgram)(message) from None
 
 
 atexit.register(_compiled.cache_clear)

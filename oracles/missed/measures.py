@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
+from oracles.compiler.machine_form import vscales_for
 from oracles.harness.program import CannotBuild, Program, compiled, program
 from oracles.harness.workload import TRIPS, Workload, may_leave_early, workload_for, workload_obstacle
 from oracles.machines.base import InvalidProgram, Job, Trap
 from oracles.missed.code import Code, seconds_for
 from oracles.missed.cycles import Cycles, Disassembly, cycles_of, disassembled, model_for
 from oracles.setup import Setup
-from oracles.targets.flags import cpu_flags
 from oracles.verdict import Verdict
 from reference.semantics.readings import may_be_rewritten
 
@@ -157,7 +157,7 @@ def _obstacle(code: Code) -> str:
     setup, source = code.setup, code.source
     if code.listing.calls_helpers:
         return "it calls a library function, whose cost is not known"
-    return replace(setup, flags=(*setup.flags, *cpu_flags(source.attributes))).obstacle() or workload_obstacle(source)
+    return setup.obstacle() or workload_obstacle(source)
 
 
 @lru_cache(maxsize=4)
@@ -188,7 +188,7 @@ def _runs_in(linked: Program, codes: Sequence[Code], workloads: Sequence[Workloa
     branching = [code.source.name for code in codes if not code.listing.is_straight]
     texts = disassembled(setup, linked.path, branching) if branching and model_for(setup) else {}
     for case, (code, workload) in enumerate(zip(codes, workloads, strict=True)):
-        vscale = next(iter(setup.back_end.vscales(setup.flags, code.source)), 0)
+        vscale = next(iter(vscales_for(setup, code.source.attributes)), 0)
         job = workload.job(case)
         # A wild store may spoil a process, so no two functions share one.
         (after,) = linked.runner(vscale)([job])

@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from oracles.differential.judge import judge_all
 from oracles.errors import ToolError
 from oracles.failure import ModuleFailure
 from oracles.llvm import process
-from oracles.llvm.crash import crashing_function, read_crash
+from oracles.llvm.crash import DIAGNOSTIC, crashing_function, declined, read_crash
 from oracles.llvm.releases import companion
 from oracles.llvm.toolchain import Toolchain, require_working
 from oracles.modules.excuses import excuse
@@ -28,10 +29,6 @@ _SECONDS_TO_READ = 0.5
 _LARGE = 1 << 20
 # Each fault costs several more runs, so after this many the other functions are left untried.
 _MOST_FAULTS = 8
-_DIAGNOSTIC = re.compile(r"^(?:.*: )?error: (.*)", re.MULTILINE)
-_FATAL_ERROR = re.compile(r"^LLVM ERROR: (.*)", re.MULTILINE)
-# From this release on, a fatal error aborts if it is a bug, and exits if it is the user's mistake.
-_ABORTS_ON_BUGS = 11
 
 SURVIVED = Verdict(Kind.TESTED, "no crash, hang or invalid output")
 
@@ -62,6 +59,8 @@ def rejection(toolchain: Toolchain, text: str) -> str:
 
 def examine_module(setup: Setup, text: str, timeout: float = THOROUGH.timeout) -> Verdict:
     """It is a fault only if LLVM takes the module as valid, takes the flags, and has no excuse."""
+    if setup.oracle is Oracle.DIFFERENTIAL:
+        return judge_all(setup, text, ["f"], thorough=True)["f"].verdict_under(setup)
     verdict = _outcome(setup, text, timeout)
     if not verdict.is_fault:
         return verdict
@@ -142,7 +141,7 @@ def _limit(text: str, seconds: float) -> float:
 
 
 def _outcome(setup: Setup, text: str, timeout: float) -> Verdict:
-    command = setup.text_command if setup.tool is Tool.OPT else (*setup.command, "-filetype=obj")
+    command = (*setup.command, *setup.output_flags)
     finished = process.run(command, text.encode(), _limit(text, timeout))
     setup.toolchain.require_unchanged()
     if finished.ok:
@@ -151,7 +150,7 @@ def _outcome(setup: Setup, text: str, timeout: float) -> Verdict:
         return Verdict(Kind.UNSUPPORTED, refusal)
     tool = Path(command[0]).name
     verdict = read_crash(tool, finished, setup.flags)
-    if verdict.is_fault and (said := _declined(setup.toolchain, finished, verdict)):
+    if verdict.is_fault and (said := declined(finished, verdict, setup.toolchain.major)):
         return Verdict(Kind.UNSUPPORTED, f"{tool} declines the module: {said}")
     if finished.exceeded is process.Limit.MEMORY and len(text) > _LARGE:
         return Verdict(Kind.UNKNOWN, f"{tool} needs more than {process.MEMORY_LIMIT >> 20} MiB for this large module")
@@ -160,19 +159,10 @@ def _outcome(setup: Setup, text: str, timeout: float) -> Verdict:
     return verdict
 
 
-def _declined(toolchain: Toolchain, finished: process.Finished, verdict: Verdict) -> str:
-    """The message of a tool that reported an error in its input. What it does after that says nothing."""
-    if diagnostic := _DIAGNOSTIC.search(finished.log):
-        return diagnostic[1]
-    fatal = _FATAL_ERROR.search(finished.log)
-    exited = not finished.killed_by and not finished.exceeded and toolchain.major >= _ABORTS_ON_BUGS
-    return fatal[1] if fatal and exited and verdict.symptom.breakdown is Breakdown.FATAL_ERROR else ""
-
-
 def _invalid_output(setup: Setup, finished: process.Finished) -> Verdict:
     """`opt` has verified the module in memory, but what it printed has to be valid too."""
     again = process.run([setup.toolchain.opt, "-disable-output"], finished.output)
-    if again.ok or not (said := _DIAGNOSTIC.search(again.log)):
+    if again.ok or not (said := DIAGNOSTIC.search(again.log)):
         return SURVIVED
     symptom = Symptom(Breakdown.INVALID_IR, escaped_verifier=True)
     output = finished.output[:4000].decode(errors="replace")

@@ -2,6 +2,7 @@
 
 import re
 
+from oracles.llvm.crash import says_it_is_unsupported
 from oracles.modules.outline import Outline
 from oracles.modules.run_lines import is_for
 from oracles.setup import Setup
@@ -42,19 +43,12 @@ _MACHINE_INTRINSIC = re.compile(
 _CPU_ATTRIBUTES = frozenset(('"target-cpu"', '"target-features"'))
 _SCALABLE_FEATURE = re.compile(r"\+(sve|sme|v\b|zve)")
 _ASKS_THE_COST_MODEL = re.compile("vector|slp|cost", re.IGNORECASE)
-# These are the words in which LLVM says that it was asked for something that it does not do.
-_DECLINES = re.compile(
-    r"unsupported|not (yet )?(supported|implemented|available)|(does not|doesn't|don't) support|only support"
-    r"|hasn't implemented|unimplemented|requires|must reserve|disabled|fixpoint",
-    re.IGNORECASE,
-)
 _GIVES_UP = (Breakdown.CANNOT_SELECT, Breakdown.FATAL_ERROR)
 
 
 def excuse(setup: Setup, text: str, verdict: Verdict) -> str:
     """Why this crash or hang on this module is not known to be a bug, if it is not."""
-    message = verdict.symptom.message if verdict.symptom.breakdown is Breakdown.FATAL_ERROR else ""
-    if _DECLINES.search(message) and not message.startswith("Bad machine code"):
+    if says_it_is_unsupported(verdict):
         return "LLVM says that it does not handle this"
     outline = Outline(text)
     tokens = {token for each in outline.definitions.values() for token in each.tokens}

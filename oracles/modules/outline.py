@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import cached_property
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from reference.syntax.tokens import END, Tokens, name_of, triple_of
@@ -13,6 +15,7 @@ _OPERATION = re.compile(
     r"^  (?:%.*? = )?(?:\w*tail )?(?P<opcode>[a-z_]+)(?:.*@llvm\.(?P<intrinsic>[a-z_]+\w*(?:\.[a-z_]+\b)*))?",
     re.MULTILINE,
 )
+_WAY_TO_CALL = re.compile(r"\w+cc|\w+_pcs|musttail|tail|\.\.\.")
 _DEPTH_CHANGES = {"{": 1, "}": -1}
 
 
@@ -71,15 +74,28 @@ class Outline:
         found = (match for body in bodies for match in _OPERATION.finditer(body))
         return list(dict.fromkeys(match["intrinsic"] or match["opcode"] for match in found))
 
+    def ways_to_call(self) -> list[str]:
+        """The conventions and the markers of tail calls in the definitions, and `variadic` for variable arguments."""
+        tokens = {token for each in self.definitions.values() for token in each.tokens}
+        return sorted("variadic" if token == "..." else token for token in filter(_WAY_TO_CALL.fullmatch, tokens))
+
     def attribute_tokens(self) -> Iterator[str]:
         """What the attribute groups hold that the definitions use."""
         used = {token for each in self.definitions.values() for token in each.tokens if token.startswith("#")}
+        return (token for group in used for token in self._groups.get(group, ()))
+
+    def string_attributes(self, name: str) -> dict[str, str]:
+        """Those of a definition that have a value, such as `target-cpu`, whether they stand in it or in a group."""
+        own = self.definitions[name].tokens
+        tokens = [each for token in own for each in self._groups.get(token, (token,))]
+        triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
+        return {key.strip('"'): value.strip('"') for key, sign, value in triples if sign == "=" and key[0] == '"'}
+
+    @cached_property
+    def _groups(self) -> dict[str, list[str]]:
         items = self._tokens.items
-        for at, token in enumerate(items):
-            if token == "attributes" and items[at + 1] in used:
-                while items[at] not in ("}", END):
-                    yield items[at]
-                    at += 1
+        starts = (at for at, token in enumerate(items) if token == "attributes")
+        return {items[at + 1]: list(takewhile(lambda x: x not in ("}", END), islice(items, at, None))) for at in starts}
 
     def only(self, names: Collection[str]) -> str:
         """The text with the other functions' bodies emptied. Lines keep their numbers, and all else stays valid."""

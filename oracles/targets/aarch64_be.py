@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from oracles.machines.qemu import Qemu
-from oracles.targets.aarch64 import AARCH64, ON_QEMU
+from oracles.targets.aarch64 import AARCH64
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
 
 _TRIPLE = "aarch64_be-linux-gnu"
@@ -22,5 +22,4 @@ AARCH64_BE = replace(
     big_endian=True,
     machine=_QEMU.machine(),
     obstacle=_QEMU.obstacle,
-    emulated=ON_QEMU,
 )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from oracles.machines.base import Machine
 from oracles.machines.qemu import Qemu
-from oracles.targets.aarch64 import AARCH64, ON_QEMU
+from oracles.targets.aarch64 import AARCH64
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
 from oracles.targets.target import ScalableVectors
 from reference.ir.function import Function
@@ -13,8 +13,6 @@ from reference.ir.target_intrinsics.row import Extension
 _BITS_A_VSCALE = 128
 _LANE_BITS = (1, 8, 16, 32, 64)
 _LENGTH_OPTION = "aarch64-sve-vector-bits"
-_FEATURES = {"sve", "sve2", "sve2-bitperm", "sve-bitperm", "sve2-sha3", "sve2-aes", "f32mm"}
-_CPUS = {"a64fx", "neoverse-v1", "neoverse-v2", "neoverse-n2", "cortex-a510", "cortex-a710", "cortex-x2"}
 
 
 def _qemu(vscale: int) -> Qemu:
@@ -49,6 +47,7 @@ AARCH64_SVE = replace(
         f"-{_LENGTH_OPTION}-min=128 -{_LENGTH_OPTION}-max=128 -mattr=+sve2",
         f"-{_LENGTH_OPTION}-min=256 -{_LENGTH_OPTION}-max=256",
     ),
+    common_cpus=("neoverse-v2", "neoverse-v1", "neoverse-n2", "cortex-a710", "cortex-x4", "a64fx"),
     flag_marker="sve",
     modelled_cpu="neoverse-n2",
     fallback=AARCH64.name,
@@ -66,6 +65,5 @@ AARCH64_SVE = replace(
     ),
     machine=_machine(1),
     obstacle=_qemu(1).obstacle,
-    emulated=ON_QEMU._replace(features=ON_QEMU.features | _FEATURES, cpus=ON_QEMU.cpus | _CPUS),
     upstream_labels=("SVE",),
 )

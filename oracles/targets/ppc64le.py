@@ -4,14 +4,10 @@ from oracles.machines import qemu_ppc_audit
 from oracles.machines.objects import InstructionSet
 from oracles.machines.qemu import Qemu
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
-from oracles.targets.target import NARROW_FLOATS_AS_INTEGERS, AssemblySyntax, BackEnd, Emulated, LinuxStartUp, in_turn
+from oracles.targets.target import NARROW_FLOATS_AS_INTEGERS, AssemblySyntax, BackEnd, LinuxStartUp, in_turn
 
 _TRIPLE = "powerpc64le-linux-gnu"
 _QEMU = Qemu("qemu-ppc64le", "power10")
-_FEATURES = (
-    "altivec vsx power8-vector power9-vector power10-vector power8-altivec power9-altivec direct-move crbits isel"
-)
-_CPUS = "generic ppc64le pwr7 pwr8 pwr9 pwr10 power7 power8 power9 power10"
 # A callee expects the table of contents in r2, and a frame in which to save its return address.
 _START_UP = (
     ".abiversion 2; _start: lis 2, .TOC.@ha; addi 2, 2, .TOC.@l; stdu 1, -128(1); bl serve; nop;"
@@ -28,6 +24,8 @@ PPC64LE = BackEnd(
     flags=(f"-mtriple={_TRIPLE}", DEFAULT_LEVEL),
     # The triple's own CPU is POWER8.
     variations=flag_sets("", "-mcpu=pwr9", "-mcpu=pwr10"),
+    common_cpus=("pwr9", "pwr10"),
+    cpu_needs="power8-vector",
     flag_marker="-ppc-",
     aliases=("ppc64le",),
     instruction_set=InstructionSet.PPC64,
@@ -39,7 +37,7 @@ PPC64LE = BackEnd(
     emulator_audit=qemu_ppc_audit.miscomputed,
     machine=_QEMU.machine(linker_since=12),
     obstacle=_QEMU.obstacle,
-    emulated=Emulated(frozenset(_FEATURES.split()), cpus=frozenset(_CPUS.split())),
+    module_conventions=("coldcc",),
     linux=LinuxStartUp(_START_UP, read=3, write=4, exit=1, mprotect=125),
     upstream_name="PowerPC",
 )

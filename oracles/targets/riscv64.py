@@ -9,7 +9,6 @@ from oracles.targets.target import (
     NARROW_FLOATS_IN_REGISTERS,
     AssemblySyntax,
     BackEnd,
-    Emulated,
     LinuxStartUp,
     ScalableVectors,
     in_turn,
@@ -20,9 +19,8 @@ _TRIPLE = "riscv64-linux-gnu"
 # LLVM counts a RISC-V vector register in blocks of this many bits, and `vscale` is their number.
 _BITS_A_BLOCK = 64
 _LANE_BITS = (1, 8, 16, 32, 64)
-_FEATURES = frozenset({"m", "a", "f", "d", "c", "v", "zba", "zbb", "zbs", "zvl128b"})
 # Unless it fills agnostic lanes with ones, qemu leaves them as they were, which hides a wrong policy.
-_CPU = "rv64,v=true,vext_spec=v1.0,rvv_ta_all_1s=true,rvv_ma_all_1s=true"
+_CPU = "rv64,v=true,vext_spec=v1.0,Zfh=true,zbkb=true,rvv_ta_all_1s=true,rvv_ma_all_1s=true"
 
 
 def _qemu(vscale: int) -> Qemu:
@@ -47,6 +45,7 @@ RISCV64 = BackEnd(
     triple=_TRIPLE,
     flags=(f"-mtriple={_TRIPLE}", "-mattr=+m,+f,+d,+v", "-target-abi=lp64d", DEFAULT_LEVEL),
     variations=flag_sets("", "-mattr=+zba,+zbb,+zbs"),
+    common_cpus=("sifive-u74", "sifive-x280", "spacemit-x60", "sifive-p670"),
     flag_marker="riscv64",
     instruction_set=InstructionSet.RISCV,
     pointer_bits=64,
@@ -68,11 +67,12 @@ RISCV64 = BackEnd(
         since=14,
         feature="+v",
         refusal=_scalable_refusal,
+        least_bits=r"zvl(\d+)b",
     ),
     library_flags=NARROW_FLOATS_IN_REGISTERS,
     machine=_machine(2),
     obstacle=_qemu(2).obstacle,
-    emulated=Emulated(_FEATURES, cpus=frozenset({"generic", "generic-rv64"})),
+    module_conventions=("preserve_mostcc", "riscv_vector_cc"),
     emulator_audit=qemu_riscv_audit.miscomputed,
     linux=LinuxStartUp("_start: call serve; syscall3: mv a7, a3; ecall; ret", read=63, write=64, exit=93, mprotect=226),
     upstream_name="RISC-V",

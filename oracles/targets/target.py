@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from oracles.machines.base import Machine
 from oracles.machines.objects import InstructionSet, ObjectFormat, format_of
-from oracles.targets.flags import Flags, architecture_in, enabled_features, values_of
+from oracles.targets.flags import Flags, architecture_in, values_of
 from reference.ir.data_layout import DataLayout
 from reference.ir.function import Function
 from reference.ir.target_intrinsics.row import Extension
@@ -42,6 +42,11 @@ class Target:
     fallback: str = ""
     # The target whose code really does the work at -O0, if that is another one.
     target_at_o0: str = ""
+
+    @property
+    def judges_values(self) -> bool:
+        """If not, it is tried only for crashes and hangs."""
+        return True
 
     def working_name(self, flags: Flags) -> str:
         """The name of the target whose code does the work. For example, AArch64 uses GlobalISel at -O0 unasked."""
@@ -97,11 +102,14 @@ class ScalableVectors(NamedTuple):
     feature: str
     # It names what a function uses that the architecture lacks, if anything.
     refusal: Callable[[Function], str]
+    # Where a CPU or a feature promises a least number of bits, this pattern finds it in what `llc` prints.
+    least_bits: str = ""
 
-    def permitted(self, flags: Flags, function: Function) -> tuple[int, ...]:
+    def permitted(self, flags: Flags, attributes: tuple[str, ...], least_bits: int = 0) -> tuple[int, ...]:
         """The values that keep every promise of the flags and of `vscale_range`. A bound of 0 promises nothing."""
         lower, upper = self._bounds(flags, "min"), self._bounds(flags, "max")
-        for promise in filter(None, map(_VSCALE_RANGE.fullmatch, function.attributes)):
+        lower.append(least_bits // self.bits_a_vscale)
+        for promise in filter(None, map(_VSCALE_RANGE.fullmatch, attributes)):
             lower.append(int(promise[1]))
             upper.append(int(promise[2] or promise[1]))
         low, high = max(lower, default=0), min(filter(None, upper), default=max(self.vscales))
@@ -112,16 +120,15 @@ class ScalableVectors(NamedTuple):
         return [int(bits) // self.bits_a_vscale for bits in values if bits.isdecimal()]
 
 
-class Emulated(NamedTuple):
-    """These list what is known to work, since an emulator may miscompute what it lacks and say nothing."""
+class VariableArguments(Enum):
+    """How a callee in IR can read its variable arguments."""
 
-    features: frozenset[str]
-    cpus: frozenset[str]
-
-    def obstacle(self, flags: Flags) -> str:
-        unknown = [f"-mcpu={cpu}" for cpu in values_of(flags, "mcpu") if cpu not in self.cpus]
-        unknown += [f"+{feature}" for feature in sorted(enabled_features(flags) - self.features)]
-        return f"the emulator is not known to run code for {', '.join(unknown)}" if unknown else ""
+    # They come as named ones would. `va_arg` is left to the front end there.
+    AS_NAMED = auto()
+    # A `va_list` is a pointer, and `va_arg` reads integers and `double` as the ABI has them.
+    IN_MEMORY = auto()
+    # The same, and vectors of 64 and 128 bits too.
+    IN_MEMORY_WITH_VECTORS = auto()
 
 
 class DraftEncoding(NamedTuple):
@@ -145,8 +152,12 @@ class BackEnd(Target):
     instruction_set: InstructionSet
     pointer_bits: int
     big_endian: bool = False
-    # The same back end as it is when the flags choose the other byte order.
-    other_byte_order: "BackEnd | None" = None
+    # The same back end as it is where the flags name an architecture that needs another machine.
+    variants: tuple["BackEnd", ...] = ()
+    # The CPUs that people ship most often. `check` tries the first few, and campaigns draw these before the others.
+    common_cpus: tuple[str, ...] = ()
+    # `llc` also lists CPUs that never ran this triple's code. Those lack this feature.
+    cpu_needs: str = ""
     assembly: AssemblySyntax
     # The CPU whose model llvm-mca uses unless the flags name one. A virtual machine has none.
     modelled_cpu: str = ""
@@ -155,6 +166,11 @@ class BackEnd(Target):
     scalable_vectors: ScalableVectors | None = None
     # The calling conventions, beside C's, under which a function is run.
     conventions: tuple[str, ...] = ("fastcc",)
+    # Further conventions that it has, with which only whole modules are run.
+    module_conventions: tuple[str, ...] = ()
+    variable_arguments: VariableArguments = VariableArguments.IN_MEMORY
+    # It gives the features that an instruction's bytes need, where LLVM's assembler does not check them.
+    features_needed: Callable[[bytes, int], frozenset[str]] | None = None
     # Whether its vector unit takes subnormal floats for zero, which the LangRef knows of and LLVM does not work around.
     flushes_subnormals: bool = False
 
@@ -165,8 +181,6 @@ class BackEnd(Target):
     machine: Machine = field(compare=False)
     # It takes a major release and flags, and names any further reason why this host cannot run their code.
     obstacle: Callable[[int, Flags], str] | None = field(default=None, compare=False)
-    # The features and -mcpu values whose code the emulator runs rightly. A native machine asks the host instead.
-    emulated: Emulated | None = None
     emulator_audit: EmulatorAudit | None = None
     draft_encoding: DraftEncoding | None = None
     # A target without this is not a Linux process, and its exported script runs it in Node.js.
@@ -189,9 +203,8 @@ class BackEnd(Target):
         return name in (self.triple.partition("-")[0], *self.aliases)
 
     def under(self, flags: Flags) -> "BackEnd":
-        """The back end in the byte order that the flags choose."""
-        other = self.other_byte_order
-        return other if other and other.has_architecture(architecture_in(flags)) else self
+        """The back end with the byte order and the machine that the flags choose."""
+        return next((each for each in self.variants if each.has_architecture(architecture_in(flags))), self)
 
     def obstacle_for(self, major: int, flags: Flags) -> str:
         """Why this host cannot run what a release compiles with these flags, if it cannot."""
@@ -201,8 +214,6 @@ class BackEnd(Target):
             other.append(named)
         if other:
             return f"{self.name}'s machine does not run code for {other[0]}"
-        if self.emulated and (reason := self.emulated.obstacle(flags)):
-            return reason
         obstacle = self.under(flags).obstacle
         return obstacle(major, flags) if obstacle else ""
 
@@ -213,13 +224,11 @@ class BackEnd(Target):
             return "llc's output is neither an ELF nor a wasm object"
         return "" if emitted == own else f"llc emitted {emitted} code, and the machine runs {own}"
 
-    def vscales(self, flags: Flags, function: Function) -> tuple[int, ...]:
-        """Each `vscale` of the machine at which the function is run. A machine without one has the value 0."""
-        return self.scalable_vectors.permitted(flags, function) if self.scalable_vectors else (0,)
-
     def vscale_for(self, function: Function) -> int:
         """The first `vscale` at which the function runs here, or 0 if it has no scalable vectors."""
-        return next(iter(self.vscales((), function)), 0) if function.scalable else 0
+        if not (self.scalable_vectors and function.scalable):
+            return 0
+        return next(iter(self.scalable_vectors.permitted((), function.attributes)), 0)
 
     def machine_at(self, vscale: int) -> Machine:
         return self.scalable_vectors.machine(vscale) if self.scalable_vectors and vscale else self.machine

@@ -3,11 +3,11 @@
 from oracles.machines import wasm
 from oracles.machines.objects import InstructionSet
 from oracles.targets.flags import DEFAULT_LEVEL, Flags, flag_sets
-from oracles.targets.target import AssemblySyntax, BackEnd, DraftEncoding, Emulated
+from oracles.targets.target import AssemblySyntax, BackEnd, DraftEncoding
 from reference.ir.target_intrinsics.row import Extension
 
 _TRIPLE = "wasm32-unknown-unknown"
-_FEATURES = frozenset({"simd128", "relaxed-simd", "sign-ext", "nontrapping-fptoint", "bulk-memory", "mutable-globals"})
+_MULTIPLE_RESULTS = "-mattr=+multivalue,+tail-call -target-abi=experimental-mv"
 
 
 def _obstacle(major: int, _: Flags) -> str:
@@ -18,7 +18,8 @@ WASM32 = BackEnd(
     name="wasm32",
     triple=_TRIPLE,
     flags=(f"-mtriple={_TRIPLE}", "-mattr=+simd128", DEFAULT_LEVEL),
-    variations=flag_sets("", "", "", "-mattr=+relaxed-simd"),
+    variations=flag_sets("", "", "", "", "-mattr=+relaxed-simd", _MULTIPLE_RESULTS),
+    common_cpus=("mvp", "lime1"),
     flag_marker="wasm32",
     instruction_set=InstructionSet.WASM,
     extensions=(Extension.WASM,),
@@ -33,7 +34,7 @@ WASM32 = BackEnd(
     ),
     machine=wasm.MACHINE,
     obstacle=_obstacle,
-    emulated=Emulated(_FEATURES, cpus=frozenset({"generic", "mvp"})),
+    module_conventions=("preserve_mostcc", "swiftcc"),
     draft_encoding=DraftEncoding(final_in=13, description="a draft wasm SIMD opcode that no engine runs"),
     upstream_name="WebAssembly",
 )

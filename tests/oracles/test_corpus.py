@@ -6,7 +6,9 @@ from collections import defaultdict
 import pytest
 
 import corpus
-from fuzz.check import Request, check, setups_for
+from fuzz.check import check
+from fuzz.check_plan import Request, plan_for
+from fuzz.commands.options import targets_for
 from oracles.compiler.portability import respelled
 from oracles.constant_folder import cross_checked
 from oracles.llvm.releases import toolchain
@@ -14,7 +16,6 @@ from oracles.modules.examine import examine_module
 from oracles.modules.source import source_of
 from oracles.registry import examine
 from oracles.setup import THOROUGH
-from oracles.targets.x86_64 import X86_64
 from reference.ir.edit import without_unchecked
 from reference.syntax.parser import parse_input
 from tests.support import RELEASES
@@ -24,16 +25,17 @@ PATIENT = THOROUGH._replace(effort=THOROUGH.effort._replace(polish=False))
 SHORT = PATIENT._replace(timeout=0.5)
 
 
-def flags_of(path):
+def request_for(path, llvm):
     header = corpus.headers(path)
-    return tuple(shlex.split(header["flags"])) if "flags" in header else None
+    flags = tuple(shlex.split(header["flags"])) if "flags" in header else None
+    return Request(llvm, targets_for([header["target"]], flags), flags)
 
 
 def checked(path, release, *, with_input=True):
     """The verdict of `fuzz check`."""
     header = corpus.headers(path)
     given = header.get("input") if with_input else None
-    request = Request(toolchain(str(release)), (header["target"],), flags=flags_of(path), given=given)
+    request = request_for(path, toolchain(str(release)))._replace(given=given)
     (result,) = check(source_of(path.read_text(), request.toolchain), request).results
     return result.verdict
 
@@ -43,7 +45,7 @@ def verdicts_in_batches(paths, release, options):
     llvm, groups, verdicts = toolchain(str(release)), defaultdict(dict), {}
     for path in paths:
         source = source_of(path.read_text(), llvm)
-        setup = setups_for(llvm, [corpus.headers(path)["target"]], flags_of(path), source.module.triple)[0]
+        setup = plan_for(source, request_for(path, llvm)).plain[0]
         if function := source.module.functions.get("f"):
             groups[setup][path] = respelled(without_unchecked(function), llvm.dialect)
         else:
@@ -73,20 +75,13 @@ def batches(line):
         yield pytest.param(paths, release, id=f"{target}-{release}", marks=marks)
 
 
-def lacks_the_cpu(path, release, verdict):
-    """Only a CPU that has the features can run the code."""
-    header = corpus.headers(path)
-    lacking = header["target"] == "x86-64" and X86_64.obstacle(release, header.get("flags", "").split())
-    return bool(lacking) and verdict.kind == "unknown" and lacking in verdict.detail
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(("paths", "release"), list(batches("bad")))
 def test_the_known_faults_are_caught(paths, release):
     def is_caught(path, verdict):
         kind = corpus.headers(path)["kind"]
         loops = verdict.symptom.never_finishes and kind in ("crash", "hang")
-        return verdict.kind == kind or loops or (kind == "miscompile" and lacks_the_cpu(path, release, verdict))
+        return verdict.kind == kind or loops
 
     verdicts = verdicts_in_batches(paths, release, SHORT)
     # A fault that needs its module, or `opt`'s output on a back end, shows only in a whole check.
@@ -98,7 +93,7 @@ def test_the_known_faults_are_caught(paths, release):
 def test_a_good_release_passes(paths, release):
     verdicts = verdicts_in_batches(paths, release, PATIENT)
     others = {path: verdict for path, verdict in verdicts.items() if not verdict.passed}
-    assert {x.name: f"{y.kind}: {y.detail}" for x, y in others.items() if not lacks_the_cpu(x, release, y)} == {}
+    assert {x.name: f"{y.kind}: {y.detail}" for x, y in others.items()} == {}
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from oracles.compiler.clang import Clang
 from oracles.harness.program import CannotBuild, program_of
 from oracles.llvm import process
-from oracles.machines.base import Job, Trap
+from oracles.machines.base import ILLEGAL_INSTRUCTION, Job, Trap
 from oracles.setup import Setup
 from oracles.targets.flags import Flags
 
@@ -86,6 +86,8 @@ class Build(NamedTuple):
             raise CannotBuild(obstacle)
         with program_of(self.setup, [code, _library(self)]) as program:
             (after,) = program.runner(second_opinion=True)([self.job])
+        if after == ILLEGAL_INSTRUCTION:
+            raise CannotBuild("the machine cannot decode an instruction")
         if isinstance(after, Trap):
             return Ending(None, after.name)
         return Ending(after[0], after[1:].rstrip(b"\0").decode(errors="replace"))

@@ -71,8 +71,9 @@ def _columns(failure: AnyFailure, original: str) -> Finding:
         builds=[toolchain.build],
         origin={"source": source, "seed": seed, "mutators": mutators} if source else None,
     )
-    if not (found := verdict.counterexample) or not isinstance(failure, Failure):
+    if not (found := verdict.counterexample):
         return finding
+    has_undef = isinstance(failure, Failure) and Hazard.UNDEF in hazards_of(failure.function)
     return replace(
         finding,
         input=found.arguments,
@@ -80,7 +81,7 @@ def _columns(failure: AnyFailure, original: str) -> Finding:
         got=found.got,
         lanes=list(found.lanes),
         remarks=list(filter(None, (found.origin, *verdict.remarks))),
-        needs_undef=verdict.kind is Kind.MISCOMPILE and not ours and Hazard.UNDEF in hazards_of(failure.function),
+        needs_undef=verdict.kind is Kind.MISCOMPILE and not ours and has_undef,
     )
 
 

@@ -52,6 +52,8 @@ def title_of(case: Case) -> str:
         return f"{title}, in {finding.blamed}" if finding.blamed and not case.is_of_opt else title
     if finding.is_held_back:
         return f"held back: {who} may miscompile {what}"
+    if finding.oracle is Oracle.INSTRUCTIONS:
+        return f"{who} {symptom}, for {what}"
     opening = f"{who} {VERBS[finding.kind]} {what}"
     if finding.kind is Kind.HANG:
         return opening
@@ -82,8 +84,10 @@ def _who(case: Case) -> str:
 def _what(case: Case) -> str:
     finding, function, _ = case
     if not function:
-        operations = [each for each in Outline(finding.ir).operations() if each not in _IN_ANY_MODULE]
-        return ", ".join(operations[:_OPS_IN_A_TITLE]) or "a module"
+        outline = Outline(finding.ir)
+        operations = [each for each in outline.operations() if each not in _IN_ANY_MODULE]
+        calls = [f"a {' '.join(outline.ways_to_call())} call"] if outline.ways_to_call() else []
+        return ", ".join((*calls, *operations[:_OPS_IN_A_TITLE])) or ("a call" if finding.input else "a module")
     if finding.kind is Kind.MISSED_FOLD and has_loop(function):
         return f"a loop with {', '.join(_operations(function, _IN_ANY_LOOP)) or 'loads and stores'}"
     if finding.blamed == "loop-vectorize" and (constructs := constructs_of(function)):

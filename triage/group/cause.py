@@ -5,6 +5,7 @@ To split one cause in two costs a reader a minute, and to merge two loses a bug.
 
 from oracles.modules.outline import Outline
 from oracles.symptom import Breakdown
+from oracles.targets.aarch64 import AARCH64_GISEL
 from oracles.targets.table import TARGETS
 from reference.ir.accesses import ACCESSES
 from reference.ir.families import family
@@ -92,7 +93,7 @@ def _fold(case: Case, suspicion: Suspicion) -> str:
 
 def _is_one_fold(case: Case, suspicion: Suspicion) -> bool:
     """GlobalISel leaves to SelectionDAG whatever it cannot do without a function, so there a cure says little."""
-    if "-global-isel" in TARGETS[case.effective_target].flags:
+    if case.effective_target == AARCH64_GISEL.name:
         return False
     return bool(suspicion.cure) and suspicion.blocks <= _MOST_BLOCKS_OF_ONE_FOLD and not suspicion.is_visitor
 
@@ -120,7 +121,10 @@ def _needs(case: Case) -> str:
 def _operations(case: Case) -> str:
     function = case.function
     if not function:
-        return " ".join(sorted(Outline(case.finding.ir).operations()))
+        outline = Outline(case.finding.ir)
+        # A fault in passing values lies in one back end's code for one convention.
+        passing = (case.effective_target, *outline.ways_to_call()) if case.finding.kind is Kind.MISCOMPILE else ()
+        return " ".join((*passing, *sorted(outline.operations())))
     steps = steps_of(function)
     if case.finding.blamed == "loop-vectorize" and (constructs := constructs_of(function)):
         return ", ".join((*sorted(constructs), *sorted(families(function) - FRAME)))

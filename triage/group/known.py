@@ -12,7 +12,7 @@ from oracles.oracle import Oracle
 from oracles.registry import examine_one
 from oracles.setup import QUICK, Setup
 from oracles.symptom import Symptom
-from oracles.targets.flags import Flags
+from oracles.targets.flags import Flags, architecture_in
 from oracles.targets.opt import REFERENCE
 from oracles.targets.table import target_named
 from oracles.targets.target import Tool
@@ -60,9 +60,14 @@ class Known(NamedTuple):
         }
         return Known._make(own[name] if name in own else getattr(finding, name) for name in Known._fields)
 
+    def is_for(self, setup: Setup) -> bool:
+        """Whether it has the setup's target, and if that stands for many back ends, the same one."""
+        is_same_back_end = setup.target.judges_values or architecture_in(self.flags) == architecture_in(setup.flags)
+        return setup.target.name == self.target and is_same_back_end
+
     def is_in(self, setup: Setup) -> bool:
         """Whether this build and target have the fault. Another may get the same code wrong for its own reason."""
-        if not self.reproducers or (setup.toolchain.build in self.builds and setup.target.name == self.target):
+        if not self.reproducers or (setup.toolchain.build in self.builds and self.is_for(setup)):
             return True
         return _fails(setup, self.reproducers[0])
 

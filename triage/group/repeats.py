@@ -47,7 +47,7 @@ def recognise(failures: Sequence[AnyFailure], known: Iterable[Known], *, not_in_
 
 
 def _is_on(finding: Known, setup: Setup) -> bool:
-    return finding.target in (setup.target.name, setup.target.fallback, setup.target.working_name(setup.flags))
+    return finding.is_for(setup) or finding.target in (setup.target.fallback, setup.target.working_name(setup.flags))
 
 
 def _by_message_or_frames(failure: AnyFailure, peers: Sequence[Known]) -> Known | None:

@@ -147,7 +147,7 @@ def listings(finding: Finding) -> list[Listing]:
 
 
 def _output(finding: Finding) -> Listing:
-    if finding.is_breakdown:
+    if finding.is_breakdown and finding.oracle is not Oracle.INSTRUCTIONS:
         heading = "Where it was when it was stopped" if finding.symptom.never_finishes else "The error"
         return Listing(heading, "text", finding.output)
     whose = "The reference optimizer's" if finding.culprit is Culprit.REFERENCE else "LLVM's"

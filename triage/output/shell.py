@@ -6,8 +6,7 @@ from pathlib import Path
 
 from oracles.llvm.versions import major_of
 from oracles.oracle import Oracle
-from oracles.targets.table import TARGETS
-from oracles.targets.target import Tool
+from oracles.targets.table import BACK_ENDS
 from triage.finding import Culprit, Finding
 
 Stage = tuple[str, ...]
@@ -31,8 +30,10 @@ def stages(finding: Finding) -> list[Stage]:
     if finding.symptom.escaped_verifier:
         return [own, ("opt", "-disable-output")]
     # The fault was seen while an object was written, and unless an earlier pass is named it may lie in that.
-    may_be_in_emission = not finding.blamed or "Printer" in finding.blamed
-    if finding.is_breakdown and TARGETS[finding.target].tool is Tool.LLC and may_be_in_emission:
+    may_be_in_emission = finding.oracle is not Oracle.INSTRUCTIONS and (
+        not finding.blamed or "Printer" in finding.blamed
+    )
+    if finding.is_breakdown and finding.target in BACK_ENDS and may_be_in_emission:
         return [(*own, "-filetype=obj", "-o", "case.o")]
     return [own]
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from oracles.failure import Failure
+from oracles.oracle import Oracle
 from oracles.registry import examine_one
 from oracles.setup import QUICK, Setup
-from oracles.targets.flags import DEFAULT_LEVEL, option_of, values_of, without
-from oracles.targets.table import BACK_ENDS, completed
+from oracles.targets.flags import DEFAULT_LEVEL, abi_flags, option_of, values_of, without
+from oracles.targets.table import BACK_ENDS, completed, varied
 from oracles.targets.target import Tool
 from triage.comparison import same_fault
 
@@ -20,7 +21,7 @@ def with_plainest_flags(failure: Failure) -> Failure:
     """The failure with as few flags beyond the target's own as still show the fault."""
     options = QUICK.starting_from(failure.verdict).impatient_for(failure.verdict)
     tried = {failure.setup}
-    while plainer := next((each for each in _plainer_setups(failure.setup) if each not in tried), None):
+    while plainer := next((each for each in plainer_setups(failure.setup) if each not in tried), None):
         tried.add(plainer)
         if not plainer.refusal():
             verdict = examine_one(plainer, failure.function, options)
@@ -29,10 +30,10 @@ def with_plainest_flags(failure: Failure) -> Failure:
     return failure
 
 
-def _plainer_setups(setup: Setup) -> Iterator[Setup]:
+def plainer_setups(setup: Setup) -> Iterator[Setup]:
     if setup.oracle.judges_correctness and setup.tool is Tool.OPT:
         yield from _plainer_pipelines(setup)
-    elif setup.oracle.judges_correctness and setup.tool is Tool.LLC:
+    elif setup.tool is Tool.LLC and (setup.oracle.judges_correctness or setup.oracle is Oracle.INSTRUCTIONS):
         yield from _plainer_back_ends(setup)
 
 
@@ -62,11 +63,12 @@ def _plainer_back_ends(setup: Setup) -> Iterator[Setup]:
         yield replace(setup, target=BACK_ENDS[target.fallback], flags=completed(BACK_ENDS[target.fallback], shared))
     yield from _with_one_flag_less(setup, kept=("O", "mtriple", "march", "target-abi", "float-abi"))
     yield replace(setup, flags=tuple(DEFAULT_LEVEL if flag in ("-O0", "-O1", "-O3") else flag for flag in flags))
-    # A target lists its variations from the plainest up, so those before the one in use are tried.
-    plain = without(flags, *(flag for variation in target.variations for flag in variation))
-    if plain == flags:
+    if not target.judges_values:  # Its variations are other back ends.
         return
-    for variation in target.variations:
-        if (*plain, *variation) == flags:
+    # A target lists its variations from the plainest up, so those before the one in use are tried.
+    others = without(flags, *abi_flags(flags))
+    for variation in ((), *target.variations):
+        plainer = varied(target, variation, others)
+        if set(plainer) == set(flags):
             break
-        yield replace(setup, flags=(*plain, *variation))
+        yield replace(setup, flags=plainer)

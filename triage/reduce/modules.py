@@ -1,7 +1,10 @@
 """Reduce a failure on a whole module, with `llvm-reduce` in place of our own reducer."""
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
+from oracles.differential.judge import judge_all
 from oracles.errors import ToolError
 from oracles.failure import Failure, ModuleFailure
 from oracles.llvm.crash import crashing_function
@@ -10,18 +13,24 @@ from oracles.llvm.releases import companion
 from oracles.modules.examine import examine_module
 from oracles.modules.outline import Outline
 from oracles.modules.source import source_of
+from oracles.oracle import Oracle
 from oracles.pass_bisection import last_pass_alone
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK, THOROUGH
 from triage.comparison import baseline_lacks, same_fault
+from triage.reduce.flags import plainer_setups
 
 _SECONDS = 60
+# Each candidate is built and run several times, so a miscompile gets less time, and none if it is this small. Guesses.
+_SECONDS_FOR_A_MISCOMPILE, _SMALL = 25, 3
 # A candidate counts as a hang after this long. The end result must then outlast THOROUGH.
 _TIMEOUT_WHILE_REDUCING = 0.5
 
 
 def reduced(failure: ModuleFailure) -> ModuleFailure:
     """The smallest form of a confirmed failure that still fails under a close look, with its function named @f."""
+    if failure.setup.oracle is Oracle.DIFFERENTIAL:
+        return _reduced_miscompile(failure)
     failure = _with_one_pass(failure)
     try:
         program = companion(failure.setup.toolchain, "llvm-reduce")
@@ -38,6 +47,27 @@ def reduced(failure: ModuleFailure) -> ModuleFailure:
     tidy = with_function_named_f(replace(failure, text=_without_comments(text)))
     smaller = _alike(tidy) or _alike(replace(failure, text=text))
     return smaller or _remarking(with_function_named_f(failure), "it is not reduced: the smaller form did not fail")
+
+
+def _reduced_miscompile(failure: ModuleFailure) -> ModuleFailure:
+    """The oracle puts whatever `llvm-reduce` leaves into its defined form again, and that is the case."""
+    setup, text = failure.setup, failure.text
+    with suppress(ToolError):
+        if Outline(text).size > _SMALL:
+            program = companion(setup.toolchain, "llvm-reduce")
+            text = llvm_reduce(program, text, partial(_is_still_wrong, failure), _SECONDS_FOR_A_MISCOMPILE)
+    for plainer in plainer_setups(setup):
+        if not plainer.refusal() and _is_still_wrong(replace(failure, setup=plainer), text):
+            setup = plainer
+            break
+    smaller = judge_all(setup, text, ["f"], thorough=True)["f"].failure
+    return replace(failure, setup=smaller.setup, text=smaller.text, verdict=smaller.verdict) if smaller else failure
+
+
+def _is_still_wrong(failure: ModuleFailure, text: str) -> bool:
+    candidate = replace(failure, text=text)
+    verdict = judge_all(failure.setup, text, ["f"], thorough=False)["f"].verdict_under(failure.setup)
+    return same_fault(failure.verdict, verdict) and (not failure.baseline or baseline_lacks(candidate))
 
 
 def as_function(failure: ModuleFailure) -> Failure | None:

@@ -186,9 +186,9 @@ def _failure(record: dict[str, Any], verdict: Verdict, baseline: Toolchain | Non
     setup = Setup(toolchain, target, tuple(record["flags"]), oracle, older, record["inject"])
     source, seed, mutators, occurrences = Lineage(*record.get("lineage", ()))
     lineage = Lineage(source, seed, tuple(mutators), tuple(Occurrence(*each) for each in occurrences))
-    function = None if oracle is Oracle.WHOLE_MODULE else parse_module(record["ir"]).functions.get("f")
+    function = None if oracle.takes_modules else parse_module(record["ir"]).functions.get("f")
     if not function:  # What we cannot read may still break the tool.
-        whole = replace(setup, oracle=Oracle.WHOLE_MODULE)
+        whole = setup if oracle.takes_modules else replace(setup, oracle=Oracle.WHOLE_MODULE)
         return ModuleFailure(whole, record["ir"], verdict, record["pattern"], baseline, lineage)
     given = parse_input(record["input"], function) if record["input"] else None
     return Failure(

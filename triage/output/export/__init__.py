@@ -52,7 +52,7 @@ def write_export(finding: Finding, folder: Path, *, force: bool = False) -> list
     finding, setup = _without_idle_features(finding, setup_of(finding, releases.toolchain(finding.toolchain)))
     finding = _with_own_output(finding, setup)
     commands = plainest_stages(finding, setup)
-    function = None if finding.oracle is Oracle.WHOLE_MODULE else function_of(finding)
+    function = None if finding.oracle.takes_modules else function_of(finding)
     in_c = c_reproducer_of(finding, setup)
     texts: Files = {
         **lit_files(finding, setup, commands),

@@ -74,6 +74,8 @@ def _opening(finding: Finding) -> str:
         return f"{who} turns this valid IR into invalid IR"
     if symptom.breakdown is Breakdown.INVALID_MODULE:
         return f"{who} compiles this IR to a module that does not validate"
+    if symptom.breakdown is Breakdown.FOREIGN_INSTRUCTION:
+        return f"For this IR {who} {_plain(str(symptom))}, so the code traps on the CPU that it is for"
     if finding.is_breakdown:
         return f"{who} crashes on this IR"
     return f"{who} miscompiles a call of this function" if symptom.in_call else f"{who} miscompiles this function"
@@ -229,6 +231,7 @@ def draft(
         in_c=in_c,
         c_session=c_session(in_c) if in_c else "",
         suspect=_suspect(finding),
+        grounds=_plain("; ".join(finding.remarks)) if finding.oracle is Oracle.DIFFERENTIAL else "",
         is_relaxed=is_miscompile and bool(_RELAXED_SIMD.search(finding.output)),
         other_targets=_other_targets(finding),
         releases=_releases(finding),

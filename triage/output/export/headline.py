@@ -5,7 +5,7 @@ import shlex
 from oracles.oracle import Oracle
 from oracles.symptom import Breakdown
 from oracles.targets.flags import option_of
-from oracles.targets.table import BACK_ENDS
+from oracles.targets.table import BACK_ENDS, TARGETS
 from oracles.targets.target import BackEnd
 from reference.ir.control_flow import has_loop
 from reference.ir.function import Function, Instruction
@@ -72,10 +72,10 @@ _MESSAGE_LENGTH = 80
 
 def back_end_of(finding: Finding) -> BackEnd | None:
     """The back end whose code does the work. For example, AArch64 uses GlobalISel at -O0 unasked."""
-    back_end = BACK_ENDS.get(finding.target)
-    if back_end and back_end.target_at_o0 and "-O0" in shlex.split(finding.flags):
-        return BACK_ENDS[back_end.target_at_o0]
-    return back_end
+    target, flags = TARGETS[finding.target], tuple(shlex.split(finding.flags))
+    if not isinstance(target, BackEnd):
+        return None
+    return BACK_ENDS[target.target_at_o0] if target.target_at_o0 and "-O0" in flags else target.under(flags)
 
 
 def uses_global_isel(back_end: BackEnd) -> bool:
@@ -154,6 +154,8 @@ def _summary(finding: Finding, what: str) -> str:
         return f"Invalid IR from {what}"
     if symptom.breakdown is Breakdown.INVALID_MODULE:
         return f"Invalid module for {what}"
+    if symptom.breakdown is Breakdown.FOREIGN_INSTRUCTION:
+        return f"Code for {what} has {symptom.message}"
     if finding.is_breakdown:
         message = str(symptom).replace("`", "'")[:_MESSAGE_LENGTH]
         return f"Crash compiling {what}: `{message}`" if symptom.has_message else f"Crash compiling {what}"

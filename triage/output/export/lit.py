@@ -33,7 +33,7 @@ def lit_files(finding: Finding, setup: Setup, commands: Sequence[shell.Stage]) -
     fixme = as_comment(textwrap.wrap(f"FIXME: {_complaint(finding)}", COMMENT_WIDTH, break_long_words=False))
     if finding.kind is Kind.MISCOMPILE:
         fixme += as_comment([f"  {name + ':':<8}{value}" for name, value in sections.values(finding)])
-    if finding.is_breakdown and finding.symptom.breakdown is not Breakdown.INVALID_MODULE:
+    if finding.is_breakdown and not finding.symptom.is_in_the_code:
         head, body = _failing_run(finding, commands), _defused(finding.ir)
     else:
         # The checks are for text, even where the fault is in the object file.
@@ -93,6 +93,8 @@ def _complaint(finding: Finding) -> str:
         return "This never finishes. The fix should remove the XFAIL and the timeout."
     if finding.symptom.breakdown is Breakdown.INVALID_MODULE:
         return "The code below does not validate."
+    if finding.symptom.breakdown is Breakdown.FOREIGN_INSTRUCTION:
+        return f"This {finding.symptom}."
     if finding.symptom.breakdown is Breakdown.INVALID_IR:
         return "The output is not valid IR. The fix should remove the XFAIL."
     if finding.is_breakdown:

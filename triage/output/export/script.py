@@ -1,10 +1,13 @@
 """A shell script that shows the fault with LLVM's own tools, and that `llvm-reduce` can use as its test."""
 
+import shlex
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
 from oracles.compiler.machine_form import on_machine
+from oracles.differential.builds import Ran
+from oracles.differential.judge import build_of, judge_all
 from oracles.errors import ToolError
 from oracles.execution import VSCALE_EVIDENCE
 from oracles.harness.callers import callers_module
@@ -64,9 +67,11 @@ def script_files(finding: Finding, setup: Setup) -> Files:
         "right": right,
     }
     wrong_code = finding.oracle is Oracle.EXECUTION and finding.kind is Kind.MISCOMPILE
-    if wrong_code or finding.symptom.breakdown is Breakdown.INVALID_MODULE:
+    if finding.oracle is Oracle.DIFFERENTIAL:
+        values.update(_program_of_a_unit(finding, setup, files), method=Method.RUN)
+    elif wrong_code or finding.symptom.breakdown is Breakdown.INVALID_MODULE:
         values.update(_program(finding, setup, files), method=Method.RUN)
-    elif finding.is_breakdown:
+    elif finding.is_breakdown and not finding.symptom.is_in_the_code:
         values.update(method=Method.COMPILE, compile=compile_only(setup), message=_text_in_the_log(finding.symptom))
     else:
         output = printed(setup, commands, finding.ir)
@@ -91,7 +96,7 @@ def _text_in_the_log(symptom: Symptom) -> str:
 
 def _constant_call(finding: Finding, setup: Setup) -> tuple[str, str]:
     """A caller with the input as constants, and the defined value that LLVM folds the source to, if it does."""
-    if finding.input is None:
+    if finding.input is None or finding.oracle.takes_modules:
         return "", ""
     function = function_of(finding)
     given = input_of(finding)
@@ -137,6 +142,26 @@ def _program(finding: Finding, setup: Setup, files: Files) -> dict[str, Any]:
     result = testbench.signature.result
     is_short = result and result.held.count <= _LANES_TO_PRINT
     return {"program": linking, "lanes": _od_options(result) if result and is_short else ""}
+
+
+def _program_of_a_unit(finding: Finding, setup: Setup, files: Files) -> dict[str, Any]:
+    """The same for a function that was compared between builds. The row has only the first bytes of its memory."""
+    wrong = judge_all(setup, finding.ir, ["f"], thorough=True)["f"].wrong
+    if not wrong:
+        raise ToolError(f"finding {finding.id} no longer shows; see `triage repro`")
+    build, bench = build_of(setup), wrong.bench
+    machine, job = build.machine, bench.job(0, [wrong.record])
+    files["caller.ll"] = build.harness([bench])
+    files["runtime.ll"] = runtime_module(setup.toolchain.dialect, machine.back_end.linux)
+    files["input.bin"] = job.framed() if machine.back_end.linux else job.records
+    files["expected.txt"] = "".join(f"{byte} 255\n" for byte in wrong.expected)
+    linking = linking_of(machine, bench.vscale)._replace(plain=shlex.join(("llc", *build.harness_flags)))
+    ran = build.run({bench: [[wrong.record]]})[bench]
+    if isinstance(ran, Ran) and ran.library:
+        files["library.a"] = ran.library.read_bytes()
+        linking = linking._replace(link_flags=f'{linking.link_flags} "$here/library.a"')
+    commands = [*stages(finding), *([machine.command] if build.optimizer else [])]
+    return {"program": linking, "lanes": "", "pipeline": " | ".join(map(spelled, commands))}
 
 
 def _od_options(slot: Slot) -> str:

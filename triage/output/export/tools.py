@@ -10,7 +10,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from oracles.errors import ToolError
 from oracles.llvm import process
 from oracles.setup import Setup
-from oracles.targets.target import Tool
 from triage.finding import Finding
 from triage.output.shell import NO_FIXPOINT_CHECK, Stage, stages
 
@@ -51,7 +50,7 @@ def located(setup: Setup, command: Stage) -> Stage:
 
 def compile_only(setup: Setup) -> str:
     """The command for a crash or a hang. A back end writes an object file, as it did when the fault was seen."""
-    return spelled((*setup.command, "-filetype=obj") if setup.tool is Tool.LLC else setup.text_command)
+    return spelled((*setup.command, *setup.output_flags))
 
 
 def spelled(command: Sequence[str]) -> str:
