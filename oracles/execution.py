@@ -211,7 +211,7 @@ def _miscomputed_conversions(setup: Setup, function: Function) -> list[str]:
     if not audit or not any(each.type.lanes and each.op in _TRUNCATIONS for each in function.instructions()):
         return []
     (listing,) = assemblies(setup, [function], QUICK)
-    return audit(listing.text, ModuleRunner(setup)) if isinstance(listing, Assembly) else []
+    return audit(listing.text, ModuleRunner(setup, function.attributes)) if isinstance(listing, Assembly) else []
 
 
 def _not_run(reason: str) -> Verdict:
@@ -370,7 +370,7 @@ def _confirmed(setup: Setup, trial: Trial, options: Options) -> Verdict:
     verdict = replace(verdict, output="" if isinstance(listing, Verdict) else listing.text)
 
     audit = setup.back_end.emulator_audit
-    if audit and (miscomputed := audit(verdict.output, ModuleRunner(setup))):
+    if audit and (miscomputed := audit(verdict.output, ModuleRunner(setup, function.attributes))):
         return _miscomputed(miscomputed)
 
     try:

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from oracles.llvm import process
 from oracles.llvm.coverage import components
 from oracles.llvm.coverage.watch import Watch
-from oracles.llvm.toolchain import EMPTY_FUNCTION, Toolchain, refusal_of
+from oracles.llvm.toolchain import Toolchain, on_an_empty_function, refusal_of
 from oracles.machines.base import SECONDS_TO_RUN
 from oracles.oracle import Oracle
 from oracles.targets.flags import Flags
@@ -87,8 +86,7 @@ class Setup:
         """The same, or why the machine cannot load the kind of object file that these flags give."""
         if obstacle := self.obstacle():
             return obstacle
-        empty = process.run((*self.command, *self.output_flags), EMPTY_FUNCTION.format("").encode())
-        return self.back_end.obstacle_in(empty.output)
+        return self.back_end.obstacle_in(on_an_empty_function((*self.command, *self.output_flags)).output)
 
 
 def component_of(target: Target, flags: Flags) -> components.Component:

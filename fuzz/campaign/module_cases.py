@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from fuzz.generate.calls import Abi, calls_module
+from fuzz.generate.calls import PATTERN, Abi, calls_module
 from fuzz.generate.cases import Recipe
 from oracles.differential.judge import machine_for
 from oracles.harness.callers import pointer_to
@@ -38,7 +38,8 @@ def generated_calls(recipe: Recipe, setup: Setup) -> ModuleCases:
         takes_variable_vectors=back_end.variable_arguments is VariableArguments.IN_MEMORY_WITH_VECTORS,
     )
     text, names = calls_module(recipe.seed, recipe.first, recipe.count, abi, pointer_to("i8", recipe.dialect))
-    return ModuleCases(recipe.patterns[0], f"{recipe.patterns[0]} {recipe.first}", text, names)
+    triple = [back_end.triple, *values_of(machine.flags, "mtriple")][-1]
+    return ModuleCases(PATTERN, PATTERN, f'target triple = "{triple}"\n{text}', names)
 
 
 @lru_cache(maxsize=256)

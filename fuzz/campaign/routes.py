@@ -23,13 +23,13 @@ from oracles.targets.flags import VERIFY_MACHINE_CODE, Flags
 from oracles.targets.opt import OPT
 from oracles.targets.table import TARGETS, varied
 from oracles.targets.target import BackEnd, Tool
-from oracles.targets.vectorizers import LOAD_STORE, LOOP_VECTORIZE, SLP, WHOLE_PIPELINE, draw_pipeline
+from oracles.targets.vectorizers import LOAD_STORE, LOOP_VECTORIZE, SLP, UNROLL, WHOLE_PIPELINE, draw_pipeline
 
 # The weights of this file are guesses. InstCombine has most of the folds. A function that a pass leaves alone needs no
 # judging, so the others are cheap.
 _PASS_WEIGHTS = {"instcombine": 10, "vector-combine": 4, "slp-vectorizer": 1, "default<O2>": 0.5}
 _VECTORIZER_WEIGHTS = {
-    LOOPS: {LOOP_VECTORIZE: 15, "loop-unroll": 4, WHOLE_PIPELINE: 1},
+    LOOPS: {LOOP_VECTORIZE: 15, UNROLL: 4, WHOLE_PIPELINE: 1},
     CHAINS: {SLP: 20, LOAD_STORE: 2, WHOLE_PIPELINE: 1},
 }
 # A toolchain may have been built without most targets, so a refused pipeline is drawn again.

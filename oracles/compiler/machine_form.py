@@ -1,11 +1,9 @@
 """The form in which a function goes to a back end, and the lengths of register at which its code may run."""
 
 import re
-from functools import lru_cache
 
 from oracles.compiler.portability import for_back_end
-from oracles.llvm import process
-from oracles.llvm.toolchain import EMPTY_FUNCTION
+from oracles.llvm.toolchain import on_an_empty_function
 from oracles.setup import Setup
 from oracles.targets.flags import cpu_attributes
 from reference.ir.function import Function
@@ -22,7 +20,7 @@ def on_machine(setup: Setup, function: Function) -> Function:
 
 def recognises(setup: Setup, attributes: tuple[str, ...]) -> bool:
     """Whether `llc` knows a CPU and features. It warns of those that belong to another architecture."""
-    finished = _empty_function(setup.command, attributes)
+    finished = on_an_empty_function(setup.command, attributes)
     return finished.ok and not finished.log
 
 
@@ -34,11 +32,6 @@ def vscales_for(setup: Setup, attributes: tuple[str, ...]) -> tuple[int, ...]:
     promised = []
     if scalable.least_bits:
         named = cpu_attributes(attributes)
-        printed = _empty_function(setup.command, named).output.decode(errors="replace")
+        printed = on_an_empty_function(setup.command, named).output.decode(errors="replace")
         promised = re.findall(scalable.least_bits, " ".join((printed, *named)))
     return scalable.permitted(setup.flags, attributes, max(map(int, promised), default=0))
-
-
-@lru_cache(maxsize=1024)
-def _empty_function(command: tuple[str, ...], attributes: tuple[str, ...]) -> process.Finished:
-    return process.run(command, EMPTY_FUNCTION.format(" ".join(attributes)).encode())

@@ -74,7 +74,12 @@ class Build(NamedTuple):
         return at_level(self.machine, "-O1").flags
 
     def listing(self, bench: Bench) -> str:
-        return _output((*self.machine.command, "-o", "-"), self.source([bench])).decode(errors="replace")
+        """The assembly of the unit, and of its harness if that has loggers."""
+        machine = self.machine
+        text = _output((*machine.command, "-o", "-"), self.source([bench]))
+        if bench.unit.loggers and not self.is_guarded:
+            text += _output((machine.toolchain.llc, *self.harness_flags, "-o", "-"), self.harness([bench]))
+        return text.decode(errors="replace")
 
     def run(self, groups: Mapping[Bench, list[list[bytes]]]) -> dict[Bench, Ran | str]:
         """For each bench its results, or why there are none."""

@@ -35,6 +35,7 @@ from reference.refinement.judgement import Aspect, Kind
 
 _OWN_TARGET = re.compile(r'^[ \t]*target\s+(?:triple|datalayout)\s*=\s*"[^"\n]*"', re.MULTILINE)
 _POINTER_TO_AN_INTRINSIC = re.compile(r"@llvm\..*(\bptr\b|\*)")
+_UNDECODABLE = "it has an instruction that the machine cannot decode"
 _ASSUMED = "it rests on each intrinsic having one right result, and on the machine that ran the code"
 _BOUND = "with no model of its meaning, without its flags and attributes, and with zero for undef and poison"
 
@@ -49,18 +50,22 @@ class Wrong(NamedTuple):
     got: bytes | Trap
 
 
+class _Outcome(NamedTuple):
+    # Each record on which the unit is defined, with what the guarded form makes of it.
+    expected: dict[bytes, bytes]
+    is_right: bool
+
+
 class Judged(NamedTuple):
     verdict: Verdict
     wrong: Wrong | None = None
 
     def verdict_under(self, setup: Setup) -> Verdict:
-        """Where the fault has turned out to be that of the other level, the setup itself is right."""
-        is_elsewhere = self.wrong and ("-O0" in self.wrong.setup.flags) != ("-O0" in setup.flags)
-        return (
-            Verdict(Kind.TESTED, f"the code of {_other_level(setup)} is the wrong one")
-            if is_elsewhere
-            else self.verdict
-        )
+        """Where the fault has turned out to be that of the other level, or of `llc`, the setup itself is right."""
+        blamed = self.wrong.setup if self.wrong else setup
+        if blamed.tool is setup.tool and _other_level(blamed) == _other_level(setup):
+            return self.verdict
+        return Verdict(Kind.TESTED, f"what is wrong is the code of llc {' '.join(blamed.flags)}")
 
     @property
     def failure(self) -> ModuleFailure | None:
@@ -104,10 +109,25 @@ def judge_all(setup: Setup, text: str, names: Collection[str], *, thorough: bool
         return dict.fromkeys(names, _unknown(obstacle))
     made = dict(_benches(setup, text, names))
     judged = {name: Judged(each) for name, each in made.items() if isinstance(each, Verdict)}
-    benches = [each for each in made.values() if isinstance(each, Bench)]
-    for bench, result in _compared(setup, benches, thorough=thorough):
-        judged[bench.unit.name] = result
+    agreed = {}
+    for bench, outcome in _compared(setup, [each for each in made.values() if isinstance(each, Bench)]):
+        if isinstance(outcome, str):
+            judged[bench.unit.name] = _unknown(outcome)
+        elif outcome.is_right:
+            agreed[bench] = outcome.expected
+            passed = f"it does the same as at {_other_level(setup)} on {len(outcome.expected)} inputs, {_BOUND}"
+            judged[bench.unit.name] = Judged(Verdict(Kind.TESTED, passed))
+        else:
+            judged[bench.unit.name] = _confirmed(setup, bench, outcome.expected)
+    if thorough:
+        judged.update((bench.unit.name, each) for bench, each in _against_other_releases(setup, agreed))
     return {name: judged[name] for name in names}
+
+
+def builds_differ(setup: Setup, text: str) -> bool:
+    """Whether those of @f do. Nothing is confirmed, so it costs a third of a verdict, and only serves to reduce."""
+    benches = [each for _, each in _benches(setup, text, ["f"]) if isinstance(each, Bench)]
+    return any(isinstance(outcome, _Outcome) and not outcome.is_right for _, outcome in _compared(setup, benches))
 
 
 def _unknown(reason: str) -> Judged:
@@ -154,28 +174,27 @@ def _bench(setup: Setup, unit: Unit, prefix: str) -> Bench:
     return bench
 
 
-def _compared(setup: Setup, benches: list[Bench], *, thorough: bool) -> Iterator[tuple[Bench, Judged]]:
+def _compared(setup: Setup, benches: list[Bench]) -> Iterator[tuple[Bench, _Outcome | str]]:
+    """Each bench with its outcome, or with why it has none."""
     expected: dict[Bench, dict[bytes, bytes]] = {}
     given = {bench: bench.records() for bench in benches}
     for bench, ran in _reference_of(setup).run(given).items():
         if isinstance(ran, str):
-            yield bench, _unknown(f"builds are not compared, since {ran}")
+            yield bench, f"builds are not compared, since {ran}"
         elif defined := dict(_defined(bench, given[bench], ran)):
             expected[bench] = defined
         else:
-            yield bench, _unknown(_why_none_is_defined(ran))
-    agreed = {}
+            yield (
+                bench,
+                _UNDECODABLE if ILLEGAL_INSTRUCTION in ran.results else "no input was found on which it is defined",
+            )
     for bench, ran in build_of(setup).run({bench: [list(pairs)] for bench, pairs in expected.items()}).items():
         if isinstance(ran, str):
-            yield bench, _unknown(f"builds are not compared, since {ran}")
-        elif ran.results[0] == b"".join(expected[bench].values()):
-            agreed[bench] = expected[bench]
+            yield bench, f"builds are not compared, since {ran}"
+        elif ran.results[0] in (TIMEOUT, ILLEGAL_INSTRUCTION):
+            yield bench, "one build is too slow" if ran.results[0] == TIMEOUT else _UNDECODABLE
         else:
-            yield bench, _confirmed(setup, bench, expected[bench])
-    disputed = dict(_against_other_releases(setup, agreed)) if thorough else {}
-    for bench, pairs in agreed.items():
-        passed = f"it does the same as at {_other_level(setup)} on {len(pairs)} inputs, {_BOUND}"
-        yield bench, disputed.get(bench) or Judged(Verdict(Kind.TESTED, passed))
+            yield bench, _Outcome(expected[bench], ran.results[0] == b"".join(expected[bench].values()))
 
 
 def _defined(bench: Bench, groups: list[list[bytes]], ran: Ran) -> Iterator[tuple[bytes, bytes]]:
@@ -186,12 +205,6 @@ def _defined(bench: Bench, groups: list[list[bytes]], ran: Ran) -> Iterator[tupl
             after = result[row * bench.stride : (row + 1) * bench.stride]
             if not any(after[:ALARM_BYTES]):
                 yield record, after
-
-
-def _why_none_is_defined(ran: Ran) -> str:
-    if ILLEGAL_INSTRUCTION in ran.results:
-        return "it has an instruction that the machine cannot decode"
-    return "no input was found on which it is defined"
 
 
 def _alone(build: Build, bench: Bench, record: bytes) -> bytes | Trap | None:
@@ -215,6 +228,10 @@ def _confirmed(setup: Setup, bench: Bench, pairs: dict[bytes, bytes], *, may_tur
     wrong = Wrong(setup, bench, record, expected, got)
     if doubt := _doubt(wrong):
         return _unknown(doubt)
+    if setup.tool is Tool.OPT:
+        after_opt = judge_all(tested.machine, tested.source([bench]), ["f"], thorough=False)["f"]
+        if after_opt.wrong:  # `opt` has only brought about what `llc` gets wrong.
+            return after_opt
     level = _other_level(setup)
     grounds = f"the expected value is that of {level}, with every call inlined"
     for toolchain in _other_releases(setup.toolchain):
@@ -252,7 +269,8 @@ def _doubt(wrong: Wrong) -> str:
         return "the runtime library does not pass floating point as this code does"
     if audit := machine.back_end.emulator_audit:
         listings = (_assembly(build, bench) for build in (build_of(setup), _reference_of(setup)))
-        if miscomputed := audit("\n".join(listings), ModuleRunner(machine)):
+        features = (word for each in unit.routines.values() for word in each.passing if "target-features" in word)
+        if miscomputed := audit("\n".join(listings), ModuleRunner(machine, (*unit.entry.passing, *features))):
             return f"this emulator miscomputes {', '.join(miscomputed)}"
     if setup.tool is Tool.OPT and _alone(Build(machine), bench, record) != expected:
         return "two builds differ, but they do so without opt too"
@@ -294,7 +312,7 @@ def _other_releases(own: Toolchain) -> Iterator[Toolchain]:
 def _assembly(build: Build, bench: Bench) -> str:
     """The instructions of the unit's functions, each under its name."""
     syntax = build.machine.back_end.assembly
-    pattern = rf"^({re.escape(bench.prefix)}(?:\.\d+)?):.*?\n(.*?)^(?:{syntax.function_end})"
+    pattern = rf'^"?({re.escape(bench.prefix)}(?:\.use)?(?:\.\d+)?)(?:@@\d+")?:.*?\n(.*?)^(?:{syntax.function_end})'
     functions = re.findall(pattern, build.listing(bench), re.MULTILINE | re.DOTALL)
     return "\n".join(f"{name}:\n{read_assembly(body, syntax).text}" for name, body in functions)
 
@@ -309,6 +327,8 @@ def _miscompile(wrong: Wrong, grounds: str) -> Judged:
     build = build_of(setup)
     output = own_text(setup, Build(build.machine).source([bench])) if build.optimizer else _assembly(build, bench)
     remarks: tuple[str, ...] = (grounds, _ASSUMED)
+    if bench.unit.loggers:
+        remarks += ("each @f.use only notes its arguments and returns the given value, and is compiled apart at -O1",)
     if build.optimizer and _alone(Build(at_level(build.machine, "-O0"), setup), bench, record) == expected:
         remarks += ("opt's output gives the expected value at -O0, so the fault may be in llc",)
     evidence = {VSCALE_EVIDENCE: str(bench.vscale)} if bench.vscale else {}

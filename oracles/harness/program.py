@@ -4,7 +4,7 @@ import re
 import tempfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from oracles.llvm.releases import linker
 from oracles.llvm.toolchain import Toolchain
 from oracles.machines.base import Runner
 from oracles.setup import Setup
-from oracles.targets.flags import Flags, abi_flags
+from oracles.targets.flags import Flags, abi_flags, cpu_flags, overridden
 from oracles.targets.target import BackEnd, LinuxStartUp
 from reference.ir.function import Function
 from reference.syntax.printer import print_module
@@ -155,9 +155,11 @@ class ModuleRunner:
     """Builds a module that is a whole Linux program, runs it, and gives what it prints. Audits use it."""
 
     setup: Setup
+    # Those of the functions whose instructions are audited, which may name further features.
+    attributes: tuple[str, ...] = ()
 
     def __call__(self, text: str) -> bytes:
-        setup = self.setup
+        setup = replace(self.setup, flags=overridden(self.setup.flags, cpu_flags(self.attributes)))
         command_for = setup.back_end.machine.process_command
         if command_for is None:
             raise TypeError(f"the machine of {setup.target.name} runs no process")

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from oracles.errors import ToolError
@@ -22,8 +22,6 @@ from reference.syntax.dialect import (
 
 _INSTCOMBINE = re.compile(r"(?<![-\w])instcombine(<no-verify-fixpoint>)?(?![-\w<])")
 _FIXPOINT = "instcombine<no-verify-fixpoint>"
-# A back end looks at its CPU and features only once it meets a function. The gap is for attributes.
-EMPTY_FUNCTION = "define void @empty() {} {{ ret void }}"
 _MASK_PROBE = (
     "define <2 x i8> @masks(<2 x i8> %v) { %s = shufflevector <2 x i8> %v, <2 x i8> %v,"
     " <2 x i32> <i32 1, i32 undef> ret <2 x i8> %s }"
@@ -90,8 +88,16 @@ def require_working(command: tuple[str, ...]) -> None:
 
 def refusal_now(command: tuple[str, ...]) -> str:
     """The same, but asked again, since a toolchain may be rebuilt or removed while we run."""
-    finished = process.run(command, EMPTY_FUNCTION.format("").encode())
+    finished = _run_on_an_empty_function(command)
     return "" if finished.ok else f"`{' '.join(command)}` fails on an empty function: {finished.complaint}"
+
+
+def _run_on_an_empty_function(command: tuple[str, ...], attributes: tuple[str, ...] = ()) -> process.Finished:
+    """A back end looks at its CPU and its features only once it meets a function."""
+    return process.run(command, f"define void @empty() {' '.join(attributes)} {{ ret void }}".encode())
+
+
+on_an_empty_function = lru_cache(maxsize=1024)(_run_on_an_empty_function)
 
 
 def version_of(tool: Path) -> tuple[str, bool]:

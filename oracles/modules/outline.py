@@ -15,7 +15,8 @@ _OPERATION = re.compile(
     r"^  (?:%.*? = )?(?:\w*tail )?(?P<opcode>[a-z_]+)(?:.*@llvm\.(?P<intrinsic>[a-z_]+\w*(?:\.[a-z_]+\b)*))?",
     re.MULTILINE,
 )
-_WAY_TO_CALL = re.compile(r"\w+cc|\w+_pcs|musttail|tail|\.\.\.")
+_CONVENTION = re.compile(r"\w+cc|\w+_pcs")
+_WAYS_TO_CALL = {"musttail": "musttail", "tail": "tail", "...": "variadic"}
 _DEPTH_CHANGES = {"{": 1, "}": -1}
 
 
@@ -74,10 +75,19 @@ class Outline:
         found = (match for body in bodies for match in _OPERATION.finditer(body))
         return list(dict.fromkeys(match["intrinsic"] or match["opcode"] for match in found))
 
+    def conventions(self) -> list[str]:
+        """The calling conventions that the definitions use, beside C's."""
+        return sorted(
+            {token for each in self.definitions.values() for token in each.tokens if _CONVENTION.fullmatch(token)}
+        )
+
+    def without_conventions(self, conventions: Collection[str]) -> str:
+        return re.sub(rf"(?<= )(?:{'|'.join(conventions)}) ", "", self.text)
+
     def ways_to_call(self) -> list[str]:
-        """The conventions and the markers of tail calls in the definitions, and `variadic` for variable arguments."""
+        """Its conventions, or with none, whether it has tail calls and variable arguments."""
         tokens = {token for each in self.definitions.values() for token in each.tokens}
-        return sorted("variadic" if token == "..." else token for token in filter(_WAY_TO_CALL.fullmatch, tokens))
+        return self.conventions() or [word for token, word in _WAYS_TO_CALL.items() if token in tokens]
 
     def attribute_tokens(self) -> Iterator[str]:
         """What the attribute groups hold that the definitions use."""

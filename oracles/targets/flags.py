@@ -49,6 +49,12 @@ def without(flags: Flags, *unwanted: str) -> Flags:
     return tuple(flag for flag in flags if flag not in unwanted)
 
 
+def overridden(flags: Flags, further: Flags) -> Flags:
+    """Both sets of flags. Only -mattr may be given twice, so for any other option the further one counts."""
+    replaced = {option_of(flag) for flag in further} - {"mattr"}
+    return (*(flag for flag in flags if option_of(flag) not in replaced), *further)
+
+
 def abi_flags(flags: Flags) -> Flags:
     """The flags that two objects must share in order to call each other."""
     return _of_options(flags, _ABI_OPTIONS)

@@ -4,7 +4,7 @@ from oracles.targets.aarch64 import AARCH64, AARCH64_GISEL
 from oracles.targets.aarch64_be import AARCH64_BE
 from oracles.targets.aarch64_sve import AARCH64_SVE
 from oracles.targets.arm import ARM
-from oracles.targets.flags import DEFAULT_LEVEL, Flags, architecture_in, option_of
+from oracles.targets.flags import DEFAULT_LEVEL, Flags, architecture_in, option_of, overridden
 from oracles.targets.i686 import I686
 from oracles.targets.opt import OPT, REFERENCE
 from oracles.targets.other import OTHER
@@ -34,10 +34,7 @@ def completed(target: Target, flags: Flags) -> Flags:
     given = {option_of(flag) for flag in flags}
     if target.tool is not Tool.LLC or given & {"mtriple", "march"}:
         return flags
-    # Only -mattr may be given twice.
-    overridden = given - {"mattr"}
-    own = (flag for flag in target.flags if option_of(flag) not in overridden)
-    return (*own, *flags)
+    return overridden(target.flags, flags)
 
 
 def varied(target: Target, variation: Flags, others: Flags = (DEFAULT_LEVEL,)) -> Flags:

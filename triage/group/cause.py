@@ -122,9 +122,13 @@ def _operations(case: Case) -> str:
     function = case.function
     if not function:
         outline = Outline(case.finding.ir)
-        # A fault in passing values lies in one back end's code for one convention.
-        passing = (case.effective_target, *outline.ways_to_call()) if case.finding.kind is Kind.MISCOMPILE else ()
-        return " ".join((*passing, *sorted(outline.operations())))
+        operations = sorted(outline.operations())
+        if case.finding.kind is not Kind.MISCOMPILE:
+            return " ".join(operations)
+        # A fault that needs a convention lies in one back end's code for it, whatever is computed.
+        return " ".join(
+            (case.effective_target, *outline.ways_to_call(), *(() if outline.conventions() else operations))
+        )
     steps = steps_of(function)
     if case.finding.blamed == "loop-vectorize" and (constructs := constructs_of(function)):
         return ", ".join((*sorted(constructs), *sorted(families(function) - FRAME)))

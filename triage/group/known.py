@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from oracles.failure import AnyFailure, Failure
+from oracles.modules.outline import Outline
 from oracles.occurrence import Occurrence
 from oracles.oracle import Oracle
 from oracles.registry import examine_one
@@ -24,7 +25,7 @@ from triage.oddness import oddness
 
 
 class Known(NamedTuple):
-    """The fields are those of `Finding`, but for the last two."""
+    """The fields are those of `Finding`, but for the last three."""
 
     id: int
     kind: Kind
@@ -42,6 +43,8 @@ class Known(NamedTuple):
     also_on: tuple[str, ...]
     occurrences: tuple[Occurrence, ...]
     impact: Impact
+    # For a miscompiled module, the calling conventions without which it is right.
+    conventions: tuple[str, ...]
     # Reduced functions that showed the fault. The first is the one that gave the row.
     reproducers: tuple[Function, ...]
     # It is marked as fixed, and a sighting would undo that.
@@ -55,6 +58,7 @@ class Known(NamedTuple):
             "not_in_baseline": bool(finding.not_in_baseline),
             "builds": tuple(finding.builds),
             "also_on": tuple(finding.also_on),
+            "conventions": tuple(Outline(finding.ir).conventions()) if finding.oracle is Oracle.DIFFERENTIAL else (),
             "reproducers": reproducers,
             "is_back": is_back,
         }

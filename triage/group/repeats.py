@@ -3,7 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from oracles.failure import AnyFailure, Failure
+from oracles.differential.judge import builds_differ
+from oracles.failure import AnyFailure, Failure, ModuleFailure
+from oracles.modules.outline import Outline
+from oracles.oracle import Oracle
 from oracles.registry import examine
 from oracles.setup import CONCRETE, QUICK, Setup
 from oracles.symptom import Breakdown
@@ -28,7 +31,7 @@ _SHARE_OF_OPERATIONS = 0.5
 def recognise(failures: Sequence[AnyFailure], known: Iterable[Known], *, not_in_baseline: bool) -> list[Known | None]:
     """A fault that a baseline lacks repeats only another."""
     peers = [each for each in known if each.not_in_baseline == not_in_baseline]
-    found = [_by_message_or_frames(failure, peers) for failure in failures]
+    found = [_by_message_or_frames(failure, peers) or _by_conventions(failure, peers) for failure in failures]
     candidates = {
         place: (failure, resembled(failure, peers))
         for place, failure in enumerate(failures)
@@ -63,6 +66,16 @@ def _by_message_or_frames(failure: AnyFailure, peers: Sequence[Known]) -> Known 
         present = families(failure.function)
         same = [x for x in same if not x.reproducers or any(families(form) <= present for form in x.reproducers)]
     return next(iter(same), None)
+
+
+def _by_conventions(failure: AnyFailure, peers: Sequence[Known]) -> Known | None:
+    """A miscompiled module repeats a finding of its back end if it is right without that finding's conventions."""
+    if not isinstance(failure, ModuleFailure) or failure.setup.oracle is not Oracle.DIFFERENTIAL:
+        return None
+    outline = Outline(failure.text)
+    alike = (x for x in peers if x.conventions and set(x.conventions) <= set(outline.conventions()))
+    own = (each for each in alike if _is_on(each, failure.setup))
+    return next((x for x in own if not builds_differ(failure.setup, outline.without_conventions(x.conventions))), None)
 
 
 def resembled(failure: Failure, peers: Sequence[Known]) -> list[Known]:

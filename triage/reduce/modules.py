@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from oracles.differential.judge import judge_all
+from oracles.differential.judge import builds_differ, judge_all
 from oracles.errors import ToolError
 from oracles.failure import Failure, ModuleFailure
 from oracles.llvm.crash import crashing_function
@@ -16,7 +16,7 @@ from oracles.modules.source import source_of
 from oracles.oracle import Oracle
 from oracles.pass_bisection import last_pass_alone
 from oracles.registry import correctness_setup, examine_one
-from oracles.setup import QUICK, THOROUGH
+from oracles.setup import QUICK, THOROUGH, Setup
 from triage.comparison import baseline_lacks, same_fault
 from triage.reduce.flags import plainer_setups
 
@@ -52,22 +52,24 @@ def reduced(failure: ModuleFailure) -> ModuleFailure:
 def _reduced_miscompile(failure: ModuleFailure) -> ModuleFailure:
     """The oracle puts whatever `llvm-reduce` leaves into its defined form again, and that is the case."""
     setup, text = failure.setup, failure.text
+
+    def is_wrong(tried: Setup, candidate: str) -> bool:
+        changed = replace(failure, setup=tried, text=candidate)
+        return builds_differ(tried, candidate) and (not failure.baseline or baseline_lacks(changed))
+
+    for convention in Outline(text).conventions():
+        plainer = Outline(text).without_conventions([convention])
+        text = plainer if is_wrong(setup, plainer) else text
     with suppress(ToolError):
         if Outline(text).size > _SMALL:
             program = companion(setup.toolchain, "llvm-reduce")
-            text = llvm_reduce(program, text, partial(_is_still_wrong, failure), _SECONDS_FOR_A_MISCOMPILE)
-    for plainer in plainer_setups(setup):
-        if not plainer.refusal() and _is_still_wrong(replace(failure, setup=plainer), text):
-            setup = plainer
-            break
+            text = llvm_reduce(program, text, partial(is_wrong, setup), _SECONDS_FOR_A_MISCOMPILE)
+    tried = {setup}
+    while other := next((each for each in plainer_setups(setup) if each not in tried), None):
+        tried.add(other)
+        setup = other if not other.refusal() and is_wrong(other, text) else setup
     smaller = judge_all(setup, text, ["f"], thorough=True)["f"].failure
     return replace(failure, setup=smaller.setup, text=smaller.text, verdict=smaller.verdict) if smaller else failure
-
-
-def _is_still_wrong(failure: ModuleFailure, text: str) -> bool:
-    candidate = replace(failure, text=text)
-    verdict = judge_all(failure.setup, text, ["f"], thorough=False)["f"].verdict_under(failure.setup)
-    return same_fault(failure.verdict, verdict) and (not failure.baseline or baseline_lacks(candidate))
 
 
 def as_function(failure: ModuleFailure) -> Failure | None:

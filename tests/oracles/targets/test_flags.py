@@ -7,7 +7,6 @@ from oracles.setup import QUICK
 from oracles.targets.table import BACK_ENDS, completed
 from tests.support import function, spoiling_input, straight, wrapper
 
-RISCV = "-mtriple=riscv64-linux-gnu -target-abi=lp64d -mattr=+m,+f,+d,+v"
 CASE = straight("i1 %c, i32 %a, i32 %b", "%r = select i1 %c, i32 %a, i32 %b", "i32")
 
 
@@ -17,10 +16,7 @@ CASE = straight("i1 %c, i32 %a, i32 %b", "%r = select i1 %c, i32 %a, i32 %b", "i
         ("aarch64", "-mtriple=aarch64_be-linux-gnu", "aarch64_be"),
         ("aarch64", "-mtriple powerpc64-linux-gnu", "powerpc64"),
         ("aarch64", "-march=arm", "arm"),
-        ("aarch64", "-mtriple=aarch64-linux-gnu -mattr=+v8.9a", "+v8.9a"),
         ("riscv64", "-mtriple=riscv32", "riscv32"),
-        ("riscv64", f"{RISCV},+zicond", "+zicond"),
-        ("riscv64", f"{RISCV} --mattr +zvl256b", "+zvl256b"),
         ("x86-64", "-mtriple=x86_64-linux-gnux32", "gnux32"),
         ("wasm32", "-mtriple=wasm64-unknown-unknown", "wasm64"),
     ],
@@ -34,9 +30,39 @@ def test_another_name_for_the_same_machine_still_runs(llvm):
     assert examine_one(correctness_setup(llvm, "aarch64", ("-mtriple=arm64-linux-gnu",)), CASE, QUICK).kind == "tested"
 
 
-@pytest.mark.parametrize("target", [each for each in BACK_ENDS.values() if each.emulated], ids=lambda each: each.name)
-def test_the_emulator_has_all_that_campaigns_ask_for(target):
-    assert {target.emulated.obstacle((*target.flags, *variation)) for variation in target.variations} == {""}
+@pytest.mark.parametrize(
+    ("target", "flags", "kind"),
+    [
+        ("aarch64", "-mattr=+v8.5a", "tested"),
+        ("riscv64", "-mcpu=sifive-x280", "tested"),
+        ("riscv64", "-mattr=+zvl256b", "tested"),
+        ("x86-64", "-mcpu=skylake-avx512", "tested"),
+        ("arm", "-mtriple=thumbv8.1m.main-none-eabihf -mattr=+mve", "tested"),
+        ("aarch64", "-mattr=+cssc", "unknown"),
+    ],
+)
+def test_code_runs_unless_it_has_an_instruction_that_the_machine_lacks(llvm, target, flags, kind):
+    lanes = straight("<16 x i32> %a, <16 x i32> %b", "%r = mul <16 x i32> %a, %b", "<16 x i32>")
+    larger = straight("i32 %a, i32 %b", "%r = call i32 @llvm.smax.i32(i32 %a, i32 %b)", "i32")
+    setup = correctness_setup(llvm, target, completed(BACK_ENDS[target], tuple(flags.split())))
+    assert examine_one(setup, lanes, QUICK).kind == "tested"
+    assert examine_one(setup, larger, QUICK).kind == kind
+
+
+def test_an_encoding_that_means_something_else_on_the_machine_makes_no_finding(llvm):
+    setup = correctness_setup(llvm, "riscv64", ("-mtriple=riscv64-linux-gnu", "-mattr=+m,+zfinx"))
+    verdict = examine_one(setup, straight("float %a, float %b", "%r = fmul float %a, %b", "float"), QUICK)
+    assert verdict.kind == "unknown" and "trivial" in verdict.detail
+
+
+def test_an_opcode_that_the_wasm_engine_lacks_is_no_invalid_module(llvm):
+    setup = correctness_setup(llvm, "wasm32", completed(BACK_ENDS["wasm32"], ("-mattr=+fp16",)))
+    verdict = examine_one(setup, straight("<8 x half> %a", "%r = fadd <8 x half> %a, %a", "<8 x half>"), QUICK)
+    assert verdict.kind == "unknown" and "cannot decode" in verdict.detail
+
+
+def test_a_cpu_that_cannot_have_the_triple_is_refused_and_no_crash(llvm):
+    assert "64-bit" in correctness_setup(llvm, "x86-64", ("-mtriple=x86_64-linux-gnu", "-mcpu=i386")).refusal()
 
 
 def with_further_flags(tmp_path, target, flags):
@@ -89,7 +115,7 @@ def test_a_crash_that_needs_no_object_file_is_seen_under_such_flags(llvm):
 def test_a_functions_own_features_count_on_the_back_end_that_knows_them(llvm, target, features, kind):
     source = CASE._replace(attributes=(f'"target-features"="{features}"',))
     verdict = examine_one(correctness_setup(llvm, target), source, QUICK)
-    assert verdict.kind == kind and (features in verdict.detail) == (kind == "unknown")
+    assert verdict.kind == kind and ("cannot decode" in verdict.detail) == (kind == "unknown")
 
 
 def test_a_caller_passes_arguments_as_the_functions_features_demand(llvm):

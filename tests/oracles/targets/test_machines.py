@@ -10,7 +10,7 @@ from oracles.llvm.releases import toolchain
 from oracles.machines.qemu import Qemu
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK, THOROUGH
-from oracles.targets.table import BACK_ENDS, completed, implied_target
+from oracles.targets.table import BACK_ENDS, completed, implied_target, varied
 from tests.support import function, spoiling_input, straight, wrapper
 
 ORDERED = function(
@@ -18,7 +18,7 @@ ORDERED = function(
     "%b = bitcast <2 x i32> %x to i64\n%r = srem i64 %b, %d\nret i64 %r\n}"
 )
 SVE = BACK_ENDS["aarch64-sve"]
-VARIED = ("aarch64-sve", "aarch64-be", "arm", "ppc64le", "s390x")
+VARIED = ("aarch64-sve", "aarch64-be", "arm", "ppc64le", "s390x", "i686")
 
 
 @pytest.mark.slow
@@ -26,7 +26,7 @@ VARIED = ("aarch64-sve", "aarch64-be", "arm", "ppc64le", "s390x")
 def test_each_variation_runs_code_that_depends_on_byte_order(llvm, name):
     target = BACK_ENDS[name]
     for variation in set(target.variations):
-        assert examine_one(correctness_setup(llvm, name, (*target.flags, *variation)), ORDERED, QUICK).kind == "tested"
+        assert examine_one(correctness_setup(llvm, name, varied(target, variation)), ORDERED, QUICK).kind == "tested"
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def test_each_variation_runs_code_that_depends_on_byte_order(llvm, name):
         ("-mtriple=arm64-linux-gnu", "aarch64"),
         ("-mtriple=aarch64_be-linux-gnu -global-isel", "aarch64-be"),
         ("-mtriple=aarch64-linux-gnu -mattr=+sve2", "aarch64-sve"),
-        ("-mtriple=mips-linux-gnu", None),
+        ("-mtriple=mips-linux-gnu", "other"),
     ],
 )
 def test_flags_imply_the_target_that_can_run_them(flags, name):

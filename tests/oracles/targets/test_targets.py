@@ -27,7 +27,7 @@ def test_the_pointer_width_is_that_of_the_triple(llvm, name):
 @pytest.mark.parametrize("name", BACK_ENDS)
 def test_assembly_is_read_for_copies_and_calls(llvm, name):
     first, second = (function(f"define i32 @f(i32 %a, i32 %b) {{ ret i32 %{which} }}") for which in "ab")
-    wide = "i64" if name == "arm" else "i128"
+    wide = "i64" if BACK_ENDS[name].pointer_bits == 32 and name != "wasm32" else "i128"
     division = straight(f"{wide} %a, {wide} %b", f"%r = udiv {wide} %a, %b", wide)
     first, second, division = assemblies(correctness_setup(llvm, name), [first, second, division], THOROUGH)
     assert first.text != second.text and first.cost == second.cost
