@@ -17,7 +17,7 @@ from reference.ir.function import Function
 from reference.refinement.judgement import Kind
 
 _INSTRUCTION = re.compile(r"^\t([a-z].*?)\s*(?:#|//|@) encoding: \[(.*)\]", re.MULTILINE)
-_REQUIRES = re.compile(r"<inline asm>:(\d+):\d+: (?:error: )?instruction requires[^:]*: (.*)")
+_REQUIRES = re.compile(r"<inline asm>:(\d+):\d+: (?:error: |note: )?instruction requires[^:]*: (.*)")
 
 
 class _Instruction(NamedTuple):

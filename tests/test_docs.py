@@ -82,7 +82,8 @@ def test_each_command_and_option_has_help_and_docs(path):
     [
         ("database.md", COLUMNS),
         ("targets.md", TARGETS),
-        ("missed-folds.md", [oracle for oracle in ORACLES if not oracle.judges_correctness]),
+        ("missed-folds.md", [oracle for oracle in ORACLES if not oracle.judges_correctness and oracle != "instructions"]),
+        ("targets.md", ["instructions", "differential"]),
     ],
 )
 def test_reference_pages_are_complete(page, names):

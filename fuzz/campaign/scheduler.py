@@ -94,8 +94,10 @@ class Scheduler:
         self._shares = Shares(_GROUPS, self._weights(), self._group_of)
         used = ((each, name) for each, names in routes.usable.items() for name in names if name in routes.targets)
         plain = (correctness_setup(*each) for each in used)
+        is_drawn = self.varies_seeds or request.limits.cases is None
+        with_modules = any(name in self._sources and (is_drawn or name in request.patterns) for name in OF_MODULES)
         # The self-tests come first here, and later the tasks that are tried again.
-        self.urgent: deque[Task] = deque(SelfTest(setup) for setup in plain)
+        self.urgent: deque[Task] = deque(SelfTest(setup, with_modules) for setup in plain)
         self._self_tests_left = len(self.urgent)
         opens_with_folds = request.limits.cases is None and not (request.is_aimed and not request.patterns)
         self._opening = deque(name for name in FOLD_NAMES if name in self._sources and opens_with_folds)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from oracles import execution, refinement
 from oracles.compiler.assembly import Assembly, assemblies
+from oracles.differential.judge import sees_the_difference
 from oracles.missed.variants import cheaper_ir
 from oracles.oracle import Oracle
 from oracles.registry import examine_one
@@ -14,6 +15,7 @@ from oracles.targets.target import Tool
 from oracles.verdict import TESTED, Verdict
 from reference.refinement.judgement import Kind
 from reference.syntax.parser import parse_module
+from reference.syntax.printer import print_module
 
 _PLANTED = """
 define i32 @right(i32 %a, i32 %b) {
@@ -56,12 +58,14 @@ class SelfTestResult(NamedTuple):
 
 class SelfTest(NamedTuple):
     setup: Setup
+    # Whether the run has cases for the differential oracle, whose test takes as long as all the others.
+    with_modules: bool = False
     cpu_limit: float = 120
 
     def perform(self) -> SelfTestResult:
         setup = self.setup
         # A tool that hangs would make each further check wait too, so only the first miss is reported.
-        for oracle, verdict, expected in _planted_faults(setup):
+        for oracle, verdict, expected in _planted_faults(setup, with_modules=self.with_modules):
             if verdict.kind is not expected:
                 where = f"on {setup.target.name} with LLVM {setup.toolchain.version}"
                 seen = f"{verdict.kind}: {verdict.detail}" if verdict.detail else verdict.kind
@@ -69,7 +73,7 @@ class SelfTest(NamedTuple):
         return SelfTestResult()
 
 
-def _planted_faults(setup: Setup) -> Iterator[tuple[str, Verdict, Kind]]:
+def _planted_faults(setup: Setup, *, with_modules: bool) -> Iterator[tuple[str, Verdict, Kind]]:
     """The name of each check that applies to the setup, its verdict, and the kind that the verdict must have."""
     right, wrong, slow, long, rotate = (each.renamed("f") for each in parse_module(_PLANTED).functions.values())
     if setup.tool is Tool.OPT:
@@ -86,6 +90,13 @@ def _planted_faults(setup: Setup) -> Iterator[tuple[str, Verdict, Kind]]:
         return
     if not setup.obstacle():
         yield "execution", execution.examine_as(setup, wrong, right, _LONG_TIMEOUT), Kind.MISCOMPILE
+    if with_modules and not setup.obstacle():
+        texts = (print_module([each], setup.toolchain.dialect) for each in (wrong, right))
+        yield (
+            "differential",
+            Verdict(Kind.MISCOMPILE) if sees_the_difference(setup, *texts) else TESTED,
+            Kind.MISCOMPILE,
+        )
     short, longer = assemblies(setup, [right, long], _LONG_TIMEOUT)
     if isinstance(short, Verdict):
         yield "code size", short, Kind.MISSED_FOLD

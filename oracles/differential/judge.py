@@ -1,7 +1,7 @@
 """The differential oracle. The code of a setup must do what the guarded form does at the other end of the levels."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -130,6 +130,15 @@ def builds_differ(setup: Setup, text: str) -> bool:
     return any(isinstance(outcome, _Outcome) and not outcome.is_right for _, outcome in _compared(setup, benches))
 
 
+def sees_the_difference(setup: Setup, compiled: str, expected: str) -> bool:
+    """Run the code of one module's @f against the guarded form of another's. This is how the self-test plants a fault."""
+    benches = [each for text in (compiled, expected) for _, each in _benches(setup, text, ["f"])]
+    if not isinstance(benches[0], Bench) or not isinstance(benches[1], Bench):
+        return False
+    ((_, outcome),) = _compared(setup, [benches[1]], {benches[1]: benches[0]})
+    return isinstance(outcome, _Outcome) and not outcome.is_right
+
+
 def _unknown(reason: str) -> Judged:
     return Judged(Verdict(Kind.UNKNOWN, reason))
 
@@ -174,8 +183,10 @@ def _bench(setup: Setup, unit: Unit, prefix: str) -> Bench:
     return bench
 
 
-def _compared(setup: Setup, benches: list[Bench]) -> Iterator[tuple[Bench, _Outcome | str]]:
-    """Each bench with its outcome, or with why it has none."""
+def _compared(
+    setup: Setup, benches: list[Bench], planted: Mapping[Bench, Bench] | None = None
+) -> Iterator[tuple[Bench, _Outcome | str]]:
+    """Each bench with its outcome, or with why it has none. A `planted` one is built in the place of another."""
     expected: dict[Bench, dict[bytes, bytes]] = {}
     given = {bench: bench.records() for bench in benches}
     for bench, ran in _reference_of(setup).run(given).items():
@@ -188,6 +199,8 @@ def _compared(setup: Setup, benches: list[Bench]) -> Iterator[tuple[Bench, _Outc
                 bench,
                 _UNDECODABLE if ILLEGAL_INSTRUCTION in ran.results else "no input was found on which it is defined",
             )
+    if planted:
+        expected = {planted[bench]: pairs for bench, pairs in expected.items()}
     for bench, ran in build_of(setup).run({bench: [list(pairs)] for bench, pairs in expected.items()}).items():
         if isinstance(ran, str):
             yield bench, f"builds are not compared, since {ran}"

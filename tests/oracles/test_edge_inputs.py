@@ -2,7 +2,6 @@
 
 import pytest
 
-from benchmarks.rare_inputs import RareFault
 from oracles.compiler.assembly import assemblies
 from oracles.llvm.releases import toolchain
 from oracles.pipeline import BatchVerdicts, run_oracles
@@ -11,7 +10,7 @@ from oracles.setup import QUICK, THOROUGH
 from oracles.targets.table import BACK_ENDS
 from reference.refinement.edges import edge_inputs
 from reference.refinement.samples import layout_of
-from tests.support import straight, wrapper
+from tests.support import spoiling_input, straight, wrapper
 
 MIXED = ("%v0 = mul i32 %a, 1000003", "%v1 = add i32 %v0, 77777")
 
@@ -43,7 +42,9 @@ def test_a_number_is_read_from_the_code_even_in_halves(llvm, target):
 
 
 def test_a_fault_at_one_inner_number_needs_the_solver(tmp_path):
-    script = RareFault("aarch64", "add", 0x3C6EF372).command()
+    """Where a sum is that number, its lowest bit is flipped. The harness's own values do not have such names."""
+    wrong = rf"%real\1 = \2  %is\1 = icmp eq i32 %real\1, {0x3C6EF372}  %bit\1 = zext i1 %is\1 to i32"
+    script = spoiling_input(rf"s/%(v[0-9]+) = (add i32 .*)/{wrong}  %\1 = xor i32 %real\1, %bit\1/")
     setup = correctness_setup(toolchain(str(wrapper(tmp_path, llc=script))), "aarch64")
     source, found = straight("i32 %a, i32 %b", *MIXED, "%r = xor i32 %v1, %b", "i32"), BatchVerdicts()
     run_oracles([setup], [source], THOROUGH, found)

@@ -46,7 +46,7 @@ class Drawn:
 
 Mutator = OfLine | AtInstruction | OfFunction | Drawn
 
-# docs/benchmarks.md has what each of these finds. The rounds for `llc` are not measured.
+# docs/benchmarks.md names those that find most. The rounds for `llc` are not measured.
 MUTATORS: tuple[Mutator, ...] = (
     OfFunction(types.two_odd_lanes, FORM, NEVER, 1),
     OfFunction(types.odd_width, FORM, NEVER, 1),

@@ -61,7 +61,7 @@ def test_a_fault_that_shows_at_one_vector_length_is_seen(tmp_path):
     ],
 )
 def test_code_runs_only_at_the_lengths_that_it_was_promised(flags, attribute, vscales):
-    assert SVE.vscales(tuple(flags.split()), ORDERED._replace(attributes=(attribute,))) == vscales
+    assert SVE.scalable_vectors.permitted(tuple(flags.split()), (attribute,)) == vscales
 
 
 def test_riscv_fills_agnostic_lanes_with_ones(tmp_path):

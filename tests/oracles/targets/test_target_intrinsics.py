@@ -45,7 +45,7 @@ def test_each_rule_gives_what_the_machine_does(llvm, target):
     calls = list(lone_calls(BACK_ENDS[target].extensions[-1]))
     verdicts = zip(calls, examine(correctness_setup(llvm, target), calls, QUICK), strict=True)
     others = [(print_module([call]), each.detail) for call, each in verdicts if each.kind != "tested"]
-    assert [each for each in others if "this host's CPU lacks" not in each[1]] == [] and len(others) < len(calls)
+    assert [each for each in others if "emulator that miscomputes" not in each[1]] == [] and len(others) < len(calls)
 
 
 def test_avx512_rules_give_what_instcombine_folds_them_to(llvm):
