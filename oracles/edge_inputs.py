@@ -41,7 +41,9 @@ def examine(setup: Setup, functions: Mapping[int, Function], options: Options) -
         with stage(Stage.REFINEMENT):
             return edge_inputs(fixed, layout, queries, by_body.get(function.blocks, ()))
 
-    verdicts = execution.examine(setup, [functions[key] for key in chosen], options._replace(further=further))
+    # The drawn inputs have passed already.
+    only_further = options.without_samples()._replace(further=further)
+    verdicts = execution.examine(setup, [functions[key] for key in chosen], only_further)
     return zip(chosen, verdicts, strict=True)
 
 

@@ -122,4 +122,5 @@ def _for_one_machine(
     machine = draws.choice(machines)
     flags = request.flags or (*OPT.flags, *abi_flags(machine.flags))
     own = [route for route in routes if route.target == machine.name]
+    own = own if request.flags else [route.for_intrinsics_of(machine) for route in own]
     return recipe._replace(extension=machine.extensions[-1]), [Route(OPT.name, flags), *own]

@@ -126,9 +126,9 @@ def summary_lines(statistics: Statistics) -> Iterator[str]:
     if counted := [f"{count:,} {what}" for what, count in statistics.failures.items() if count]:
         yield f"Other failures: {'; '.join(counted)}"
     if statistics.waiting:
-        yield f"{statistics.waiting} failures are stored but not reduced yet; the next run goes on with them"
+        yield f"Failures that are stored but not reduced yet: {statistics.waiting}. The next run goes on with them"
     if statistics.not_followed_up:
-        yield f"{statistics.not_followed_up} findings are not followed up yet; the next run goes on with them"
+        yield f"Findings that are not followed up yet: {statistics.not_followed_up}. The next run goes on with them"
     if statistics.error_count:
         yield f"{statistics.error_count} errors in foldfuzz itself, kept for `triage runs --json`:"
         yield from (f"  {printable(error)}" for error in statistics.errors)

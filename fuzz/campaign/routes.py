@@ -42,6 +42,10 @@ class Route(NamedTuple):
     target: str
     flags: Flags
 
+    def for_intrinsics_of(self, machine: BackEnd) -> "Route":
+        """Its back end's usual route, if the flags choose a variant that lacks those intrinsics."""
+        return self if machine.under(self.flags).extensions else Route(self.target, machine.flags)
+
     @property
     def component(self) -> str:
         return component_of(TARGETS[self.target], self.flags).name

@@ -42,7 +42,7 @@ _ROOM_FOR_OPT, _ROOM_FOR_COSTLY, _ROOM_FOR_BACK_ENDS = (700, 700, 120, 30), (200
 _SAMPLE = Variation(drawn=8)
 # This share of a back end's generated jobs also runs some cases on inputs that Z3 chooses. Not measured.
 _WITH_INPUTS_FROM_Z3 = 0.5
-# This share of them is compiled for size. Not measured.
+# This share of a back end's jobs with drawn flags is compiled for size. Not measured.
 _FOR_SIZE = 0.15
 # The passes that change how a function is called.
 _ACROSS_CALLS = ("default<O2>", "default<O2>", "default<Oz>", "inline", "globalopt,deadargelim,ipsccp,tailcallelim")
@@ -90,6 +90,9 @@ class Supply:
         self.generated[pattern, target] += count
         return Recipe(self.request.seed, first, count, self.request.dialect, (pattern,), palette=palette)
 
+    def aims_at_size(self, target: str) -> bool:
+        return target != OPT.name and self.draws.random() < _FOR_SIZE
+
     def palette(self, target: str) -> Palette:
         """`opt` folds most types alike, but its vectorizers need whole registers. A scalar is quick for a back end."""
         return self.draws.choice(("small", "small", "small", "any") if target == OPT.name else ("any", "any", "scalar"))
@@ -118,7 +121,8 @@ def _vector_shift(supply: Supply, name: str, target: str) -> Job:
     is_opt = target == OPT.name
     recipe = supply.recipe(name, target, 50, supply.palette(target) if is_opt else "any")
     variation = Variation(round=1) if is_opt else Variation(drawn=6)
-    return supply.job(name, [supply.routes.drawn(target, supply.draws)], recipe=recipe, variation=variation)
+    route = supply.routes.drawn(target, supply.draws)
+    return supply.job(name, [route], recipe=recipe, variation=variation, aims_at_size=supply.aims_at_size(target))
 
 
 def _generated(count: int, supply: Supply, name: str, target: str) -> Job:
@@ -126,11 +130,8 @@ def _generated(count: int, supply: Supply, name: str, target: str) -> Job:
     palette = "any" if name == RANDOM and not supply.generated[name, target] else supply.palette(target)
     recipe = supply.recipe(name, target, count if target == OPT.name else min(count, 400), palette)
     options = QUICK if target != OPT.name and supply.draws.random() < _WITH_INPUTS_FROM_Z3 else CONCRETE
-    route, aims_at_size = (
-        supply.routes.drawn(target, supply.draws),
-        target != OPT.name and supply.draws.random() < _FOR_SIZE,
-    )
-    return supply.job(name, [route], recipe=recipe, options=options, aims_at_size=aims_at_size)
+    route = supply.routes.drawn(target, supply.draws)
+    return supply.job(name, [route], recipe=recipe, options=options, aims_at_size=supply.aims_at_size(target))
 
 
 def _kernels(supply: Supply, name: str, target: str) -> Job:
@@ -151,6 +152,8 @@ def _target_intrinsics(supply: Supply, name: str, target: str) -> Job | None:
     machine, route = supply.draws.choice(usable), supply.routes.drawn(target, supply.draws)
     if target == OPT.name and request.flags is None:
         route = Route(target, (route.flags[0], *abi_flags(machine.flags)))
+    elif request.flags is None:
+        route = route.for_intrinsics_of(machine)
     return supply.job(name, [route], recipe=supply.recipe(name, target, 300)._replace(extension=machine.extensions[-1]))
 
 
@@ -229,6 +232,17 @@ def _drawn(variation: Variation, supply: Supply, name: str, target: str) -> Job 
     return supply.job(name, [Route(target, seeds[0].flags)], seeds=tuple(seeds), variation=variation)
 
 
+def _borrowed(supply: Supply, name: str, target: str) -> Job | None:
+    """A seed that was written for one tool or machine is new to the others."""
+    lender = supply.draws.choice(supply.routes.targets)
+    if supply.request.is_aimed or not (seeds := supply.pool.parents(lender, 80, supply.draws)):
+        return None
+    route = supply.routes.drawn(target, supply.draws)
+    return supply.job(
+        name, [route], seeds=tuple(seeds), variation=Variation(drawn=4), aims_at_size=supply.aims_at_size(target)
+    )
+
+
 def as_they_are(supply: Supply, name: str, target: str) -> Job | None:
     """A user's seeds for a verdict, what reached new blocks for a proof, or any seeds for what they reach."""
     queue = Queue(name)
@@ -291,13 +305,14 @@ ON_THE_POOL = (
     Source(Queue.PATCH, 80, 80, next_round),
     Source(Queue.DIFFERING, 80, 80, next_round),
     Source(MUTANTS, 150, 100, _open_checks),
-    Source(Queue.SEEDS, 500, 25, next_round),
+    Source(Queue.SEEDS, 500, 40, next_round),
     Source(Queue.LATER_ROUNDS, 70, 10, next_round),
     Source(Queue.COSTLY_SEEDS, 20, 5, next_round),
     Source(Queue.CATALOGUE, 70, 25, next_round),
     Source(Queue.COSTLY_CATALOGUE, 4, 4, next_round),
     Source("stacked", 10, 3, partial(_drawn, _STACKED)),
     Source("grown", 8, 5, partial(_drawn, _GROWN)),
+    Source("borrowed", 0, 25, _borrowed),
     Source(Queue.PROOFS, 1.5, 3, as_they_are),
     Source(Queue.SCOUTING, 100, 50, as_they_are),
     Source(Queue.PROGRAMS, 30, 10, real_code),

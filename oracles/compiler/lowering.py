@@ -18,11 +18,13 @@ from reference.ir.opcodes import OPCODES
 from reference.ir.target_intrinsics import TARGET_INTRINSICS
 from reference.ir.types import VOID, Type, real
 from reference.ir.values import splat
+from reference.syntax.parser import parse_module
 
 _GIVES_UP = (Breakdown.CANNOT_SELECT, Breakdown.FATAL_ERROR)
 _NARROW = {format_.name: VOID.with_format(format_) for format_ in (HALF, BFLOAT)}
 _LATE_OPCODES = ("canonicalize", "minimum", "maximum", "minimumnum", "maximumnum")
-_DOUBTED = (*_NARROW, *_LATE_OPCODES, *(op for op in INTRINSICS if op not in TARGET_INTRINSICS))
+_MEMORY = "a plain pointer"
+_DOUBTED = (_MEMORY, *_NARROW, *_LATE_OPCODES, *(op for op in INTRINSICS if op not in TARGET_INTRINSICS))
 # Each feature is probed alone, but for the many `vp` forms, which are seldom lacking and so share one run of `llc`.
 _GROUP_OF = {feature: (feature,) for feature in _DOUBTED} | dict.fromkeys(PREDICATED, tuple(PREDICATED))
 _PREDICATES = {"vp.icmp": "eq", "vp.fcmp": "oeq"}
@@ -35,12 +37,14 @@ def not_lowered(setup: Setup, function: Function) -> str:
     """Names what the function uses and the back end lacks."""
     if any(each.op == "ldexp" and each.operands[1].type.bits != _INT_BITS for each in function.instructions()):
         return "llvm.ldexp with another exponent than the C library's int, on a back end"
-    for feature in _features(function):
+    # A GPU may have no memory in the default address space.
+    memory = [_MEMORY] if function.has_pointers and not setup.target.judges_values else []
+    for feature in (*_features(function), *memory):
         # A CPU's features only add to what is lowered, so most answers hold for all flags.
         own = Setup(setup.toolchain, setup.target, abi_flags(setup.flags), setup.oracle)
         plain = replace(own, flags=abi_flags(setup.target.flags)) if setup.target.judges_values else own
         if feature in _lacking(plain, _GROUP_OF[feature]) and _lacking(own, (feature,)):
-            what = feature if feature in _NARROW else f"llvm.{feature}"
+            what = feature if feature in (*_NARROW, _MEMORY) else f"llvm.{feature}"
             back_end = setup.target.working_name(own.flags)
             return f"{what}, which {back_end} does not implement in LLVM {setup.toolchain.version}"
     return ""
@@ -67,6 +71,8 @@ def _lacking(setup: Setup, features: tuple[str, ...]) -> frozenset[str]:
 
 
 def _probe(feature: str) -> Function:
+    if feature == _MEMORY:
+        return parse_module("define void @f(ptr %p) { store i8 1, ptr %p  ret void }").functions["f"]
     if feature in _NARROW:
         return _lone("fadd", (_NARROW[feature],) * 3)
     if feature in _LATE_OPCODES:

@@ -131,7 +131,7 @@ def builds_differ(setup: Setup, text: str) -> bool:
 
 
 def sees_the_difference(setup: Setup, compiled: str, expected: str) -> bool:
-    """Run the code of one module's @f against the guarded form of another's. This is how the self-test plants a fault."""
+    """Run one module's @f against the guarded form of another's. This is how the self-test plants a fault."""
     benches = [each for text in (compiled, expected) for _, each in _benches(setup, text, ["f"])]
     if not isinstance(benches[0], Bench) or not isinstance(benches[1], Bench):
         return False

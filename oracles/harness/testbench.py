@@ -166,8 +166,10 @@ def testbench_for(function: Function, options: Options, vscale: int = 0, flushin
             )
 
         further = options.further(function, fixed, layout) if options.further else ()
+        if options.effort.samples and options.thorough:
+            further = [*further, *steering_inputs(fixed, layout, both_ways=True)]
         testbench = preceded_by(further)
         has_too_few = len(testbench.columns) < FEW_INPUTS and options.effort.units
-        if options.effort.samples and (options.thorough or has_too_few):
-            testbench = preceded_by([*further, *steering_inputs(fixed, layout, both_ways=options.thorough)])
+        if options.effort.samples and has_too_few and not options.thorough:
+            testbench = preceded_by([*further, *steering_inputs(fixed, layout, both_ways=False)])
         return replace(testbench, seconds_to_run=options.seconds_to_run)

@@ -80,6 +80,7 @@ _MICROCONTROLLER = replace(
     triple=_MVE_TRIPLE,
     aliases=_M_PROFILE_NAMES,
     modelled_cpu="cortex-m55",
+    extensions=(),
     machine=cortex_m.MACHINE,
     obstacle=cortex_m.QEMU.obstacle,
     library_flags=(*_LITTLE_ENDIAN.library_flags, "-mcpu=cortex-m55"),

@@ -39,7 +39,7 @@ def using(tmp_path, feature):
 def test_it_is_a_fault_only_without_the_feature(tmp_path, target, feature, function):
     careless = using(tmp_path, feature)
     verdict = verdict_of(careless, target, function)
-    assert verdict.kind == "crash" and feature[1:] in verdict.detail.lower()
+    assert verdict.kind == "crash" and "the CPU lacks" in verdict.detail
     assert verdict_of(careless, target, function, f"-mattr={feature}").passed
     assert verdict_of(careless, target, function._replace(attributes=(f'"target-features"="{feature}"',))).passed
 

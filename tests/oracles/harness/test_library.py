@@ -43,7 +43,7 @@ def test_llvm_is_not_blamed_for_a_qemu_that_rounds_twice(llvm):
     scalar = straight("i64 %a", "%r = sitofp i64 %a to float", "float")
     tie = THOROUGH._replace(first=parse_input(f"i64 {2**62 + 2**38 + 1}", scalar))
     verdict = examine_one(correctness_setup(llvm, "ppc64le"), scalar, tie)
-    assert verdict.kind == "tested" or "a qemu that miscomputes" in verdict.detail
+    assert verdict.kind == "tested" or "an emulator that miscomputes" in verdict.detail
 
 
 @pytest.mark.parametrize(
