@@ -14,6 +14,8 @@ import psutil
 from typer.testing import CliRunner
 
 import corpus
+from fuzz.campaign.numbered import PATTERNS
+from fuzz.generate import calls
 from oracles.llvm.releases import toolchain
 from reference.syntax.parser import parse_module
 
@@ -21,6 +23,8 @@ BIN = Path(sys.executable).parent
 ROOT = Path(__file__).parent.parent
 # What the tests fetch: the newest, Debian's default, and both sides of each fold's arrival.
 RELEASES = (10, 11, 12, 14, 16, 17, 18, 22)
+# The cases of the one other pattern are whole modules.
+FUNCTION_PATTERNS = tuple(each for each in PATTERNS if each != calls.PATTERN)
 NARROW_LSHR = corpus.ROOT / "known-bugs" / "wasm-narrow-lshr.ll"
 # foldfuzz gives a tool a file as its input, which can be opened again. An exported script may give it a pipe.
 _INPUT_AS_A_FILE = (

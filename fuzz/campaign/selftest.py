@@ -90,16 +90,13 @@ def _planted_faults(setup: Setup, *, with_modules: bool) -> Iterator[tuple[str, 
         return
     if not setup.obstacle():
         yield "execution", execution.examine_as(setup, wrong, right, _LONG_TIMEOUT), Kind.MISCOMPILE
-    if with_modules and not setup.obstacle():
-        texts = (print_module([each], setup.toolchain.dialect) for each in (wrong, right))
-        yield (
-            "differential",
-            Verdict(Kind.MISCOMPILE) if sees_the_difference(setup, *texts) else TESTED,
-            Kind.MISCOMPILE,
-        )
     short, longer = assemblies(setup, [right, long], _LONG_TIMEOUT)
     if isinstance(short, Verdict):
         yield "code size", short, Kind.MISSED_FOLD
     elif isinstance(longer, Assembly):
         # A crash on the longer function alone is a finding for the run, and no reason to refuse it.
         yield "code size", Verdict(Kind.MISSED_FOLD) if short.beats(longer) else TESTED, Kind.MISSED_FOLD
+    if with_modules and not setup.obstacle():
+        texts = (print_module([each], setup.toolchain.dialect) for each in (wrong, right))
+        verdict = Verdict(Kind.MISCOMPILE) if sees_the_difference(setup, *texts) else TESTED
+        yield "differential", verdict, Kind.MISCOMPILE

@@ -118,7 +118,9 @@ def _what_clears_the_emulator(setup: Setup, trial: Trial) -> str:
         return cleared
     # -O0 has instruction selectors of its own, so a fault may be theirs alone.
     for level in ("-O0", "-O1"):
-        if trial.is_right_scalarised(_with_flags(setup, abi_flags(setup.flags), level)):
+        if trial.is_right_scalarised(
+            _with_flags(setup, (*abi_flags(setup.flags), *setup.back_end.scalar_flags), level)
+        ):
             return f"scalarised at {level}, it is right on this emulator"
     # The fault is in scalar code at every level. If it needs an optional instruction, that may be miscomputed.
     plain = _with_flags(setup, architecture_flags(setup.flags), "-O0")

@@ -155,8 +155,10 @@ def testbench_for(function: Function, options: Options, vscale: int = 0, flushin
         first = [given._replace(callees=0)] if given and given.vscale == vscale else []
         trips = plan_trips(fixed, fixed, thorough=options.thorough or bool(first))
         trips = trips.within(options.effort.most_visits or trips.visits)
+        # A testbench needs an input, and Z3 may find none.
+        count = options.effort.samples or (0 if first else 1)
         # The harness's callees do nothing.
-        drawn = replace(sample(fixed, layout, options.effort.samples, with_poison=False, trips=trips), callees=None)
+        drawn = replace(sample(fixed, layout, count, with_poison=False, trips=trips), callees=None)
 
         def preceded_by(solved: Sequence[Input]) -> Testbench:
             # Z3 makes objects of any size, so they are fitted like the drawn ones.

@@ -4,13 +4,14 @@ import io
 import shutil
 import struct
 import tempfile
+from array import array
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from importlib.resources import files
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
-
-import numpy as np
 
 from oracles.errors import ToolError
 from oracles.llvm import process, releases
@@ -225,7 +226,7 @@ def run(program: Executable, jobs: Sequence[Job]) -> Iterator[bytes | Trap]:
         return
     most = len(jobs)
     while jobs:
-        fitting = int(np.searchsorted(np.cumsum([len(job.records) for job in jobs[:most]]), _MOST_BYTES))
+        fitting = bisect_left(list(accumulate(len(job.records) for job in jobs[:most])), _MOST_BYTES)
         taken = jobs[: max(fitting, 1)]
         answers = _boot(program, taken)
         if not answers and len(taken) > 1:  # A Bochs that dies saves nothing, so the job is found by halving.
@@ -278,16 +279,16 @@ def _answers(slots: bytes, jobs: Sequence[Job]) -> Iterator[bytes | Trap]:
 
 def _tables_and_contents(program: Executable) -> bytes:
     """The page tables, and then each page of the program that is not all zero. Other pages map to themselves."""
-    table = np.zeros(_IMAGE // _PAGE, "<u8")
+    table = array("Q", [0]) * (_IMAGE // _PAGE)
     contents = b""
     for segment in (*program.segments, Segment(_STACK.start, len(_STACK), b"", writable=True, executable=False)):
         first, offset = divmod(segment.address, _PAGE)
         filled = bytes(offset) + segment.contents
         filled += bytes(-len(filled) % _PAGE)
-        frames = np.arange(first * _PAGE, segment.address + segment.size, _PAGE, dtype="<u8")
-        frames[: len(filled) // _PAGE] = _CONTENTS + len(contents) + np.arange(0, len(filled), _PAGE)
+        stored = range(_CONTENTS + len(contents), _CONTENTS + len(contents) + len(filled), _PAGE)
+        frames = [*stored, *range(first * _PAGE + len(filled), segment.address + segment.size, _PAGE)]
         rights = _PRESENT | _USER | (_WRITABLE if segment.writable else 0) | (0 if segment.executable else _NO_EXECUTE)
-        table[first : first + len(frames)] = frames | np.uint64(rights)
+        table[first : first + len(frames)] = array("Q", [frame | rights for frame in frames])
         contents += filled
     return _upper_tables() + table.tobytes() + contents
 
@@ -303,7 +304,7 @@ def _upper_tables() -> bytes:
         + [address | rom_only for address in range(_IMAGE, _GIBIBYTE, _LARGE_PAGE)],
         [address | rom_only for address in range(3 * _GIBIBYTE, 4 * _GIBIBYTE, _LARGE_PAGE)],
     )
-    return b"".join(np.array(entries, "<u8").tobytes().ljust(_PAGE, b"\0") for entries in tables)
+    return b"".join(array("Q", entries).tobytes().ljust(_PAGE, b"\0") for entries in tables)
 
 
 @cache

@@ -82,7 +82,8 @@ def _left_by_opt(setup: Setup, folds: dict[Function, Function], options: Options
 def _on_back_ends(setup: Setup, folds: dict[Function, Function], options: Options) -> dict[Function, _Outcomes]:
     """A fold of InstCombine serves every machine, so each architecture is asked, whatever the run's targets are."""
     outcomes = {source: _Outcomes({}, {}, {}) for source in folds}
-    machines = (replace(setup, target=each, flags=each.flags) for each in BACK_ENDS.values() if not each.fallback)
+    first_of_each = {each.upstream_name: each for each in reversed(BACK_ENDS.values())}
+    machines = (replace(setup, target=each, flags=each.flags) for each in reversed(first_of_each.values()))
     for machine in (each for each in machines if folds and not each.refusal()):
         codes = codes_of(machine, [with_a_use(form) for fold in folds.items() for form in fold], options)
         for source, got, other in zip(folds, codes[::2], codes[1::2], strict=True):

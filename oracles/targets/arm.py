@@ -54,6 +54,7 @@ _LITTLE_ENDIAN = BackEnd(
         split_numbers=(in_turn(r"movw (\w+), #(?P<low>\d+)", r"movt \1, #(?P<high>\d+)"),),
     ),
     flushes_subnormals=True,
+    scalar_flags=("-mattr=-neon",),
     library_flags=("-DCOMPILER_RT_ARMHF_TARGET",),
     machine=_LITTLE.machine(),
     obstacle=_LITTLE.obstacle,

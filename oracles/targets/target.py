@@ -173,6 +173,8 @@ class BackEnd(Target):
     features_needed: Callable[[bytes, int], frozenset[str]] | None = None
     # Whether its vector unit takes subnormal floats for zero, which the LangRef knows of and LLVM does not work around.
     flushes_subnormals: bool = False
+    # These turn off the vector instructions that the triple implies, and that `llc` would use for scalar code too.
+    scalar_flags: Flags = ()
 
     # With these, clang builds a runtime library that passes `half` and `bfloat` as the back end does.
     library_flags: Flags = NARROW_FLOATS_AS_INTEGERS

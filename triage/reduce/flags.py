@@ -71,4 +71,5 @@ def _plainer_back_ends(setup: Setup) -> Iterator[Setup]:
         plainer = varied(target, variation, others)
         if set(plainer) == set(flags):
             break
-        yield replace(setup, flags=plainer)
+        if not variation or len(plainer) <= len(flags):
+            yield replace(setup, flags=plainer)

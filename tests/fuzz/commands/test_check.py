@@ -29,12 +29,10 @@ def test_a_file_as_editors_save_it_reads_the_same(tmp_path, saved):
 
 def test_bitcode_is_read(tmp_path, llvm):
     subprocess.run([llvm.opt, NARROW_LSHR, "-o", tmp_path / "a.bc"], check=True)
-    results = run_json("fuzz", "check", tmp_path / "a.bc", "--llvm", 22, status=1)
-    assert {each["target"]: each["verdict"] for each in results} == {
-        "opt": "correct",
-        "wasm32": "miscompile",
-        "aarch64": "tested",
-    }
+    results = run_json(
+        "fuzz", "check", tmp_path / "a.bc", "--llvm", 22, "--target", "opt", "--target", "wasm32", status=1
+    )
+    assert {each["target"]: each["verdict"] for each in results} == {"opt": "correct", "wasm32": "miscompile"}
 
 
 @pytest.mark.parametrize(

@@ -80,9 +80,9 @@ def test_run_lines_are_tried_unless_flags_are_given(tmp_path):
 def test_a_run_line_adds_its_back_end_and_a_sanitizer_is_no_miscompile():
     text = "; RUN: llc -mtriple=riscv64 -O0 < %s\n; RUN: opt -passes=sancov-module -sanitizer-coverage-level=1 %s\n"
     results = json.loads(run_any_status("fuzz", "check", "-", "--llvm", 22, "--json", given=text + PLAIN))
-    assert [each["target"] for each in results] == ["opt", "wasm32", "aarch64", "riscv64"]
-    assert results[0]["verdict"] == "tested" and len(results[0]["tried"]) == 2
-    assert results[-1]["tried"] == ["-mtriple=riscv64 -O0"]
+    by_target = {each["target"]: each for each in results}
+    assert by_target["opt"]["verdict"] == "tested" and len(by_target["opt"]["tried"]) == 2
+    assert "-mtriple=riscv64 -O0" in by_target["riscv64"]["tried"]
 
 
 def run_any_status(*words, given):

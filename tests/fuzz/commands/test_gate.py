@@ -165,7 +165,7 @@ def test_a_miscompile_that_shows_only_in_a_batch_cannot_be_told(options, tmp_pat
 
 
 def test_a_target_with_no_verdict_cannot_be_told(options):
-    done = run(*options(22, ASHR, "--flags=-mcpu=a64fx -mattr=+sme", "--json", target="aarch64"), status=3)
+    done = run(*options(22, ASHR, "--flags=-mtriple=arm64-apple-macos", "--json", target="aarch64"), status=3)
     assert set(json.loads(done.stdout)["verdicts"]["aarch64"]) == {"unknown"}
     assert "no case was judged on aarch64" in done.stderr
 

@@ -2,7 +2,6 @@ from itertools import product
 
 import pytest
 
-from fuzz.campaign.numbered import PATTERNS
 from fuzz.generate.cases import SWEEP_END, Recipe, generate
 from fuzz.generate.mutators.variants import Case
 from oracles.compiler.batch import numbered
@@ -14,14 +13,14 @@ from reference.ir.validate import first_problem, is_valid
 from reference.syntax.dialect import LATEST
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
-from tests.support import run, straight
+from tests.support import FUNCTION_PATTERNS, run, straight
 
 INTEGER_OPCODES = {op: opcode for op, opcode in OPCODES.items() if not opcode.has_floats}
 
 
 @pytest.mark.slow
 def test_cases_are_valid_and_reach_every_opcode_and_flag():
-    cases = generate(Recipe(1, 0, 8000, LATEST, (*PATTERNS, *["random"] * 60)))
+    cases = generate(Recipe(1, 0, 8000, LATEST, (*FUNCTION_PATTERNS, *["random"] * 60)))
     assert [case for case in cases if first_problem(case.function)] == []
     used = {(each.op, flag) for case in cases for each in case.function.instructions() for flag in ("", *each.flags)}
     wanted = {(op, flag) for op, opcode in INTEGER_OPCODES.items() for flag in ("", *opcode.flags)}
@@ -38,7 +37,7 @@ def test_two_processes_make_the_same_cases_and_another_seed_does_not():
 
 
 def test_a_case_does_not_depend_on_its_batch():
-    recipe = Recipe(3, 0, 120, LATEST, PATTERNS)
+    recipe = Recipe(3, 0, 120, LATEST, FUNCTION_PATTERNS)
     assert generate(recipe)[70:73] == generate(recipe._replace(first=70, count=3))
 
 

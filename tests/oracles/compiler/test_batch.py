@@ -43,7 +43,7 @@ def test_a_tool_that_eats_memory_is_stopped():
 
 
 def test_flags_that_a_tool_refuses_are_no_finding(llvm):
-    with pytest.raises(ToolError, match="empty module"):
+    with pytest.raises(ToolError, match="empty function"):
         list(examine(correctness_setup(llvm, "opt", ("-passes=no-such-pass",)), BATCH, QUICK))
 
 

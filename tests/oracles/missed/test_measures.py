@@ -92,8 +92,8 @@ exit:
 def test_a_loop_that_never_ends_or_cannot_run_here_has_an_obstacle(llvm):
     setup = correctness_setup(llvm, "x86-64")
     (endless,) = runs_of(codes_of(setup, [loop(SQUARE, step=5)], QUICK))
-    (foreign,) = runs_of(codes_of(replace(setup, flags=(*setup.flags, "-mcpu=knl")), [loop(SQUARE)], QUICK))
-    assert "returns" in endless.obstacle and "knl" in foreign.obstacle and not endless.executed
+    (foreign,) = runs_of(codes_of(replace(setup, flags=("-mtriple=x86_64-linux-gnux32",)), [loop(SQUARE)], QUICK))
+    assert "returns" in endless.obstacle and "x32" in foreign.obstacle and not endless.executed
 
 
 @pytest.mark.parametrize("release", [pytest.param("16", marks=pytest.mark.slow), "22"])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import corpus
 import reference
-from fuzz.campaign.numbered import PATTERNS
+from tests.support import FUNCTION_PATTERNS
 from fuzz.generate.cases import Recipe, generate
 from oracles.compiler.batch import numbered
 from oracles.llvm import process
@@ -27,7 +27,7 @@ WORDS = sorted({word for text in TEXTS for word in re.findall(r"[%@!#]?[\w.]+|\S
 @pytest.mark.parametrize("release", RELEASES)
 def test_each_release_accepts_our_cases_and_we_read_them_back(release):
     llvm = toolchain(str(release))
-    functions = numbered([case.function for case in generate(Recipe(release, 0, 300, llvm.dialect, PATTERNS))])
+    functions = numbered([case.function for case in generate(Recipe(release, 0, 300, llvm.dialect, FUNCTION_PATTERNS))])
     text = print_module(functions, llvm.dialect)
     echoed = process.run([llvm.opt, "-S"], text.encode())
     assert echoed.ok, echoed.log
