@@ -82,7 +82,10 @@ def test_each_command_and_option_has_help_and_docs(path):
     [
         ("database.md", COLUMNS),
         ("targets.md", TARGETS),
-        ("missed-folds.md", [oracle for oracle in ORACLES if not oracle.judges_correctness and oracle != "instructions"]),
+        (
+            "missed-folds.md",
+            [oracle for oracle in ORACLES if not oracle.judges_correctness and oracle != "instructions"],
+        ),
         ("targets.md", ["instructions", "differential"]),
     ],
 )

@@ -63,4 +63,12 @@ def _load_native(program: Path, _: bool) -> Runner:
     return _NativeRunner(program)
 
 
-NATIVE = Machine("ld.lld", ("-static",), _load_native, follow, process_command=_native_command, trusted=True, miscomputed_in=bochs_audit.miscomputed_in)
+NATIVE = Machine(
+    "ld.lld",
+    ("-static",),
+    _load_native,
+    follow,
+    process_command=_native_command,
+    trusted=True,
+    miscomputed_in=bochs_audit.miscomputed_in,
+)

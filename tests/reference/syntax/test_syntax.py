@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import corpus
 import reference
-from tests.support import FUNCTION_PATTERNS
 from fuzz.generate.cases import Recipe, generate
 from oracles.compiler.batch import numbered
 from oracles.llvm import process
@@ -17,7 +16,7 @@ from reference.ir.opcodes import DEINTERLEAVE
 from reference.ir.types import PTR
 from reference.syntax.parser import parse_module
 from reference.syntax.printer import print_module
-from tests.support import RELEASES
+from tests.support import FUNCTION_PATTERNS, RELEASES
 
 TEXTS = [path.read_text() for path in corpus.files()]
 WORDS = sorted({word for text in TEXTS for word in re.findall(r"[%@!#]?[\w.]+|\S", re.sub(";.*", "", text))})
