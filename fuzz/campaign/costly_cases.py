@@ -14,8 +14,8 @@ from reference.ir.control_flow import has_loop
 from reference.ir.function import Function
 from reference.ir.retyping import at_vscale
 from reference.ir.types import Type
+from reference.ir.vscale import VSCALES
 from reference.refinement.memory.trips import plan_trips
-from reference.refinement.refine import VSCALES
 
 # These keep a job to a second or two. Not measured for yield.
 _LONG_CHAIN, _JUDGED_A_SETUP = 16, 16

@@ -7,15 +7,25 @@ from oracles.llvm.toolchain import on_an_empty_function
 from oracles.setup import Setup
 from oracles.targets.flags import cpu_attributes
 from reference.ir.function import Function
+from reference.ir.vscale import vscale_range, without_vscale_range
 
 
 def on_machine(setup: Setup, function: Function) -> Function:
-    """The function with the machine's layout. It keeps the CPU that it names only if that is this back end's."""
+    """The function with the machine's layout. It keeps its CPU and its `vscale_range` only if they fit the machine."""
     portable = for_back_end(function)._replace(layout=setup.back_end.layout)
     named = cpu_attributes(function.attributes)
     if named and recognises(setup, named):
-        return portable._replace(attributes=(*portable.attributes, *named))
-    return portable
+        portable = portable._replace(attributes=(*portable.attributes, *named))
+    unranged = without_vscale_range(portable.attributes)
+    if unranged == portable.attributes or _fits_the_range(setup, portable.attributes):
+        return portable
+    return portable._replace(attributes=unranged)
+
+
+def _fits_the_range(setup: Setup, attributes: tuple[str, ...]) -> bool:
+    """For RISC-V, `llc` refuses a `vscale_range` that allows shorter registers than the CPU has."""
+    shortest = min(vscales_for(setup, without_vscale_range(attributes)), default=0)
+    return 0 < shortest <= vscale_range(attributes).start and bool(vscales_for(setup, attributes))
 
 
 def recognises(setup: Setup, attributes: tuple[str, ...]) -> bool:

@@ -67,7 +67,7 @@ RISCV64 = BackEnd(
         since=14,
         feature="+v",
         refusal=_scalable_refusal,
-        least_bits=r"zvl(\d+)b",
+        least_bits=r"(?<!-)zvl(\d+)b",
     ),
     library_flags=NARROW_FLOATS_IN_REGISTERS,
     machine=_machine(2),

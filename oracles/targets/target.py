@@ -1,6 +1,5 @@
 """What there is to know about a target. Code elsewhere asks these facts, and never tests a target's name."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
@@ -12,11 +11,11 @@ from oracles.targets.flags import Flags, architecture_in, values_of
 from reference.ir.data_layout import DataLayout
 from reference.ir.function import Function
 from reference.ir.target_intrinsics.row import Extension
+from reference.ir.vscale import vscale_range
 
 # These environments of a triple give a 64-bit architecture pointers of 32 bits.
 _NARROW_POINTERS = ("x32", "ilp32")
 NARROW_FLOATS_AS_INTEGERS, NARROW_FLOATS_IN_REGISTERS = ("-D__bf16=uint16_t",), ("-DCOMPILER_RT_HAS_FLOAT16",)
-_VSCALE_RANGE = re.compile(r"vscale_range\((\d+)(?:, ?(\d+))?\)")
 
 
 class Tool(StrEnum):
@@ -109,11 +108,9 @@ class ScalableVectors(NamedTuple):
         """The values that keep every promise of the flags and of `vscale_range`. A bound of 0 promises nothing."""
         lower, upper = self._bounds(flags, "min"), self._bounds(flags, "max")
         lower.append(least_bits // self.bits_a_vscale)
-        for promise in filter(None, map(_VSCALE_RANGE.fullmatch, attributes)):
-            lower.append(int(promise[1]))
-            upper.append(int(promise[2] or promise[1]))
         low, high = max(lower, default=0), min(filter(None, upper), default=max(self.vscales))
-        return tuple(vscale for vscale in self.vscales if low <= vscale <= high)[: self.tried]
+        promised = vscale_range(attributes)
+        return tuple(each for each in self.vscales if low <= each <= high and each in promised)[: self.tried]
 
     def _bounds(self, flags: Flags, end: str) -> list[int]:
         values = values_of(flags, f"{self.length_option}-{end}")

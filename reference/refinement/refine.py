@@ -16,6 +16,7 @@ from reference.ir.data_layout import DEFAULT_LAYOUT
 from reference.ir.function import Function
 from reference.ir.retyping import at_vscale, one_lane
 from reference.ir.values import POISON, Input, filled
+from reference.ir.vscale import judged_vscales
 from reference.refinement.assumptions import excuse, incomparable, unchecked
 from reference.refinement.counterexample import Counterexample, explain, explain_endless
 from reference.refinement.judgement import Aspect, Kind
@@ -30,7 +31,6 @@ from reference.semantics.langref import LangRef, distinct
 from reference.semantics.readings import dynamic_modes, in_mode, ways_to_choose, with_readings
 from reference.semantics.state import Outcome
 
-VSCALES = (1, 2, 4)
 _NO_UNDEF = "arguments may be poison, but not undef"
 # Of the inputs on which only the target is cut, this many are tried for a proof that it never ends. Not measured.
 _INPUTS_TO_PROVE_ENDLESS = 3
@@ -188,7 +188,9 @@ def _judge_tests(pairs: list["_Pair"], remark: str = "") -> Judgement:
 
 def _bounds(proofs: list[Proof], pairs: list["_Pair"]) -> list[str]:
     """Names each assumption that the verdict rests on."""
-    bounds = ["vscale 1, 2 and 4"] if pairs[0].layout.vscale else []
+    *smaller, largest = (str(pair.layout.vscale) for pair in pairs)
+    vscales = f"{', '.join(smaller)} and {largest}" if smaller else largest
+    bounds = [f"vscale {vscales}"] if pairs[0].layout.vscale else []
     bounds += (bound for proof in proofs for bound in proof.bounds)
     return list(dict.fromkeys([*bounds, *unchecked(pairs[0].source, pairs[0].target)]))
 
@@ -217,7 +219,9 @@ _Drawn = dict[Function | None, tuple[Samples, Outcome]]
 
 
 def _scenarios(source: Function, target: Function, effort: Effort, langref: LangRef) -> Iterator["_Pair"]:
-    vscales = VSCALES if source.scalable or target.scalable else (0,)
+    # A function keeps its `vscale_range` only if it has scalable vectors.
+    scalable = next((each for each in (source, target) if each.scalable), None)
+    vscales = judged_vscales(scalable.attributes) if scalable else (0,)
     trips = plan_trips(at_vscale(source, vscales[-1]), at_vscale(target, vscales[-1]), thorough=effort.polish)
     if effort.most_visits:
         trips = trips.within(effort.most_visits)

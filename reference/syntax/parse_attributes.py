@@ -13,7 +13,7 @@ from reference.syntax.vocabulary import Place, Treatment, supported, treatment_o
 
 _WITH_ONE_ARGUMENT = ("section", "partition", "align")
 # These matter only to functions with floats, or only to ones with scalable vectors.
-FLOAT_MODE, VSCALE_RANGE = "a floating-point mode attribute", "the attribute vscale_range"
+FLOAT_MODE = "a floating-point mode attribute"
 
 _MOST_INITIALIZED = 16384
 _EFFECTS = {"none": "readnone", "read": "readonly", "write": "writeonly"}
@@ -131,7 +131,7 @@ def at_function_attribute(tokens: Tokens) -> bool:
 
 
 def parse_function_attribute(tokens: Tokens, groups: Mapping[str, int]) -> list[str]:
-    """One attribute or group: the words to keep, `FLOAT_MODE` and `VSCALE_RANGE` among them."""
+    """One attribute or group: the words to keep, `FLOAT_MODE` among them."""
     word = tokens.next()
     if word[0] == "#":
         return _group(tokens, groups[word]) if word in groups else []
@@ -156,8 +156,7 @@ def parse_function_attribute(tokens: Tokens, groups: Mapping[str, int]) -> list[
     if word == "argmemonly":
         return [OTHER_MEMORY + "readnone"]
     if word == "vscale_range":
-        # Every length that is tried has to be in the range.
-        return [] if inside[:2] == ["1", ","] and inside[2:] not in (["1"], ["2"]) else [VSCALE_RANGE]
+        return [f"vscale_range({''.join(inside)})"]
     return [word] if treatment is Treatment.MODELLED else []
 
 

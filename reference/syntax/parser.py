@@ -10,11 +10,11 @@ from reference.ir.function import ALIAS_METADATA, LOOP_HINTS, Function, Param
 from reference.ir.types import VOID
 from reference.ir.validate import first_problem, require_modelled_calls, require_modelled_memory
 from reference.ir.values import Input
+from reference.ir.vscale import VSCALES, judged_vscales, without_vscale_range
 from reference.syntax.keywords import TOP_LEVEL
 from reference.syntax.parse_aggregates import AggregateParser
 from reference.syntax.parse_attributes import (
     FLOAT_MODE,
-    VSCALE_RANGE,
     at_function_attribute,
     parse_convention,
     parse_function_attribute,
@@ -216,14 +216,16 @@ class ModuleParser:
             words.append(ALIAS_METADATA)
         if body.has_loop_hints and _carries_floats(function) and any(hint in tokens.text for hint in _VECTORIZE_HINTS):
             words.append(LOOP_HINTS)
-        kept = dict.fromkeys(word for word in words if word not in (FLOAT_MODE, VSCALE_RANGE))
+        if not function.scalable or judged_vscales(words) == VSCALES:
+            words = list(without_vscale_range(words))
+        kept = dict.fromkeys(word for word in words if word != FLOAT_MODE)
         return function._replace(attributes=tuple(kept))
 
     def _refuse_unmodelled(self, function: Function, words: list[str]) -> None:
         if FLOAT_MODE in words and any(type_.kind == "float" for type_ in function.types()):
             raise Unsupported(FLOAT_MODE)
-        if VSCALE_RANGE in words and function.scalable:
-            raise Unsupported(VSCALE_RANGE)
+        if function.scalable and not judged_vscales(words):
+            raise Unsupported("a vscale_range that starts above 4")
         if any(map(restricts_memory, words)) and any(each.op == "call" for each in function.instructions()):
             raise Unsupported("a call in a function with restricted memory effects")
         require_modelled_calls(function)
