@@ -387,7 +387,7 @@ def _confirmed(setup: Setup, trial: Trial, options: Options) -> Verdict:
 
 def _miscomputed(instructions: Sequence[str]) -> Verdict:
     names = ", ".join(instructions)
-    return Verdict(Kind.UNKNOWN, f"it fails under an emulator that miscomputes {names}: install a newer one")
+    return Verdict(Kind.UNKNOWN, f"it fails under an emulator that miscomputes {names}")
 
 
 def _with_caller(setup: Setup, verdict: Verdict, caller: str, *, computes: bool, fails_by_lane: bool) -> Verdict:

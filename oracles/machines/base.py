@@ -93,7 +93,7 @@ class Machine(NamedTuple):
     trusted: bool = False
     # It refuses a program in which a function has more parameters, though the program is valid. 0 is no limit.
     most_parameters: int = 0
-    # For a machine that leaves some programs to an emulator: the instructions of a program that the latter miscomputes.
+    # The instructions of a linked program that the machine's emulator is known to get wrong.
     miscomputed_in: Callable[[bytes], list[str]] = _nothing_miscomputed
 
 

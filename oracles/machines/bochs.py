@@ -11,15 +11,13 @@ from functools import cache, partial
 from importlib.resources import files
 from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from oracles.errors import ToolError
 from oracles.llvm import process, releases
 from oracles.machines.base import ILLEGAL_INSTRUCTION, TIMEOUT, Job, Runner, Trap
 from oracles.machines.bochs_repairs import Fault, repaired
-
-if TYPE_CHECKING:
-    from iced_x86 import Instruction
+from oracles.machines.x86_code import code_sections, instructions_in
 
 _PAGE, _LARGE_PAGE, _MEBIBYTE, _GIBIBYTE = 1 << 12, 1 << 21, 1 << 20, 1 << 30
 # The program and its stack lie below the image that Bochs loads. That has the ROM's variables and stack, the page
@@ -168,13 +166,6 @@ def needs_emulator(program_or_object: bytes) -> bool:
     return any(not lacking.isdisjoint(each.cpuid_features()) for each in instructions_in(program_or_object))
 
 
-def instructions_in(program_or_object: bytes) -> Iterator["Instruction"]:
-    from iced_x86 import Decoder
-
-    for code in _code_sections(program_or_object):
-        yield from Decoder(64, code)
-
-
 def is_usable() -> bool:
     """Whether Bochs is installed, with the debugger, the display and the CPU that Debian's has."""
     return _faults() is not None
@@ -321,12 +312,4 @@ def _assembled(text: str) -> bytes:
     finished = process.run([llc, "-mtriple=x86_64-linux-gnu", "-filetype=obj", "-o", "-"], module.encode())
     if not finished.ok:
         raise ToolError(f"{llc} cannot assemble code for Bochs: {finished.complaint}")
-    return b"".join(_code_sections(finished.output))
-
-
-def _code_sections(contents: bytes) -> list[bytes]:
-    from elftools.elf.constants import SH_FLAGS
-    from elftools.elf.elffile import ELFFile
-
-    sections = ELFFile(io.BytesIO(contents)).iter_sections()
-    return [section.data() for section in sections if section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR]
+    return b"".join(code_sections(finished.output))

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from oracles.machines import bochs
+from oracles.machines.x86_code import instructions_in
 
 
 class _Probe(NamedTuple):
@@ -117,7 +118,7 @@ def miscomputed_in(program: bytes) -> list[str]:
         return []
     formatter = Formatter(FormatterSyntax.GAS)
     formatter.rip_relative_addresses = True
-    return miscomputed("\n".join(map(formatter.format, bochs.instructions_in(program))))
+    return miscomputed("\n".join(map(formatter.format, instructions_in(program))))
 
 
 @cache

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from oracles.machines.objects import InstructionSet
 from oracles.machines.qemu import Qemu
+from oracles.machines.x86_code import xop_instructions_in
 from oracles.targets.flags import DEFAULT_LEVEL, flag_sets
 from oracles.targets.target import NARROW_FLOATS_IN_REGISTERS, LinuxStartUp, VariableArguments
 from oracles.targets.x86_64 import X86_64
@@ -30,7 +31,7 @@ I686 = replace(
     instruction_set=InstructionSet.I386,
     pointer_bits=32,
     library_flags=(*NARROW_FLOATS_IN_REGISTERS, "-msse2", "-mfpmath=sse"),
-    machine=_QEMU.machine(),
+    machine=_QEMU.machine()._replace(miscomputed_in=xop_instructions_in),
     obstacle=_QEMU.obstacle,
     linux=LinuxStartUp(_START_UP, read=3, write=4, exit=1, mprotect=125, word_bits=32),
     module_conventions=("x86_stdcallcc", "x86_fastcallcc", "x86_thiscallcc", "x86_vectorcallcc", "x86_regcallcc"),

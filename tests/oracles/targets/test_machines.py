@@ -107,3 +107,14 @@ text = '(module (func (export "f") (param i32) (result i32) i32.const 1 local.ge
 wasmtime.Instance(store, wasmtime.Module(store.engine, text), []).exports(store)["f"](store, 0)
 """
     assert "divide by zero" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+
+
+@pytest.mark.slow
+def test_what_qemu_takes_for_another_instruction_is_no_miscompile(llvm):
+    """This shift becomes a `vpshlb`, whose first byte is also that of a `pop`."""
+    shift = function(
+        "define <16 x i8> @f(<16 x i8> %a, <16 x i8> %b) {\n%r = shl <16 x i8> %a, %b\nret <16 x i8> %r\n}"
+    )
+    setup = correctness_setup(llvm, "i686", varied(BACK_ENDS["i686"], ("-mcpu=bdver2",)))
+    verdict = examine_one(setup, shift, THOROUGH)
+    assert verdict.kind == "unknown" and "vpshlb" in verdict.detail
