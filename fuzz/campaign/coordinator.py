@@ -191,6 +191,7 @@ class Coordinator:
             for counted in statistics.yields(source or _EARLIER_RUN, mutators):
                 counted.findings += 1
             self._progress.found(finding)
+            self._scheduler.found(entry.failure, finding, seconds)
         elif outcome.reason:
             statistics.failures[f"not confirmed: {outcome.reason[:80]}"] += entry.hits
         else:

@@ -35,14 +35,19 @@ from fuzz.campaign.tasks import FollowUp, Investigation, Task
 from fuzz.campaign.trial import Tried
 from fuzz.generate.invariants import PATTERN as SINKING
 from fuzz.generate.patterns import VECTOR_SHIFT
+from oracles.failure import AnyFailure
 from oracles.registry import correctness_setup
 from oracles.targets.opt import OPT
+from reference.refinement.judgement import Kind
+from triage.finding import Finding
 from triage.store.catalogue import FINISHED
 
 # Confirming and reducing get this share of the CPU after a head start, and all that they can use of a run's end.
 _TRIAGE_SHARE, _TRIAGE_HEAD_START, _END_OF_A_RUN = 0.25, 6, 0.85
 # Following up gets this share, and what triage leaves of a later end. These are guesses.
 _FOLLOW_UP_SHARE, _END_FOR_FOLLOW_UP = 0.06, 0.94
+# A new fault earns its source this share of the CPU that the run has spent on each row. A guess.
+_EARNED_BY_A_FAULT = 0.5
 # With a focus, the failures that do not concern it get only this share, once the run has had this many CPU seconds.
 _SHARE_BESIDE_THE_POINT, _FOCUS_HEAD_START = 0.1, 30
 # For this many seconds after the deadline a reduction may still begin.
@@ -62,7 +67,7 @@ _OPENING_BATCHES = 3
 READING, MODULES, _FOLDS, _OTHERS = "reading", "modules", "folds", "others"
 # The CPU is first shared between these. Only a run that is aimed at nothing sets the first two apart, which gives
 # vector and shift code over a third however many other sources have work.
-_GROUPS = {_FOLDS: 8, VECTOR_SHIFT: 30, _OTHERS: 62, READING: 60, MODULES: 3}
+_GROUPS = {_FOLDS: 5, VECTOR_SHIFT: 30, _OTHERS: 65, READING: 60, MODULES: 3}
 
 
 class Lane(NamedTuple):
@@ -101,7 +106,7 @@ class Scheduler:
         self._self_tests_left = len(self.urgent)
         opens_with_folds = request.limits.cases is None and not (request.is_aimed and not request.patterns)
         self._opening = deque(name for name in FOLD_NAMES if name in self._sources and opens_with_folds)
-        self._batches = self._investigations_out = 0
+        self._batches = self._investigations_out = self._rows = 0
         self._triage_seconds = 0.0
         # The lane of each task that was drawn and is out, by the task's key.
         self._lanes: dict[str, Lane] = {}
@@ -236,14 +241,24 @@ class Scheduler:
         elif isinstance(task, Investigation):
             self._investigations_out -= 1
             self._triage_seconds += seconds
-            lane = Lane(task.entry.failure.lineage.source, task.entry.failure.setup.target.name)
-            self._shares.charge(lane if lane in self._shares else Lane(lane.source), seconds)
+            self._shares.charge(self._lane_of(task.entry.failure), seconds)
         elif isinstance(task, FollowUp):
             self._follow_up_seconds += seconds
         elif isinstance(task, Job):
             self._finished_job(task, tried, seconds)
         else:
             self._shares.charge(Lane(READING if isinstance(task, ReadFiles) else MODULES), seconds)
+
+    def found(self, failure: AnyFailure, finding: Finding, seconds: float) -> None:
+        """A new row pays its source back for the reduction. Faults come in clusters, so a good one earns more time."""
+        self._rows += 1
+        is_good = (finding.kind is Kind.MISCOMPILE or finding.is_breakdown) and not finding.impact.caveats
+        earned = _EARNED_BY_A_FAULT * self._budget.workers_cpu / self._rows if is_good else 0
+        self._shares.reward(self._lane_of(failure), seconds + earned)
+
+    def _lane_of(self, failure: AnyFailure) -> Lane:
+        lane = Lane(failure.lineage.source, failure.setup.target.name)
+        return lane if lane in self._shares else Lane(lane.source)
 
     def _finished_job(self, job: Job, tried: Tried | None, seconds: float) -> None:
         """Its seeds move on to their next round. One of a file that fails as it is would only fail again."""

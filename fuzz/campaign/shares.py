@@ -1,4 +1,4 @@
-"""Share out CPU time by fixed weights, whatever each task costs."""
+"""Share out CPU time by weights, whatever each task costs."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Generic, TypeVar
@@ -57,3 +57,8 @@ class Shares(Generic[T]):
         if lane in self:
             self._groups.charge(self._group_of[lane], seconds)
             self._lanes[self._group_of[lane]].charge(lane, seconds)
+
+    def reward(self, lane: T, seconds: float) -> None:
+        """The lane gets this much more time, at the cost of the others in its group."""
+        if lane in self:
+            self._lanes[self._group_of[lane]].charge(lane, -seconds)

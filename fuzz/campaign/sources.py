@@ -284,22 +284,21 @@ def _open_checks(supply: Supply, name: str, target: str) -> Job | None:
     return supply.job_of(name, setups, seeds=due.seeds, variation=variation, plan=plan)
 
 
-# docs/benchmarks.md has what each source finds for its CPU, by which the shares for `opt` were set. Those for back
-# ends are guesses.
+# The shares were set by the rows that each source gave for its CPU in a few single runs, which a run's summary shows.
 GENERATORS = (
     *(Source(name, 0.6, 0, _fold, for_every_target=True) for name in FOLD_NAMES),
     Source(VECTOR_SHIFT, 5, 10, _vector_shift),
     Source(IDIOM, 10, 8, partial(_generated, 2500)),
     Source(RANDOM, 2, 12, partial(_generated, 1500)),
-    Source("float", 3, 4, partial(_generated, 1200)),
-    Source("intrinsic", 0.6, 1, partial(_generated, 300)),
-    Source("memory", 1.5, 2, partial(_generated, 400)),
+    Source("float", 8, 12, partial(_generated, 1200)),
+    Source("intrinsic", 2, 8, partial(_generated, 300)),
+    Source("memory", 2, 6, partial(_generated, 400)),
     Source("branches", 1, 1, partial(_generated, 400)),
-    Source(LOOPS, 5, 0.5, _kernels),
-    Source(CHAINS, 5, 0.5, _kernels),
-    Source(TARGET_INTRINSICS, 1, 5, _target_intrinsics),
+    Source(LOOPS, 25, 1, _kernels),
+    Source(CHAINS, 25, 1, _kernels),
+    Source(TARGET_INTRINSICS, 2, 6, _target_intrinsics),
     Source(invariants.PATTERN, 0, 5, _invariants),
-    Source(calls.PATTERN, 1, 6, _calls),
+    Source(calls.PATTERN, 2, 10, _calls),
 )
 ON_THE_POOL = (
     Source(Queue.PATCH, 80, 80, next_round),

@@ -40,6 +40,7 @@ _LITTLE_ENDIAN = BackEnd(
         "-mtriple=thumbebv7a-linux-gnueabihf -mcpu=cortex-a7",
     ),
     common_cpus=("cortex-a7", "cortex-a53", "cortex-a9", "cortex-a55", "cortex-a72"),
+    cpu_needs="neon",
     flag_marker="-arm-",
     aliases=(*map("".join, _NAMES), *_BIG_ENDIAN_NAMES, *_M_PROFILE_NAMES),
     instruction_set=InstructionSet.ARM,

@@ -153,7 +153,7 @@ class BackEnd(Target):
     variants: tuple["BackEnd", ...] = ()
     # The CPUs that people ship most often. `check` tries the first few, and campaigns draw these before the others.
     common_cpus: tuple[str, ...] = ()
-    # `llc` also lists CPUs that never ran this triple's code. Those lack this feature.
+    # `llc` also lists CPUs that do not fit this triple and its usual features. Those lack this feature.
     cpu_needs: str = ""
     assembly: AssemblySyntax
     # The CPU whose model llvm-mca uses unless the flags name one. A virtual machine has none.

@@ -30,7 +30,9 @@ from oracles.failure import Failure, Lineage
 from oracles.verdict import Verdict
 from reference.refinement.judgement import Kind
 from tests.support import straight
+from triage.impact import Caveat, Impact
 from triage.investigate import Outcome
+from triage.store import listing
 from triage.store.catalogue import Code, Seed
 from triage.store.database import opened
 from triage.store.pending import Cluster, Pending
@@ -43,9 +45,9 @@ class FakeWorkers:
 
     capacity = 1
 
-    def __init__(self, cost=lambda job: 1, fails=lambda job: False, is_beside=False):
+    def __init__(self, cost=lambda job: 1, fails=lambda job: False, is_beside=False, finding=None):
         self.cost, self.fails, self.now, self.log = cost, fails, 1e-9, []
-        self.is_beside = is_beside
+        self.is_beside, self.finding = is_beside, finding
 
     def submit(self, task):
         self.log.append(task)
@@ -56,6 +58,9 @@ class FakeWorkers:
             value, seconds = SelfTestResult(), 0
         elif isinstance(task, ReadFiles):
             value = task.perform()
+        elif isinstance(task, Investigation) and self.finding:
+            ir = f"{self.finding.ir}; {len(self.log)}"
+            value = Investigated(Outcome(replace(self.finding, cause=ir, shape=ir, ir=ir)))
         elif isinstance(task, Investigation):
             value = Investigated(Outcome(reason="it was faked", is_dismissed=True))
         else:
@@ -154,6 +159,18 @@ def test_a_source_pays_for_reducing_its_own_failures(campaign):
     for workers in (quiet, noisy):
         campaign(workers, Limits(seconds=150), flags=("-passes=instcombine",))
     assert 0 < len(noisy.jobs("idioms")) < len(quiet.jobs("idioms")) / 3
+
+
+@pytest.mark.parametrize(("caveats", "earns"), [((), True), ((Caveat.ODD_LANES,), False)])
+def test_a_source_earns_time_by_new_faults_that_upstream_would_take(campaign, db, caveats, earns):
+    with opened(db) as database:
+        (row, *_) = listing.select(database, listing.Query(kinds=(Kind.MISCOMPILE,)))
+    fault = replace(row, id=0, impact=Impact(caveats=frozenset(caveats)))
+    quiet, lucky = FakeWorkers(), FakeWorkers(fails=lambda job: job.source == "idioms", finding=fault)
+    for workers in (quiet, lucky):
+        campaign(workers, Limits(seconds=150), flags=("-passes=instcombine",))
+    share_alone, share = (len(each.jobs("idioms")) / len(each.jobs()) for each in (quiet, lucky))
+    assert share > share_alone / 2 and (share > 1.5 * share_alone) == earns
 
 
 def test_variants_start_before_all_tests_are_read_and_each_gets_each_round_under_its_run_line(campaign, tmp_path):
