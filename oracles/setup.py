@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from oracles.llvm.coverage import components
 from oracles.llvm.coverage.watch import Watch
+from oracles.llvm.cpus import features_lacking
 from oracles.llvm.toolchain import Toolchain, on_an_empty_function, refusal_of
 from oracles.machines.base import SECONDS_TO_RUN
 from oracles.oracle import Oracle
-from oracles.targets.flags import Flags
+from oracles.targets.flags import Flags, architecture_flags, values_of
 from oracles.targets.opt import OPT
 from oracles.targets.target import BackEnd, Target, Tool
 from oracles.verdict import Verdict
@@ -76,7 +77,19 @@ class Setup:
 
     def refusal(self) -> str:
         """Why the tool does not accept these flags, if it does not."""
-        return "" if self.tool is Tool.REFERENCE else refusal_of(self.command)
+        return "" if self.tool is Tool.REFERENCE else refusal_of(self.command) or self.conflict_with(self.flags)
+
+    def conflict_with(self, cpu_flags: Flags) -> str:
+        """Why the CPU of `cpu_flags` cannot have the setup's features. `llc` takes such a pair, and later crashes."""
+        cpus = values_of(cpu_flags, "mcpu")
+        if not (cpus and isinstance(self.target, BackEnd) and self.target.exclusive_features):
+            return ""
+        given, of_the_cpu = self.target.exclusive_features
+        if f"+{given}" not in ",".join(values_of(self.flags, "mattr")).split(","):
+            return ""
+        if features_lacking(self.toolchain, architecture_flags(self.flags), cpus[-1], "", (of_the_cpu,)) != frozenset():
+            return ""
+        return f"{cpus[-1]} cannot have {given}, which these flags turn on. Give the CPU's own -mtriple with it"
 
     def obstacle(self) -> str:
         """Why this host cannot run the code that the setup compiles, if it cannot."""

@@ -5,7 +5,7 @@ import re
 from oracles.compiler.portability import for_back_end
 from oracles.llvm.toolchain import on_an_empty_function
 from oracles.setup import Setup
-from oracles.targets.flags import cpu_attributes
+from oracles.targets.flags import cpu_attributes, cpu_flags
 from reference.ir.function import Function
 from reference.ir.vscale import vscale_range, without_vscale_range
 
@@ -31,7 +31,7 @@ def _fits_the_range(setup: Setup, attributes: tuple[str, ...]) -> bool:
 def recognises(setup: Setup, attributes: tuple[str, ...]) -> bool:
     """Whether `llc` knows a CPU and features. It warns of those that belong to another architecture."""
     finished = on_an_empty_function(setup.command, attributes)
-    return finished.ok and not finished.log
+    return finished.ok and not finished.log and not setup.conflict_with(cpu_flags(attributes))
 
 
 def vscales_for(setup: Setup, attributes: tuple[str, ...]) -> tuple[int, ...]:

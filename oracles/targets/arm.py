@@ -41,6 +41,7 @@ _LITTLE_ENDIAN = BackEnd(
     ),
     common_cpus=("cortex-a7", "cortex-a53", "cortex-a9", "cortex-a55", "cortex-a72"),
     cpu_needs="neon",
+    exclusive_features=("neon", "mclass"),
     flag_marker="-arm-",
     aliases=(*map("".join, _NAMES), *_BIG_ENDIAN_NAMES, *_M_PROFILE_NAMES),
     instruction_set=InstructionSet.ARM,

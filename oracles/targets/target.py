@@ -155,6 +155,8 @@ class BackEnd(Target):
     common_cpus: tuple[str, ...] = ()
     # `llc` also lists CPUs that do not fit this triple and its usual features. Those lack this feature.
     cpu_needs: str = ""
+    # No CPU that has the second of these can be given the first.
+    exclusive_features: tuple[str, str] | None = None
     assembly: AssemblySyntax
     # The CPU whose model llvm-mca uses unless the flags name one. A virtual machine has none.
     modelled_cpu: str = ""

@@ -118,3 +118,13 @@ def test_what_qemu_takes_for_another_instruction_is_no_miscompile(llvm):
     setup = correctness_setup(llvm, "i686", varied(BACK_ENDS["i686"], ("-mcpu=bdver2",)))
     verdict = examine_one(setup, shift, THOROUGH)
     assert verdict.kind == "unknown" and "vpshlb" in verdict.detail
+
+
+@pytest.mark.slow
+def test_a_microcontroller_is_not_given_neon(llvm):
+    own, named = (("-mcpu=cortex-m0",), ("-mtriple=thumbv6m-none-eabi", "-mcpu=cortex-m0"))
+    assert "cannot have neon" in correctness_setup(llvm, "arm", varied(BACK_ENDS["arm"], own)).refusal()
+    for flags in (named, ("-mcpu=cortex-a7",)):
+        assert not correctness_setup(llvm, "arm", varied(BACK_ENDS["arm"], flags)).refusal()
+    wide = function('define <4 x i64> @f(<4 x i64> %a) "target-cpu"="cortex-m0" {\nret <4 x i64> %a\n}')
+    assert examine_one(correctness_setup(llvm, "arm"), wide, QUICK).kind == "tested"
