@@ -140,8 +140,10 @@ def run_batch(setup: Setup, functions: Sequence[Function], extra: Sequence[str],
 
 
 def _verdict_on(setup: Setup, finished: process.Finished) -> Verdict:
-    """What a target with a machine may refuse is never given to it. Of the others, only they can say."""
+    """A target with a machine gets only what it implements, though some of its CPUs may not. `other` gets anything."""
     verdict = read_crash(Path(setup.program).name, finished, setup.flags)
+    if verdict.is_fault and (diagnostic := diagnosed_as_unsupported(finished)):
+        return Verdict(Kind.UNSUPPORTED, f"{setup.tool} declines it: {diagnostic}")
     if setup.target.judges_values or not verdict.is_fault:
         return verdict
     if declined(finished, verdict, setup.toolchain.major) or says_it_is_unsupported(verdict):

@@ -81,6 +81,12 @@ def declined(finished: Finished, verdict: Verdict, major: int) -> str:
     return fatal[1] if fatal and exited and verdict.symptom.breakdown is Breakdown.FATAL_ERROR else ""
 
 
+def diagnosed_as_unsupported(finished: Finished) -> str:
+    """The diagnostic, if the tool said that the CPU cannot do what the function asks. It may crash after that."""
+    diagnostic = DIAGNOSTIC.search(finished.log)
+    return diagnostic[1].rpartition(": ")[2] if diagnostic and _DECLINES.search(diagnostic[1]) else ""
+
+
 def says_it_is_unsupported(verdict: Verdict) -> bool:
     message = verdict.symptom.message if verdict.symptom.breakdown is Breakdown.FATAL_ERROR else ""
     return bool(_DECLINES.search(message)) and not message.startswith("Bad machine code")
