@@ -15,7 +15,13 @@ from oracles.errors import ToolError
 from oracles.failure import ModuleFailure
 from oracles.llvm import process, timeouts
 from oracles.llvm.coverage.watch import Editing, Watch
-from oracles.llvm.crash import crashing_function, declined, read_crash, says_it_is_unsupported
+from oracles.llvm.crash import (
+    crashing_function,
+    declined,
+    diagnosed_as_unsupported,
+    read_crash,
+    says_it_is_unsupported,
+)
 from oracles.llvm.toolchain import refusal_of, require_working
 from oracles.oracle import Oracle
 from oracles.setup import Options, Setup

@@ -128,3 +128,9 @@ def test_a_microcontroller_is_not_given_neon(llvm):
         assert not correctness_setup(llvm, "arm", varied(BACK_ENDS["arm"], flags)).refusal()
     wide = function('define <4 x i64> @f(<4 x i64> %a) "target-cpu"="cortex-m0" {\nret <4 x i64> %a\n}')
     assert examine_one(correctness_setup(llvm, "arm"), wide, QUICK).kind == "tested"
+
+
+def test_a_crash_after_llc_has_said_what_the_cpu_lacks_is_no_fault(llvm):
+    halves = function("define <2 x half> @f(<2 x half> %a) {\nret <2 x half> %a\n}")
+    verdict = examine_one(correctness_setup(llvm, "i686", ("-mtriple=i686--",)), halves, QUICK)
+    assert verdict.kind == "unsupported" and "SSE disabled" in verdict.detail
