@@ -291,7 +291,7 @@ GENERATORS = (
     Source(IDIOM, 10, 8, partial(_generated, 2500)),
     Source(RANDOM, 2, 12, partial(_generated, 1500)),
     Source("float", 8, 12, partial(_generated, 1200)),
-    Source("intrinsic", 2, 8, partial(_generated, 300)),
+    Source("intrinsic", 2, 5, partial(_generated, 300)),
     Source("memory", 2, 6, partial(_generated, 400)),
     Source("branches", 1, 1, partial(_generated, 400)),
     Source(LOOPS, 25, 1, _kernels),
