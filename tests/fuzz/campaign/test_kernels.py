@@ -33,7 +33,7 @@ def test_an_old_release_gets_only_flags_that_it_accepts():
 
 @pytest.mark.parametrize(
     ("flags", "least", "most"),
-    [(None, 0.03, 0.2), (("-passes=loop-vectorize",), 0.5, 0.9), (("-passes=instcombine",), 0, 0)],
+    [(None, 0.1, 0.35), (("-passes=loop-vectorize",), 0.5, 0.9), (("-passes=instcombine",), 0, 0)],
 )
 def test_the_share_of_loops_follows_what_a_run_aims_at(llvm, flags, least, most):
     routes = Routes(Request((llvm,), ("opt",), (), seed=1, flags=flags))
