@@ -194,7 +194,7 @@ def _covering(parents: list[_Parent], worths: defaultdict[int, float], room: int
 
     def worth_of(parent: _Parent) -> float:
         worth = sum(worths.get(block, 0) for block in parent.path) * parent.nearness
-        return float(worth / (1 + parent.turns) / parent.seed.code.size**_AGAINST_SIZE)
+        return float(worth / (1 + parent.turns) / max(parent.seed.code.size, 1) ** _AGAINST_SIZE)
 
     def kind_of(parent: _Parent) -> tuple[object, ...]:
         return parent.seed.flags, parent.seed.code.layout, parent.turns

@@ -94,7 +94,8 @@ class Pool:
         self._varied.add(key)
         seed.in_focus, shape = in_focus, (queue, seed.target, seed.code.shape)
         self._shapes[shape] += 1
-        seed.worth = worth / (seed.code.size * self._shapes[shape]) ** 0.35
+        size = max(seed.code.size, 1)  # A lone `ret` has size 0, but still reaches a back end's blocks.
+        seed.worth = worth / (size * self._shapes[shape]) ** 0.35
         if seed.stage == SAMPLED and seed.code.is_straight and seed.target == OPT.name:
             seed.stage += 1  # A whole round is cheap for it, so it needs no sample first.
         if seed.stage < FINISHED or in_focus:

@@ -29,7 +29,7 @@ from oracles.cpu_time import Stage
 from oracles.failure import Failure, Lineage
 from oracles.verdict import Verdict
 from reference.refinement.judgement import Kind
-from tests.support import straight
+from tests.support import function, straight
 from triage.impact import Caveat, Impact
 from triage.investigate import Outcome
 from triage.store import listing
@@ -152,6 +152,13 @@ def test_seeds_in_the_focus_get_their_last_round_before_others_get_a_first_and_s
         for seed in seeds:
             pool.add(Queue.CATALOGUE, replace(seed, stage=seed.stage + 1))
     assert order == [(1, 1), (1, 2), (1, 3), (3, 1), (3, 2), (3, 3)]
+
+
+def test_a_function_with_nothing_but_ret_may_own_blocks():
+    pool = Pool()
+    seed = Seed(Code.of(function("define i8 @f(i8 %a) {\nret i8 %a\n}")), "i686", (), blocks=np.arange(12))
+    pool.add_reached(Reached(seed))
+    assert pool.take(Queue.CATALOGUE, "i686", [100] * 4) == [seed] and seed.worth == 1
 
 
 def test_a_source_pays_for_reducing_its_own_failures(campaign):
