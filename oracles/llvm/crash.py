@@ -37,7 +37,7 @@ _ABORTS_ON_BUGS = 11
 # These are the words in which LLVM says that it was asked for something that it does not do.
 _DECLINES = re.compile(
     r"unsupported|not (yet )?(supported|implemented|available)|(does not|doesn't|don't) support|only support"
-    r"|hasn't implemented|unimplemented|requires|must reserve|disabled|fixpoint",
+    r"|hasn't implemented|unimplemented|require(s|ments)|must reserve|disabled|fixpoint",
     re.IGNORECASE,
 )
 _LOG_LINES, _LOG_COLUMNS = 40, 300

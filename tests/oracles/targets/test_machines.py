@@ -134,3 +134,9 @@ def test_a_crash_after_llc_has_said_what_the_cpu_lacks_is_no_fault(llvm):
     halves = function("define <2 x half> @f(<2 x half> %a) {\nret <2 x half> %a\n}")
     verdict = examine_one(correctness_setup(llvm, "i686", ("-mtriple=i686--",)), halves, QUICK)
     assert verdict.kind == "unsupported" and "SSE disabled" in verdict.detail
+
+
+def test_a_back_end_that_asks_for_an_extension_declines_the_function(llvm):
+    reversal = straight("i8 %a", "%r = call i8 @llvm.bitreverse.i8(i8 %a)", "i8")
+    verdict = examine_one(correctness_setup(llvm, "other", ("-mtriple=spirv32--",)), reversal, QUICK)
+    assert verdict.kind == "unsupported" and "requirements" in verdict.detail
