@@ -346,7 +346,7 @@ def steering_inputs(function: Function, layout: Layout, *, both_ways: bool) -> I
         return
 
     def observe(instruction: Instruction, value: Value | None, reached: Bits, _: Bits) -> None:
-        if value and instruction.type.bits == 1:
+        if value and value.bits.width == 1:
             conditions.append((reached & ~value.poison, value.bits))
 
     symbolic = SymbolicArguments(function, layout, with_poison=False)

@@ -78,3 +78,11 @@ def test_a_step_over_a_padded_type_is_the_same_on_the_machine(llvm, type_):
     plain = straight("ptr %p", "%q = getelementptr i16, ptr %p, i8 2", "%r = load i16, ptr %q, align 1", "i16")
     padded = retype(plain, lambda old: type_ if old == integer(16) else old, refitted)
     assert examine_one(correctness_setup(llvm, "x86-64"), padded, QUICK).kind == "tested"
+
+
+def test_the_pair_of_an_overflow_on_bits_is_not_taken_for_a_condition():
+    lines = (
+        "%p = call {<16 x i1>, <16 x i1>} @llvm.uadd.with.overflow.v16i1(<16 x i1> %a, <16 x i1> %b)",
+        "%r = extractvalue {<16 x i1>, <16 x i1>} %p, 1",
+    )
+    assert len(testbench.testbench_for(straight("<16 x i1> %a, <16 x i1> %b", *lines, "<16 x i1>"), THOROUGH).columns)
