@@ -144,14 +144,14 @@ class Bench:
     def difference(self, expected: bytes, got: bytes) -> Difference:
         """The first of the calls, the result and the memory that differs."""
         for logger, fields in zip(self.unit.loggers, self._logged, strict=True):
-            slots = [field.slot for each in fields.arguments for field in each]
+            slots = [_telling(field.slot, expected, got) for each in fields.arguments for field in each]
             right, seen = (
                 f"@f{logger.suffix}({_shown(record, slots)}) is the last of {record[fields.count.offset]} calls"
                 for record in (expected, got)
             )
             if right != seen:
                 return Difference(Aspect.CALL, right, seen)
-        slots = [field.slot for field in self._own.result]
+        slots = [_telling(field.slot, expected, got) for field in self._own.result]
         right, seen = _shown(expected, slots), _shown(got, slots)
         if right != seen:
             values = [unpack(slots[0], np.frombuffer(record, np.uint8)) for record in (expected, got)]
@@ -166,6 +166,13 @@ class Bench:
 
     def result(self, record: bytes) -> str:
         return _shown(record, [field.slot for field in self._own.result]) or "it returns"
+
+
+def _telling(slot: Slot, expected: bytes, got: bytes) -> Slot:
+    """The slot at its stored width if only the spare bits differ, as when an `i1` is extended in the wrong way."""
+    place = slice(slot.offset, slot.end)
+    only_spare_bits_differ = expected[place] != got[place] and _shown(expected, [slot]) == _shown(got, [slot])
+    return slot._replace(held=slot.held.with_bits(slot.bits)) if only_spare_bits_differ else slot
 
 
 def _shown(record: bytes, slots: list[Slot]) -> str:

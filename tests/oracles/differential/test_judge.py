@@ -54,6 +54,13 @@ def test_a_fault_at_one_level_is_reported_with_its_grounds(tmp_path, rule, aspec
     assert "nsw" not in found.failure.text and "undef" not in found.failure.text
 
 
+def test_a_truth_value_that_is_neither_0_nor_1_is_shown_as_its_byte(tmp_path):
+    text = "define zeroext i1 @f(i8 %a) {\n  %r = icmp ne i8 %a, 99\n  ret i1 %r\n}"
+    rule = r"s/zeroext i1 @f([0-9]*)\(i8 %/signext i1 @f\1(i8 %/"
+    found = judged(spoiled_at("-O2", tmp_path, rule), text, "riscv64").verdict
+    assert found.symptom.aspect == "value" and "i8 1" in found.detail and "i8 -1" in found.detail
+
+
 def test_another_release_tells_which_level_is_the_wrong_one(tmp_path):
     found = judged(spoiled_at("-O0", tmp_path, "s/12345/12346/"), PAIR)
     assert found.verdict.kind == "miscompile" and "-O0" in found.failure.setup.flags
