@@ -10,7 +10,7 @@ from oracles.llvm.cpus import features_lacking
 from oracles.llvm.toolchain import Toolchain, on_an_empty_function, refusal_of
 from oracles.machines.base import SECONDS_TO_RUN
 from oracles.oracle import Oracle
-from oracles.targets.flags import Flags, architecture_flags, values_of
+from oracles.targets.flags import Flags, architecture_flags, enabled_features, values_of
 from oracles.targets.opt import OPT
 from oracles.targets.target import BackEnd, Target, Tool
 from oracles.verdict import Verdict
@@ -85,7 +85,7 @@ class Setup:
         if not (cpus and isinstance(self.target, BackEnd) and self.target.exclusive_features):
             return ""
         given, of_the_cpu = self.target.exclusive_features
-        if f"+{given}" not in ",".join(values_of(self.flags, "mattr")).split(","):
+        if given not in enabled_features(self.flags):
             return ""
         if features_lacking(self.toolchain, architecture_flags(self.flags), cpus[-1], "", (of_the_cpu,)) != frozenset():
             return ""

@@ -61,7 +61,9 @@ def _plainer_back_ends(setup: Setup) -> Iterator[Setup]:
     if target.fallback:
         shared = tuple(flag for flag in flags if target.flag_marker not in flag)
         yield replace(setup, target=BACK_ENDS[target.fallback], flags=completed(BACK_ENDS[target.fallback], shared))
-    yield from _with_one_flag_less(setup, kept=("O", "mtriple", "march", "target-abi", "float-abi"))
+    # Of another architecture we do not know which features need which CPU, so there the features go first.
+    cpu = ("mcpu",) if values_of(flags, "mattr") and not target.judges_values else ()
+    yield from _with_one_flag_less(setup, kept=("O", "mtriple", "march", "target-abi", "float-abi", *cpu))
     yield replace(setup, flags=tuple(DEFAULT_LEVEL if flag in ("-O0", "-O1", "-O3") else flag for flag in flags))
     if not target.judges_values:  # Its variations are other back ends.
         return
