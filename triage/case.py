@@ -3,12 +3,14 @@
 import shlex
 from typing import NamedTuple
 
+from oracles.oracle import Oracle
 from oracles.targets.flags import Flags
 from oracles.targets.table import TARGETS
 from oracles.targets.target import Tool
 from reference.ir.function import Function
 from reference.ir.values import Input
 from reference.syntax.parser import parse_input, parse_module
+from triage.conventions import conventions_of
 from triage.finding import Finding
 
 
@@ -35,6 +37,12 @@ class Case(NamedTuple):
     @property
     def flags(self) -> Flags:
         return tuple(shlex.split(self.finding.flags))
+
+    @property
+    def conventions(self) -> tuple[str, ...]:
+        """For a miscompiled module, the calling conventions without which it is right."""
+        is_compared = self.finding.oracle is Oracle.DIFFERENTIAL
+        return conventions_of(TARGETS[self.finding.target], self.flags, self.finding.ir) if is_compared else ()
 
     @property
     def is_of_opt(self) -> bool:

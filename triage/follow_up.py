@@ -13,6 +13,7 @@ from oracles.llvm.versions import major_of
 from oracles.oracle import Oracle
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK, Setup
+from oracles.symptom import Breakdown
 from oracles.targets.flags import DEFAULT_LEVEL, level_flags, without
 from oracles.targets.table import BACK_ENDS
 from oracles.verdict import Verdict
@@ -124,7 +125,10 @@ def _in_the_default_pipeline(finding: Finding) -> Finding:
 
 
 def _with_other_targets(finding: Finding) -> Finding:
-    if finding.oracle is Oracle.REFINEMENT or finding.symptom.names_its_cause:
+    """Of the messages that name a cause, only a fatal error is taken to come from code that back ends share."""
+    symptom = finding.symptom
+    is_its_own = symptom.names_its_cause and symptom.breakdown is not Breakdown.FATAL_ERROR
+    if finding.oracle is Oracle.REFINEMENT or is_its_own:
         return finding
     sharing = (each for each in _other_back_ends(finding) if _shows(finding, _verdict_under(each, finding)))
     return replace(finding, also_on=[each.target.name for each in sharing])

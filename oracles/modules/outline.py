@@ -85,9 +85,9 @@ class Outline:
         return re.sub(rf"(?<= )(?:{'|'.join(conventions)}) ", "", self.text)
 
     def ways_to_call(self) -> list[str]:
-        """Its conventions, or with none, whether it has tail calls and variable arguments."""
+        """Whether it has tail calls and variable arguments."""
         tokens = {token for each in self.definitions.values() for token in each.tokens}
-        return self.conventions() or [word for token, word in _WAYS_TO_CALL.items() if token in tokens]
+        return [word for token, word in _WAYS_TO_CALL.items() if token in tokens]
 
     def attribute_tokens(self) -> Iterator[str]:
         """What the attribute groups hold that the definitions use."""

@@ -49,6 +49,11 @@ def without(flags: Flags, *unwanted: str) -> Flags:
     return tuple(flag for flag in flags if flag not in unwanted)
 
 
+def with_option_as_in(flags: Flags, others: Flags, option: str) -> Flags:
+    """The flags with the value that the others give the option, or with none."""
+    return (*without(flags, *_of_options(flags, (option,))), *_of_options(others, (option,)))
+
+
 def overridden(flags: Flags, further: Flags) -> Flags:
     """Both sets of flags. Only -mattr may be given twice, so for any other option the further one counts."""
     replaced = {option_of(flag) for flag in further} - {"mattr"}

@@ -86,7 +86,8 @@ def _what(case: Case) -> str:
     if not function:
         outline = Outline(finding.ir)
         operations = [each for each in outline.operations() if each not in _IN_ANY_MODULE]
-        calls = [f"a {' '.join(outline.ways_to_call())} call"] if outline.ways_to_call() else []
+        ways = case.conventions or outline.conventions() or outline.ways_to_call()
+        calls = [f"a call ({', '.join(ways)})"] if ways else []
         return ", ".join((*calls, *operations[:_OPS_IN_A_TITLE])) or ("a call" if finding.input else "a module")
     if finding.kind is Kind.MISSED_FOLD and has_loop(function):
         return f"a loop with {', '.join(_operations(function, _IN_ANY_LOOP)) or 'loads and stores'}"

@@ -6,6 +6,7 @@ To split one cause in two costs a reader a minute, and to merge two loses a bug.
 from oracles.modules.outline import Outline
 from oracles.symptom import Breakdown
 from oracles.targets.aarch64 import AARCH64_GISEL
+from oracles.targets.flags import level_flags
 from oracles.targets.table import TARGETS
 from reference.ir.accesses import ACCESSES
 from reference.ir.families import family
@@ -126,9 +127,9 @@ def _operations(case: Case) -> str:
         if case.finding.kind is not Kind.MISCOMPILE:
             return " ".join(operations)
         # A fault that needs a convention lies in one back end's code for it, whatever is computed.
-        return " ".join(
-            (case.effective_target, *outline.ways_to_call(), *(() if outline.conventions() else operations))
-        )
+        if case.conventions:
+            return " ".join((case.effective_target, *case.conventions, *level_flags(case.flags)))
+        return " ".join((case.effective_target, *outline.ways_to_call(), *operations))
     steps = steps_of(function)
     if case.finding.blamed == "loop-vectorize" and (constructs := constructs_of(function)):
         return ", ".join((*sorted(constructs), *sorted(families(function) - FRAME)))

@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from oracles.failure import AnyFailure, Failure
-from oracles.modules.outline import Outline
 from oracles.occurrence import Occurrence
 from oracles.oracle import Oracle
 from oracles.registry import examine_one
@@ -19,6 +18,7 @@ from oracles.targets.table import target_named
 from oracles.targets.target import Tool
 from reference.ir.function import Function
 from reference.refinement.judgement import Kind
+from triage.case import Case
 from triage.finding import Culprit, Finding
 from triage.impact import Impact, of_saving
 from triage.oddness import oddness
@@ -58,7 +58,7 @@ class Known(NamedTuple):
             "not_in_baseline": bool(finding.not_in_baseline),
             "builds": tuple(finding.builds),
             "also_on": tuple(finding.also_on),
-            "conventions": tuple(Outline(finding.ir).conventions()) if finding.oracle is Oracle.DIFFERENTIAL else (),
+            "conventions": Case(finding, None, None).conventions,
             "reproducers": reproducers,
             "is_back": is_back,
         }
@@ -73,7 +73,11 @@ class Known(NamedTuple):
         """Whether this build and target have the fault. Another may get the same code wrong for its own reason."""
         if not self.reproducers or (setup.toolchain.build in self.builds and self.is_for(setup)):
             return True
-        return _fails(setup, self.reproducers[0])
+        return _symptom_of(setup, self.reproducers[0]) is not None
+
+    def says_the_same_in(self, setup: Setup) -> bool:
+        """Whether its reproducer gives its message there too, which then comes from code that both share."""
+        return bool(self.reproducers) and _symptom_of(setup, self.reproducers[0]) == self.symptom
 
     def settles(self, failure: AnyFailure) -> bool:
         """Whether a sighting only has to be counted. One that would reopen the row or give it a better case is not."""
@@ -125,9 +129,13 @@ def _fails_on_its_target(row: Known, failure: AnyFailure) -> bool:
     setup, target = failure.setup, target_named(row.target)
     if not isinstance(failure, Failure) or setup.toolchain.build not in row.builds or target.tool is not setup.tool:
         return False
-    return _fails(replace(setup, target=target, flags=row.flags), failure.function)
+    return _symptom_of(replace(setup, target=target, flags=row.flags), failure.function) is not None
 
 
 @lru_cache(maxsize=4096)
-def _fails(setup: Setup, function: Function) -> bool:
-    return not setup.refusal() and examine_one(setup, function, QUICK).is_fault
+def _symptom_of(setup: Setup, function: Function) -> Symptom | None:
+    """How the function fails, if it does."""
+    if setup.refusal():
+        return None
+    verdict = examine_one(setup, function, QUICK)
+    return verdict.symptom if verdict.is_fault else None

@@ -2,20 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
+from oracles.differential.builds import at_level
 from oracles.differential.judge import builds_differ
 from oracles.failure import AnyFailure, Failure, ModuleFailure
-from oracles.modules.outline import Outline
 from oracles.oracle import Oracle
 from oracles.registry import examine
 from oracles.setup import CONCRETE, QUICK, Setup
 from oracles.symptom import Breakdown
+from oracles.targets.flags import DEFAULT_LEVEL, level_flags
 from oracles.targets.opt import REFERENCE
 from oracles.targets.table import target_named
 from oracles.targets.target import Tool
 from reference.ir import edit
 from reference.ir.function import Function, Instruction, Param
 from reference.refinement.judgement import Aspect, Kind
+from triage.conventions import conventions_of, without_conventions
 from triage.group.known import Known
 from triage.group.matching import families, occurrences
 from triage.group.needs import hazards_of, without_hazards
@@ -61,21 +64,33 @@ def _by_message_or_frames(failure: AnyFailure, peers: Sequence[Known]) -> Known 
     same = [each for each in peers if each.symptom == symptom]
     if symptom.fold:
         return next((x for x in same if (x.oracle, target_named(x.target).tool) == (setup.oracle, setup.tool)), None)
-    same = [each for each in same if _is_on(each, setup)]
-    if symptom.breakdown is Breakdown.FATAL_ERROR and isinstance(failure, Failure):
-        present = families(failure.function)
-        same = [x for x in same if not x.reproducers or any(families(form) <= present for form in x.reproducers)]
-    return next(iter(same), None)
+    if symptom.breakdown is not Breakdown.FATAL_ERROR or not isinstance(failure, Failure):
+        return next((each for each in same if _is_on(each, setup)), None)
+    # One such message serves each operation that a legalizer lacks, and most back ends share that legalizer.
+    present = families(failure.function)
+    same = [x for x in same if not x.reproducers or any(families(form) <= present for form in x.reproducers)]
+    own = (each for each in same if _is_on(each, setup))
+    return next(chain(own, (each for each in same if each.says_the_same_in(setup))), None)
 
 
 def _by_conventions(failure: AnyFailure, peers: Sequence[Known]) -> Known | None:
     """A miscompiled module repeats a finding of its back end if it is right without that finding's conventions."""
     if not isinstance(failure, ModuleFailure) or failure.setup.oracle is not Oracle.DIFFERENTIAL:
         return None
-    outline = Outline(failure.text)
-    alike = (x for x in peers if x.conventions and set(x.conventions) <= set(outline.conventions()))
-    own = (each for each in alike if _is_on(each, failure.setup))
-    return next((x for x in own if not builds_differ(failure.setup, outline.without_conventions(x.conventions))), None)
+    setup, text = failure.setup, failure.text
+    used = set(conventions_of(setup.target, setup.flags, text))
+    for each in (x for x in peers if x.conventions and set(x.conventions) <= used and _is_on(x, setup)):
+        if _is_at_its_level(each, failure) and not builds_differ(*without_conventions(setup, text, each.conventions)):
+            return each
+    return None
+
+
+def _is_at_its_level(finding: Known, failure: ModuleFailure) -> bool:
+    """Whether reduction would leave it at the finding's level. `-O0` lowers calls with code of its own."""
+    setup = failure.setup
+    if level_flags(finding.flags) == level_flags(setup.flags):
+        return True
+    return DEFAULT_LEVEL in finding.flags and builds_differ(at_level(setup, DEFAULT_LEVEL), failure.text)
 
 
 def resembled(failure: Failure, peers: Sequence[Known]) -> list[Known]:

@@ -18,6 +18,7 @@ from oracles.pass_bisection import last_pass_alone
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK, THOROUGH, Setup
 from triage.comparison import baseline_lacks, same_fault
+from triage.conventions import conventions_of, without_conventions
 from triage.reduce.flags import plainer_setups
 
 _SECONDS = 60
@@ -57,9 +58,9 @@ def _reduced_miscompile(failure: ModuleFailure) -> ModuleFailure:
         changed = replace(failure, setup=tried, text=candidate)
         return builds_differ(tried, candidate) and (not failure.baseline or baseline_lacks(changed))
 
-    for convention in Outline(text).conventions():
-        plainer = Outline(text).without_conventions([convention])
-        text = plainer if is_wrong(setup, plainer) else text
+    for convention in conventions_of(setup.target, setup.flags, text):
+        plainer = without_conventions(setup, text, [convention])
+        setup, text = plainer if is_wrong(*plainer) else (setup, text)
     with suppress(ToolError):
         if Outline(text).size > _SMALL:
             program = companion(setup.toolchain, "llvm-reduce")

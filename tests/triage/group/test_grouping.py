@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import corpus
+from oracles.differential.judge import judge_all
 from oracles.failure import Failure
 from oracles.llvm.fetch import fetch
 from oracles.llvm.releases import toolchain
@@ -16,6 +17,9 @@ from reference.refinement.judgement import Aspect, Kind
 from tests.support import function, run, run_json, spoiling_input, straight, wrapper
 from triage.describe.row import finding_of
 from triage.finding import Build, Status
+from triage.follow_up import follow_up
+from triage.group.known import Known
+from triage.group.repeats import recognise
 from triage.impact import Factor
 from triage.investigate import investigate
 from triage.oddness import main_type
@@ -239,3 +243,55 @@ def test_a_file_that_also_fails_by_a_commoner_fault_does_not_lend_it_its_report(
     line = "%r = shufflevector <2 x i8> %a, <2 x i8> undef, <2 x i32> <i32 0, i32 2>"
     finding = investigate(Failure(setup, straight("<2 x i8> %a", line, "<2 x i8>"), Verdict(Kind.MISCOMPILE))).finding
     assert "shuffle" in finding.match.file
+
+
+@pytest.mark.slow
+def test_a_gap_in_the_shared_legalizer_is_one_row_that_names_each_back_end(tmp_path):
+    def dividing(target, op):
+        line = f"%r = call <2 x i8> @llvm.{op}.fix.v2i8(<2 x i8> %a, <2 x i8> %b, i32 0)"
+        return correctness_setup(toolchain("22"), target), straight("<2 x i8> %a, <2 x i8> %b", line, "<2 x i8>")
+
+    assert rows_of(tmp_path, dividing("wasm32", "udiv"), dividing("x86-64", "udiv")) == [2]
+    with opened(tmp_path / "findings.db") as database:
+        assert "x86-64" in follow_up(findings.get(database, 1)).finding.also_on
+
+
+@pytest.mark.slow
+def test_two_back_ends_that_give_one_message_for_their_own_cases_have_a_row_each(tmp_path):
+    gives_up = "echo 'LLVM ERROR: no rule for this' >&2; kill -ABRT $$"
+    rules = (
+        f'case "$*" in *{target}*) grep -q "ashr i{bits} " $ir && {{ {gives_up}; }};; esac'
+        for target, bits in (("wasm32", 32), ("aarch64", 64))
+    )
+    llvm = toolchain(str(wrapper(tmp_path / "llvm", llc="\n".join((*rules, '$real "$@" <$ir')), traced=False)))
+
+    def shifting(target, type_):
+        return correctness_setup(llvm, target), straight(f"{type_} %a, {type_} %b", f"%r = ashr {type_} %a, %b", type_)
+
+    assert rows_of(tmp_path, shifting("wasm32", "i32"), shifting("aarch64", "i64")) == [1, 1]
+
+
+@pytest.mark.slow
+def test_a_fault_of_an_abi_is_one_row_for_each_level_whatever_is_computed():
+    def failure(level, first, second):
+        text = f"""
+            declare {{ i32, i32, <2 x i32> }} @g()
+            define i32 @f() {{
+              %all = call {{ i32, i32, <2 x i32> }} @g()
+              %a = extractvalue {{ i32, i32, <2 x i32> }} %all, 0
+              %x = {first} i32 0, %a
+              %b = extractvalue {{ i32, i32, <2 x i32> }} %all, 1
+              %r = {second} i32 %x, %b
+              ret i32 %r
+            }}""".replace(", <2 x i32>", "" if level == "-O0" else ", <2 x i32>")
+        flags = ("-mtriple=wasm32-unknown-unknown", "-mattr=+simd128", "-target-abi=experimental-mv", level)
+        setup = correctness_setup(toolchain("22"), "wasm32", flags)
+        return judge_all(setup, text, ["f"], thorough=False)["f"].failure
+
+    unoptimized, optimized = failure("-O0", "or", "xor"), failure("-O2", "sub", "xor")
+    first, second = (replace(investigate(each).finding, id=id_) for id_, each in ((1, unoptimized), (2, optimized)))
+    assert first.cause != second.cause and "a call (experimental-mv)" in first.title
+    later = [failure("-O0", "or", "add"), failure("-O2", "sub", "or")]
+    assert investigate(later[0]).finding.cause == first.cause
+    rows = [Known.of(each, ()) for each in (second, first)]
+    assert [each.id for each in recognise(later, rows, not_in_baseline=False)] == [1, 2]
