@@ -12,7 +12,7 @@ import wasmtime
 
 from benchmarks.common import print_table, with_cpu
 from oracles.harness.callers import callers_module
-from oracles.harness.program import compiled, plain_flags, program_of
+from oracles.harness.program import compiled, program_of
 from oracles.harness.workload import workload_for
 from oracles.llvm import releases
 from oracles.machines.base import PAGE_BYTES, Job
@@ -22,6 +22,7 @@ from oracles.missed.regression import older_setup
 from oracles.missed.search import with_a_use
 from oracles.oracle import Oracle
 from oracles.setup import THOROUGH
+from oracles.targets.flags import caller_flags
 from oracles.targets.wasm32 import WASM32
 from oracles.targets.x86_64 import X86_64
 from reference.ir.edit import substitute
@@ -110,7 +111,7 @@ def timer_for(code: Code) -> Iterator[Callable[[], float]]:
     setup, workload = code.setup, workload_for(code.source)
     callers = callers_module([(code.source, workload.signature)], setup.toolchain.dialect, by_lane=False)
     text = callers.replace("(ptr @caller0 to", "(ptr @repeat to") + REPEAT
-    objects = [object_of(setup, code.module), compiled(setup.toolchain, plain_flags(setup.flags), text, 10)]
+    objects = [object_of(setup, code.module), compiled(setup.toolchain, caller_flags(setup.flags), text, 10)]
     job = workload.job(0)._replace(seconds=60)
     with program_of(setup, objects) as linked:
         if setup.target.name == WASM32.name:

@@ -13,7 +13,7 @@ from oracles.compiler.portability import refused_by_back_end
 from oracles.harness.bulk_testbenches import testbenches_in_bulk
 from oracles.harness.callers import callers_module
 from oracles.harness.emulator_check import Trial, emulator_checked
-from oracles.harness.program import OBJECT_FILE, CannotBuild, MissingHelpers, ModuleRunner, plain_flags, program
+from oracles.harness.program import OBJECT_FILE, CannotBuild, MissingHelpers, ModuleRunner, program
 from oracles.harness.runs import simplified, wrong_run_among, wrong_run_in
 from oracles.harness.testbench import Testbench, testbench_for
 from oracles.harness.windows import memory_obstacle
@@ -22,7 +22,15 @@ from oracles.llvm.crash import without_particulars
 from oracles.machines.base import ILLEGAL_INSTRUCTION, TIMEOUT, InvalidProgram, Trap, UnknownInstruction
 from oracles.setup import CONCRETE, QUICK, Options, Setup
 from oracles.symptom import Breakdown, Symptom
-from oracles.targets.flags import VERIFY_MACHINE_CODE, Flags, abi_flags, cpu_attributes, option_of, without
+from oracles.targets.flags import (
+    VERIFY_MACHINE_CODE,
+    Flags,
+    abi_flags,
+    caller_flags,
+    cpu_attributes,
+    option_of,
+    without,
+)
 from oracles.verdict import TESTED, Verdict
 from reference.ir.function import Function
 from reference.refinement.judgement import Kind
@@ -395,7 +403,7 @@ def _with_caller(setup: Setup, verdict: Verdict, caller: str, *, computes: bool,
     if computes:  # The function may trust an argument's spare high bits, or the caller may be miscompiled.
         remark = "it needs this caller, not one that goes lane by lane"
         return replace(verdict, evidence=evidence, remarks=(*verdict.remarks, remark))
-    listing = process.run([setup.toolchain.llc, *plain_flags(setup.flags), "-o", "-"], caller.encode())
+    listing = process.run([setup.toolchain.llc, *caller_flags(setup.flags), "-o", "-"], caller.encode())
     evidence["caller_output"] = read_assembly(listing.output.decode(errors="replace"), setup.back_end.assembly).text
     remark = "the fault lies in passing the value" if fails_by_lane else "a caller that goes lane by lane is right"
     symptom = Symptom(in_call=True, only_in_caller=not fails_by_lane)

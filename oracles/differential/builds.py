@@ -16,7 +16,7 @@ from oracles.llvm import process
 from oracles.llvm.crash import crashing_function, read_crash
 from oracles.machines.base import InvalidProgram, Trap
 from oracles.setup import Setup
-from oracles.targets.flags import Flags, option_of
+from oracles.targets.flags import Flags, caller_flags, flags_at_level
 
 # A module may have hundreds of functions for a feature that the flags lack. After this many failures, the rest of it
 # is given up. A guess.
@@ -41,9 +41,7 @@ class _NotCompiled(CannotBuild):
 
 
 def at_level(machine: Setup, level: str) -> Setup:
-    """The setup with another level and the usual instruction selector. Its other flags may change the ABI, and stay."""
-    kept = (flag for flag in machine.flags if option_of(flag) != "O" and "isel" not in option_of(flag))
-    return replace(machine, flags=(*kept, level))
+    return replace(machine, flags=flags_at_level(machine.flags, level))
 
 
 class Build(NamedTuple):
@@ -71,7 +69,7 @@ class Build(NamedTuple):
 
     @property
     def harness_flags(self) -> Flags:
-        return at_level(self.machine, "-O1").flags
+        return caller_flags(self.machine.flags)
 
     def listing(self, bench: Bench) -> str:
         """The assembly of the unit, and of its harness if that has loggers."""

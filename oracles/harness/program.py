@@ -20,7 +20,7 @@ from oracles.llvm.releases import linker
 from oracles.llvm.toolchain import Toolchain
 from oracles.machines.base import Runner
 from oracles.setup import Setup
-from oracles.targets.flags import Flags, abi_flags, cpu_flags, overridden
+from oracles.targets.flags import Flags, abi_flags, caller_flags, cpu_flags, overridden
 from oracles.targets.target import BackEnd, LinuxStartUp
 from reference.ir.function import Function
 from reference.syntax.printer import print_module
@@ -47,7 +47,7 @@ class MissingHelpers(CannotBuild):
 
 
 def plain_flags(flags: Flags) -> Flags:
-    """The flags for the best-tested path through `llc` that keeps the ABI."""
+    """The flags for the best-tested path through `llc`, for code that never calls a function under test."""
     return (*abi_flags(flags), "-O1")
 
 
@@ -110,19 +110,18 @@ def program(
     *,
     by_lane: bool = False,
 ) -> AbstractContextManager[Program]:
-    """Callers that go `by_lane` get the same flags as the functions, and other callers get plain flags."""
-    toolchain = setup.toolchain
-    caller_flags = plain_flags(setup.flags)
+    """Callers that go `by_lane` get the same flags as the functions, and other callers get `caller_flags`."""
+    toolchain, flags = setup.toolchain, caller_flags(setup.flags)
     names, shared = None, list[bytes]()
     if len(cases) >= _LEAST_TO_SHARE_CALLERS and not by_lane:
-        names, shared = _callers_for(toolchain, caller_flags).compile({CallerKind.of(*case): None for case in cases})
+        names, shared = _callers_for(toolchain, flags).compile({CallerKind.of(*case): None for case in cases})
     with stage(Stage.PRINT_AND_PARSE):
         callers = callers_module(cases, toolchain.dialect, by_lane=by_lane, elsewhere=names)
     if by_lane:  # GlobalISel must be free to fall back on a caller that it cannot handle.
-        caller_flags = tuple(flag.replace("-abort=1", "-abort=0") for flag in setup.flags)
+        flags = tuple(flag.replace("-abort=1", "-abort=0") for flag in setup.flags)
     seconds = _SECONDS + _SECONDS_A_CASE * len(cases)
     compile_callers = _compiled_once if len(cases) == 1 else compiled
-    return program_of(setup, [*objects, compile_callers(toolchain, caller_flags, callers, seconds), *shared])
+    return program_of(setup, [*objects, compile_callers(toolchain, flags, callers, seconds), *shared])
 
 
 @contextmanager

@@ -61,8 +61,19 @@ def overridden(flags: Flags, further: Flags) -> Flags:
 
 
 def abi_flags(flags: Flags) -> Flags:
-    """The flags that two objects must share in order to call each other."""
+    """The flags that choose the machine and its ABI. Others, such as -tailcallopt, can change calls too."""
     return _of_options(flags, _ABI_OPTIONS)
+
+
+def flags_at_level(flags: Flags, level: str) -> Flags:
+    """The flags with another level and the usual instruction selector. All others may change the ABI, and stay."""
+    selectors = (option_of(flag) for flag in flags if flag.startswith("-") and "isel" in option_of(flag))
+    return (*without(flags, *_of_options(flags, ("O", *selectors))), level)
+
+
+def caller_flags(flags: Flags) -> Flags:
+    """The flags for code that calls a function, or is called by it, and is not under test itself."""
+    return flags_at_level(without(flags, VERIFY_MACHINE_CODE), "-O1")
 
 
 def level_flags(flags: Flags) -> Flags:

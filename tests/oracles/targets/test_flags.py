@@ -2,8 +2,9 @@ import pytest
 
 import corpus
 from oracles.llvm.releases import toolchain
-from oracles.registry import correctness_setup, examine_one
+from oracles.registry import correctness_setup, examine, examine_one
 from oracles.setup import QUICK
+from oracles.targets.flags import caller_flags
 from oracles.targets.table import BACK_ENDS, completed
 from tests.support import function, spoiling_input, straight, wrapper
 
@@ -121,3 +122,16 @@ def test_a_functions_own_features_count_on_the_back_end_that_knows_them(llvm, ta
 def test_a_caller_passes_arguments_as_the_functions_features_demand(llvm):
     source = function('define <4 x i32> @f(<4 x i32> %a, <4 x i32> %b) "target-features"="-sse" { ret <4 x i32> %b }')
     assert examine_one(correctness_setup(llvm, "x86-64"), source, QUICK).kind == "tested"
+
+
+@pytest.mark.parametrize("count", [1, 40], ids=["alone", "shared callers"])
+def test_a_caller_follows_any_flag_that_changes_how_calls_are_made(llvm, count):
+    """With -tailcallopt a fastcc function pops its own arguments."""
+    source = function("define fastcc i8 @f(i8 %a, i8 %b, i8 %c) { ret i8 %c }")
+    setup = correctness_setup(llvm, "i686", completed(BACK_ENDS["i686"], ("-tailcallopt",)))
+    assert {verdict.kind for verdict in examine(setup, [source] * count, QUICK)} == {"tested"}
+
+
+def test_a_caller_has_a_plain_level_and_the_usual_selector():
+    flags = ("-mtriple", "aarch64", "-O3", "-global-isel", "-global-isel-abort", "0", "-verify-machineinstrs", "-x=1")
+    assert caller_flags(flags) == ("-mtriple", "aarch64", "-x=1", "-O1")

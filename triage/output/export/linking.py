@@ -3,10 +3,10 @@
 import shlex
 from typing import NamedTuple
 
-from oracles.harness.program import linker_for, plain_flags
+from oracles.harness.program import linker_for
 from oracles.llvm.versions import LATEST
 from oracles.setup import Setup
-from oracles.targets.flags import enabled_features
+from oracles.targets.flags import caller_flags, enabled_features
 
 
 class Linking(NamedTuple):
@@ -30,7 +30,7 @@ def linking_of(setup: Setup, vscale: int = 0) -> Linking:
     # Debian's names end in the release, and an lld older than the compiler may not read its objects.
     versioned = (f"{name}-{release}" for release in range(max(major, LATEST), oldest - 1, -1))
     return Linking(
-        plain=shlex.join(["llc", *plain_flags(setup.flags)]),
+        plain=shlex.join(["llc", *caller_flags(setup.flags)]),
         linker=name,
         linkers=shlex.join([linker_for(setup), *versioned, name]),
         link_flags=shlex.join(machine.link_flags),

@@ -1,6 +1,5 @@
 """A shell script that shows the fault with LLVM's own tools, and that `llvm-reduce` can use as its test."""
 
-import shlex
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
@@ -155,7 +154,7 @@ def _program_of_a_unit(finding: Finding, setup: Setup, files: Files) -> dict[str
     files["runtime.ll"] = runtime_module(setup.toolchain.dialect, machine.back_end.linux)
     files["input.bin"] = job.framed() if machine.back_end.linux else job.records
     files["expected.txt"] = "".join(f"{byte} 255\n" for byte in wrong.expected)
-    linking = linking_of(machine, bench.vscale)._replace(plain=shlex.join(("llc", *build.harness_flags)))
+    linking = linking_of(machine, bench.vscale)
     ran = build.run({bench: [[wrong.record]]})[bench]
     if isinstance(ran, Ran) and ran.library:
         files["library.a"] = ran.library.read_bytes()
