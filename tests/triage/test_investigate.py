@@ -3,17 +3,19 @@ import re
 import pytest
 
 import corpus
-from oracles.failure import Failure
+from oracles.failure import Failure, ModuleFailure
 from oracles.llvm.releases import toolchain
 from oracles.registry import correctness_setup, examine_one
 from oracles.setup import QUICK
 from oracles.verdict import Verdict
 from reference.refinement.judgement import Kind
 from tests.shapes import failure_of
-from tests.support import spoiling_input, straight, wrapper
+from tests.support import function, spoiling_input, straight, wrapper
+from triage.describe.row import finding_of
 from triage.impact import Factor
 from triage.investigate import investigate
 from triage.output import sections
+from triage.output.export import headline
 
 
 @pytest.mark.slow
@@ -27,8 +29,8 @@ def test_a_fault_is_new_if_the_baseline_fails_only_on_the_unreduced_case(tmp_pat
     assert "mul" not in finding.ir and finding.not_in_baseline == baseline.version
 
 
-def finding_for(llvm, target, function):
-    return investigate(Failure(correctness_setup(llvm, target), function, Verdict(Kind.MISCOMPILE))).finding
+def finding_for(llvm, target, source):
+    return investigate(Failure(correctness_setup(llvm, target), source, Verdict(Kind.MISCOMPILE))).finding
 
 
 @pytest.mark.slow
@@ -54,6 +56,30 @@ def test_the_case_that_is_kept_has_ordinary_types_though_it_is_larger(llvm):
 )
 def test_a_title_says_what_goes_wrong(file, title):
     assert investigate(failure_of(corpus.ROOT / "found" / f"{file}.ll")).finding.title == title
+
+
+@pytest.mark.slow
+def test_a_function_that_only_branches_is_not_taken_for_a_call(llvm):
+    source = function(
+        """target datalayout = "e-n32"
+        define i3 @f(i3 %a) {
+          switch i3 %a, label %other [ i3 0, label %zero i3 1, label %one i3 3, label %three ]
+        other: ret i3 0
+        zero: ret i3 0
+        one: ret i3 0
+        three: ret i3 1
+        }"""
+    )
+    setup = correctness_setup(llvm, "opt", ("-passes=simplifycfg", "-switch-to-lookup"))
+    finding = investigate(Failure(setup, source, Verdict(Kind.MISCOMPILE))).finding
+    assert finding.title == "simplifycfg miscompiles switch on i3: adds poison" and "passing" not in finding.shape
+    assert "`switch` on `i3`" in headline.title(finding, source, None)
+
+
+def test_a_module_that_only_calls_is_titled_as_a_call(llvm):
+    text = "define void @f() {\n  call void @g()\n  ret void\n}\ndeclare void @g()\n"
+    finding = finding_of(ModuleFailure(correctness_setup(llvm, "ppc64le"), text, Verdict(Kind.MISCOMPILE)), text)
+    assert finding.title.startswith("ppc64le miscompiles a call:")
 
 
 @pytest.mark.slow

@@ -88,7 +88,8 @@ def _what(case: Case) -> str:
         operations = [each for each in outline.operations() if each not in _IN_ANY_MODULE]
         ways = case.conventions or outline.conventions() or outline.ways_to_call()
         calls = [f"a call ({', '.join(ways)})"] if ways else []
-        return ", ".join((*calls, *operations[:_OPS_IN_A_TITLE])) or ("a call" if finding.input else "a module")
+        is_a_call = finding.input or "call" in outline.operations()
+        return ", ".join((*calls, *operations[:_OPS_IN_A_TITLE])) or ("a call" if is_a_call else "a module")
     if finding.kind is Kind.MISSED_FOLD and has_loop(function):
         return f"a loop with {', '.join(_operations(function, _IN_ANY_LOOP)) or 'loads and stores'}"
     if finding.blamed == "loop-vectorize" and (constructs := constructs_of(function)):

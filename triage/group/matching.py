@@ -24,7 +24,11 @@ def body(function: Function) -> list[Instruction]:
 def steps_of(function: Function) -> list[Instruction]:
     """The instructions that may be at fault."""
     steps = [each for each in body(function) if each.op not in _PLUMBING]
-    return steps or [each for each in body(function) if each.op != "call"]
+    return steps or [each for each in body(function) if each.op != "call"] or branches_of(function)
+
+
+def branches_of(function: Function) -> list[Instruction]:
+    return [each for each in function.instructions() if each.op in ("br", "switch")]
 
 
 def is_one_operation_at_a_machine_type(function: Function) -> bool:

@@ -14,6 +14,7 @@ from reference.ir.types import format_type
 from reference.refinement.judgement import Aspect, Kind
 from triage.explain.step import Step
 from triage.finding import Finding
+from triage.group.matching import branches_of
 from triage.group.needs import Wrong, wrongness
 from triage.oddness import main_type
 from triage.output.wording import listed
@@ -174,6 +175,7 @@ def _subject(function: Function, step: Step | None, *, with_type: bool) -> str:
     ops = [op for op in ops if op in rewritten] or ops
     if not ops and any(each.op == "freeze" for each in function.instructions()):
         ops = ["freeze"]
+    ops = ops or list(dict.fromkeys(each.op for each in branches_of(function)))
     if not ops:
         return f"a call that passes `{type_}`"
     # Of equally dull ones the last are kept, since a fold starts from its root.
