@@ -1,7 +1,7 @@
 """What a worker needs to know of a finding, and which finding has the cause of a reduced failure."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -23,6 +23,10 @@ from triage.finding import Culprit, Finding
 from triage.impact import Impact, of_saving
 from triage.oddness import oddness
 
+# Nothing tells one endless loop from another, and one in MIPS's instruction selection hung on over 30 different reduced
+# cases. Other passes were seen to have two or three hangs.
+_MOST_HANGS_OF_A_PASS = 3
+
 
 class Known(NamedTuple):
     """The fields are those of `Finding`, but for the last three."""
@@ -33,6 +37,7 @@ class Known(NamedTuple):
     flags: Flags
     oracle: Oracle
     symptom: Symptom
+    blamed: str
     cause: str
     shape: str
     cure: str
@@ -98,7 +103,7 @@ class Known(NamedTuple):
         return bool(programs) or failure.setup.target.name not in (self.target, *self.also_on)
 
 
-def with_cause(finding: Finding, failure: AnyFailure, known: Iterable[Known]) -> Known | None:
+def with_cause(finding: Finding, failure: AnyFailure, known: Sequence[Known]) -> Known | None:
     """The second question. `finding` is what the reduced failure would be stored as."""
     setup = failure.setup
     for each in known:
@@ -108,7 +113,17 @@ def with_cause(finding: Finding, failure: AnyFailure, known: Iterable[Known]) ->
                 return each
         elif _has_the_key(each, finding, setup) and (each.is_in(setup) or _fails_on_its_target(each, failure)):
             return each
-    return None
+    hangs = [each for each in known if _hangs_in_the_same_place(each, finding, setup)]
+    return max(hangs, key=lambda each: each.id) if len(hangs) >= _MOST_HANGS_OF_A_PASS else None
+
+
+def _hangs_in_the_same_place(row: Known, finding: Finding, setup: Setup) -> bool:
+    """Whether both hang one pass of a back end, in one build and under the same flags."""
+    if setup.tool is not Tool.LLC or not (row.symptom.never_finishes and finding.symptom.never_finishes):
+        return False
+    if row.is_back or row.not_in_baseline != bool(finding.not_in_baseline):
+        return False
+    return finding.build in row.builds and (row.flags, row.blamed) == (setup.flags, finding.blamed)
 
 
 def _has_the_key(row: Known, finding: Finding, setup: Setup) -> bool:

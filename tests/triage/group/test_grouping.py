@@ -9,7 +9,8 @@ from oracles.differential.judge import judge_all
 from oracles.failure import Failure
 from oracles.llvm.fetch import fetch
 from oracles.llvm.releases import toolchain
-from oracles.registry import correctness_setup
+from oracles.registry import correctness_setup, examine_one
+from oracles.setup import QUICK
 from oracles.symptom import Symptom
 from oracles.verdict import Verdict
 from reference.ir.types import integer
@@ -18,7 +19,7 @@ from tests.support import function, run, run_json, spoiling_input, straight, wra
 from triage.describe.row import finding_of
 from triage.finding import Build, Status
 from triage.follow_up import follow_up
-from triage.group.known import Known
+from triage.group.known import Known, with_cause
 from triage.group.repeats import recognise
 from triage.impact import Factor
 from triage.investigate import investigate
@@ -295,3 +296,25 @@ def test_a_fault_of_an_abi_is_one_row_for_each_level_whatever_is_computed():
     assert investigate(later[0]).finding.cause == first.cause
     rows = [Known.of(each, ()) for each in (second, first)]
     assert [each.id for each in recognise(later, rows, not_in_baseline=False)] == [1, 2]
+
+
+@pytest.mark.slow
+def test_a_pass_that_hangs_on_much_gets_three_rows(llvm):
+    flags = ("-mtriple=mips64el-linux-gnuabi64", "-mcpu=mips64r5", "-mattr=+msa,+fp64", "-O2")
+    setup, rows, repeated = correctness_setup(llvm, "other", flags), [], []
+    firsts = [
+        ("double", "fptrunc <4 x double> %a to <4 x float>"),
+        ("i32", "uitofp <4 x i32> %a to <4 x float>"),
+        ("float", "frem <4 x float> %a, %a"),
+        ("float", "shufflevector <4 x float> %a, <4 x float> %a, <4 x i32> <i32 0, i32 1, i32 1, i32 0>"),
+    ]
+    for lane, first in firsts:
+        case = straight(f"<4 x {lane}> %a", f"%x = {first}", "%r = fneg <4 x float> %x", "<4 x float>")
+        failure = Failure(setup, case, examine_one(setup, case, QUICK))
+        finding = finding_of(failure, "")
+        assert finding.kind is Kind.HANG
+        repeated.append(with_cause(finding, failure, rows))
+        rows.append(Known.of(replace(finding, id=len(rows) + 1, builds=[llvm.build]), (case,)))
+    assert repeated == [None, None, None, rows[2]]
+    for unlike in ({"is_back": True}, {"builds": ()}, {"blamed": "another pass"}, {"not_in_baseline": True}):
+        assert with_cause(finding, failure, [rows[0]._replace(**unlike), *rows[1:3]]) is None
