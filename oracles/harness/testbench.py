@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from threading import Lock
 from typing import Any, cast
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from oracles.cpu_time import Stage, stage
 from oracles.harness.call_log import call_difference, expect_calls
@@ -38,6 +39,9 @@ from reference.syntax.constants import format_input
 
 # With fewer defined inputs than this, Z3 is asked for more, if it may be asked at all.
 FEW_INPUTS = 2
+# The testbench of a gather was measured at 10 MB, so the cache goes by bytes. The overhead is a guess at what a
+# testbench holds beside its records and pages, and it keeps the cache to about 1,000 small ones.
+_CACHED_BYTES, _OVERHEAD_BYTES = 100 << 20, 100 << 10
 # Up to LLVM 15 a broken range is undefined behaviour, so no back end is given such an input. Up to 21 a lane
 # of a step vector that overflows is poison.
 # Machines differ in the payloads of their NaNs, so any is accepted.
@@ -93,6 +97,11 @@ class Testbench:
         )
 
     @property
+    def bytes_held(self) -> int:
+        pages = self.samples.objects.contents.touched.values() if self.samples.objects else ()
+        return _OVERHEAD_BYTES + sum(each.nbytes for each in (self.records, self.wanted, self.matters, *pages))
+
+    @property
     def extent(self) -> str:
         """What a run of all its inputs shows, and what that leaves out."""
         text = f"{len(self.columns)} inputs"
@@ -146,7 +155,7 @@ class Testbench:
         return Aspect.MEMORY, trace.result_text(), "a store outside the memory that the function may write", ()
 
 
-@lru_cache(maxsize=1024)
+@cached(LRUCache(_CACHED_BYTES, getsizeof=lambda testbench: testbench.bytes_held), lock=Lock())
 def testbench_for(function: Function, options: Options, vscale: int = 0, flushing: bool = False) -> Testbench:
     """It is cached, since each back end of a batch runs the same inputs. `vscale` is 0 without scalable vectors."""
     with stage(Stage.EVALUATION):

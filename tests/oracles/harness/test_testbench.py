@@ -86,3 +86,14 @@ def test_the_pair_of_an_overflow_on_bits_is_not_taken_for_a_condition():
         "%r = extractvalue {<16 x i1>, <16 x i1>} %p, 1",
     )
     assert len(testbench.testbench_for(straight("<16 x i1> %a, <16 x i1> %b", *lines, "<16 x i1>"), THOROUGH).columns)
+
+
+def test_large_testbenches_do_not_pile_up():
+    def reading(offset):
+        lines = (f"%q = getelementptr i8, ptr %p, i64 {offset}", "%a = load i8, ptr %p", "%b = load i8, ptr %q")
+        return straight("ptr %p", *lines, "%r = add i8 %a, %b", "i8")
+
+    first = testbench.testbench_for(reading(8000), QUICK)
+    assert testbench.testbench_for(reading(8000), QUICK) is first
+    made = sum(testbench.testbench_for(reading(offset), QUICK).bytes_held for offset in range(7960, 8000))
+    assert made > 100 << 20 and testbench.testbench_for(reading(8000), QUICK) is not first
