@@ -9,6 +9,7 @@ from reference.semantics.values import Value
 # Each load is compared with every earlier store, so only this many are remembered. Not measured.
 _MOST_WRITES = 64
 _BOUND = f"runs that load writeonly or uninitialized memory only before {_MOST_WRITES} stores and any call"
+UNSEEN_STORES = f"an `initializes` that is taken on trust where there is a call, or more than {_MOST_WRITES} stores"
 
 
 class _Write(NamedTuple):
@@ -33,9 +34,20 @@ class Initialized:
 
     def unwritten(self, addresses: Bits, asked: Bits) -> Bits:
         """For each address that is asked about, whether no store has covered it."""
+        found = self._not_noted(addresses, asked)
+        if self._has_lost_count or self._state.outcome.calls:
+            self._state.cut_if(found, _BOUND)
+        return found
+
+    def surely_unwritten(self, addresses: Bits, asked: Bits) -> Bits:
+        """Like `unwritten`, but where a store may have been missed the address counts as written."""
+        if self._has_lost_count:
+            self._state.outcome.assumed.add(UNSEEN_STORES)
+            return self._state.algebra.truth(False)
+        return self._not_noted(addresses, asked)
+
+    def _not_noted(self, addresses: Bits, asked: Bits) -> Bits:
         found = asked
         for write in self._writes:
             found &= ~(write.live & (addresses - write.address).ult(write.size))
-        if self._has_lost_count or self._state.outcome.calls:
-            self._state.cut_if(found, _BOUND)
         return found

@@ -235,6 +235,8 @@ class Run(State):
 
     def _return(self, operands: list[Value]) -> None:
         self.undefined_if(self.algebra.truth("noreturn" in self.function.attributes))
+        if self.outcome.store:
+            self.memory.leave()
         if not operands:
             return
         value = self.with_attributes(operands[0], self.function.result_attributes, self.function.result)

@@ -6,10 +6,10 @@ from reference.algebra.bits import Bits
 from reference.errors import Unsupported
 from reference.ir import addresses
 from reference.ir.accesses import ACCESSES, BULK, HISTOGRAM, LIFETIMES, alignment_of, marked_allocas, pointer_place
-from reference.ir.function import ALIAS_METADATA, Function, Instruction, Param, Range
+from reference.ir.function import ALIAS_METADATA, Function, Instruction, Range
 from reference.ir.opcodes import TAIL
 from reference.ir.types import Type, unpadded
-from reference.semantics.initialized import Initialized
+from reference.semantics.initialized import UNSEEN_STORES, Initialized
 from reference.semantics.pointers import OWN_OBJECTS, Pointers, is_private
 from reference.semantics.promises import Promises
 from reference.semantics.state import Role, State
@@ -17,6 +17,8 @@ from reference.semantics.store import ORIGIN_BITS, region, tag
 from reference.semantics.values import Value, choose, recut
 
 ADDRESSES_ONLY = "pointers that are told apart by their addresses alone"
+# Each byte of a range of `initializes` is a store of its own on return. With 16,000, one check took ten times as long.
+_MOST_LEFT_BYTES = 256
 
 
 class Memory:
@@ -74,35 +76,46 @@ class Memory:
                 self.arguments[param.name] = pointer._replace(origin=pointer.origin | regions[param.name] << 8)
                 self.pointers.note_argument(self.arguments[param.name])
         for param in function.params:
-            attributes = param.attributes
-            alone = "noalias" in attributes.words or attributes.initializes or ALIAS_METADATA in function.attributes
-            if alone and param.name in regions:
-                shared = self.store.shares_object(regions[param.name])
-                if self.state.world.role is not Role.TARGET:
-                    self.state.cut_if(shared, OWN_OBJECTS)
-                    self.pointers.promised_alone.append(region(self.arguments[param.name]).take([0]))
-                if attributes.initializes:
-                    self._forget(param, shared)
+            if param.name not in regions:
+                continue
+            attributes, pointer = param.attributes, self.arguments[param.name]
+            if self.state.world.role is Role.TARGET:
+                self._must_initialize(pointer, attributes.initializes)
+            elif "noalias" in attributes.words or attributes.initializes or ALIAS_METADATA in function.attributes:
+                self.state.cut_if(self.store.shares_object(regions[param.name]), OWN_OBJECTS)
+                self.pointers.promised_alone.append(region(pointer).take([0]))
+                self._forget(pointer, attributes.initializes)
 
-    def _forget(self, param: Param, shared: Bits) -> None:
-        """What `initializes` covers holds nothing at first, though only for the accesses through its own pointer."""
-        state, pointer, yes = self.state, self.arguments[param.name], self.algebra.truth(True)
-        is_target = state.world.role is Role.TARGET
-        has_calls = any(each.op == "call" for each in state.function.instructions())
-        if is_target and (has_calls or shared.fixed != 0):
-            state.outcome.assumed.add(OWN_OBJECTS)
-        if is_target and has_calls:
-            return
-        for start, end in param.attributes.initializes:
+    def _forget(self, pointer: Value, ranges: Sequence[Range]) -> None:
+        """Makes poison of what a source's `initializes` covers. No other pointer reaches that object."""
+        yes = self.algebra.truth(True)
+        for start, end in ranges:
             first, size = pointer._replace(bits=pointer.bits + start), end - start
             valid = ~pointer.poison & ~self.store.outside(first, size, ~pointer.poison)
-            if is_target:
-                nothing = Value(self.algebra.undef(8, size), ~yes)
-                self.store.write(first, size, nothing, valid & ~shared, valid & ~shared)
-                self._uninitialized.append((pointer, (start, end)))
-            else:
-                state.undefined_if(~valid)
-                self.store.write(first, size, Value(self.algebra.constant(8, (0,)), yes), yes, valid)
+            self.state.undefined_if(~valid)
+            self.store.write(first, size, Value(self.algebra.constant(8, (0,)), yes), yes, valid)
+
+    def _must_initialize(self, pointer: Value, ranges: Sequence[Range]) -> None:
+        """Notes what a target's `initializes` covers. The bytes stay, since other pointers may still read them."""
+        if ranges and any(each.op == "call" for each in self.state.function.instructions()):
+            self.state.outcome.assumed.add(UNSEEN_STORES)
+        else:
+            self._uninitialized += [(pointer, each) for each in ranges]
+
+    def leave(self) -> None:
+        """Makes undef, as a target returns, of each byte that `initializes` covers and that was not written."""
+        if not self._initialized:
+            return
+        for pointer, (start, end) in self._uninitialized:
+            size = min(end - start, _MOST_LEFT_BYTES)
+            if size < end - start:
+                self.state.outcome.assumed.add(f"stores to the first {size} bytes of a range of `initializes`")
+            offsets = self.algebra.constant(pointer.bits.width, range(size))
+            places = pointer._replace(bits=pointer.bits + start + offsets)
+            live = self._initialized.surely_unwritten(places.bits, self.state.reached & ~pointer.poison)
+            live &= ~self.store.outside(places, 1, live)
+            nothing = Value(self.algebra.undef(8, size), self.algebra.truth(False))
+            self.store.write(places, 1, nothing, live, live)
 
     def step(self, instruction: Instruction, operands: list[Value]) -> Value | None:
         """Evaluates an instruction of `MEMORY_OPS`."""
