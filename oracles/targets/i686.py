@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from oracles.machines import qemu_i386_audit
 from oracles.machines.objects import InstructionSet
 from oracles.machines.qemu import Qemu
 from oracles.machines.x86_code import xop_instructions_in
@@ -32,6 +33,7 @@ I686 = replace(
     pointer_bits=32,
     library_flags=(*NARROW_FLOATS_IN_REGISTERS, "-msse2", "-mfpmath=sse"),
     machine=_QEMU.machine()._replace(miscomputed_in=xop_instructions_in),
+    emulator_audit=qemu_i386_audit.miscomputed,
     obstacle=_QEMU.obstacle,
     linux=LinuxStartUp(_START_UP, read=3, write=4, exit=1, mprotect=125, word_bits=32),
     module_conventions=("x86_stdcallcc", "x86_fastcallcc", "x86_thiscallcc", "x86_vectorcallcc", "x86_regcallcc"),
