@@ -35,6 +35,9 @@ _MUSL = (
 # musl has no `roundeven`. In the default rounding mode that is `rint`, which is therefore built under both names.
 _RENAMED = ("rint", "rintf"), ("-Drint=roundeven", "-Drintf=roundevenf")
 _MUSL_HEADERS = ("arch/emscripten", "arch/generic", "src/include", "src/internal", "include")
+# Emscripten's copy of this header fixes the byte order as wasm's, by which `memcpy` would shift words the wrong way.
+_TYPES_HEADER = "bits/alltypes.h"
+_OWN_BYTE_ORDER = f"#include_next <{_TYPES_HEADER}>\n#undef __BYTE_ORDER\n#define __BYTE_ORDER __BYTE_ORDER__\n"
 _FLAGS = ("--no-default-config", "-O1", "-w", "-ffreestanding", "-nostdlibinc", "-ffp-contract=off", "-fno-pic")
 
 
@@ -57,7 +60,7 @@ def _library(machine_flags: tuple[str, ...], _allowed: Fetching) -> Path | ToolE
     """The library, or why there is none. A failure is returned, not raised, so that a fetch is not tried again."""
     flags = (*_FLAGS, *machine_flags)
     recipe = hashlib.sha256(
-        repr((LATEST, flags, _BUILTINS, _MUSL, _RENAMED, *_half_flags(flags))).encode()
+        repr((LATEST, flags, _BUILTINS, _MUSL, _RENAMED, _OWN_BYTE_ORDER, *_half_flags(flags))).encode()
     ).hexdigest()[:16]
     archive = cache_folder() / "runtime" / f"{recipe}.a"
     if archive.exists():
@@ -86,6 +89,9 @@ def _half_flags(flags: tuple[str, ...]) -> tuple[str, ...]:
 
 def _build(tools: _Tools, flags: tuple[str, ...], archive: Path) -> None:
     with tempfile.TemporaryDirectory(dir=archive.parent) as folder:
+        header = Path(folder, _TYPES_HEADER)
+        header.parent.mkdir()
+        header.write_text(_OWN_BYTE_ORDER)
         for step in _steps(tools, flags):
             _run(step, folder)
         objects = sorted(path.name for path in Path(folder).glob("*.o"))
@@ -101,7 +107,7 @@ def _steps(tools: _Tools, flags: tuple[str, ...]) -> Iterator[list[str | Path]]:
     clang: list[str | Path] = [tools.clang, *flags, "-c"]
     yield [*clang, *(builtins / f"{name}.c" for name in _BUILTINS if "hf" not in name)]
     yield [*clang, *_half_flags(flags), *(builtins / f"{name}.c" for name in _BUILTINS if "hf" in name)]
-    clang += [f"-I{musl / folder}" for folder in _MUSL_HEADERS]
+    clang += ["-I.", *(f"-I{musl / folder}" for folder in _MUSL_HEADERS)]
     yield [*clang, *(musl / "src" / f"{name}.c" for name in _MUSL)]
     names, renamings = _RENAMED
     for name in names:

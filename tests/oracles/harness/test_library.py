@@ -52,3 +52,21 @@ def test_llvm_is_not_blamed_for_a_qemu_that_rounds_twice(llvm):
 def test_only_code_with_calls_needs_the_library(llvm, source, needed):
     signature = testbench.testbench_for(source, QUICK).signature
     assert (library_needed(correctness_setup(llvm, "x86-64"), source, signature) is not None) == needed
+
+
+@pytest.mark.parametrize("helper", ["memcpy", "memmove"])
+@pytest.mark.parametrize(
+    ("target", "flags"), [("arm", ("-mtriple=armebv8a-linux-gnueabihf", "-O2")), ("aarch64-be", ()), ("aarch64", ())]
+)
+def test_a_long_copy_between_unlike_alignments_is_right_in_either_byte_order(llvm, target, flags, helper):
+    # The length is no constant, so that the helper is called. From 32 bytes on, it shifts whole words into place.
+    lines = (
+        "%few = and i32 %n, 3",
+        "%length = add i32 %few, 40",
+        "%from = getelementptr i8, ptr %q, i32 1",
+        f"call void @llvm.{helper}.p0.p0.i32(ptr %p, ptr %from, i32 %length, i1 false)",
+        "%r = add i32 %few, 1",
+    )
+    source = straight("ptr align 4 %p, ptr align 4 %q, i32 %n", *lines, "i32")
+    setup = correctness_setup(llvm, target, flags) if flags else correctness_setup(llvm, target)
+    assert examine_one(setup, source, THOROUGH).kind == "tested"
