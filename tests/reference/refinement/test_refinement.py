@@ -56,11 +56,11 @@ def test_z3_finds_it_whether_or_not_the_lanes_do_the_same(wanted, lanes):
     assert "123456789012345" in failing.arguments and set(failing.lanes) <= set(lanes)
 
 
-@pytest.mark.parametrize(("read", "is_wrong"), [("%from", False), ("%loaded", False), ("%to", True)])
-def test_initializes_forbids_only_reads_through_its_own_pointer(read, is_wrong):
+@pytest.mark.parametrize(("read", "verdict"), [("%from", "tested"), ("%loaded", "tested"), ("%to", "miscompile")])
+def test_initializes_forbids_only_reads_through_its_own_pointer(read, verdict):
     lines = ("%loaded = load ptr, ptr %from", f"%r = load i8, ptr {read}", "store i8 1, ptr %to", "i8")
     pair = (straight(f"ptr %from, ptr {attribute} %to", *lines) for attribute in ("", "initializes((0, 1))"))
-    assert refine(*pair).verdict in (("miscompile",) if is_wrong else ("correct", "tested"))
+    assert refine(*pair).verdict == verdict
 
 
 @pytest.mark.parametrize(("covered", "verdict"), [(2, "correct"), (3, "miscompile")])
