@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from oracles.harness.callers import pointer_to
+from oracles.llvm.assembly import as_module
 from oracles.machines.base import GUARDED_PAGES, PAGE_BYTES
 from oracles.targets.target import LinuxStartUp
 from reference.syntax.dialect import Dialect
@@ -270,7 +271,7 @@ def runtime_module(dialect: Dialect, linux: LinuxStartUp | None, pages_address: 
         parts += _arm_helpers()
     if linux:
         lines = (".text", ".globl _start, syscall3", *linux.assembly.split("; "))
-        parts += [f'module asm "{line}"' for line in (each.replace('"', r"\22") for each in lines)]
+        parts += as_module(lines).splitlines()
         parts.append(
             _SERVE.format(
                 bytes=byte_pointer,

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
+from oracles.llvm.assembly import as_module
+
 # A store has a register for its first operand. All the loads share the fault, so one probe stands for them.
 _MASKED_LOAD = re.compile(r"\b(vp?maskmov(?:ps|pd|d|q))\s+(?!\s|%[xy]mm)")
 # No lane is enabled, so the null pointer must not be followed.
@@ -23,4 +25,4 @@ def miscomputed(listing: str, run_module: Callable[[str], bytes]) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _is_right(run_module: Callable[[str], bytes]) -> bool:
-    return run_module("".join(f'module asm "{line}"\n' for line in _PROBE)) == b"\x01"
+    return run_module(as_module(_PROBE)) == b"\x01"

@@ -6,6 +6,8 @@ import struct
 from collections.abc import Callable
 from functools import lru_cache
 
+from oracles.llvm.assembly import as_module
+
 
 def _bits(number: float) -> int:
     return int.from_bytes(struct.pack("<d", number), "little")
@@ -51,4 +53,4 @@ def _is_right(mnemonics: str, run_module: Callable[[str], bytes]) -> bool:
         "li 3, 1; mr 4, 1; li 5, 8; li 0, 4; sc",  # write
         "li 3, 0; li 0, 1; sc",  # exit
     ]
-    return run_module("".join(f'module asm "{line}"\n' for line in lines)) == struct.pack("<Q", right)
+    return run_module(as_module(lines)) == struct.pack("<Q", right)

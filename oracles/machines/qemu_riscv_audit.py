@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
 
+from oracles.llvm.assembly import as_module
 from reference.ir.values import signed
 
 _ALL, _WORD = 2**64 - 1, 2**32 - 1
@@ -104,5 +105,5 @@ def _is_right(name: str, run_module: Callable[[str], bytes]) -> bool:
         f"li a0, 1; mv a1, sp; li a2, {size}; li a7, 64; ecall",  # write
         "li a0, 0; li a7, 93; ecall",  # exit
     ]
-    results = run_module("".join(f'module asm "{line}"\n' for line in lines))
+    results = run_module(as_module(lines))
     return results == struct.pack(f"<{len(probes)}Q", *(right & _ALL for _, right in probes))

@@ -5,6 +5,8 @@ import struct
 from collections.abc import Callable
 from functools import lru_cache
 
+from oracles.llvm.assembly import as_module
+
 # The forms with a register and with memory share the fault, so one probe stands for both.
 _WIDENING_MULTIPLY = re.compile(r"\bmdebr?\b")
 # A float lies in the top half of its register. These are 3.0 and 2.0, in that order, as 2.0 reads the same as a double.
@@ -25,4 +27,4 @@ def miscomputed(listing: str, run_module: Callable[[str], bytes]) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _is_right(run_module: Callable[[str], bytes]) -> bool:
-    return run_module("".join(f'module asm "{line}"\n' for line in _PROBE)) == struct.pack(">d", 6.0)
+    return run_module(as_module(_PROBE)) == struct.pack(">d", 6.0)
