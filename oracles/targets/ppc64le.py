@@ -9,8 +9,10 @@ from oracles.targets.target import NARROW_FLOATS_AS_INTEGERS, AssemblySyntax, Ba
 _TRIPLE = "powerpc64le-linux-gnu"
 _QEMU = Qemu("qemu-ppc64le", "power10")
 # A callee expects the table of contents in r2, and a frame in which to save its return address.
+# qemu starts AltiVec in its non-Java mode, which takes subnormals for zero. Clearing VSCR gives IEEE arithmetic.
 _START_UP = (
-    ".abiversion 2; _start: lis 2, .TOC.@ha; addi 2, 2, .TOC.@l; stdu 1, -128(1); bl serve; nop;"
+    ".abiversion 2; _start: vxor 0, 0, 0; mtvscr 0;"
+    " lis 2, .TOC.@ha; addi 2, 2, .TOC.@l; stdu 1, -128(1); bl serve; nop;"
     " syscall3: mr 0, 6; sc; blr"
 )
 _HALVES = (

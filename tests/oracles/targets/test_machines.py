@@ -79,6 +79,21 @@ def test_neon_may_take_a_subnormal_for_zero(llvm):
     assert examine_one(correctness_setup(llvm, "arm"), source, THOROUGH).kind == "tested"
 
 
+@pytest.mark.parametrize(
+    ("name", "flags"),
+    [
+        *((name, ()) for name, target in BACK_ENDS.items() if target.machine and not target.flushes_subnormals),
+        ("ppc64le", ("-mattr=-vsx",)),
+    ],
+)
+def test_other_machines_start_in_a_mode_that_keeps_subnormals(llvm, name, flags):
+    tiny = "splat (float 0x36A0000000000000)"
+    lines = ("%zero = fsub <4 x float> %a, %a", f"%r = fadd <4 x float> %zero, {tiny}")
+    source = straight("<4 x float> %a", *lines, "<4 x float>")
+    setup = correctness_setup(llvm, name, varied(BACK_ENDS[name], flags))
+    assert examine_one(setup, source, QUICK).kind == "tested"
+
+
 def test_relaxed_simd_runs(llvm):
     flags = completed(BACK_ENDS["wasm32"], ("-mattr=+relaxed-simd",))
     lines = ("%c = icmp slt <4 x i32> %a, %b", "%r = select <4 x i1> %c, <4 x i32> %a, <4 x i32> splat (i32 9)")
