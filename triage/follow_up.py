@@ -12,7 +12,7 @@ from oracles.llvm import releases
 from oracles.llvm.versions import major_of
 from oracles.oracle import Oracle
 from oracles.registry import correctness_setup, examine_one
-from oracles.setup import QUICK, Setup
+from oracles.setup import QUICK, Options, Setup
 from oracles.symptom import Breakdown
 from oracles.targets.flags import DEFAULT_LEVEL, level_flags, without
 from oracles.targets.table import BACK_ENDS
@@ -107,8 +107,10 @@ def _more_ordinary_elsewhere(finding: Finding) -> FollowedUp | None:
     for setup in (each for each in _other_back_ends(finding) if each.target.name in finding.also_on):
         found = on_ordinary_types(Failure(setup, function, _verdict_under(setup, finding)))
         outcome = investigate(found) if found else None
-        if outcome and outcome.finding and outcome.finding.kind is finding.kind:
-            return FollowedUp(_in_place_of(finding, outcome.finding), outcome.reproducers)
+        plainer = outcome.finding if outcome else None
+        # Reduction may have led to another fault of that machine, which must not take this one's row.
+        if outcome and plainer and (plainer.kind, plainer.symptom) == (finding.kind, finding.symptom):
+            return FollowedUp(_in_place_of(finding, plainer), outcome.reproducers)
     return None
 
 
@@ -130,7 +132,9 @@ def _with_other_targets(finding: Finding) -> Finding:
     is_its_own = symptom.names_its_cause and symptom.breakdown is not Breakdown.FATAL_ERROR
     if finding.oracle is Oracle.REFINEMENT or is_its_own:
         return finding
-    sharing = (each for each in _other_back_ends(finding) if _shows(finding, _verdict_under(each, finding)))
+    # Code that is wrong only on another input has a fault of its own.
+    options = QUICK if finding.input is None else QUICK.without_samples()
+    sharing = (each for each in _other_back_ends(finding) if _shows(finding, _verdict_under(each, finding, options)))
     return replace(finding, also_on=[each.target.name for each in sharing])
 
 
@@ -144,10 +148,10 @@ def _other_back_ends(finding: Finding) -> Iterator[Setup]:
     )
 
 
-def _verdict_under(setup: Setup, finding: Finding) -> Verdict:
+def _verdict_under(setup: Setup, finding: Finding, options: Options = QUICK) -> Verdict:
     if refusal := setup.refusal():
         return Verdict(Kind.UNSUPPORTED, refusal)
-    return examine_one(setup, function_of(finding), QUICK._replace(first=input_of(finding)))
+    return examine_one(setup, function_of(finding), options._replace(first=input_of(finding)))
 
 
 def _shows(finding: Finding, verdict: Verdict) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from oracles.failure import Failure
-from oracles.registry import correctness_setup
+from oracles.registry import correctness_setup, examine_one
+from oracles.setup import QUICK
 from oracles.verdict import Verdict
 from reference.refinement.judgement import Kind
 from tests.labelled import two_hours
@@ -37,6 +38,18 @@ def test_a_row_moves_to_a_machine_on_which_ordinary_types_fail(llvm):
     stored = investigate(Failure(correctness_setup(llvm, "arm"), source, Verdict(Kind.MISCOMPILE))).finding
     done = follow_up(stored).finding
     assert stored.target == "arm" != done.target and "memset.p0.i32" in done.ir
+
+
+@pytest.mark.slow
+def test_another_machines_own_fault_on_another_input_does_not_take_the_row(llvm):
+    """PowerPC gets the same conversion wrong, but only for a signalling NaN."""
+    line = "%r = call <10 x i8> @llvm.fptoui.sat.v10i8.v10f32(<10 x float> %a)"
+    source = straight("<10 x float> %a", line, "<10 x i8>")
+    assert examine_one(correctness_setup(llvm, "ppc64le"), source, QUICK).kind is Kind.MISCOMPILE
+    stored = investigate(Failure(correctness_setup(llvm, "aarch64-be"), source, Verdict(Kind.MISCOMPILE))).finding
+    done = follow_up(stored).finding
+    assert not stored.is_held_back and "ppc64le" not in done.also_on
+    assert (done.target, done.ir) == ("aarch64-be", stored.ir)
 
 
 @pytest.mark.slow
