@@ -107,9 +107,11 @@ def _more_ordinary_elsewhere(finding: Finding) -> FollowedUp | None:
     for setup in (each for each in _other_back_ends(finding) if each.target.name in finding.also_on):
         found = on_ordinary_types(Failure(setup, function, _verdict_under(setup, finding)))
         outcome = investigate(found) if found else None
-        plainer = outcome.finding if outcome else None
+        if not outcome or not outcome.finding:
+            continue
+        plainer = outcome.finding
         # Reduction may have led to another fault of that machine, which must not take this one's row.
-        if outcome and plainer and (plainer.kind, plainer.symptom) == (finding.kind, finding.symptom):
+        if (plainer.kind, plainer.symptom) == (finding.kind, finding.symptom):
             return FollowedUp(_in_place_of(finding, plainer), outcome.reproducers)
     return None
 

@@ -271,7 +271,7 @@ def runtime_module(dialect: Dialect, linux: LinuxStartUp | None, pages_address: 
         parts += _arm_helpers()
     if linux:
         lines = (".text", ".globl _start, syscall3", *linux.assembly.split("; "))
-        parts += as_module(lines).splitlines()
+        parts.append(as_module(lines))
         parts.append(
             _SERVE.format(
                 bytes=byte_pointer,

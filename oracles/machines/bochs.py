@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from oracles.errors import ToolError
 from oracles.llvm import process, releases
-from oracles.llvm.assembly import as_module
+from oracles.llvm.assembly import assemble_for_x86_64
 from oracles.machines.base import ILLEGAL_INSTRUCTION, TIMEOUT, Job, Runner, Trap
 from oracles.machines.bochs_repairs import Fault, repaired
 from oracles.machines.x86_code import code_sections, instructions_in
@@ -309,8 +309,7 @@ def _assembled(text: str) -> bytes:
     """The machine code for some assembly, from the newest `llc` at hand."""
     at_hand = releases.at_hand()
     llc = releases.toolchain(str(max(at_hand)) if at_hand else None).llc
-    module = as_module(text.splitlines())
-    finished = process.run([llc, "-mtriple=x86_64-linux-gnu", "-filetype=obj", "-o", "-"], module.encode())
+    finished = assemble_for_x86_64(llc, text)
     if not finished.ok:
         raise ToolError(f"{llc} cannot assemble code for Bochs: {finished.complaint}")
     return b"".join(code_sections(finished.output))

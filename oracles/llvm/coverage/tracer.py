@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from oracles.errors import ToolError
 from oracles.llvm import process, releases
-from oracles.llvm.assembly import as_module
+from oracles.llvm.assembly import assemble_for_x86_64
 from oracles.llvm.coverage.addresses import among, union
 from oracles.llvm.coverage.image import NO_BLOCKS, Addresses, Image, NoCoverage, image_of
 from oracles.llvm.toolchain import Toolchain
@@ -172,9 +172,8 @@ def _library(toolchain: Toolchain) -> bytes:
 
 def _assembled(toolchain: Toolchain) -> bytes:
     """Empty for a build without the X86 back end."""
-    lines = files(__package__).joinpath("tracer.s").read_text(encoding="utf-8").splitlines()
-    module = as_module(lines)
-    finished = process.run([toolchain.llc, "-mtriple=x86_64-linux-gnu", "-filetype=obj", "-o", "-"], module.encode())
+    text = files(__package__).joinpath("tracer.s").read_text(encoding="utf-8")
+    finished = assemble_for_x86_64(toolchain.llc, text)
     return finished.output if finished.ok else b""
 
 
